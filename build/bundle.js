@@ -1,0 +1,81 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import lockfile from 'proper-lockfile';
+import { build } from 'vite';
+import { fail, root, succeeds } from './setup/shell.js';
+
+const dist = join(root, 'dist');
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+/** Native and very large libraries load from node_modules; every other one is bundled, for a quick start. */
+const external = ['electron', ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })];
+
+/** @param {string} folder @param {Record<string, string>} input @param {'es' | 'cjs'} format */
+function bundleForNode(folder, input, format = 'es') {
+  return build({
+    root,
+    configFile: false,
+    logLevel: 'error',
+    ssr: { noExternal: true, external },
+    build: {
+      ssr: true,
+      target: 'node20',
+      outDir: join(dist, folder),
+      sourcemap: true,
+      rolldownOptions: { input, output: { format, entryFileNames: format === 'es' ? '[name].js' : '[name].cjs' } },
+    },
+  });
+}
+
+export const builders = {
+  async kernels() {
+    const compiler = join(root, 'node_modules', 'assemblyscript', 'bin', 'asc.js');
+    const config = join(root, 'src', 'nn', 'simd', 'kernels', 'asconfig.json');
+    if (!succeeds(process.execPath, [compiler, '--config', config, '--outFile', join(dist, 'kernels.wasm')])) {
+      fail('the kernels did not compile');
+    }
+  },
+
+  async samples() {
+    mkdirSync(join(dist, 'samples'), { recursive: true });
+    const source = join(root, 'node_modules', 'vega-datasets', 'data', 'sp500-2000.csv');
+    writeFileSync(join(dist, 'samples', 'sp500-2000.csv'), readFileSync(source));
+  },
+
+  async engine() {
+    await bundleForNode('engine', { cli: 'src/cli/main.ts', thread: 'src/agents/thread.ts' });
+  },
+
+  async electron() {
+    // A sandboxed preload must be one CommonJS file.
+    await bundleForNode('preload', { preload: 'electron/preload.ts' }, 'cjs');
+    await bundleForNode('electron', { main: 'electron/main.ts', utility: 'electron/utility.ts' });
+  },
+
+  async renderer() {
+    const { svelte } = await import('@sveltejs/vite-plugin-svelte');
+    await build({
+      root: join(root, 'renderer'),
+      configFile: false,
+      logLevel: 'error',
+      base: './',
+      plugins: [svelte({ configFile: false })],
+      build: { outDir: join(dist, 'renderer'), emptyOutDir: true, target: 'chrome140' },
+    });
+  },
+};
+
+/** Two commands started together must not build over each other. @param {() => Promise<void>} work */
+export async function whileLocked(work) {
+  mkdirSync(dist, { recursive: true });
+  const release = await lockfile.lock(dist, {
+    lockfilePath: join(dist, 'build.lock'),
+    stale: 30_000,
+    retries: { retries: 240, factor: 1, minTimeout: 500 },
+  });
+  try {
+    await work();
+  } finally {
+    await release();
+  }
+}

@@ -1,0 +1,13 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { COMMAND_LINE, setUp } from './setup/index.js';
+import { root } from './setup/shell.js';
+
+const electron = await setUp(COMMAND_LINE);
+const command = spawn(electron, [join(root, 'dist', 'engine', 'cli.js'), ...process.argv.slice(2)], {
+  stdio: 'inherit',
+  env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+});
+// A stopped run still has a model to save, so pass the signal on and wait.
+for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => command.kill(signal));
+command.on('exit', (status) => process.exit(status ?? 1));

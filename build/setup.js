@@ -1,0 +1,3 @@
+import { setUp, WHOLE_APP } from './setup/index.js';
+
+await setUp(WHOLE_APP);

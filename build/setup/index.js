@@ -1,0 +1,38 @@
+import { ensureElectron } from './electron.js';
+import { ensurePackages } from './packages.js';
+import { say } from './shell.js';
+import { isStale } from './stale.js';
+
+const RECIPE = ['build/bundle.js', 'package-lock.json'];
+
+/** Each part of the build: the file that shows it is done, and what it is made from. */
+const PARTS = {
+  kernels: { output: 'dist/kernels.wasm', sources: ['src/nn/simd/kernels'] },
+  samples: { output: 'dist/samples/sp500-2000.csv', sources: [] },
+  engine: { output: 'dist/engine/cli.js', sources: ['src'] },
+  electron: { output: 'dist/electron/main.js', sources: ['src', 'electron'] },
+  renderer: { output: 'dist/renderer/index.html', sources: ['src/contract', 'renderer', 'assets'] },
+};
+
+/** @typedef {keyof typeof PARTS} Part */
+/** @type {Part[]} */
+export const COMMAND_LINE = ['kernels', 'samples', 'engine'];
+/** @type {Part[]} */
+export const WHOLE_APP = [...COMMAND_LINE, 'electron', 'renderer'];
+
+/** Takes a checkout in any state to one where these parts run, and returns Electron's path. @param {Part[]} parts */
+export async function setUp(parts) {
+  ensurePackages();
+  const electron = ensureElectron();
+  const stale = () => parts.filter((part) => isStale(PARTS[part].output, [...PARTS[part].sources, ...RECIPE]));
+  if (stale().length > 0) {
+    const { builders, whileLocked } = await import('../bundle.js');
+    await whileLocked(async () => {
+      for (const part of stale()) {
+        say(`building the ${part}`);
+        await builders[part]();
+      }
+    });
+  }
+  return electron;
+}

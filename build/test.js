@@ -1,0 +1,18 @@
+// usage: npm test [-- unit|e2e [ARGUMENTS FOR THAT RUNNER]]
+import { COMMAND_LINE, setUp, WHOLE_APP } from './setup/index.js';
+import { runOrExit } from './setup/shell.js';
+import { withDisplay } from './setup/system.js';
+
+const [only, ...args] = process.argv.slice(2);
+const electron = await setUp(only === 'unit' ? COMMAND_LINE : WHOLE_APP);
+
+// Unit tests run on the app's own runtime, so the kernels they check are compiled as the app compiles them.
+if (only !== 'e2e') {
+  runOrExit([electron, 'node_modules/vitest/vitest.mjs', 'run', '--config', 'test/vitest.config.ts', ...args], {
+    ELECTRON_RUN_AS_NODE: '1',
+  });
+}
+if (only !== 'unit') {
+  const playwright = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'test/playwright.config.ts'];
+  runOrExit(withDisplay([process.execPath, ...playwright, ...args]), { HOLDOUT_ELECTRON: electron });
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { metrics } from './metrics';
+import { filePath, float32s, float64s, itemName, operation } from './operation';
+import { accounting, range } from './results';
+import { givenSettings } from './settings';
+
+const zone = z.string().optional().describe('the zone of times that name none (default: UTC)');
+
+export const backtestOperations = {
+  backtest: operation({
+    summary: 'Reckon what a model, or a file of positions, would have made on a dataset',
+    kind: 'job',
+    command: 'backtest <dataset>',
+    input: z.object({
+      dataset: itemName,
+      model: itemName.optional().describe('the model to run'),
+      positions: filePath.optional().describe('a CSV of time,position, as "signals" prints'),
+      from: z.string().optional().describe('the first time to include'),
+      to: z.string().optional().describe('the first time to leave out'),
+      zone,
+      settings: givenSettings,
+    }),
+    output: z.object({ range, metrics, buyAndHold: metrics, accounting, warnings: z.array(z.string()) }),
+  }),
+
+  signals: operation({
+    summary: "Print the position that a model wants at each bar's close, as CSV",
+    kind: 'job',
+    command: 'signals <model> <dataset>',
+    input: z.object({ model: itemName, dataset: itemName }),
+    output: z.object({ time: float64s, position: z.union([float32s, float64s]) }),
+  }),
+
+  decide: operation({
+    summary: 'Run a model over a dataset and cache its decisions',
+    kind: 'job',
+    input: z.object({ model: itemName, dataset: itemName }),
+    output: z.object({ bars: z.number() }),
+  }),
+
+  hasDecisions: operation({
+    summary: "Say whether a model's decisions on a dataset are cached",
+    kind: 'query',
+    input: z.object({ model: itemName, dataset: itemName }),
+    output: z.boolean(),
+  }),
+};

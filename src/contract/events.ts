@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+/** One point of a run's learning curves. */
+export const trainingPoint = z.object({
+  step: z.number(),
+  /** Mean shaped reward a step since the last point, in deviations of a bar's move. */
+  reward: z.number(),
+  /** Of the action probabilities, in nats: 1.0986 is a pure guess. Null for an agent that draws no actions. */
+  entropy: z.number().nullable(),
+  /** Net profit in money at real costs; null when the validation range is empty. */
+  validationProfit: z.number().nullable(),
+  stepsPerSecond: z.number(),
+});
+export type TrainingPoint = z.infer<typeof trainingPoint>;
+
+/** A training fault that the curves show, in plain words, with what to try. */
+export const diagnosis = z.object({
+  fault: z.enum(['stopped-trading', 'stuck-long', 'stuck-short', 'churning', 'overfitting']),
+  finding: z.string(),
+  advice: z.string(),
+});
+export type Diagnosis = z.infer<typeof diagnosis>;
+
+export const progress = z.object({
+  /** What the job is doing, as a label: "Reading", "Training". */
+  stage: z.string(),
+  /** Of this stage, from 0 to 1; null when unknown. */
+  fraction: z.number().nullable(),
+  secondsLeft: z.number().optional(),
+  /** Set when the curves have gained a point. */
+  point: trainingPoint.optional(),
+  /** Sent with each point: the faults that hold now. */
+  diagnoses: z.array(diagnosis).optional(),
+});
+export type Progress = z.infer<typeof progress>;
+
+/** How long work talks to whoever asked for it. */
+export interface Monitor {
+  report(progress: Progress): void;
+  /** Long loops must yield to the event loop now and then, or they never hear it. */
+  signal: AbortSignal;
+}

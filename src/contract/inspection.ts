@@ -1,0 +1,2 @@
+/** What the Backtest screen asks of the long-lived query process. */
+export const inspectionOperations = {};

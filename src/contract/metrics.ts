@@ -1,0 +1,118 @@
+import { z } from 'zod';
+
+interface MetricDeclaration {
+  label: string;
+  unit: 'money' | 'fraction' | 'ratio' | 'count' | 'days';
+  definition: string;
+}
+
+export const METRICS = {
+  netProfit: { label: 'Net profit', unit: 'money', definition: 'Final equity less capital, after every cost.' },
+  totalReturn: { label: 'Return', unit: 'fraction', definition: 'Net profit over capital.' },
+  yearlyReturn: {
+    label: 'Yearly return',
+    unit: 'fraction',
+    definition: 'Return scaled to 365.25 days without compounding, since positions are sized from starting capital.',
+  },
+  grossProfit: { label: 'Before costs', unit: 'money', definition: 'Net profit plus fees, slippage and carry.' },
+  fees: { label: 'Fees', unit: 'money', definition: 'Paid on fills: per unit, and as a rate of the traded value.' },
+  slippage: { label: 'Slippage', unit: 'money', definition: 'Lost to fills at a worse price than the bar shows.' },
+  carry: { label: 'Carry', unit: 'money', definition: 'Paid for holding positions, at the yearly carry rates.' },
+  sharpe: {
+    label: 'Sharpe',
+    unit: 'ratio',
+    definition: 'Mean daily return on equity over its sample deviation, times the root of the days in a year.',
+  },
+  sortino: {
+    label: 'Sortino',
+    unit: 'ratio',
+    definition: 'As Sharpe, but over the root mean square of losses, taken across all days.',
+  },
+  calmar: { label: 'Calmar', unit: 'ratio', definition: 'Yearly return over the largest drawdown.' },
+  maxDrawdown: {
+    label: 'Largest drawdown',
+    unit: 'fraction',
+    definition: 'The deepest fall of equity at a close from its peak so far; capital is the first peak.',
+  },
+  drawdownDays: {
+    label: 'Longest drawdown',
+    unit: 'days',
+    definition: 'The longest time that equity took to regain a peak, or stayed under one to the end.',
+  },
+  trades: {
+    label: 'Trades',
+    unit: 'count',
+    definition: 'A trade runs from leaving flat, or flipping, to the next flat or flip. One still open counts.',
+  },
+  winRate: { label: 'Win rate', unit: 'fraction', definition: 'The share of trades with a profit after their costs.' },
+  profitFactor: {
+    label: 'Profit factor',
+    unit: 'ratio',
+    definition: 'What winning trades made over what losers lost.',
+  },
+  meanTrade: { label: 'Mean trade', unit: 'money', definition: 'Net profit over the number of trades.' },
+  exposure: { label: 'Exposure', unit: 'fraction', definition: 'The share of bars through which a position was held.' },
+  peakLeverage: {
+    label: 'Peak leverage',
+    unit: 'ratio',
+    definition: "The highest ratio of the position's value to equity at a close.",
+  },
+  turnover: { label: 'Turnover', unit: 'ratio', definition: 'The value of all fills over capital.' },
+  breakEvenCost: {
+    label: 'Break-even cost',
+    unit: 'fraction',
+    definition: 'Fees and slippage together, as a share of each fill, at which net profit would be zero.',
+  },
+} as const satisfies Record<string, MetricDeclaration>;
+export type MetricName = keyof typeof METRICS;
+
+const figure = z.number().nullable();
+
+export const metrics = z.object({
+  netProfit: z.number(),
+  totalReturn: z.number(),
+  yearlyReturn: figure,
+  grossProfit: z.number(),
+  fees: z.number(),
+  slippage: z.number(),
+  carry: z.number(),
+  sharpe: figure,
+  sortino: figure,
+  calmar: figure,
+  maxDrawdown: z.number(),
+  drawdownDays: z.number(),
+  trades: z.number(),
+  winRate: figure,
+  profitFactor: figure,
+  meanTrade: figure,
+  exposure: z.number(),
+  peakLeverage: figure,
+  turnover: z.number(),
+  breakEvenCost: figure,
+  /** For each null figure, why it is undefined. */
+  undefinedBecause: z.record(z.string(), z.string()),
+  /** When equity reached zero and the account was closed out. */
+  ruinedAt: z.string().nullable(),
+});
+export type Metrics = z.infer<typeof metrics>;
+
+/** As the CLI and the window both print it. */
+export function formatMetric(name: MetricName, value: number | null): string {
+  if (value === null) return 'n/a';
+  const fixed = (x: number, digits: number): string =>
+    x.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  // Two decimals would show a coin that is worth 0.001 as having made nothing.
+  const twoOrMore = (x: number): string =>
+    x !== 0 && Math.abs(x) < 0.1 ? x.toLocaleString('en-US', { maximumSignificantDigits: 2 }) : fixed(x, 2);
+  switch (METRICS[name].unit) {
+    case 'money':
+    case 'ratio':
+      return twoOrMore(value);
+    case 'fraction':
+      return `${twoOrMore(100 * value)}%`;
+    case 'count':
+      return fixed(value, 0);
+    case 'days':
+      return `${fixed(value, 1)} d`;
+  }
+}

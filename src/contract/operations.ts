@@ -1,0 +1,21 @@
+import type { z } from 'zod';
+import { backtestOperations } from './backtests';
+import { datasetOperations } from './datasets';
+import { inspectionOperations } from './inspection';
+import { modelOperations } from './models';
+import { trainingOperations } from './training';
+
+export const operations = {
+  ...datasetOperations,
+  ...trainingOperations,
+  ...backtestOperations,
+  ...inspectionOperations,
+  ...modelOperations,
+};
+
+export type OperationName = keyof typeof operations;
+/** What a caller passes. */
+export type Request<Name extends OperationName> = z.input<(typeof operations)[Name]['input']>;
+/** What a handler receives: checked, with defaults filled in. */
+export type Input<Name extends OperationName> = z.output<(typeof operations)[Name]['input']>;
+export type Output<Name extends OperationName> = z.output<(typeof operations)[Name]['output']>;

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+
+/** The kind of value that a setting takes: enough to check it, describe it and draw a control for it. */
+export type Field<Value> = { schema: z.ZodType<Value>; /** Completes "must be …". */ expects: string } & (
+  | { control: 'number'; min: number; max: number; whole: boolean; /** Empty means null. */ optional: boolean }
+  | { control: 'choice'; choices: readonly string[] }
+  | { control: 'switch' }
+  | { control: 'text' }
+);
+
+const grouped = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 12 });
+
+export function number(min: number, max: number, whole = false): Field<number> {
+  return {
+    control: 'number',
+    min,
+    max,
+    whole,
+    optional: false,
+    schema: (whole ? z.int() : z.number()).min(min).max(max),
+    expects: `a ${whole ? 'whole ' : ''}number from ${grouped(min)} to ${grouped(max)}`,
+  };
+}
+
+export const whole = (min: number, max: number): Field<number> => number(min, max, true);
+
+export function orNull(field: Field<number>): Field<number | null> {
+  const widened = { schema: field.schema.nullable(), expects: `${field.expects}, or null`, optional: true };
+  return { ...field, ...widened };
+}
+
+export function choice<const Choices extends readonly [string, ...string[]]>(
+  ...choices: Choices
+): Field<Choices[number]> {
+  return { control: 'choice', choices, schema: z.enum(choices), expects: `one of ${choices.join(', ')}` };
+}
+
+export const onOff: Field<boolean> = { control: 'switch', schema: z.boolean(), expects: 'true or false' };
+
+/** Items with commas between them. A config file may give them as an array. */
+export function list(expects: string, accepts: (items: string[]) => boolean): Field<string> {
+  const item = z.union([z.string(), z.number()]);
+  const schema = z
+    .union([item, z.array(item)])
+    .transform((value) => itemsOf(String(value)).join(','))
+    .refine((text) => accepts(itemsOf(text)));
+  return { control: 'text', schema, expects };
+}
+
+export function itemsOf(text: string): string[] {
+  return text === '' ? [] : text.split(',').map((item) => item.trim());
+}

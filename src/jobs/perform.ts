@@ -1,0 +1,48 @@
+import { backtestOperations } from '../contract/backtests';
+import { datasetOperations } from '../contract/datasets';
+import { UserError } from '../contract/errors';
+import { inspectionOperations } from '../contract/inspection';
+import { modelOperations } from '../contract/models';
+import { type Input, type OperationName, operations, type Output } from '../contract/operations';
+import { trainingOperations } from '../contract/training';
+import type { Context, Handler, Handlers } from './handler';
+
+export { defaultWorkspace } from '../workspace/files';
+
+const group = <Group extends object>(names: Group, load: () => Promise<{ handlers: Handlers<Group> }>) => ({
+  names,
+  load,
+});
+
+/** Loaded on first use, so that a command pays only for the code it runs. */
+const GROUPS = [
+  group(datasetOperations, () => import('./datasets')),
+  group(trainingOperations, () => import('./training')),
+  group(backtestOperations, () => import('./backtests')),
+  group(inspectionOperations, () => import('./inspection')),
+  group(modelOperations, () => import('./models')),
+];
+
+export function checkInput<Name extends OperationName>(name: Name, request: unknown): Input<Name> {
+  const parsed = operations[name].input.safeParse(request, { reportInput: true });
+  if (parsed.success) return parsed.data as Input<Name>;
+  const { path, message, input } = parsed.error.issues[0];
+  const field = path.join('.');
+  throw new UserError(
+    input === undefined
+      ? `No ${field} was given.`
+      : `${JSON.stringify(input)} will not do as the ${field}: ${message}.`,
+  );
+}
+
+/** The engine's front door: the CLI and the app's utility processes run everything through it. */
+export async function perform<Name extends OperationName>(
+  name: Name,
+  request: unknown,
+  context: Context,
+): Promise<Output<Name>> {
+  const input = checkInput(name, request);
+  const [{ load }] = GROUPS.filter(({ names }) => name in names);
+  const { handlers } = await load();
+  return (handlers as Record<Name, Handler<Name>>)[name](input, context);
+}

@@ -1,0 +1,38 @@
+import type { Instrument } from '../contract/instrument';
+
+/** Columns of equal length, in time order. A bar is identified by its row. Prices are finite and above zero. */
+export interface Bars {
+  /** Opening time in UTC microseconds. Only ticks may share one. */
+  time: Float64Array;
+  open: Float64Array;
+  high: Float64Array;
+  low: Float64Array;
+  close: Float64Array;
+  /** Null where the source has none; otherwise finite and not negative. */
+  volume: Float64Array | null;
+  /** Extra numeric columns by name, with NaN for an empty cell. */
+  columns: Map<string, Float64Array>;
+}
+
+/** Bits that say what the instrument's rules do to the decision at a bar. */
+export const BarRule = {
+  /** The fill would fall outside trading hours: the position stays as it is. */
+  hold: 1,
+  /** The session ends: any position is closed at this bar's close. */
+  flatten: 2,
+  /** The next bar is another contract: a position kept across pays a round trip. */
+  roll: 4,
+} as const;
+
+/** A dataset as training and backtests see it. */
+export interface Market {
+  /** Adjusted for splits and rolls. */
+  bars: Bars;
+  /** Adjusted price over written price, a row a bar; null where nothing is adjusted. */
+  adjustment: Float64Array | null;
+  /** `BarRule` bits, a row a bar; null where no rule applies. */
+  rules: Uint8Array | null;
+  /** A bar's length in microseconds; null for ticks. */
+  interval: number | null;
+  instrument: Instrument;
+}

@@ -1,0 +1,57 @@
+import { UserError } from '../contract/errors';
+import type { Range, RangeName } from '../contract/results';
+import { itemsOf } from '../contract/setting-fields';
+import { formatTime } from '../contract/time';
+import type { Market } from './bars';
+import { parseTime } from './clock';
+
+/** Rows `start` up to but not including `end`. */
+export interface Rows {
+  start: number;
+  end: number;
+}
+
+/** The first row whose value is at least this one, or the length if there is none. */
+export function firstRowFrom(sorted: ArrayLike<number>, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function describeRows({ bars: { time }, interval }: Market, { start, end }: Rows): Range {
+  const to = end < time.length ? time[end] : time[end - 1] + (interval ?? 1);
+  return { start, end, from: formatTime(time[start]), to: formatTime(to) };
+}
+
+/** The rows from one time, inclusive, to another, exclusive. */
+export function rowsBetween(time: Float64Array, from = -Infinity, to = Infinity): Rows {
+  const rows = { start: firstRowFrom(time, from), end: firstRowFrom(time, to) };
+  if (rows.start >= rows.end) {
+    const span = `${formatTime(time[0])} to ${formatTime(time[time.length - 1])}`;
+    throw new UserError(`There is no bar between the times given: the dataset runs from ${span}.`);
+  }
+  return rows;
+}
+
+/** Cuts the bars by the `split` setting. A range may come out empty. */
+export function splitRows(time: Float64Array, split: string): Record<RangeName, Rows> {
+  const items = itemsOf(split);
+  // Ticks that share a time stay together, so that each range can be named by its times too.
+  const rowAtShare = (share: number): number => firstRowFrom(time, time[Math.round(share * time.length)] ?? Infinity);
+  const [validation, test] =
+    items.length === 2
+      ? items.map((date) => firstRowFrom(time, parseTime(date)))
+      : [rowAtShare(Number(items[0])), rowAtShare(1 - Number(items[2]))];
+  if (items.length === 2 && parseTime(items[1]) < parseTime(items[0])) {
+    throw new UserError(`The split's dates are out of order: ${items[1]} comes before ${items[0]}.`);
+  }
+  return {
+    train: { start: 0, end: validation },
+    validation: { start: validation, end: Math.max(validation, test) },
+    test: { start: Math.max(validation, test), end: time.length },
+  };
+}
