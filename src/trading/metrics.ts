@@ -1,0 +1,83 @@
+import type { MetricName, Metrics } from '../contract/metrics';
+import type { Accounting } from '../contract/results';
+import { DAY, formatTime } from '../contract/time';
+import type { Market } from '../market/bars';
+import { periodsOf, YEAR } from '../market/calendar';
+import type { Ledger, Trade } from './ledger';
+import { because, drawdown, type Figure, sharpe, sortino } from './ratios';
+
+/** Returns on equity for each of the instrument's days, or for each bar where bars are longer. */
+export function periodReturns(market: Market, { capital }: Accounting, { rows, equity }: Ledger) {
+  const { lastRows, perYear } = periodsOf(market, rows);
+  const at = (period: number): number => (period < 0 ? capital : equity[lastRows[period] - rows.start]);
+  return { returns: Float64Array.from(lastRows, (_, period) => at(period) / at(period - 1) - 1), lastRows, perYear };
+}
+
+/** The figures that need only a list of trades, so that they serve for one side too. */
+export function tradeFigures(trades: Trade[]) {
+  let [wins, won, lost] = [0, 0, 0];
+  for (const { profit } of trades) {
+    if (profit > 0) wins++;
+    won += Math.max(0, profit);
+    lost -= Math.min(0, profit);
+  }
+  const ifTraded = (figure: Figure): Figure => (trades.length > 0 ? figure : because('there was no trade'));
+  return {
+    trades: trades.length,
+    winRate: ifTraded(wins / trades.length),
+    profitFactor: ifTraded(lost > 0 ? won / lost : because('no trade lost money')),
+    meanTrade: ifTraded((won - lost) / trades.length),
+  };
+}
+
+function holdingFigures({ bars: { close } }: Market, { multiplier }: Accounting, { rows, equity, units }: Ledger) {
+  let [held, peakLeverage] = [0, 0];
+  for (let i = 0; i < units.length; i++) {
+    if (units[i] === 0) continue;
+    held++;
+    peakLeverage = Math.max(peakLeverage, (Math.abs(units[i]) * close[rows.start + i] * multiplier) / equity[i]);
+  }
+  return { exposure: held / units.length, peakLeverage };
+}
+
+export function metricsOf(market: Market, terms: Accounting, ledger: Ledger): Metrics {
+  const { rows, netProfit, fees, slippage, carry, traded, ruinedAt } = ledger;
+  const time = market.bars.time.subarray(rows.start, rows.end);
+  const { returns, perYear } = periodReturns(market, terms, ledger);
+  const { deepest, longest } = drawdown(terms.capital, ledger.equity, time);
+  const { exposure, peakLeverage } = holdingFigures(market, terms, ledger);
+  const span = time[time.length - 1] - time[0] + (market.interval ?? 0);
+  const totalReturn = netProfit / terms.capital;
+  const yearlyReturn = (totalReturn * YEAR) / span;
+  const ifADay = (figure: Figure): Figure => (span >= DAY ? figure : because('the range is shorter than a day'));
+  // Returns on equity mean nothing once there is no equity.
+  const ifSolvent = (figure: Figure): Figure => (ruinedAt === null ? figure : because('the account was ruined'));
+
+  const figures: Record<MetricName, Figure> = {
+    netProfit,
+    totalReturn,
+    yearlyReturn: ifSolvent(ifADay(yearlyReturn)),
+    grossProfit: netProfit + fees + slippage + carry,
+    fees,
+    slippage,
+    carry,
+    sharpe: ifSolvent(sharpe(returns, perYear)),
+    sortino: ifSolvent(sortino(returns, perYear)),
+    calmar: ifSolvent(ifADay(deepest > 0 ? yearlyReturn / deepest : because('there was no drawdown'))),
+    maxDrawdown: deepest,
+    drawdownDays: longest / DAY,
+    ...tradeFigures(ledger.trades),
+    exposure,
+    peakLeverage: ifSolvent(peakLeverage),
+    turnover: traded / terms.capital,
+    breakEvenCost: ifSolvent(traded > 0 ? (netProfit + fees + slippage) / traded : because('there was no trade')),
+  };
+  const entries = Object.entries(figures);
+  return {
+    ...Object.fromEntries(entries.map(([name, figure]) => [name, typeof figure === 'number' ? figure : null])),
+    undefinedBecause: Object.fromEntries(
+      entries.flatMap(([name, figure]) => (typeof figure === 'number' ? [] : [[name, figure.undefinedBecause]])),
+    ),
+    ruinedAt: ruinedAt === null ? null : formatTime(market.bars.time[ruinedAt]),
+  } as Metrics;
+}

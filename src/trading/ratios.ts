@@ -1,0 +1,49 @@
+/** A figure, or the reason that it has no value. */
+export type Figure = number | { undefinedBecause: string };
+
+export const because = (undefinedBecause: string): Figure => ({ undefinedBecause });
+
+export function mean(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
+}
+
+export function sampleDeviation(values: ArrayLike<number>): number {
+  const centre = mean(values);
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i] - centre) ** 2;
+  return Math.sqrt(squares / (values.length - 1));
+}
+
+export function sharpe(returns: ArrayLike<number>, periodsPerYear: number): Figure {
+  if (returns.length < 2) return because('the range is shorter than two days');
+  const [average, deviation] = [mean(returns), sampleDeviation(returns)];
+  // Rounding leaves equal returns a deviation just above zero, which would give a ratio in the trillions.
+  if (deviation <= 1e-9 * Math.abs(average)) return because('the returns do not vary');
+  return (average / deviation) * Math.sqrt(periodsPerYear);
+}
+
+export function sortino(returns: ArrayLike<number>, periodsPerYear: number): Figure {
+  if (returns.length < 2) return because('the range is shorter than two days');
+  let squares = 0;
+  for (let i = 0; i < returns.length; i++) squares += Math.min(0, returns[i]) ** 2;
+  if (squares === 0) return because('no day lost money');
+  return (mean(returns) / Math.sqrt(squares / returns.length)) * Math.sqrt(periodsPerYear);
+}
+
+/** The deepest fall from a peak, as a positive fraction, and the longest time spent under one. */
+export function drawdown(capital: number, equity: ArrayLike<number>, time: ArrayLike<number>) {
+  let [peak, peakTime, deepest, longest, under] = [capital, time[0], 0, 0, false];
+  for (let i = 0; i < equity.length; i++) {
+    if (under || equity[i] < peak) longest = Math.max(longest, time[i] - peakTime);
+    under = equity[i] < peak;
+    if (under) {
+      deepest = Math.max(deepest, (peak - equity[i]) / peak);
+    } else {
+      peak = equity[i];
+      peakTime = time[i];
+    }
+  }
+  return { deepest, longest };
+}
