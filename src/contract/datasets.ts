@@ -11,6 +11,20 @@ const bar = z.object({
   volume: z.number().nullable(),
 });
 
+export type Bar = z.infer<typeof bar>;
+
+/** A jump in the written prices that nobody gained or lost by. */
+export const adjustment = z.object({
+  /** Of the first bar at the new level. */
+  time: isoTime,
+  kind: z.enum(['split', 'roll']),
+  /** The new level over the old: 0.5 for a two-for-one split. */
+  ratio: z.number().positive(),
+  /** Import only proposes; an adjustment acts once the user has confirmed it. */
+  confirmed: z.boolean(),
+});
+export type Adjustment = z.infer<typeof adjustment>;
+
 export const dataset = z.object({
   name: itemName,
   /** Of the bars themselves; a model names its data by this. */
@@ -23,6 +37,9 @@ export const dataset = z.object({
   /** The extra numeric columns. */
   columns: z.array(z.string()),
   instrument,
+  /** The source gave a close adjusted for splits and dividends. */
+  hasAdjustedClose: z.boolean(),
+  adjustments: z.array(adjustment),
   simulated: z.boolean(),
   /** Where the bars came from: file names, or a sample's credit. */
   source: z.string(),

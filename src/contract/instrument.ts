@@ -10,6 +10,10 @@ export const instrument = z.object({
   multiplier: z.number().positive(),
   dayEnd: clockTime,
   daysPerYear: z.number().positive(),
+  /** Positions change only between these times, which may span midnight. Bars of a day or more ignore them. */
+  hours: z.object({ open: clockTime, close: clockTime }).optional(),
+  /** Close any position at the end of the trading hours, or else of the day. */
+  flatByClose: z.boolean().optional(),
   /** A cost left out falls to its default, and is shown as assumed. */
   costs: z
     .object({

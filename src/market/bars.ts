@@ -1,4 +1,6 @@
+import type { Bar } from '../contract/datasets';
 import type { Instrument } from '../contract/instrument';
+import { formatTime } from '../contract/time';
 
 /** Columns of equal length, in time order. A bar is identified by its row. Prices are finite and above zero. */
 export interface Bars {
@@ -35,4 +37,15 @@ export interface Market {
   /** A bar's length in microseconds; null for ticks. */
   interval: number | null;
   instrument: Instrument;
+}
+
+/** Bars as their source wrote them, which is how they are stored. */
+export interface WrittenBars extends Bars {
+  /** The vendor's close after splits and dividends. */
+  adjustedClose?: Float64Array;
+}
+
+export function barAt({ time, open, high, low, close, volume }: Bars, row: number): Bar {
+  const prices = { open: open[row], high: high[row], low: low[row], close: close[row] };
+  return { time: formatTime(time[row]), ...prices, volume: volume?.[row] ?? null };
 }

@@ -1,0 +1,48 @@
+import type { Adjustment } from '../contract/datasets';
+import type { Bars, WrittenBars } from './bars';
+import { parseTime } from './clock';
+import { firstRowFrom } from './ranges';
+
+/** The confirmed splits and rolls that fall inside the bars, each with the first row at its new price level. */
+export function placeAdjustments(time: Float64Array, adjustments: Adjustment[]): (Adjustment & { row: number })[] {
+  return adjustments
+    .filter(({ confirmed }) => confirmed)
+    .map((adjustment) => ({ ...adjustment, row: firstRowFrom(time, parseTime(adjustment.time)) }))
+    .filter(({ row }) => row > 0 && row < time.length);
+}
+
+/** For each bar, the product of the ratios that come after it; null when there are none. */
+function laterRatios(length: number, placed: { row: number; ratio: number }[]): Float64Array | null {
+  if (placed.length === 0) return null;
+  const factors = new Float64Array(length).fill(1);
+  for (const { row, ratio } of placed) factors[row - 1] *= ratio;
+  for (let row = length - 2; row >= 0; row--) factors[row] *= factors[row + 1];
+  return factors;
+}
+
+/** Scales earlier prices so that a split or a roll is no move. The latest prices stay as written. */
+export function adjust(
+  { adjustedClose, ...bars }: WrittenBars,
+  adjustments: Adjustment[],
+): { bars: Bars; adjustment: Float64Array | null } {
+  const placed = placeAdjustments(bars.time, adjustments);
+  const adjustment = adjustedClose?.some((price, row) => price !== bars.close[row])
+    ? adjustedClose.map((price, row) => price / bars.close[row])
+    : laterRatios(bars.time.length, placed);
+  if (!adjustment) return { bars, adjustment };
+
+  const scaled = (prices: Float64Array): Float64Array => prices.map((price, row) => price * adjustment[row]);
+  const splits = placed.filter(({ kind }) => kind === 'split');
+  const shares = laterRatios(bars.time.length, splits);
+  return {
+    adjustment,
+    bars: {
+      ...bars,
+      open: scaled(bars.open),
+      high: scaled(bars.high),
+      low: scaled(bars.low),
+      close: scaled(bars.close),
+      volume: bars.volume && shares ? bars.volume.map((volume, row) => volume / shares[row]) : bars.volume,
+    },
+  };
+}
