@@ -60,7 +60,7 @@ export const builders = {
       logLevel: 'error',
       base: './',
       plugins: [svelte({ configFile: false })],
-      build: { outDir: join(dist, 'renderer'), emptyOutDir: true, target: 'chrome140' },
+      build: { outDir: join(dist, 'renderer'), emptyOutDir: true, target: 'chrome140', assetsInlineLimit: 0 },
     });
   },
 };

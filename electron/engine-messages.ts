@@ -1,0 +1,16 @@
+import type { Progress } from '../src/contract/events';
+import type { Answer } from '../src/contract/failure';
+import type { OperationName } from '../src/contract/operations';
+
+export interface Task {
+  name: OperationName;
+  request: unknown;
+  workspace: string;
+  threads: number;
+}
+
+export type ToEngine = { id: number } & ({ type: 'perform'; task: Task } | { type: 'stop' });
+
+export type FromEngine = { id: number } & (
+  { type: 'progress'; progress: Progress } | { type: 'answer'; answer: Answer<unknown> }
+);

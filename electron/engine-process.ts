@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { type UtilityProcess, utilityProcess } from 'electron';
+import type { Monitor } from '../src/contract/events';
+import { type Answer, failed } from '../src/contract/failure';
+import type { FromEngine, Task, ToEngine } from './engine-messages';
+
+/** A stopped task may go on saving for as long as it reports; silent for this long, it is killed. */
+const STOP_DEADLINE_MS = 30_000;
+
+interface Pending {
+  settle(answer: Answer<unknown>): void;
+  report: Monitor['report'];
+}
+
+/** Owns one utility process. Every task given to it gets an answer, even if the process dies. */
+export class EngineProcess {
+  alive = true;
+  readonly #child: UtilityProcess;
+  readonly #spawned: Promise<void>;
+  readonly #exited: Promise<void>;
+  readonly #pending = new Map<number, Pending>();
+  #lastId = 0;
+
+  constructor(serviceName: string) {
+    this.#child = utilityProcess.fork(join(import.meta.dirname, 'utility.js'), [], { serviceName });
+    this.#child.on('message', (message: FromEngine) => {
+      const pending = this.#pending.get(message.id);
+      if (message.type === 'progress') pending?.report(message.progress);
+      else pending?.settle(message.answer);
+    });
+    this.#spawned = new Promise((resolve) => this.#child.once('spawn', resolve));
+    this.#exited = new Promise<number>((resolve) => this.#child.once('exit', resolve)).then((code) => {
+      this.alive = false;
+      const message =
+        `The engine's process ended before it had finished (exit code ${code}): it crashed, was killed ` +
+        'or ran out of memory. What was saved before is safe. Try again.';
+      for (const { settle } of this.#pending.values()) settle(failed('fault', message));
+    });
+  }
+
+  perform(task: Task, monitor?: Monitor): Promise<Answer<unknown>> {
+    const id = ++this.#lastId;
+    const { promise, resolve } = Promise.withResolvers<Answer<unknown>>();
+    let deadline: NodeJS.Timeout | undefined;
+
+    const settle = (answer: Answer<unknown>): void => {
+      clearTimeout(deadline);
+      monitor?.signal.removeEventListener('abort', stop);
+      this.#pending.delete(id);
+      resolve(answer);
+    };
+    const stop = (): void => {
+      this.#send({ id, type: 'stop' });
+      deadline = setTimeout(() => {
+        settle(failed('fault', `The job did not stop within ${STOP_DEADLINE_MS / 1000} s, so it was ended unsaved.`));
+        void this.end();
+      }, STOP_DEADLINE_MS);
+    };
+    const report: Monitor['report'] = (progress) => {
+      deadline?.refresh();
+      monitor?.report(progress);
+    };
+
+    this.#pending.set(id, { settle, report });
+    monitor?.signal.addEventListener('abort', stop);
+    this.#send({ id, type: 'perform', task });
+    return promise;
+  }
+
+  async end(): Promise<void> {
+    await Promise.race([this.#spawned, this.#exited]);
+    // Libraries hook SIGTERM to tidy up, and a hook never runs while the process is stuck in a loop.
+    if (this.alive && this.#child.pid) process.kill(this.#child.pid, 'SIGKILL');
+    await this.#exited;
+  }
+
+  #send(message: ToEngine): void {
+    this.#child.postMessage(message);
+  }
+}

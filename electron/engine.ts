@@ -1,0 +1,51 @@
+import { availableParallelism } from 'node:os';
+import type { Monitor } from '../src/contract/events';
+import { type Answer, unwrap } from '../src/contract/failure';
+import type { Job } from '../src/contract/jobs';
+import type { Input, OperationName, Output } from '../src/contract/operations';
+import { JobQueue } from '../src/jobs/queue';
+import { EngineProcess } from './engine-process';
+
+/** The engine as main sees it: a process for each job, and one that stays to answer queries. */
+export class Engine {
+  readonly threads = availableParallelism();
+  readonly queue: JobQueue;
+  #queries = new EngineProcess('Holdout queries');
+
+  constructor(
+    readonly workspace: string,
+    onJob: (job: Job) => void,
+  ) {
+    this.queue = new JobQueue(this.threads, (...args) => this.#run(...args), onJob);
+  }
+
+  query<Name extends OperationName>(name: Name, request: unknown): Promise<Answer<Output<Name>>> {
+    if (!this.#queries.alive) this.#queries = new EngineProcess('Holdout queries');
+    const answer = this.#queries.perform({ name, request, workspace: this.workspace, threads: this.threads });
+    return answer as Promise<Answer<Output<Name>>>;
+  }
+
+  async start<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Job> {
+    return this.queue.add(name, input, await this.#threadsWanted(name, input));
+  }
+
+  async close(): Promise<void> {
+    await this.queue.close();
+    await this.#queries.end();
+  }
+
+  /** Null for a job that is short. */
+  async #threadsWanted(name: OperationName, input: unknown): Promise<number | null> {
+    if (name === 'train') return unwrap(await this.query('planTraining', input)).threads;
+    return name === 'demo' ? this.threads : null;
+  }
+
+  async #run({ id, name, input }: Job, threads: number, monitor: Monitor): Promise<Answer<unknown>> {
+    const child = new EngineProcess(`Holdout job ${id}: ${name}`);
+    try {
+      return await child.perform({ name, request: input, workspace: this.workspace, threads }, monitor);
+    } finally {
+      await child.end();
+    }
+  }
+}

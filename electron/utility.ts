@@ -1,0 +1,28 @@
+// The entry of every utility process: it performs what main sends and reports back.
+import type { Progress } from '../src/contract/events';
+import { answerOf } from '../src/contract/failure';
+import { perform } from '../src/jobs/perform';
+import type { FromEngine, Task, ToEngine } from './engine-messages';
+
+const stoppers = new Map<number, AbortController>();
+const send = (message: FromEngine): void => process.parentPort.postMessage(message);
+
+async function run(id: number, { name, request, workspace, threads }: Task): Promise<void> {
+  const stopper = new AbortController();
+  stoppers.set(id, stopper);
+  const report = (progress: Progress): void => send({ id, type: 'progress', progress });
+  const answer = await answerOf(() => perform(name, request, { workspace, threads, report, signal: stopper.signal }));
+  stoppers.delete(id);
+  send({ id, type: 'answer', answer });
+}
+
+process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
+  if (data.type === 'perform') void run(data.id, data.task);
+  else stoppers.get(data.id)?.abort();
+});
+
+// Electron would only warn, and leave main waiting for an answer that never comes.
+process.on('unhandledRejection', (reason) => {
+  console.error(reason);
+  process.exit(1);
+});
