@@ -1,0 +1,61 @@
+import { type ChartOptions, CrosshairMode, type DeepPartial } from 'lightweight-charts';
+import { MediaQuery } from 'svelte/reactivity';
+
+const TOKENS = [
+  'surface',
+  'line',
+  'line-strong',
+  'text',
+  'muted',
+  'accent',
+  'rising',
+  'falling',
+  'long',
+  'short',
+  'font',
+] as const;
+
+/** The theme's values, for a canvas, which cannot read CSS variables. Colours are `#rrggbb`. */
+export type Palette = Record<(typeof TOKENS)[number], string> & { dark: boolean };
+
+const darkTheme = new MediaQuery('prefers-color-scheme: dark');
+
+/** An effect that calls this runs again when the theme changes. */
+export function currentPalette(): Palette {
+  const style = getComputedStyle(document.documentElement);
+  // The minifier may shorten #ffffff to #fff.
+  const read = (token: string): string => style.getPropertyValue(`--${token}`).replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
+  return { ...Object.fromEntries(TOKENS.map((token) => [token, read(token)])), dark: darkTheme.current } as Palette;
+}
+
+export function faded(color: string, opacity: number): string {
+  const alpha = Math.round(255 * opacity);
+  return color + alpha.toString(16).padStart(2, '0');
+}
+
+/** What every chart in the window shares. Panning and zooming are off: a chart that has them brings its own. */
+export function baseOptions(palette: Palette): DeepPartial<ChartOptions> {
+  const crosshairLine = { color: palette.muted, labelBackgroundColor: palette['line-strong'] };
+  return {
+    autoSize: true,
+    layout: {
+      background: { color: palette.surface },
+      textColor: palette.muted,
+      fontFamily: palette.font,
+      fontSize: 11,
+      panes: { separatorColor: palette['line-strong'] },
+      // The logo brings an inline style that the content security policy forbids; Attribution.svelte gives the credit.
+      attributionLogo: false,
+    },
+    localization: { locale: 'en-US' },
+    grid: { vertLines: { visible: false }, horzLines: { color: faded(palette.line, 0.6) } },
+    crosshair: { mode: CrosshairMode.Normal, vertLine: crosshairLine, horzLine: crosshairLine },
+    rightPriceScale: { borderVisible: false, entireTextOnly: true },
+    timeScale: { borderColor: palette.line, lockVisibleTimeRangeOnResize: true, minBarSpacing: 0.01 },
+    handleScroll: false,
+    handleScale: false,
+  };
+}
+
+/** Series draw their data and nothing else. */
+export const PLAIN_SERIES = { priceLineVisible: false, lastValueVisible: false };

@@ -1,0 +1,89 @@
+import type { ChartWindow } from '../../src/contract/inspection';
+import { RowScale, type Span } from './row-scale';
+
+const FEWEST_BARS = 12;
+
+const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
+
+/**
+ * Which rows the chart shows, and the window of candles that the engine last sent for them.
+ * The view is kept here in rows, because the chart library's own would jump each time its data is replaced.
+ */
+export class Viewport {
+  view = $state.raw<Span>({ start: 0, end: 1 });
+  window = $state.raw<ChartWindow | null>(null);
+  error = $state<string | null>(null);
+  readonly scale = $derived(this.window && new RowScale(this.window.candles));
+
+  #maxCandles = 0;
+  #stale = false;
+  #fetching = false;
+
+  constructor(
+    private readonly bars: number,
+    view: Span,
+    private readonly fetchWindow: (view: Span, maxCandles: number) => Promise<ChartWindow>,
+  ) {
+    this.view = view;
+  }
+
+  /** Says how many candles there is room for. Nothing is fetched before this. */
+  fit(maxCandles: number): void {
+    if (maxCandles === this.#maxCandles) return;
+    this.#maxCandles = maxCandles;
+    void this.refresh();
+  }
+
+  show(view: Span): void {
+    this.#move(view);
+    void this.refresh();
+  }
+
+  /** @param share of the view's width; above zero moves to later bars */
+  pan(share: number): void {
+    const { scale } = this;
+    if (!scale) return;
+    const [from, to] = [scale.placeOf(this.view.start), scale.placeOf(this.view.end)];
+    const shift = clamp(share * (to - from), scale.placeOf(0) - from, scale.placeOf(this.bars) - to);
+    this.#move({ start: scale.rowAt(from + shift), end: scale.rowAt(to + shift) });
+
+    const reserve = (to - from) / 2;
+    const shortBefore = scale.loaded.start > 0 && from + shift < reserve;
+    const shortAfter = scale.loaded.end < this.bars && to + shift > scale.candles.length - reserve;
+    if (shortBefore || shortAfter) void this.refresh();
+  }
+
+  /** @param factor above one shows more @param anchor the share of the view's width that stays put */
+  zoom(factor: number, anchor = 0.5): void {
+    const { scale, view } = this;
+    if (!scale) return;
+    const row = scale.rowAt((1 - anchor) * scale.placeOf(view.start) + anchor * scale.placeOf(view.end));
+    const allowed = Math.max(factor, FEWEST_BARS / (view.end - view.start));
+    this.show({ start: row - (row - view.start) * allowed, end: row + (view.end - row) * allowed });
+  }
+
+  /** Asks for one window at a time; whatever changes meanwhile is served by a single further request. */
+  async refresh(): Promise<void> {
+    this.#stale = true;
+    if (this.#fetching || this.#maxCandles === 0) return;
+    this.#fetching = true;
+    try {
+      while (this.#stale) {
+        this.#stale = false;
+        const rows = { start: Math.floor(this.view.start), end: Math.ceil(this.view.end) };
+        this.window = await this.fetchWindow(rows, this.#maxCandles);
+      }
+      this.error = null;
+    } catch (error) {
+      this.error = (error as Error).message;
+    } finally {
+      this.#fetching = false;
+    }
+  }
+
+  #move({ start, end }: Span): void {
+    const width = Math.min(this.bars, Math.max(FEWEST_BARS, end - start));
+    const from = clamp(start, 0, this.bars - width);
+    this.view = { start: from, end: from + width };
+  }
+}

@@ -1,0 +1,20 @@
+<!-- @component One metric. A gain or loss carries its sign, and an undefined figure says why it is. -->
+<script lang="ts">
+  import { formatMetric, type MetricName, type Metrics } from '../../src/contract/metrics';
+  import { formatSigned, toneOf } from '../format';
+  import Hint from './Hint.svelte';
+
+  const GAINS: MetricName[] = ['netProfit', 'totalReturn', 'yearlyReturn', 'grossProfit', 'meanTrade'];
+
+  /** `plain` leaves out the colour, for figures that are not the result. */
+  let { name, metrics, plain = false }: { name: MetricName; metrics: Metrics; plain?: boolean } = $props();
+  const value = $derived(metrics[name]);
+</script>
+
+{#if value === null}
+  <Hint text="Undefined: {metrics.undefinedBecause[name]}."><span class="muted">{formatMetric(name, null)}</span></Hint>
+{:else if GAINS.includes(name)}
+  <span class={['figure', !plain && toneOf(value)]}>{formatSigned(name, value)}</span>
+{:else}
+  <span class="figure">{formatMetric(name, value).replace('-', '−')}</span>
+{/if}

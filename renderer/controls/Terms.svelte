@@ -1,0 +1,12 @@
+<script lang="ts">
+  import { type Accounting, describeAccounting } from '../../src/contract/results';
+  import Badge from './Badge.svelte';
+
+  let { accounting }: { accounting: Accounting } = $props();
+</script>
+
+<p class="muted small">
+  {#if accounting.fill === 'close'}<Badge tone="warning">Optimistic fills</Badge>{/if}
+  {#if accounting.assumed.length > 0}<Badge tone="warning">Assumed costs</Badge>{/if}
+  Terms: {describeAccounting(accounting)}.
+</p>

@@ -1,0 +1,62 @@
+import type { Dataset } from '../src/contract/datasets';
+import { formatMetric, type MetricName } from '../src/contract/metrics';
+import type { RangeName } from '../src/contract/results';
+import { formatInterval } from '../src/contract/time';
+
+export const RANGE_LABELS: Record<RangeName, string> = { train: 'Train', validation: 'Validation', test: 'Test' };
+
+/** What each range's figures are worth. */
+export const RANGE_ROLES: Record<RangeName, string> = {
+  train: 'in sample',
+  validation: 'chose the weights',
+  test: 'out of sample',
+};
+
+export const formatCount = (count: number): string => Math.round(count).toLocaleString('en-US');
+
+export const countOf = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const formatCompact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 })
+  .format;
+
+/** With its sign, so that gain and loss never differ by colour alone. */
+export const formatSigned = (name: MetricName, value: number | null): string =>
+  `${value !== null && value > 0 ? '+' : ''}${formatMetric(name, value)}`.replace('-', '−');
+
+/** The class that colours a gain or a loss. */
+export const toneOf = (value: number | null): string => (!value ? '' : value > 0 ? 'gain' : 'loss');
+
+export const formatDay = (isoTime: string): string => isoTime.slice(0, 10);
+
+export const formatMinute = (isoTime: string): string => `${formatDay(isoTime)} ${isoTime.slice(11, 16)}`;
+
+export function formatDuration(seconds: number): string {
+  const whole = Math.ceil(seconds);
+  if (whole < 60) return `${whole} s`;
+  const minutes = Math.floor(whole / 60);
+  return minutes < 60 ? `${minutes} min ${whole % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function describeDataset({ bars, interval, first, last }: Dataset): string {
+  const size = interval === null ? countOf(bars, 'tick') : `${countOf(bars, 'bar')} of ${formatInterval(interval)}`;
+  return `${size}, ${formatDay(first.time)} to ${formatDay(last.time)}`;
+}
+
+export const fileNameOf = (path: string): string => path.replace(/^.*[\\/]/, '');
+
+/** This name if it is free, and otherwise the first free one with a number after it. */
+export function freeName(wanted: string, taken: string[]): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) name = `${wanted}-${number}`;
+  return name;
+}
+
+/** To the minute, or as much finer as the time needs. */
+export const formatBarTime = (isoTime: string): string => isoTime.replace('T', ' ').replace(/(:00)?Z$/, '');
+
+/** With more decimals the smaller it is. */
+export function formatPrice(price: number): string {
+  const decimals = price > 0 ? Math.min(12, Math.max(2, 5 - Math.floor(Math.log10(price)))) : 2;
+  return price.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: decimals });
+}

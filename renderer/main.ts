@@ -1,0 +1,13 @@
+import './no-eval';
+import '@fontsource-variable/inter/wght.css';
+import './styles/theme.css';
+import './styles/elements.css';
+import { mount } from 'svelte';
+import App from './shell/App.svelte';
+import { jobs } from './state/jobs.svelte';
+import { library } from './state/library.svelte';
+
+// A canvas does not repaint when its font arrives, so the font comes first.
+await Promise.all([jobs.connect(), document.fonts.load('12px "Inter Variable"')]);
+library.follow();
+mount(App, { target: document.body });

@@ -1,0 +1,123 @@
+<script lang="ts">
+  import FileUp from '@lucide/svelte/icons/file-up';
+  import Play from '@lucide/svelte/icons/play';
+  import { SAMPLE_NAMES } from '../../../src/contract/datasets';
+  import JobProgress from '../../controls/JobProgress.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import Screen from '../../controls/Screen.svelte';
+  import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import { describeDataset } from '../../format';
+  import { failureOf, jobs } from '../../state/jobs.svelte';
+  import { library } from '../../state/library.svelte';
+  import { go } from '../../state/place.svelte';
+
+  const sample = (kind: keyof typeof SAMPLE_NAMES) => library.datasets.find(({ name }) => name === SAMPLE_NAMES[kind]);
+  const [simulated, real] = $derived([sample('simulated'), sample('real')]);
+
+  const adding = $derived(jobs.named('addSamples').at(-1));
+  const isAdding = $derived(adding !== undefined && adding.status !== 'ended');
+  const problem = $derived((adding && failureOf(adding)?.message) ?? library.datasetList.error);
+
+  async function runDemo(): Promise<void> {
+    const running = jobs.active.find(({ name }) => name === 'demo');
+    go('Train', { run: running?.id ?? (await jobs.start('demo', {})), dataset: SAMPLE_NAMES.simulated });
+  }
+</script>
+
+<Screen title="Start">
+  <div class="stack page">
+    <div class="intro">
+      <h2>Train an agent, then judge it on bars it has never seen</h2>
+      <p class="muted">
+        Holdout splits a market's history in time. The agent learns on the first part, its weights are chosen on the
+        second, and only the last part counts as a result.
+      </p>
+    </div>
+
+    <div class="cards">
+      <section class="card stack lead" aria-label="Simulated sample">
+        <h3 class="row">A market with a planted edge <SimulatedBadge of={{ simulated: true }} /></h3>
+        <p class="muted">
+          Made-up minute bars with a trend hidden in the noise. Watch an agent find it, then see each of its trades. Its
+          profit says nothing about real markets.
+        </p>
+        {#if simulated}<p class="small figure">{describeDataset(simulated)}</p>{/if}
+        <button class="button primary" disabled={isAdding} onclick={runDemo}><Play size={13} /> Run the demo</button>
+      </section>
+
+      <section class="card stack" aria-label="Real sample">
+        <h3>The S&P 500</h3>
+        <p class="muted">Real daily bars. No edge after costs is the likely answer here, and Holdout will say so.</p>
+        {#if real}<p class="small">{describeDataset(real)}</p>{/if}
+        <button class="button" disabled={!real} onclick={() => go('Train', { dataset: SAMPLE_NAMES.real })}>
+          Set up a run
+        </button>
+      </section>
+
+      <section class="card stack" aria-label="Your own data">
+        <h3>Your own data</h3>
+        <p class="muted">Bring bars from your broker or exchange. They stay on this computer.</p>
+        <button class="button" onclick={() => go('Data')}><FileUp size={14} /> Import your data</button>
+      </section>
+    </div>
+
+    <div class="status">
+      {#if adding && isAdding}
+        <p class="row">Adding the samples <JobProgress job={adding} /></p>
+      {:else if library.datasetList.error || (library.datasetList.value && !library.datasetList.pending && !(simulated && real))}
+        <Notice tone={problem ? 'error' : 'info'}>
+          {problem ?? 'This workspace lacks a sample dataset.'}
+          {#snippet action()}
+            <button class="link" onclick={() => jobs.start('addSamples', {})}>Add the samples</button>
+          {/snippet}
+        </Notice>
+      {/if}
+    </div>
+  </div>
+</Screen>
+
+<style>
+  .page {
+    gap: 24px;
+    width: min(800px, 100%);
+    margin: auto;
+    padding: 24px;
+  }
+  .intro h2 {
+    margin-bottom: 8px;
+    font-size: 22px;
+    letter-spacing: -0.015em;
+  }
+  .intro p {
+    max-width: 620px;
+    font-size: 14px;
+  }
+  .cards {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 12px;
+  }
+  .card {
+    gap: 8px;
+    padding: 20px;
+  }
+  .lead {
+    grid-column: 1 / -1;
+    border-color: var(--line-strong);
+    background: var(--raised);
+  }
+  h3 {
+    font-size: 14px;
+  }
+  .card p:last-of-type {
+    margin-bottom: 8px;
+  }
+  .button {
+    align-self: start;
+    height: 32px;
+    margin-top: auto;
+  }
+  .status {
+    min-height: 36px;
+  }
+</style>

@@ -1,0 +1,83 @@
+<!-- @component One setting: its effective value, where that came from, and what is wrong with an entry. -->
+<script lang="ts">
+  import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+  import type { Output } from '../../../src/contract/operations';
+  import type { SettingKey } from '../../../src/contract/settings';
+  import Hint from '../../controls/Hint.svelte';
+  import { draft, entryOf, settingOf, valueOf } from './draft.svelte';
+
+  let { key, plan }: { key: SettingKey; plan: Output<'planTraining'> | null } = $props();
+
+  const id = $props.id();
+  const setting = $derived(settingOf(key));
+  const entry = $derived(draft.entries[key]);
+  const shown = $derived(entry ?? entryOf(plan?.settings[key]));
+  const invalid = $derived(entry !== undefined && !setting.schema.safeParse(valueOf(key, entry)).success);
+  const assumed = $derived(plan?.accounting.assumed.some((cost) => key === `costs.${cost}`));
+  const source = $derived(plan?.sources[key]);
+
+  const enter = (text: string): string => (draft.entries[key] = text);
+</script>
+
+<div class="field">
+  <Hint text="{setting.help} It must be {setting.expects}. Key: {key}.">{setting.label}</Hint>
+  {#if setting.control === 'choice'}
+    <select aria-label={setting.label} value={shown} onchange={(event) => enter(event.currentTarget.value)}>
+      {#each setting.choices as choice (choice)}<option value={choice}>{choice}</option>{/each}
+    </select>
+  {:else if setting.control === 'switch'}
+    <input
+      type="checkbox"
+      aria-label={setting.label}
+      bind:checked={() => shown === 'true', (checked) => enter(String(checked))}
+    />
+  {:else}
+    <input
+      class="figure"
+      aria-label={setting.label}
+      aria-invalid={invalid}
+      aria-describedby={invalid ? id : undefined}
+      bind:value={() => shown, enter}
+    />
+  {/if}
+  {#if entry !== undefined}
+    <button
+      type="button"
+      class="row source link"
+      aria-label="Reset {setting.label}"
+      onclick={() => Reflect.deleteProperty(draft.entries, key)}
+    >
+      <RotateCcw size={11} /> reset
+    </button>
+  {:else if assumed}
+    <span class="source assumed">assumed</span>
+  {:else}
+    <span class="source muted">{source === 'given' ? '' : source}</span>
+  {/if}
+  {#if invalid}<p {id} class="loss small">Must be {setting.expects}.</p>{/if}
+</div>
+
+<style>
+  .field {
+    display: grid;
+    grid-template-columns: var(--label-width) minmax(0, 1fr) 60px;
+    align-items: center;
+    gap: 2px 8px;
+    min-height: 28px;
+  }
+  [type='checkbox'] {
+    justify-self: start;
+    margin: 0;
+  }
+  .source {
+    gap: 3px;
+    font-size: 11px;
+  }
+  .assumed {
+    color: var(--warning);
+    font-weight: 500;
+  }
+  p {
+    grid-column: 2 / -1;
+  }
+</style>

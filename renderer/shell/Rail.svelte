@@ -1,0 +1,44 @@
+<script lang="ts">
+  import logo from '../../assets/icon.svg';
+  import { go, place, type ScreenName } from '../state/place.svelte';
+  import { SCREENS } from './screens';
+</script>
+
+<nav aria-label="Screens">
+  <img src={logo} alt="Holdout" width="24" height="24" />
+  {#each Object.entries(SCREENS) as [name, { icon: Icon }] (name)}
+    <button aria-current={place.screen === name ? 'page' : undefined} onclick={() => go(name as ScreenName)}>
+      <Icon size={18} strokeWidth={1.75} />
+      {name}
+    </button>
+  {/each}
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex-direction: column;
+    gap: 2px;
+    padding: 0 5px;
+  }
+  img {
+    margin: 10px auto 12px;
+  }
+  button {
+    display: grid;
+    justify-items: center;
+    gap: 3px;
+    padding: 8px 0 6px;
+    border-radius: var(--radius);
+    color: var(--muted);
+    font-size: 11px;
+    font-weight: 500;
+  }
+  button:hover,
+  button[aria-current] {
+    color: var(--text);
+  }
+  button[aria-current] {
+    background: var(--hover);
+  }
+</style>

@@ -1,0 +1,25 @@
+import type { Job } from '../../src/contract/jobs';
+import { type OperationName, operations } from '../../src/contract/operations';
+import { go, type ScreenName } from '../state/place.svelte';
+
+/** What each job is called, and the screen that follows it. Any other goes by its operation's summary. */
+const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }>> = {
+  addSamples: { verb: 'Add samples', screen: 'Start' },
+  importDataset: { verb: 'Import', screen: 'Data' },
+  train: { verb: 'Train', screen: 'Train' },
+  demo: { verb: 'Demo on simulated data', screen: 'Train' },
+  decide: { verb: 'Run', screen: 'Backtest' },
+};
+
+function subjectOf({ input }: Job): string {
+  const { name, model } = input as { name?: string; model?: string };
+  return name ?? model ?? '';
+}
+
+export const titleOf = (job: Job): string =>
+  `${LABELS[job.name]?.verb ?? operations[job.name].summary} ${subjectOf(job)}`.trim();
+
+export function showJob(job: Job): void {
+  const screen = LABELS[job.name]?.screen ?? 'Data';
+  go(screen, screen === 'Train' ? { run: job.id } : screen === 'Backtest' ? { model: subjectOf(job) } : {});
+}

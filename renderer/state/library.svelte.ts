@@ -1,0 +1,29 @@
+import type { Output } from '../../src/contract/operations';
+import { query } from './calls';
+import { jobs } from './jobs.svelte';
+import { Remote } from './remote.svelte';
+
+/** What the workspace holds. */
+class Library {
+  readonly datasetList = new Remote<Output<'listDatasets'>>();
+  readonly modelList = new Remote<Output<'listModels'>>();
+  readonly datasets = $derived(this.datasetList.value?.datasets ?? []);
+  readonly models = $derived(this.modelList.value?.models ?? []);
+
+  async refresh(): Promise<void> {
+    await Promise.all([
+      this.datasetList.load(() => query('listDatasets', {})),
+      this.modelList.load(() => query('listModels', {})),
+    ]);
+  }
+
+  /** Looks again when a job ends, and when the user comes back, perhaps from the command line. */
+  follow(): void {
+    const refresh = (): void => void this.refresh();
+    jobs.onEnd(refresh);
+    window.addEventListener('focus', refresh);
+    refresh();
+  }
+}
+
+export const library = new Library();
