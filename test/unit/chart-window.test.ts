@@ -1,0 +1,124 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { DAY, formatTime, MINUTE, SECOND } from '../../src/contract/time';
+import { ChartSource } from '../../src/jobs/chart-window';
+import { resolveSettings } from '../../src/jobs/resolve';
+import type { Market } from '../../src/market/bars';
+import { simulateMarket } from '../../src/market/simulated';
+import { buyAndHold, runLedger } from '../../src/trading/ledger';
+
+const BARS = 20_000;
+const CUTS = [0, 12_007, 16_013, BARS];
+const START = Date.UTC(2020, 0, 1) * 1000;
+const instrument = { zone: 'UTC', currency: 'USD', multiplier: 1, dayEnd: '00:00', daysPerYear: 365, costs: {} };
+
+function backtest(interval: number | null, timeOf: (row: number) => number) {
+  const bars = {
+    ...simulateMarket('trend', 1, BARS).bars,
+    time: Float64Array.from({ length: BARS }, (_, r) => timeOf(r)),
+  };
+  const market: Market = { bars, adjustment: null, rules: null, interval, instrument };
+  const { accounting } = resolveSettings({ given: {}, instrument });
+  const positions = Float32Array.from({ length: BARS }, (_, row) => (Math.floor(row / 13) % 3) - 1);
+  const segments = CUTS.slice(1).map((end, index) => {
+    const rows = { start: CUTS[index], end };
+    return { agent: runLedger(market, accounting, positions, rows), benchmark: buyAndHold(market, accounting, rows) };
+  });
+  const joined = (ledger: 'agent' | 'benchmark', column: 'equity' | 'units') =>
+    segments.flatMap((segment) => [...segment[ledger][column]]);
+  return { bars, accounting, segments, joined, source: new ChartSource(market, segments) };
+}
+
+const minutes = backtest(MINUTE, (row) => START + row * MINUTE);
+const ticks = backtest(null, (row) => START + Math.floor(row / 50) * SECOND);
+const days = backtest(DAY, (row) => START + (row + 2 * Math.floor(row / 5) - 15_000) * DAY);
+
+const anyView = fc
+  .tuple(fc.integer({ min: 0, max: BARS - 1 }), fc.integer({ min: 0, max: 15 }))
+  .map(([start, power]) => ({ start, end: Math.min(BARS, start + 2 ** power) }));
+const forAnyView = (check) =>
+  fc.assert(fc.property(anyView, fc.integer({ min: 20, max: 400 }), check), { seed: 1, numRuns: 40 });
+
+describe.each(Object.entries({ minutes, ticks, days }))('a chart window of %s', (_, { bars, source, joined }) => {
+  const [equity, held, units] = [joined('agent', 'equity'), joined('benchmark', 'equity'), joined('agent', 'units')];
+
+  test('covers the view in few enough candles, with no gap and none across two ranges', () =>
+    forAnyView((view, most) => {
+      const { candles } = source.window(view, most);
+      expect(candles[0].start).toBeLessThanOrEqual(view.start);
+      expect(candles.at(-1).end).toBeGreaterThanOrEqual(view.end);
+      expect(candles.length).toBeLessThanOrEqual(3 * most);
+      expect(candles.slice(1).map(({ start }) => start)).toEqual(candles.slice(0, -1).map(({ end }) => end));
+      expect(candles.filter(({ start, end }) => CUTS.some((cut) => start < cut && cut < end))).toEqual([]);
+    }));
+
+  test('keeps the extremes of price and equity in every candle', () =>
+    forAnyView((view, most) => {
+      const { candles } = source.window(view, most);
+      const plainly = candles.map(({ start, end }) => {
+        const of = (column) => column.slice(start, end);
+        const curve = (all) => ({ close: all[end - 1], low: Math.min(...of(all)), high: Math.max(...of(all)) });
+        const share = (side) => of(units).filter((size) => Math.sign(size) === side).length / (end - start);
+        return {
+          ...{ start, end, time: bars.time[start], open: bars.open[start], close: bars.close[end - 1] },
+          ...{ low: Math.min(...of(bars.low)), high: Math.max(...of(bars.high)) },
+          ...{ long: share(1), short: share(-1), equity: curve(equity), buyAndHold: curve(held) },
+        };
+      });
+      expect(candles).toEqual(plainly);
+    }));
+
+  test('counts every trade once when the marks are merged', () => {
+    const { trades, mergedMarks } = source.window({ start: 0, end: BARS }, 300);
+    const total = (side) => mergedMarks.reduce((sum, mark) => sum + mark[side], 0);
+    expect(trades).toEqual([]);
+    expect(mergedMarks.length).toBeLessThanOrEqual(30);
+    expect(total('longs')).toBe(source.trades.filter(({ side }) => side === 1).length);
+    expect(total('shorts')).toBe(source.trades.filter(({ side }) => side === -1).length);
+  });
+
+  test('reaches single bars, with each trade at its fill prices', () => {
+    const { candles, trades, mergedMarks } = source.window({ start: 17_000, end: 17_100 }, 300);
+    expect(candles.map(({ start, end }) => end - start)).toEqual(Array(300).fill(1));
+    expect(mergedMarks).toEqual([]);
+    expect(trades.length).toBeGreaterThan(10);
+    for (const { side, entryBar, entryPrice, exitBar, exitPrice } of trades) {
+      expect(entryPrice).toBeCloseTo(bars.open[entryBar] * (1 + side * 0.0001), 9);
+      expect(exitPrice).toBeCloseTo(bars.open[exitBar] * (1 - side * 0.0001), 9);
+    }
+  });
+});
+
+test("each range's equity ends at capital plus the profit in the table", () => {
+  const { source, segments, accounting } = minutes;
+  const { candles } = source.window({ start: 0, end: BARS }, 50);
+  for (const { agent, benchmark } of segments) {
+    const last = candles.find(({ end }) => end === agent.rows.end);
+    expect(last.equity.close).toBeCloseTo(accounting.capital + agent.netProfit, 6);
+    expect(last.buyAndHold.close).toBeCloseTo(accounting.capital + benchmark.netProfit, 6);
+  }
+});
+
+test('a trade that spans the whole window is sent', () => {
+  const { trades } = minutes.source.window({ start: 32, end: 33 }, 100);
+  expect(trades).toMatchObject([{ side: 1, entryBar: 27, exitBar: 40 }]);
+});
+
+test('candles begin on the clock and the calendar', () => {
+  const hourly = minutes.source.window({ start: 607, end: 6000 }, 100);
+  expect(hourly.timeframe).toBe('1h');
+  expect(hourly.candles.slice(0, 2).map(({ time }) => formatTime(time))).toEqual([
+    '2020-01-01T00:00:00Z',
+    '2020-01-01T01:00:00Z',
+  ]);
+
+  const monthly = days.source.window({ start: 3000, end: 5000 }, 100);
+  expect(monthly.timeframe).toBe('1mo');
+  const months = monthly.candles.map(({ time }) => formatTime(time).slice(0, 7));
+  expect(monthly.candles.map(({ end }) => formatTime(days.bars.time[end - 1]).slice(0, 7))).toEqual(months);
+  expect(new Set(months).size).toBe(months.length);
+});
+
+test('a view past the last bar is cut to the bars', () => {
+  expect(minutes.source.window({ start: BARS + 5, end: BARS + 500 }, 100).candles.at(-1).end).toBe(BARS);
+});
