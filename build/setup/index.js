@@ -2,6 +2,7 @@ import { ensureElectron } from './electron.js';
 import { ensurePackages } from './packages.js';
 import { say } from './shell.js';
 import { isStale } from './stale.js';
+import { ensureTensorFlow } from './tensorflow.js';
 
 const RECIPE = ['build/bundle.js', 'package-lock.json'];
 
@@ -24,6 +25,7 @@ export const WHOLE_APP = [...COMMAND_LINE, 'electron', 'renderer'];
 export async function setUp(parts) {
   ensurePackages();
   const electron = ensureElectron();
+  ensureTensorFlow();
   const stale = () => parts.filter((part) => isStale(PARTS[part].output, [...PARTS[part].sources, ...RECIPE]));
   if (stale().length > 0) {
     const { builders, whileLocked } = await import('../bundle.js');

@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cache, root, say, succeeds } from './shell.js';
+
+const tfjsNode = join(root, 'node_modules', '@tensorflow', 'tfjs-node');
+const condaPrefix = join(cache, 'libtensorflow-2.19.1');
+
+/** @param {string} script one of tfjs-node's own */
+function runScript(script) {
+  return succeeds('npm', ['run', script], { cwd: tfjsNode, stdio: 'ignore', shell: process.platform === 'win32' });
+}
+
+export const hasNativeTensorFlow = () => existsSync(join(tfjsNode, 'lib', 'napi-v8', 'tfjs_binding.node'));
+
+function buildAgainstCondaForge() {
+  const create = ['create', '-y', '-q', '-p', condaPrefix, '-c', 'conda-forge', 'libtensorflow=2.19.1=cpu*'];
+  const fetched = () => existsSync(join(condaPrefix, 'lib', 'libtensorflow.so'));
+  if (process.platform !== 'linux' || !(fetched() || succeeds('micromamba', create))) return;
+  const deps = join(tfjsNode, 'deps');
+  rmSync(deps, { recursive: true, force: true });
+  mkdirSync(deps);
+  for (const folder of ['include', 'lib']) symlinkSync(join(condaPrefix, folder), join(deps, folder));
+  runScript('build-addon-from-source');
+}
+
+/** Tries once for each install of the packages. The app works without the library, so failing is not an error. */
+export function ensureTensorFlow() {
+  const stamp = join(tfjsNode, '.holdout-tried');
+  if (!existsSync(tfjsNode) || existsSync(stamp)) return;
+  say("fetching TensorFlow's native library");
+  runScript('install');
+  if (!hasNativeTensorFlow()) buildAgainstCondaForge();
+  if (!hasNativeTensorFlow()) say('it is not to be had here, so backend=tensorflow will run on plain TensorFlow.js');
+  writeFileSync(stamp, '');
+}

@@ -1,0 +1,46 @@
+// The parts of a model that turn bars into positions.
+import { z } from 'zod';
+
+/** How one feature is standardised. A deviation of 0 marks a feature that never varied in training. */
+export const scale = z.object({
+  mean: z.number(),
+  deviation: z.number().min(0),
+  /** In deviations; null cuts nothing off. */
+  clip: z.number().positive().nullable(),
+});
+export type Scale = z.infer<typeof scale>;
+
+const width = z.int().min(0).max(1024);
+
+/** input → dense → dropout → recurrent layers → an actor's head and a critic's. A width of 0 leaves a layer out. */
+export const networkSpec = z.object({
+  inputs: z.int().min(1).max(65_536),
+  dense: width,
+  dropout: z.number().min(0).lt(1),
+  cell: z.enum(['lstm', 'gru']),
+  recurrent: z.array(width.min(1)).max(8),
+  denseAction: width,
+  denseValue: width,
+  /** One value for the state, or one for each action. */
+  values: z.literal([1, 3]),
+});
+export type NetworkSpec = z.infer<typeof networkSpec>;
+
+/** How many of the latest bars make one input. */
+const depth = z.int().min(1).max(256);
+
+/** What a member's weights mean. */
+export const design = z.discriminatedUnion('agent', [
+  z.object({ agent: z.literal('a3c'), depth, network: networkSpec }),
+  z.object({ agent: z.literal('rrl'), depth, skipsNewest: z.boolean() }),
+]);
+export type Design = z.infer<typeof design>;
+
+/** A3C's are float32, RRL's float64. */
+export type Weights = Float32Array | Float64Array;
+
+export interface Member {
+  design: Design;
+  scaler: Scale[];
+  weights: Weights;
+}

@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
+import { UserError } from '../contract/errors';
+
+type Kernel = (...addressesAndSizes: number[]) => number;
+/** The exports of simd/kernels, where each is described. */
+export type Kernels = Record<
+  | 'multiply'
+  | 'addColumnSums'
+  | 'copy'
+  | 'tanhForward'
+  | 'tanhBackward'
+  | 'scale'
+  | 'lstmForward'
+  | 'lstmBackward'
+  | 'gruGates'
+  | 'gruBlend'
+  | 'add'
+  | 'sumOfSquares'
+  | 'rmsProp',
+  Kernel
+>;
+
+/** What another thread needs to work in the same arena. */
+export interface SharedArena {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+}
+
+const PAGE = 65_536;
+const MOST_PAGES = 65_536;
+export const LINE = 64;
+/** The kernels' own constants lie below this; the count of cache lines handed out is kept here. */
+const HEADER = 4096;
+
+let compiled: WebAssembly.Module | undefined;
+
+function compileKernels(): WebAssembly.Module {
+  // The baseline compiler's code is several times slower, and would run for the first moments of every job.
+  setFlagsFromString('--no-liftoff');
+  if (Number.parseInt(process.versions.v8) < 12) setFlagsFromString('--experimental-wasm-relaxed-simd');
+  else if (process.arch === 'x64') setFlagsFromString('--experimental-wasm-revectorize');
+  return new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#dist/kernels.wasm')));
+}
+
+/** WebAssembly memory that threads share, and the kernels that work on it. Nothing is freed until all of it is. */
+export class Arena {
+  readonly shared: SharedArena;
+  readonly kernels: Kernels;
+  private readonly linesUsed: Int32Array;
+
+  constructor(shared?: SharedArena) {
+    this.shared = shared ?? {
+      module: (compiled ??= compileKernels()),
+      memory: new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true }),
+    };
+    const { module, memory } = this.shared;
+    this.kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;
+    this.linesUsed = new Int32Array(memory.buffer, HEADER, 1);
+  }
+
+  /** Zeros on cache lines of their own. The view's `byteOffset` is its address for the kernels. */
+  floats(length: number): Float32Array {
+    const { memory } = this.shared;
+    const lines = Math.ceil((4 * length) / LINE);
+    const start = HEADER + LINE * (1 + Atomics.add(this.linesUsed, 0, lines));
+    const pages = Math.ceil((start + LINE * (lines + 1)) / PAGE);
+    if (pages > MOST_PAGES) {
+      throw new UserError(
+        'This network needs over 4 GiB to train. Use fewer workers, a shorter rollout or less depth.',
+      );
+    }
+    // Another thread may have grown it since this one last looked; growing by 0 catches up.
+    memory.grow(Math.max(0, pages - memory.grow(0)));
+    return new Float32Array(memory.buffer, start, length);
+  }
+}
