@@ -6,6 +6,9 @@ import { givenSettings } from './settings';
 
 const zone = z.string().optional().describe('the zone of times that name none (default: UTC)');
 
+/** With no dataset named, it is the very bars that the model trained on. */
+export const modelOnDataset = z.object({ model: itemName, dataset: itemName.optional(), settings: givenSettings });
+
 export const backtestOperations = {
   backtest: operation({
     summary: 'Reckon what a model, or a file of positions, would have made on a dataset',
@@ -27,21 +30,21 @@ export const backtestOperations = {
     summary: "Print the position that a model wants at each bar's close, as CSV",
     kind: 'job',
     command: 'signals <model> <dataset>',
-    input: z.object({ model: itemName, dataset: itemName }),
-    output: z.object({ time: float64s, position: z.union([float32s, float64s]) }),
+    input: modelOnDataset,
+    output: z.object({ time: float64s, position: float32s }),
   }),
 
   decide: operation({
     summary: 'Run a model over a dataset and cache its decisions',
     kind: 'job',
-    input: z.object({ model: itemName, dataset: itemName }),
+    input: modelOnDataset,
     output: z.object({ bars: z.number() }),
   }),
 
   hasDecisions: operation({
     summary: "Say whether a model's decisions on a dataset are cached",
     kind: 'query',
-    input: z.object({ model: itemName, dataset: itemName }),
+    input: modelOnDataset,
     output: z.boolean(),
   }),
 };

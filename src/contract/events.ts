@@ -27,6 +27,8 @@ export const progress = z.object({
   /** Of this stage, from 0 to 1; null when unknown. */
   fraction: z.number().nullable(),
   secondsLeft: z.number().optional(),
+  /** What a training runs on. */
+  backend: z.string().optional(),
   /** Set when the curves have gained a point. */
   point: trainingPoint.optional(),
   /** Sent with each point: the faults that hold now. */

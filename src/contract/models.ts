@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { unreadable } from './datasets';
 import { diagnosis, trainingPoint } from './events';
 import { filePath, force, isoTime, itemName, operation } from './operation';
+import { presetName } from './presets';
+import { published } from './published';
 import { rangeResults } from './results';
 
 /** All that a model file says of itself, apart from its members' scalers and weights. */
 export const modelInfo = rangeResults.extend({
   createdAt: isoTime,
-  preset: z.string(),
+  preset: presetName,
   /** Every setting as the run resolved it, by dotted key. */
   settings: z.record(z.string(), z.unknown()),
   /** The inputs of one bar, in order. */
@@ -18,6 +20,14 @@ export const modelInfo = rangeResults.extend({
     interval: z.number().nullable(),
     simulated: z.boolean(),
   }),
+  /** The span that it, or any model it came from, trained or was chosen on. A result inside it is in sample. */
+  seen: z.object({ from: isoTime, to: isoTime }),
+  /** The models that it was trained further from, nearest first. */
+  ancestors: z.array(z.object({ name: z.string(), weightsHash: z.string() })),
+  /** What it was trained on, for the user to read. */
+  backend: z.string(),
+  /** False for the async schedule, where the same seed gives other weights each time. */
+  repeatable: z.boolean(),
   steps: z.number(),
   /** Of learning alone: features, validation and saving are left out. */
   stepsPerSecond: z.number(),
@@ -28,6 +38,7 @@ export const modelInfo = rangeResults.extend({
   weightsHash: z.string(),
   curve: z.array(trainingPoint),
   diagnoses: z.array(diagnosis),
+  published: published.optional(),
   notes: z.string(),
 });
 export type ModelInfo = z.infer<typeof modelInfo>;

@@ -2,98 +2,156 @@ import { z } from 'zod';
 import { UserError } from './errors';
 import { choice, type Field, list, number, onOff, orNull, whole } from './setting-fields';
 
+export type AgentKind = 'a3c' | 'rrl' | 'rrl-published';
+
 export const SETTING_GROUPS = {
   run: 'Run',
   account: 'Account',
   costs: 'Costs',
-  network: 'A3C network',
-  a3c: 'A3C learning',
+  network: 'Network',
+  learning: 'Learning',
+  shaping: 'Reward shaping',
 } as const;
 export type SettingGroup = keyof typeof SETTING_GROUPS;
 
-export type Setting<Value> = Field<Value> & { group: SettingGroup; label: string; default: Value; help: string };
+export type Setting<Value> = Field<Value> & {
+  group: SettingGroup;
+  label: string;
+  default: Value;
+  help: string;
+  /** The agents that it applies to. */
+  agents: AgentKind[];
+};
+
+const ALL: AgentKind[] = ['a3c', 'rrl', 'rrl-published'];
+const A3C: AgentKind[] = ['a3c'];
+const RRL: AgentKind[] = ['rrl'];
+const POST: AgentKind[] = ['rrl-published'];
 
 const inGroup =
   (group: SettingGroup) =>
-  <Value>(label: string, field: Field<Value>, fallback: NoInfer<Value>, help: string): Setting<Value> => ({
-    ...field,
-    group,
-    label,
-    default: fallback,
-    help,
-  });
-const [run, account, costs, network, a3c] = (['run', 'account', 'costs', 'network', 'a3c'] as const).map(inGroup);
+  <Value>(
+    label: string,
+    agents: AgentKind[],
+    field: Field<Value>,
+    fallback: NoInfer<Value>,
+    help: string,
+  ): Setting<Value> => ({ ...field, group, label, agents, default: fallback, help });
+const [run, account, costs, network, learning, shaping] = (Object.keys(SETTING_GROUPS) as SettingGroup[]).map(inGroup);
+
+const isNumber = (item: string): boolean => item !== '' && Number.isFinite(Number(item));
 
 function isSplit(items: string[]): boolean {
   if (items.length === 2) return items.every((item) => /^\d{4}-\d\d-\d\d/.test(item));
-  const shares = items.map((item) => (item === '' ? NaN : Number(item)));
-  const total = shares.reduce((sum, share) => sum + share, 0);
-  return shares.length === 3 && shares.every((share) => share >= 0) && Math.abs(total - 1) < 1e-6;
+  if (items.length !== 3 || !items.every((item) => isNumber(item) && Number(item) >= 0)) return false;
+  const total = items.reduce((sum, item) => sum + Number(item), 0);
+  // Counts must pass 100, or 60,20,20 meant as percentages would be read as a hundred bars.
+  return Math.abs(total - 1) < 1e-6 || (total > 100 && items.every((item) => Number.isInteger(Number(item))));
 }
+
+const split = list(
+  'three shares that sum to 1 (0.6,0.2,0.2), two dates (2024-07-01,2024-10-01) or three counts of bars',
+  isSplit,
+);
+const features = list('a list of ohlcv, columns and column names', (items) => items.length > 0 && !items.includes(''));
+const numbers = list('a list of numbers', (items) => items.every(isNumber));
 
 /** Every setting, declared once. The form, `--set`, validation and the reference page all read this. */
 // prettier-ignore
 export const SETTINGS = {
-  split: run('Split', list('three shares that sum to 1 (0.6,0.2,0.2) or two dates (2024-07-01,2024-10-01)', isSplit), '0.6,0.2,0.2',
-    'Train, validation and test in time order: shares of the bars, or the dates where validation and test begin.'),
-  features: run('Features', list('a list of ohlcv, columns and column names', (items) => items.length > 0 && !items.includes('')), 'ohlcv',
-    'What the agent sees: ohlcv is the built-in set, columns is every extra column, and any other name is one column.'),
-  steps: run('Steps', whole(1, 1e12), 4_000_000,
-    'Bars stepped in all, over all workers.'),
-  seed: run('Seed', whole(0, 2 ** 32 - 1), 1,
+  split: run('Split', ALL, split, '0.6,0.2,0.2',
+    'Train, validation and test in time order: shares of the bars, the dates where validation and test begin, or counts of the last bars.'),
+  features: run('Features', [...A3C, ...RRL], features, 'ohlcv',
+    'What the agent sees: ohlcv is the built-in set, columns is every extra column, and any other name is one column or built-in feature.'),
+  steps: run('Steps', ALL, whole(1, 1e12), 6_000_000,
+    'Bars stepped in all, over all workers or starts. RRL works it out from the epochs unless it is set.'),
+  seed: run('Seed', ALL, whole(0, 2 ** 32 - 1), 1,
     'Feeds every source of chance. One seed gives one result at any number of threads.'),
-  threads: run('Threads', orNull(whole(1, 256)), null,
+  threads: run('Threads', ALL, orNull(whole(1, 256)), null,
     'The most threads to use. Empty takes as many as the machine has and the run can fill.'),
+  backend: run('Back end', A3C, choice('simd', 'tensorflow'), 'simd',
+    'simd is WebAssembly kernels. tensorflow is far slower; it checks them, and trains a GRU.'),
+  schedule: run('Schedule', A3C, choice('lockstep', 'async'), 'lockstep',
+    "lockstep makes one update a round from all workers. async is the paper's free-running workers, and is not repeatable."),
+  tensorboard: run('TensorBoard log', [...A3C, ...RRL], onOff, false,
+    "Also write the curves to the workspace's tensorboard folder. It needs TensorFlow's native library."),
 
-  fill: account('Fill', choice('next-open', 'close'), 'next-open',
+  fill: account('Fill', ALL, choice('next-open', 'close'), 'next-open',
     'Where a decision is filled: at the next open, or at the close that it has just seen, which is optimistic.'),
-  capital: account('Capital', number(1e-9, 1e15), 100_000,
+  capital: account('Capital', ALL, number(1e-9, 1e15), 100_000,
     'Starting equity. Unless a quantity is set, a full position is worth this much when it is opened.'),
-  quantity: account('Quantity', orNull(number(1e-9, 1e15)), null,
+  quantity: account('Quantity', ALL, orNull(number(1e-9, 1e15)), null,
     'Units in a full position, as for futures. Empty sizes by capital.'),
-  multiplier: account('Multiplier', number(1e-9, 1e9), 1,
+  multiplier: account('Multiplier', ALL, number(1e-9, 1e9), 1,
     'A unit is worth its price times this.'),
-  longOnly: account('Long only', onOff, false,
+  longOnly: account('Long only', ALL, onOff, false,
     'Stay flat wherever a short position is wanted.'),
+  confidence: account('Confidence', A3C, number(0, 1), 0,
+    'Outside training, keep the last position unless the likeliest action has at least this probability.'),
 
-  'costs.perUnit': costs('Fee per unit', number(-1e9, 1e9), 0,
+  'costs.perUnit': costs('Fee per unit', ALL, number(-1e9, 1e9), 0,
     'Money paid for each unit traded. A flip trades both legs.'),
-  'costs.rate': costs('Fee rate', number(-0.01, 0.1), 0.0005,
+  'costs.rate': costs('Fee rate', ALL, number(-0.01, 0.1), 0.0005,
     'The share of traded value paid on each fill: 0.001 is 0.1%. A rebate is negative.'),
-  'costs.slippage': costs('Slippage', number(0, 0.1), 0.0001,
+  'costs.slippage': costs('Slippage', ALL, number(0, 0.1), 0.0001,
     'Moves each fill price against you by this share.'),
-  'costs.carryLong': costs('Long carry', number(-10, 10), 0,
+  'costs.carryLong': costs('Long carry', ALL, number(-10, 10), 0,
     "The share of a long position's value paid a year: funding or interest."),
-  'costs.carryShort': costs('Short carry', number(-10, 10), 0,
+  'costs.carryShort': costs('Short carry', ALL, number(-10, 10), 0,
     "The share of a short position's value paid a year: borrowing or funding."),
 
-  depth: network('Depth', whole(1, 256), 1,
-    'How many of the latest bars, each with its position, make one input.'),
-  dense: network('Dense units', whole(0, 1024), 0,
+  depth: network('Depth', ALL, whole(1, 256), 1,
+    'How many of the latest bars make one input.'),
+  dense: network('Dense units', A3C, whole(0, 1024), 32,
     'Width of a tanh layer on the input; 0 leaves it out.'),
-  dropout: network('Dropout', number(0, 0.95), 0,
+  dropout: network('Dropout', A3C, number(0, 0.95), 0,
     "The share of the recurrent layer's inputs dropped in training."),
-  lstm: network('Recurrent units', whole(0, 1024), 64,
-    'Width of the recurrent layer; 0 leaves it out.'),
-  denseValue: network('Critic units', whole(0, 1024), 0,
+  cell: network('Recurrent cell', A3C, choice('lstm', 'gru'), 'lstm',
+    'The kind of recurrent layer. Only backend=tensorflow trains a GRU.'),
+  units: network('Recurrent units', A3C, whole(0, 1024), 32,
+    'Width of each recurrent layer; 0 leaves them out.'),
+  layers: network('Recurrent layers', A3C, whole(1, 8), 1,
+    'How many recurrent layers are stacked.'),
+  denseValue: network('Critic units', A3C, whole(0, 1024), 0,
     'Width of a tanh layer before the value; 0 leaves it out.'),
-  denseAction: network('Actor units', whole(0, 1024), 0,
+  denseAction: network('Actor units', A3C, whole(0, 1024), 0,
     'Width of a tanh layer before the action probabilities; 0 leaves it out.'),
+  critic: network('Critic', A3C, choice('actions', 'state'), 'actions',
+    'actions learns what each of the three positions is worth, from every bar. state, as in the paper, learns only from the action drawn.'),
 
-  workers: a3c('Workers', whole(1, 640), 10,
+  learningRate: learning('Step size', ALL, number(1e-8, 1000), 0.01,
+    'How far each update moves the weights.'),
+  workers: learning('Workers', A3C, whole(1, 640), 10,
     'Copies of the market stepped side by side. Every five can fill one thread.'),
-  rollout: a3c('Rollout', whole(2, 2000), 200,
+  rollout: learning('Rollout', A3C, whole(2, 2000), 50,
     'Steps of each worker between updates.'),
-  learningRate: a3c('Step size', number(1e-8, 1000), 0.001,
-    "RMSProp's step size."),
-  gamma: a3c('Discount', number(0, 0.9999), 0.9,
+  gamma: learning('Discount', A3C, number(0, 0.9999), 0.97,
     'What a reward one bar later is worth now.'),
-  entropy: a3c('Entropy bonus', number(0, 10), 0.03,
+  entropy: learning('Entropy bonus', A3C, number(0, 10), 0.03,
     'Reward for keeping options open; more explores more.'),
-  feeWarmup: a3c('Fee warm-up', number(0, 1), 0.5,
-    'The share of the run over which costs in the reward rise from nothing, so that the agent finds an edge before it learns to sit still.'),
-  trainingFee: a3c('Training fee', number(0, 1000), 1,
+  sparsity: learning('Sparsity', A3C, number(0, 10), 0.15,
+    "How hard each input's weights are pulled to zero, so that inputs which carry nothing drop out."),
+  weightDecay: learning('Weight decay', A3C, number(0, 10), 0.02,
+    'How hard all weights shrink, as a share of the step size.'),
+  averaging: learning('Averaging', A3C, number(0, 1), 0.3,
+    'Checkpoints hold the mean of the weights over about this share of the run so far; 0 takes them as they are.'),
+  epochs: learning('Epochs', [...RRL, ...POST], whole(1, 1_000_000), 200,
+    'Passes over the training range, with one update each.'),
+  starts: learning('Starts', RRL, whole(1, 256), 8,
+    'Climbs from different initial weights, spread over the threads. Validation picks among them.'),
+  objective: learning('Objective', RRL, choice('sharpe', 'sortino'), 'sharpe',
+    "The ratio of each bar's net profit that training climbs."),
+  initialTheta: learning('Initial weights', [...RRL, ...POST], numbers, '',
+    'A bias, a weight for each input, and the feedback from the last position. Empty draws them from the seed.'),
+
+  trainingFee: shaping('Training fee', [...A3C, ...RRL], number(0, 1000), 1,
     'Multiplies fees and slippage in the reward. Reported money always uses the real ones.'),
+  feeWarmup: shaping('Fee warm-up', [...A3C, ...RRL], number(0, 1), 0,
+    'The share of the run over which costs in the reward rise from nothing, so that an edge is found before the agent learns to sit still.'),
+  repetitionPenalty: shaping('Repetition penalty', A3C, number(0, 1000), 0,
+    'Training fees charged a step for each full thousand steps that the position has not changed. It needs critic=state.'),
+  publishedFee: shaping("The post's fee", POST, number(0, 10), 0.0025,
+    'Charged on each change of position, in deviations of a price change.'),
 };
 
 export type SettingKey = keyof typeof SETTINGS;
@@ -118,3 +176,6 @@ export function checkSettings(given: Record<string, unknown>): Partial<Settings>
   });
   return Object.fromEntries(checked);
 }
+
+/** Settings that say how an account is kept, and so can change after training. */
+export const isAccountSetting = (key: SettingKey): boolean => ['account', 'costs'].includes(SETTINGS[key].group);

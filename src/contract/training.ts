@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { unreadable } from './datasets';
 import { model } from './models';
 import { force, itemName, operation } from './operation';
 import { presetName } from './presets';
@@ -7,7 +8,8 @@ import { givenSettings, settingSource } from './settings';
 
 const recipe = z.object({
   dataset: itemName,
-  preset: presetName.default('default').describe('the agent and settings to start from'),
+  preset: presetName.optional().describe(`the agent and settings to start from: ${presetName.options.join(', ')}`),
+  fromModel: itemName.optional().describe('train this finished model further, in place of a preset'),
   settings: givenSettings,
 });
 
@@ -33,6 +35,41 @@ export const trainingOperations = {
     command: 'train <dataset>',
     input: recipe.extend({ name: itemName.describe('what to call the model'), force }),
     output: model,
+  }),
+
+  resume: operation({
+    summary: 'Take a stopped or interrupted run on to the weights that it would have reached',
+    kind: 'job',
+    command: 'resume <name>',
+    input: z.object({ name: itemName }),
+    output: model,
+  }),
+
+  listUnfinished: operation({
+    summary: 'List the runs that can be resumed',
+    kind: 'query',
+    command: 'runs list',
+    input: z.object({}),
+    output: z.object({
+      runs: z.array(
+        z.object({
+          name: z.string(),
+          dataset: z.string(),
+          preset: presetName,
+          fraction: z.number(),
+          threads: z.number(),
+        }),
+      ),
+      unreadable: z.array(unreadable),
+    }),
+  }),
+
+  discardUnfinished: operation({
+    summary: "Delete a run's checkpoint; a model saved from it stays",
+    kind: 'query',
+    command: 'runs discard <name>',
+    input: z.object({ name: itemName }),
+    output: z.object({ deleted: z.string() }),
   }),
 
   demo: operation({

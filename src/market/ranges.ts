@@ -37,21 +37,31 @@ export function rowsBetween(time: Float64Array, from = -Infinity, to = Infinity)
   return rows;
 }
 
+/** Where train, validation and test begin. */
+function splitPoints(time: Float64Array, items: string[]): number[] {
+  if (items.length === 2) {
+    const dates = items.map((date) => parseTime(date));
+    if (dates[1] < dates[0])
+      throw new UserError(`The split's dates are out of order: ${items[1]} is before ${items[0]}.`);
+    return [0, ...dates.map((date) => firstRowFrom(time, date))];
+  }
+  const [train, validation, test] = items.map(Number);
+  const total = train + validation + test;
+  if (total < 2) {
+    // Ticks that share a time stay together, so that each range can be named by its times too.
+    const rowAt = (share: number): number => firstRowFrom(time, time[Math.round(share * time.length)] ?? Infinity);
+    return [0, rowAt(train), rowAt(validation > 0 ? 1 - test : train)];
+  }
+  if (total > time.length) throw new UserError(`The split asks for ${total} bars, and the dataset has ${time.length}.`);
+  return [total, validation + test, test].map((count) => time.length - count);
+}
+
 /** Cuts the bars by the `split` setting. A range may come out empty. */
 export function splitRows(time: Float64Array, split: string): Record<RangeName, Rows> {
-  const items = itemsOf(split);
-  // Ticks that share a time stay together, so that each range can be named by its times too.
-  const rowAtShare = (share: number): number => firstRowFrom(time, time[Math.round(share * time.length)] ?? Infinity);
-  const [validation, test] =
-    items.length === 2
-      ? items.map((date) => firstRowFrom(time, parseTime(date)))
-      : [rowAtShare(Number(items[0])), rowAtShare(1 - Number(items[2]))];
-  if (items.length === 2 && parseTime(items[1]) < parseTime(items[0])) {
-    throw new UserError(`The split's dates are out of order: ${items[1]} comes before ${items[0]}.`);
-  }
+  const [train, validation, test] = splitPoints(time, itemsOf(split));
   return {
-    train: { start: 0, end: validation },
-    validation: { start: validation, end: Math.max(validation, test) },
-    test: { start: Math.max(validation, test), end: time.length },
+    train: { start: train, end: validation },
+    validation: { start: validation, end: test },
+    test: { start: test, end: time.length },
   };
 }

@@ -40,7 +40,8 @@ const PROCESSES = {
 /** Minute bars from the start of 2020, with prices in cents. */
 export function simulateMarket(kind: keyof typeof PROCESSES | Process, seed: number, count: number) {
   const random = new Random(seed);
-  const next = (typeof kind === 'string' ? PROCESSES[kind] : kind)(random);
+  const process: Process = typeof kind === 'string' ? PROCESSES[kind] : kind;
+  const next = process(random);
   const steps = Array.from({ length: count }, (_, bar) => next(bar));
 
   const [time, open, high, low, close, volume] = Array.from({ length: 6 }, () => new Float64Array(count));

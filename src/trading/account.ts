@@ -3,7 +3,13 @@ import { BarRule, type Market } from '../market/bars';
 import { YEAR } from '../market/calendar';
 
 /** The target that the instrument's rules and the long-only switch leave of the one wanted at a bar. */
-export function allowedTarget(market: Market, longOnly: boolean, bar: number, wanted: number, held: number): number {
+export function allowedTarget(
+  market: Pick<Market, 'rules'>,
+  longOnly: boolean,
+  bar: number,
+  wanted: number,
+  held: number,
+): number {
   const rule = market.rules === null ? 0 : market.rules[bar];
   if (rule & BarRule.flatten) return 0;
   if (rule & BarRule.hold) return held;
@@ -22,8 +28,12 @@ export class Leg {
   /** With slippage. */
   price = 0;
 
+  get cost(): number {
+    return this.fee + this.slippage;
+  }
+
   get profit(): number {
-    return this.gain - this.fee - this.slippage - this.carry;
+    return this.gain - this.cost - this.carry;
   }
 
   clear(): void {

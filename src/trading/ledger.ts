@@ -59,7 +59,7 @@ export function runLedger(market: Market, terms: Accounting, positions: ArrayLik
     if (before <= 0) ledger.ruinedAt ??= bar;
     ledger.netProfit += account.step(bar, positions[bar], bar === end - 1, ledger.ruinedAt !== null);
     const atClose = account.fillBar === bar;
-    const paidAtClose = atClose ? leaving.fee + leaving.slippage + entering.fee + entering.slippage : 0;
+    const paidAtClose = atClose ? leaving.cost + entering.cost : 0;
     equity[bar - start] = before - paidAtClose;
     units[bar - start] = held;
 

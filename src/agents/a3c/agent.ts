@@ -1,0 +1,63 @@
+import { Arena } from '../../nn/arena';
+import { loadBackend } from '../../nn/backends';
+import { applyGradients, pruneInputs } from '../../nn/optimiser';
+import { layoutOf } from '../../nn/spec';
+import { type Agent, Diverged, type Learner } from '../agent';
+import { type A3cCourse, DIVERGED, ENTROPY, prepareCourse, REWARD, shardSize, type ShardState, STEPS } from './course';
+import { Shard } from './shard';
+
+async function join(course: A3cCourse): Promise<Learner> {
+  const { settings, spec, parameters, shards, rollout, parts } = course;
+  const arena = new Arena(course.arena);
+  const backend = await loadBackend(settings.backend, arena);
+  const [firstLayer] = layoutOf(spec).tensors;
+  const built: Shard[] = [];
+
+  function play(index: number, round: number): void {
+    const shape = { spec, batch: shards[index].workers.length, steps: rollout + 1, learning: true };
+    (built[index] ??= new Shard(course, shards[index], backend.create(shape))).play(round);
+  }
+
+  function update(from: ShardState[], workers: number, round: number): void {
+    const { learningRate: stepSize, weightDecay, averaging, sparsity } = settings;
+    // The average reaches back over a fixed share of the run so far.
+    const follow = Math.min(1, workers / settings.workers / (averaging * (round + 1)));
+    const gradients = from.map(({ gradient }) => gradient);
+    if (sparsity > 0) pruneInputs(parameters.weights, firstLayer, stepSize * sparsity);
+    if (!applyGradients(arena, parameters, gradients, workers, { stepSize, weightDecay, follow })) {
+      from[0].totals[DIVERGED] = 1;
+    }
+  }
+
+  /** The paper's schedule: each worker updates the shared weights as soon as its rollout ends, with no lock. */
+  function runFree(part: number, first: number, end: number): void {
+    for (let round = first; round < end; round++) {
+      for (let index = part; index < shards.length; index += parts) {
+        play(index, round);
+        update([shards[index]], 1, round);
+      }
+    }
+  }
+
+  return {
+    backend: backend.label,
+    learn: settings.schedule === 'async' ? runFree : play,
+    combine(round) {
+      if (settings.schedule === 'lockstep') update(shards, settings.workers, round);
+      if (shards.some(({ totals }) => totals[DIVERGED])) throw new Diverged(course, round);
+    },
+    takeReadings() {
+      const total = (slot: number): number => shards.reduce((sum, { totals }) => sum + totals[slot], 0);
+      const readings = { reward: total(REWARD) / total(STEPS), entropy: total(ENTROPY) / total(STEPS) };
+      for (const { totals } of shards) totals.fill(0);
+      return readings;
+    },
+  };
+}
+
+export const a3c: Agent<A3cCourse> = {
+  // tfjs-node fails in a second thread.
+  threadsFor: (settings) => (settings.backend === 'tensorflow' ? 1 : Math.ceil(settings.workers / shardSize(settings))),
+  prepare: prepareCourse,
+  join,
+};

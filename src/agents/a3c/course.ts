@@ -1,0 +1,101 @@
+import type { NetworkSpec } from '../../contract/members';
+import type { Settings } from '../../contract/settings';
+import { Random } from '../../market/random';
+import { Arena, type SharedArena } from '../../nn/arena';
+import { createParameters, type Parameters } from '../../nn/optimiser';
+import { TILE } from '../../nn/simd/matrix';
+import { ACTIONS, initialWeights, stateSize } from '../../nn/spec';
+import type { Course, Lesson } from '../agent';
+import { payoffsOf } from '../payoffs';
+import { inputWidth } from './inputs';
+
+// Slots of what a worker keeps between rollouts. Its last `depth` positions follow from HELD.
+export const BAR = 0;
+export const UNITS = 1;
+export const UNCHANGED = 2;
+export const HELD = 3;
+// Slots of a shard's running totals.
+export const STEPS = 0;
+export const REWARD = 1;
+export const ENTROPY = 2;
+export const DIVERGED = 3;
+
+/** Free-running workers meet only to report, after about this many steps. */
+const FREE_RUN_STEPS = 40_000;
+
+export interface ShardState {
+  firstWorker: number;
+  workers: Float64Array[];
+  /** The workers' recurrent state. */
+  memory: Float32Array;
+  gradient: Float32Array;
+  totals: Float64Array;
+}
+
+export interface A3cCourse extends Course {
+  arena: SharedArena;
+  spec: NetworkSpec;
+  rollout: number;
+  payoffs: Float32Array;
+  parameters: Parameters;
+  shards: ShardState[];
+}
+
+export function specOf(settings: Settings, features: number): NetworkSpec {
+  const { depth, dense, dropout, cell, units, layers, denseAction, denseValue, critic } = settings;
+  const recurrent = units > 0 ? Array.from({ length: layers }, () => units) : [];
+  const values = critic === 'actions' ? ACTIONS : 1;
+  return { inputs: inputWidth(features, depth), dense, dropout, cell, recurrent, denseAction, denseValue, values };
+}
+
+/** Fixed by the settings and never by the thread count, so that gradients are always summed in one order. */
+export function shardSize({ schedule, backend, workers }: Settings): number {
+  return schedule === 'async' ? 1 : backend === 'tensorflow' ? workers : TILE;
+}
+
+export function prepareCourse(lesson: Lesson, threads: number): A3cCourse {
+  const { settings, train, market, terms, features } = lesson;
+  const arena = new Arena();
+  const spec = specOf(settings, features.width);
+  const random = Random.of(settings.seed);
+  const parameters = createParameters(arena, lesson.startFrom ?? initialWeights(spec, () => random.uniform()));
+  const doubles = (length: number): Float64Array => {
+    const { buffer, byteOffset } = arena.floats(2 * length);
+    return new Float64Array(buffer, byteOffset, length);
+  };
+
+  const shards: ShardState[] = [];
+  for (let firstWorker = 0; firstWorker < settings.workers; firstWorker += shardSize(settings)) {
+    const size = Math.min(shardSize(settings), settings.workers - firstWorker);
+    const workers = Array.from({ length: size }, (_, index) => {
+      const kept = doubles(HELD + settings.depth);
+      kept[BAR] = train.start + Math.floor(((firstWorker + index) / settings.workers) * (train.end - train.start));
+      return kept;
+    });
+    const [memory, gradient] = [arena.floats(size * stateSize(spec)), arena.floats(parameters.weights.length)];
+    shards.push({ firstWorker, workers, memory, gradient, totals: doubles(4) });
+  }
+
+  const rollout = Math.min(settings.rollout, train.end - train.start - 1);
+  const stepsPerRound = settings.workers * rollout;
+  const runsFree = settings.schedule === 'async';
+  return {
+    ...lesson,
+    ...payoffsOf(market, terms, train),
+    design: { agent: 'a3c', depth: settings.depth, network: spec },
+    rounds: Math.ceil(settings.steps / stepsPerRound),
+    stepsPerRound,
+    roundsAtOnce: runsFree && threads > 1 ? Math.ceil(FREE_RUN_STEPS / stepsPerRound) : 1,
+    parts: runsFree ? threads : shards.length,
+    candidates: [settings.averaging > 0 ? parameters.average : parameters.weights],
+    state: [
+      ...Object.values(parameters),
+      ...shards.flatMap(({ workers, memory, totals }) => [...workers, memory, totals]),
+    ],
+    arena: arena.shared,
+    spec,
+    rollout,
+    parameters,
+    shards,
+  };
+}

@@ -1,0 +1,92 @@
+import { UserError } from '../../contract/errors';
+import type { Design } from '../../contract/members';
+import { itemsOf } from '../../contract/setting-fields';
+import type { Settings } from '../../contract/settings';
+import { Random } from '../../market/random';
+import { type Agent, type Course, Diverged, feeFactor, type Learner, type Lesson } from '../agent';
+import { payoffsOf } from '../payoffs';
+import { shared } from '../team';
+import { viewOf } from './policy';
+import { Practice } from './trader';
+
+/** Threads meet to report after about this many steps. */
+const STEPS_AT_ONCE = 2_000_000;
+/** Adam's. */
+const [MOMENTUM, SQUARES_DECAY, EPSILON] = [0.9, 0.99, 1e-12];
+/** Inputs are standardised, so a weight this large has long since pinned the tanh. */
+const DIVERGED = 1000;
+
+/** One starting point, and its climb. */
+type Start = Record<'theta' | 'momentum' | 'squares' | 'lastMean', Float64Array>;
+
+interface RrlCourse extends Course {
+  design: Extract<Design, { agent: 'rrl' }>;
+  payoffs: Float32Array;
+  starts: Start[];
+}
+
+/** The `initialTheta` setting, or null if it is empty. */
+export function givenTheta({ initialTheta }: Settings, size: number): number[] | null {
+  const theta = itemsOf(initialTheta).map(Number);
+  if (theta.length === 0 || theta.length === size) return theta.length > 0 ? theta : null;
+  throw new UserError(
+    `The setting initialTheta has ${theta.length} numbers, but needs ${size}: a bias, a weight for each input, and the feedback.`,
+  );
+}
+
+function prepare(lesson: Lesson): RrlCourse {
+  const { settings, train, market, terms, features } = lesson;
+  const size = settings.depth * features.width + 2;
+  const starts = Array.from({ length: settings.starts }, (_, index): Start => {
+    const [theta, momentum, squares] = [0, 1, 2].map(() => shared(Float64Array, size));
+    const random = Random.of(settings.seed, index);
+    for (let i = 0; i < size; i++) theta[i] = (0.1 * random.normal()) / Math.sqrt(size);
+    // Feedback under 1 smooths the position and over 1 latches it. Which suits depends on costs, so try both.
+    theta[size - 1] = 0.5 + (index + random.uniform()) / settings.starts;
+    if (index === 0) theta.set(lesson.startFrom ?? givenTheta(settings, size) ?? []);
+    return { theta, momentum, squares, lastMean: shared(Float64Array, 1) };
+  });
+  const stepsPerRound = settings.starts * (train.end - train.start);
+  return {
+    ...lesson,
+    ...payoffsOf(market, terms, train),
+    design: { agent: 'rrl', depth: settings.depth, skipsNewest: false },
+    rounds: settings.epochs,
+    stepsPerRound,
+    roundsAtOnce: Math.ceil(STEPS_AT_ONCE / stepsPerRound),
+    parts: starts.length,
+    candidates: starts.map(({ theta }) => theta),
+    state: starts.flatMap((start) => Object.values(start)),
+    starts,
+  };
+}
+
+async function join(course: RrlCourse): Promise<Learner> {
+  const { settings, starts } = course;
+  const practice = new Practice(viewOf(course.design, course), course.payoffs, course.train, settings.objective);
+  const gradient = new Float64Array(starts[0].theta.length);
+
+  function climb({ theta, momentum, squares, lastMean }: Start, epoch: number): void {
+    lastMean[0] = practice.gradient(theta, feeFactor(course, epoch), gradient).mean;
+    const unbiased = Math.sqrt(1 - SQUARES_DECAY ** (epoch + 1)) / (1 - MOMENTUM ** (epoch + 1));
+    for (let i = 0; i < theta.length; i++) {
+      momentum[i] = MOMENTUM * momentum[i] + (1 - MOMENTUM) * gradient[i];
+      squares[i] = SQUARES_DECAY * squares[i] + (1 - SQUARES_DECAY) * gradient[i] ** 2;
+      theta[i] += (settings.learningRate * unbiased * momentum[i]) / (Math.sqrt(squares[i]) + EPSILON);
+    }
+  }
+
+  return {
+    backend: 'JavaScript, in float64',
+    learn(part, first, end) {
+      for (let epoch = first; epoch < end; epoch++) climb(starts[part], epoch);
+    },
+    combine(round) {
+      const sound = starts.every(({ theta }) => theta.every((weight) => Math.abs(weight) < DIVERGED));
+      if (!sound) throw new Diverged(course, round);
+    },
+    takeReadings: () => ({ reward: Math.max(...starts.map(({ lastMean }) => lastMean[0])), entropy: null }),
+  };
+}
+
+export const rrl: Agent<RrlCourse> = { threadsFor: ({ starts }) => starts, prepare, join };

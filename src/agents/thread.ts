@@ -1,0 +1,7 @@
+// The entry point of a training run's helper threads.
+import { workerData } from 'node:worker_threads';
+import { type Board, joinCrew } from './crew';
+import { type Assignment, serve } from './team';
+
+const assignment: Assignment = workerData;
+serve((await joinCrew(assignment.setup as Board)).crew, assignment);
