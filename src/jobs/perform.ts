@@ -1,3 +1,4 @@
+import { getSystemErrorMap } from 'node:util';
 import { backtestOperations } from '../contract/backtests';
 import { datasetOperations } from '../contract/datasets';
 import { UserError } from '../contract/errors';
@@ -35,6 +36,12 @@ export function checkInput<Name extends OperationName>(name: Name, request: unkn
   );
 }
 
+/** A missing file or a full disk is the user's to mend, and not a fault of ours. */
+export function inPlainWords(error: NodeJS.ErrnoException): Error {
+  const [, reason] = getSystemErrorMap().get(error.errno ?? 0) ?? [];
+  return reason ? new UserError(`Cannot ${error.syscall} ${error.path ?? 'a file'}: ${reason}.`) : error;
+}
+
 /** The engine's front door: the CLI and the app's utility processes run everything through it. */
 export async function perform<Name extends OperationName>(
   name: Name,
@@ -44,5 +51,7 @@ export async function perform<Name extends OperationName>(
   const input = checkInput(name, request);
   const [{ load }] = GROUPS.filter(({ names }) => name in names);
   const { handlers } = await load();
-  return (handlers as Record<Name, Handler<Name>>)[name](input, context);
+  return (handlers as Record<Name, Handler<Name>>)[name](input, context).catch((error) => {
+    throw inPlainWords(error);
+  });
 }

@@ -1,0 +1,129 @@
+// Turns the contract's operations into commands, and a command line back into a request.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { z } from 'zod';
+import { description, version } from '../../package.json';
+import { UserError } from '../contract/errors';
+import type { Operation } from '../contract/operation';
+import { type OperationName, operations } from '../contract/operations';
+
+export interface Shared {
+  workspace?: string;
+  json?: boolean;
+}
+
+/** npm runs scripts from the package's folder, and says where the caller was. */
+export function fromCaller(path: string): string {
+  const { INIT_CWD, npm_lifecycle_event: script } = process.env;
+  return resolve(script === 'holdout' && INIT_CWD ? INIT_CWD : '.', path);
+}
+
+function unwrapped(schema: z.ZodType): z.ZodType {
+  const wraps = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodNullable;
+  return wraps ? unwrapped(schema.unwrap() as z.ZodType) : schema;
+}
+
+/** JSON where the text is JSON, so that numbers, switches, null and lists need no quoting rules of their own. */
+function readValue(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function convert(field: z.ZodType, value: unknown): unknown {
+  const schema = unwrapped(field);
+  if (Array.isArray(value)) return value.map((item) => convert((schema as z.ZodArray<z.ZodType>).element, item));
+  if (typeof value !== 'string') return value;
+  if (schema.meta()?.isPath) return fromCaller(value);
+  return schema instanceof z.ZodNumber || schema instanceof z.ZodObject ? readValue(value) : value;
+}
+
+function dotted(nested: object, prefix = ''): [string, unknown][] {
+  return Object.entries(nested).flatMap(([key, value]) =>
+    value?.constructor === Object ? dotted(value, `${prefix}${key}.`) : [[prefix + key, value]],
+  );
+}
+
+function readConfig(path: string): object {
+  const config = readValue(new TextDecoder().decode(readFileSync(fromCaller(path))));
+  if (config?.constructor !== Object) throw new UserError(`${path} is not a JSON object of settings.`);
+  return config;
+}
+
+function settingsFrom({ config, set = [] }: { config?: string; set?: string[] }): Record<string, unknown> {
+  const flags = set.map((pair): [string, unknown] => {
+    const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (key === undefined) throw new UserError(`--set takes KEY=VALUE, not "${pair}".`);
+    return [key.trim(), readValue(value)];
+  });
+  return Object.fromEntries([...(config === undefined ? [] : dotted(readConfig(config))), ...flags]);
+}
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function optionsFor(field: string, schema: z.ZodType): Option[] {
+  if (field === 'settings') {
+    return [
+      new Option('--set <key=value>', 'one setting; repeat it for more').argParser(repeated),
+      new Option('--config <file>', 'settings as nested JSON; --set overrides them'),
+    ];
+  }
+  const inner = unwrapped(schema);
+  const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const option = new Option(
+    inner instanceof z.ZodBoolean ? flag : `${flag} <value>`,
+    schema.description ?? inner.description,
+  );
+  if (inner instanceof z.ZodArray) option.argParser(repeated);
+  return [option.makeOptionMandatory(!schema.safeParse(undefined).success)];
+}
+
+export function buildProgram(run: (name: OperationName, request: unknown, shared: Shared) => Promise<void>): Command {
+  const program = new Command('holdout')
+    .description(description)
+    .version(version)
+    .option('--workspace <dir>', 'the folder of datasets and models (default: the one that the app uses)')
+    .option('--json', 'print one JSON value')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      outputError: (text, write) =>
+        write(
+          `${text
+            .replace(/^error/, 'holdout')
+            .trim()
+            .replace('\n', ' ')}\n`,
+        ),
+    })
+    .exitOverride();
+
+  for (const [name, { command, summary, input }] of Object.entries(operations) as [OperationName, Operation][]) {
+    if (command === undefined) continue;
+    const [, group, rest] = /^(?:(\w+) (?=\w))?(.*)$/.exec(command) as string[];
+    const parent = group ? (program.commands.find((made) => made.name() === group) ?? program.command(group)) : program;
+    const made = parent.command(rest).description(summary);
+    if (group) parent.description(parent.commands.map((child) => child.name()).join(', '));
+
+    const fields = Object.entries(input.shape) as [string, z.ZodType][];
+    const positional = made.registeredArguments.map((argument) => argument.name());
+    for (const [field, schema] of fields.filter(([field]) => !positional.includes(field))) {
+      for (const option of optionsFor(field, schema)) made.addOption(option);
+    }
+    made.action(() => {
+      const given = {
+        ...made.opts(),
+        ...Object.fromEntries(positional.map((field, i) => [field, made.processedArgs[i]])),
+      };
+      const valueOf = (field: string, schema: z.ZodType): unknown =>
+        field === 'settings' ? settingsFrom(given) : convert(schema, given[field]);
+      return run(
+        name,
+        Object.fromEntries(fields.map(([field, schema]) => [field, valueOf(field, schema)])),
+        program.opts(),
+      );
+    });
+  }
+  return program;
+}

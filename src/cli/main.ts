@@ -1,0 +1,55 @@
+#!/usr/bin/env node
+import { availableParallelism } from 'node:os';
+import { CommanderError } from 'commander';
+import { answerOf } from '../contract/failure';
+import type { OperationName } from '../contract/operations';
+import { defaultWorkspace, inPlainWords, perform } from '../jobs/perform';
+import { buildProgram, fromCaller, type Shared } from './commands';
+import { print } from './print';
+import { ProgressBar } from './progress';
+
+/** The first interrupt asks the job to stop and keep what it has. */
+function stopOnInterrupt(): AbortSignal {
+  const stopper = new AbortController();
+  let first = Infinity;
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => {
+      // One Ctrl+C arrives from the terminal, and again from each launcher in between.
+      if (performance.now() - first > 1000) process.exit(130);
+      first = Math.min(first, performance.now());
+      stopper.abort();
+    });
+  }
+  return stopper.signal;
+}
+
+async function run(name: OperationName, request: unknown, { workspace, json }: Shared): Promise<void> {
+  const bar = new ProgressBar();
+  const output = await perform(name, request, {
+    workspace: workspace === undefined ? defaultWorkspace() : fromCaller(workspace),
+    threads: availableParallelism(),
+    signal: stopOnInterrupt(),
+    report: (progress) => bar.show(progress),
+  }).finally(() => bar.close());
+  await print(name, output, json === true);
+}
+
+// A reader such as `head` may close the pipe early, and that is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit(0);
+});
+
+const answer = await answerOf(() =>
+  buildProgram(run)
+    .parseAsync(process.argv, { from: 'node' })
+    .catch((error) => {
+      // Commander has printed its help or its complaint already.
+      if (!(error instanceof CommanderError)) throw inPlainWords(error);
+      process.exitCode = error.exitCode;
+    }),
+);
+if (!answer.ok) {
+  console.error(`holdout: ${answer.failure.message.replace(/\s*\n\s*/g, ' ')}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,109 @@
+import { formatMetric, type MetricName, METRICS, type Metrics } from '../contract/metrics';
+import type { Model } from '../contract/models';
+import { PUBLISHED_CAUTION } from '../contract/published';
+import { describeAccounting, type Range, RANGE_NAMES } from '../contract/results';
+import type { Printers } from './print';
+import { paragraphs, table, unreadableLines } from './table';
+
+interface Column {
+  title: string;
+  range: Range;
+  metrics: Metrics;
+  buyAndHold: Metrics;
+}
+
+const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
+
+function metricsTable(columns: Column[]): string {
+  const row = (label: string, cell: (column: Column) => string): string[] => [label, ...columns.map(cell)];
+  const figures = (Object.keys(METRICS) as MetricName[]).map((name) =>
+    row(METRICS[name].label, ({ metrics }) => formatMetric(name, metrics[name])),
+  );
+  const remarks = columns.flatMap(({ title, metrics }) => {
+    const reasons = [...new Set(Object.values(metrics.undefinedBecause))];
+    return [
+      ...(metrics.ruinedAt
+        ? [`${title}: equity reached zero at ${metrics.ruinedAt}, and the account was closed out.`]
+        : []),
+      ...(reasons.length > 0 ? [`${title}: n/a because ${reasons.join('; ')}.`] : []),
+    ];
+  });
+  const rows = [
+    row('', ({ title }) => title),
+    row('From', ({ range }) => range.from),
+    row('Bars', ({ range }) => whole(range.end - range.start)),
+    figures[0],
+    row('Buy and hold', ({ buyAndHold }) => formatMetric('netProfit', buyAndHold.netProfit)),
+    ...figures.slice(1),
+  ];
+  return paragraphs(table(rows), remarks.join('\n'));
+}
+
+const TITLES = { train: 'Train (in sample)', validation: 'Validation', test: 'Test' };
+
+function trained(model: Model): string {
+  const { name, dataset, published } = model;
+  const columns = RANGE_NAMES.flatMap((rangeName) => {
+    const [range, metrics, buyAndHold] = [
+      model.ranges[rangeName],
+      model.metrics[rangeName],
+      model.buyAndHold[rangeName],
+    ];
+    return range && metrics && buyAndHold ? [{ title: TITLES[rangeName], range, metrics, buyAndHold }] : [];
+  });
+  return paragraphs(
+    `${model.preset} on ${dataset.name}${dataset.simulated ? ' (a simulated market)' : ''}: ${whole(model.steps)} steps at ` +
+      `${whole(model.stepsPerSecond)} a second on ${model.backend}; kept the weights of step ${whole(model.chosenStep)}.`,
+    metricsTable(columns),
+    `Terms: ${describeAccounting(model.accounting)}.`,
+    published &&
+      `As the post counts: train ${published.trainReturnSum.toFixed(4)}, test ${published.testReturnSum.toFixed(4)}, ` +
+        `buy and hold in test ${published.testBuyAndHoldSum.toFixed(4)}. ${PUBLISHED_CAUTION}`,
+    ...model.diagnoses.map(({ finding, advice }) => `${finding} ${advice}`),
+    !model.repeatable && 'The async schedule is not repeatable: the same seed gives other weights each time.',
+    model.stopped && `Stopped early. Go on with: holdout resume "${name}"`,
+    `Saved "${name}" as ${model.file}`,
+  );
+}
+
+function modelTable(models: Model[]): string {
+  const rows = models.map(({ name, preset, dataset, stopped, metrics: { test } }) => [
+    stopped ? `${name} (stopped)` : name,
+    preset,
+    dataset.simulated ? `${dataset.name} (simulated)` : dataset.name,
+    ...(['netProfit', 'sharpe', 'trades'] as const).map((metric) => formatMetric(metric, test?.[metric] ?? null)),
+  ]);
+  return table([['Model', 'Preset', 'Dataset', 'Test profit', 'Test Sharpe', 'Test trades'], ...rows], 3);
+}
+
+export const modelPrinters: Printers = {
+  train: trained,
+  resume: trained,
+  demo: trained,
+  backtest: ({ warnings, accounting, ...column }) =>
+    paragraphs(
+      metricsTable([{ title: 'Backtest', ...column }]),
+      `Terms: ${describeAccounting(accounting)}.`,
+      ...warnings,
+    ),
+  listModels: ({ models, unreadable }) =>
+    paragraphs(
+      models.length > 0 ? modelTable(models) : 'No models yet. Try "holdout demo".',
+      unreadableLines(unreadable),
+    ),
+  exportModel: ({ file }) => `Wrote ${file}`,
+  importModel: (model) => modelTable([model]),
+  deleteModel: ({ deleted }) => `Deleted "${deleted}".`,
+  listUnfinished: ({ runs, unreadable }) => {
+    const rows = runs.map(({ name, preset, dataset, fraction }) => [
+      name,
+      preset,
+      dataset,
+      `${Math.floor(100 * fraction)}%`,
+    ]);
+    const listing =
+      runs.length > 0 ? table([['Run', 'Preset', 'Dataset', 'Done'], ...rows], 3) : 'No run is unfinished.';
+    return paragraphs(listing, unreadableLines(unreadable));
+  },
+  discardUnfinished: ({ deleted }) => `Discarded the checkpoint of "${deleted}".`,
+};

@@ -1,0 +1,32 @@
+import { once } from 'node:events';
+import type { OperationName, Output } from '../contract/operations';
+import { formatTime } from '../contract/time';
+import { datasetPrinters } from './print-datasets';
+import { modelPrinters } from './print-models';
+
+/** Each turns an operation's output into text for a person. One that has none is printed as JSON. */
+export type Printers = { [Name in OperationName]?: (output: Output<Name>) => string };
+
+const PRINTERS: Printers = { ...datasetPrinters, ...modelPrinters };
+const ROWS_AT_ONCE = 10_000;
+
+async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+async function printSignals({ time, position }: Output<'signals'>): Promise<void> {
+  await write('time,position\n');
+  for (let first = 0; first < time.length; first += ROWS_AT_ONCE) {
+    let text = '';
+    for (let bar = first; bar < Math.min(time.length, first + ROWS_AT_ONCE); bar++) {
+      text += `${formatTime(time[bar])},${position[bar]}\n`;
+    }
+    await write(text);
+  }
+}
+
+export function print<Name extends OperationName>(name: Name, output: Output<Name>, asJson: boolean): Promise<void> {
+  if (name === 'signals') return printSignals(output as Output<'signals'>);
+  const printer = asJson ? undefined : (PRINTERS[name] as (output: Output<Name>) => string);
+  return write(`${printer ? printer(output) : JSON.stringify(output, null, 2)}\n`);
+}

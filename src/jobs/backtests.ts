@@ -1,0 +1,81 @@
+import type { backtestOperations } from '../contract/backtests';
+import { UserError } from '../contract/errors';
+import type { Input } from '../contract/operations';
+import { formatTime } from '../contract/time';
+import type { Market } from '../market/bars';
+import { parseTime } from '../market/clock';
+import { describeRows, type Rows, rowsBetween } from '../market/ranges';
+import { buyAndHold, runLedger } from '../trading/ledger';
+import { metricsOf } from '../trading/metrics';
+import { alignPositions } from '../trading/positions';
+import { loadMarket, readDataset } from '../workspace/datasets';
+import { decisionsOf, hasDecisions, openPairing, type Pairing, refuseTrainingSettings } from './decisions';
+import type { Context, Handlers } from './handler';
+import { resolveSettings } from './resolve';
+import { warningsFor } from './results';
+
+async function runModel(pairing: Pairing, { workspace, report }: Context) {
+  report({ stage: 'Running the model', fraction: null });
+  const market = await loadMarket(workspace, pairing.dataset);
+  return { market, positions: (await decisionsOf(workspace, pairing, market)).positions };
+}
+
+/** A user's own positions, a row a bar. */
+export async function positionsFromFile(file: string, zone: string | undefined, { bars: { time } }: Market) {
+  const { readPositions } = await import('../market/positions-file');
+  const dated = await readPositions(file, zone);
+  const [first, last] = [time[0], time[time.length - 1]];
+  if (dated.time[0] > last || (dated.time[dated.time.length - 1] < first && dated.time.length > 1)) {
+    throw new UserError(
+      `No position in ${file} falls within the dataset: ${formatTime(first)} to ${formatTime(last)}.`,
+    );
+  }
+  const { positions, unmatched } = alignPositions(time, dated);
+  const warning = `${unmatched} of ${dated.time.length} rows of positions match no bar's time; each takes effect at the next bar's close.`;
+  return { positions, warnings: unmatched > 0 ? [warning] : [] };
+}
+
+async function sourceOf({ model, positions: file, ...input }: Input<'backtest'>, context: Context) {
+  if (model !== undefined && file === undefined) {
+    const pairing = await openPairing(context.workspace, { ...input, model });
+    const { market, positions } = await runModel(pairing, context);
+    const warn = (rows: Rows): string[] => warningsFor(pairing.model.info, pairing.dataset, describeRows(market, rows));
+    return { market, positions, accounting: pairing.accounting, warn };
+  }
+  if (file === undefined || model !== undefined) throw new UserError('Give either --model or --positions.');
+  refuseTrainingSettings(input.settings);
+  const dataset = await readDataset(context.workspace, input.dataset);
+  const { accounting } = resolveSettings({ given: input.settings, instrument: dataset.instrument });
+  const market = await loadMarket(context.workspace, dataset);
+  const { positions, warnings } = await positionsFromFile(file, input.zone, market);
+  return { market, positions, accounting, warn: () => warnings };
+}
+
+export const handlers: Handlers<typeof backtestOperations> = {
+  async backtest(input, context) {
+    const [from, to] = [input.from, input.to].map((time) => (time === undefined ? time : parseTime(time, input.zone)));
+    const { market, positions, accounting, warn } = await sourceOf(input, context);
+    const rows = rowsBetween(market.bars.time, from, to);
+    return {
+      range: describeRows(market, rows),
+      metrics: metricsOf(market, accounting, runLedger(market, accounting, positions, rows)),
+      buyAndHold: metricsOf(market, accounting, buyAndHold(market, accounting, rows)),
+      accounting,
+      warnings: warn(rows),
+    };
+  },
+
+  async signals(input, context) {
+    const pairing = await openPairing(context.workspace, input);
+    const { market, positions } = await runModel(pairing, context);
+    const position = pairing.accounting.longOnly ? positions.map((target) => Math.max(0, target)) : positions;
+    return { time: market.bars.time, position };
+  },
+
+  async decide(input, context) {
+    const { positions } = await runModel(await openPairing(context.workspace, input), context);
+    return { bars: positions.length };
+  },
+
+  hasDecisions: async (input, { workspace }) => hasDecisions(workspace, await openPairing(workspace, input)),
+};

@@ -1,0 +1,105 @@
+// A model's decisions on a dataset: one pass from the first bar, made once and cached.
+import { createHash } from 'node:crypto';
+import { checkMember } from '../agents/members';
+import { createPolicy, type Decisions } from '../agents/policy';
+import type { Dataset } from '../contract/datasets';
+import { UserError } from '../contract/errors';
+import type { Member } from '../contract/members';
+import type { Model, ModelInfo } from '../contract/models';
+import { checkSettings, isAccountSetting, type SettingKey, type Settings } from '../contract/settings';
+import { buildFeatures, checkFeatures, type FeatureTable } from '../features/table';
+import type { Market } from '../market/bars';
+import { isCached, readCached, writeCached } from '../workspace/cache';
+import { datasetForModel, marketKey, readDataset } from '../workspace/datasets';
+import { readModel } from '../workspace/models';
+import { type Resolved, resolveSettings } from './resolve';
+
+/** As much of a model as it takes to trade with it. */
+interface Trader {
+  info: Pick<ModelInfo, 'settings' | 'accounting' | 'features' | 'weightsHash'>;
+  members: Member[];
+}
+
+/** A model paired with a dataset that has its inputs. */
+export interface Pairing extends Resolved {
+  model: Trader;
+  dataset: Dataset;
+  /** The settings that shape decisions, and not only the account. */
+  deciding: Pick<Settings, 'longOnly' | 'confidence' | 'backend'>;
+}
+
+export function refuseTrainingSettings(given: Record<string, unknown>): void {
+  for (const key of Object.keys(checkSettings(given)) as SettingKey[]) {
+    if (!isAccountSetting(key) && key !== 'backend' && key !== 'threads') {
+      throw new UserError(`The setting ${key} shapes training, so it can do nothing here. Train again to change it.`);
+    }
+  }
+}
+
+export function pair(model: Trader, dataset: Dataset, given: Record<string, unknown> = {}): Pairing {
+  refuseTrainingSettings(given);
+  model.members.forEach(checkMember);
+  checkFeatures(model.info.features, dataset.columns, dataset.bars);
+  const resolved = resolveSettings({ given, model: model.info, instrument: dataset.instrument });
+  const deciding = {
+    // Asked for afterwards, long-only cuts the ledger and not the decisions, as it would for a file of them.
+    longOnly: model.info.accounting.longOnly,
+    confidence: resolved.settings.confidence,
+    // The kernels run every model, and far faster, so TensorFlow does only when asked.
+    backend: resolved.sources.backend === 'given' ? resolved.settings.backend : 'simd',
+  };
+  return { ...resolved, model, dataset, deciding };
+}
+
+export async function openPairing(
+  workspace: string,
+  request: { model: string; dataset?: string; settings?: Record<string, unknown> },
+): Promise<Pairing & { model: { info: Model } }> {
+  const model = await readModel(workspace, request.model);
+  const dataset = await (request.dataset === undefined
+    ? datasetForModel(workspace, model.info.dataset)
+    : readDataset(workspace, request.dataset));
+  return { ...pair(model, dataset, request.settings), model };
+}
+
+/** Equal keys mean equal decisions. */
+export function decisionsKey({ model: { info, members }, dataset, deciding }: Pairing): string {
+  const parts = members.map(({ design, scaler }) => [design, scaler]);
+  const recipe = [info.weightsHash, info.features, parts, deciding, marketKey(dataset)];
+  return createHash('sha256').update(JSON.stringify(recipe)).digest('hex');
+}
+
+export const hasDecisions = (workspace: string, pairing: Pairing): boolean =>
+  isCached(workspace, decisionsKey(pairing));
+
+/** @param features the first member's table, where the caller has it already */
+export async function decide(
+  { model, deciding }: Pairing,
+  market: Market,
+  features?: FeatureTable,
+): Promise<Decisions> {
+  const rows = { start: 0, end: market.bars.time.length };
+  const [{ design, scaler, weights }] = model.members;
+  const scene = {
+    market,
+    features: features ?? buildFeatures(market, model.info.features, scaler).table,
+    settings: deciding,
+  };
+  return (await createPolicy(design, deciding.backend)).decide(weights, scene, rows);
+}
+
+export const cacheDecisions = (workspace: string, pairing: Pairing, decisions: Decisions): Promise<void> =>
+  writeCached(workspace, decisionsKey(pairing), {}, { ...decisions });
+
+/** From the cache, or else made and cached. */
+export async function decisionsOf(workspace: string, pairing: Pairing, market: Market): Promise<Decisions> {
+  const cached = await readCached(workspace, decisionsKey(pairing), ({ array }) => ({
+    positions: array('positions') as Float32Array,
+    outputs: array('outputs') as Float32Array,
+    states: array('states') as Float32Array,
+  }));
+  if (cached?.positions.length === market.bars.time.length) return cached;
+  const decisions = await decide(pairing, market);
+  await cacheDecisions(workspace, pairing, decisions);
+  return decisions;
+}

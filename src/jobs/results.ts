@@ -1,0 +1,49 @@
+import type { Dataset } from '../contract/datasets';
+import type { ModelInfo } from '../contract/models';
+import type { Accounting, Range, RangeName, RangeResults } from '../contract/results';
+import { formatInterval } from '../contract/time';
+import type { Market } from '../market/bars';
+import { parseTime } from '../market/clock';
+import { describeRows, type Rows } from '../market/ranges';
+import { buyAndHold, runLedger } from '../trading/ledger';
+import { metricsOf } from '../trading/metrics';
+
+export type Split = Record<RangeName, Rows>;
+
+/** One value for each range of a split; null for an empty one. */
+export function mapSplit<Value>({ train, validation, test }: Split, valueOf: (rows: Rows) => Value) {
+  const unlessEmpty = (rows: Rows): Value | null => (rows.end > rows.start ? valueOf(rows) : null);
+  return { train: valueOf(train), validation: unlessEmpty(validation), test: unlessEmpty(test) };
+}
+
+export function resultsOf(
+  market: Market,
+  accounting: Accounting,
+  positions: ArrayLike<number>,
+  split: Split,
+): RangeResults {
+  return {
+    ranges: mapSplit(split, (rows) => describeRows(market, rows)),
+    metrics: mapSplit(split, (rows) => metricsOf(market, accounting, runLedger(market, accounting, positions, rows))),
+    buyAndHold: mapSplit(split, (rows) => metricsOf(market, accounting, buyAndHold(market, accounting, rows))),
+    accounting,
+  };
+}
+
+/** What a reader must know before trusting a model's result on this range of this dataset. */
+export function warningsFor({ seen, dataset: trainedOn }: ModelInfo, dataset: Dataset, range: Range): string[] {
+  const warnings = [];
+  if (trainedOn.interval !== dataset.interval) {
+    const [own, these] = [trainedOn.interval, dataset.interval].map(formatInterval);
+    warnings.push(`The model learned on ${own} bars and these are ${these}, so its inputs mean something else here.`);
+  }
+  if (parseTime(range.from) < parseTime(seen.to) && parseTime(seen.from) < parseTime(range.to)) {
+    const overlap = `This range overlaps ${seen.from} to ${seen.to}, on which the model was trained and chosen`;
+    warnings.push(
+      trainedOn.hash === dataset.hash
+        ? `${overlap}. Profit there is in sample and shows nothing.`
+        : `${overlap} (in "${trainedOn.name}"). If these are the same or related prices, profit there is in sample.`,
+    );
+  }
+  return warnings;
+}

@@ -1,0 +1,42 @@
+// Results that can be made again, by key. Deleting the folder loses nothing.
+import { existsSync } from 'node:fs';
+import { readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pack, unpack } from './archive';
+import { namesIn, writeAtomically } from './files';
+
+const MOST_BYTES = 2 * 2 ** 30;
+const EXTENSION = '.zip';
+
+const cachePath = (workspace: string, key: string): string => join(workspace, 'cache', key + EXTENSION);
+
+export const isCached = (workspace: string, key: string): boolean => existsSync(cachePath(workspace, key));
+
+/** An entry that is gone or will not open is a miss. */
+export async function readCached<Value>(
+  workspace: string,
+  key: string,
+  interpret: (archive: ReturnType<typeof unpack>) => Value,
+): Promise<Value | null> {
+  try {
+    return interpret(unpack(await readFile(cachePath(workspace, key))));
+  } catch {
+    return null;
+  }
+}
+
+/** Drops the oldest other entries while the cache is over its size. */
+export async function writeCached(workspace: string, key: string, ...content: Parameters<typeof pack>): Promise<void> {
+  const bytes = pack(...content);
+  await writeAtomically(cachePath(workspace, key), bytes);
+
+  const others = (await namesIn(join(workspace, 'cache'), EXTENSION)).filter((other) => other !== key);
+  const sized = await Promise.allSettled(
+    others.map(async (other) => ({ other, ...(await stat(cachePath(workspace, other))) })),
+  );
+  const entries = sized.flatMap((entry) => (entry.status === 'fulfilled' ? [entry.value] : []));
+  let total = bytes.length;
+  for (const { other, size } of entries.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
+    if ((total += size) > MOST_BYTES) await rm(cachePath(workspace, other), { force: true });
+  }
+}

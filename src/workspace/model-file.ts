@@ -1,0 +1,58 @@
+// The .holdout format.
+import { createHash } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../contract/errors';
+import { design, type Member, scale } from '../contract/members';
+import { type ModelInfo, modelInfo } from '../contract/models';
+import { pack, unpack } from './archive';
+import { refuseNewerFormat } from './files';
+
+const FORMAT = 1;
+const MOST_BYTES = 512 * 2 ** 20;
+
+const manifestSchema = modelInfo.extend({
+  format: z.literal(FORMAT),
+  members: z.array(z.object({ design, scaler: z.array(scale) })).length(1),
+});
+
+export interface ModelFile {
+  info: ModelInfo;
+  members: Member[];
+}
+
+export function hashWeights(members: Member[]): string {
+  return members.reduce((hash, { weights }) => hash.update(weights), createHash('sha256')).digest('hex');
+}
+
+export function encodeModel({ info, members }: ModelFile): Uint8Array {
+  const manifest = manifestSchema.parse({ format: FORMAT, ...info, members });
+  return pack(manifest, Object.fromEntries(members.map(({ weights }, index) => [`members/${index}/weights`, weights])));
+}
+
+export function decodeModel(bytes: Uint8Array, fileName: string): ModelFile {
+  try {
+    const { manifest, array } = unpack(bytes, MOST_BYTES);
+    refuseNewerFormat(`The model file ${fileName}`, (manifest as { format?: unknown } | null)?.format, FORMAT);
+    const parsed = manifestSchema.parse(manifest);
+    const members = parsed.members.map((member, index) => ({ ...member, weights: array(`members/${index}/weights`) }));
+    if (hashWeights(members) !== parsed.weightsHash) throw new Error('its weights do not match their hash');
+    if (members.some(({ scaler }) => scaler.length !== parsed.features.length)) {
+      throw new Error('its scaler does not match its features');
+    }
+    return { info: modelInfo.parse(parsed), members };
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const issue = error instanceof z.ZodError ? error.issues[0] : null;
+    const reason = issue ? `its manifest has a bad ${issue.path.join('.') || 'shape'}` : (error as Error).message;
+    throw new UserError(`${fileName} is damaged, or is not a Holdout model: ${reason}.`);
+  }
+}
+
+export async function readModelFile(path: string): Promise<ModelFile> {
+  if ((await stat(path)).size > MOST_BYTES) {
+    throw new UserError(`${basename(path)} is over ${MOST_BYTES / 2 ** 20} MiB, which no Holdout model is.`);
+  }
+  return decodeModel(await readFile(path), basename(path));
+}

@@ -1,0 +1,43 @@
+// The checkpoint of each unfinished run, under the name that its model is to have.
+import { existsSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { UserError } from '../contract/errors';
+import { pack, unpack } from './archive';
+import { namesIn, refuseNewerFormat, writeAtomically } from './files';
+
+const FORMAT = 1;
+const EXTENSION = '.checkpoint';
+
+const runsFolder = (workspace: string): string => join(workspace, 'runs');
+const runPath = (workspace: string, name: string): string => join(runsFolder(workspace), name + EXTENSION);
+
+export const runNames = (workspace: string): Promise<string[]> => namesIn(runsFolder(workspace), EXTENSION);
+export const hasRun = (workspace: string, name: string): boolean => existsSync(runPath(workspace, name));
+export const deleteRun = (workspace: string, name: string): Promise<void> =>
+  rm(runPath(workspace, name), { force: true });
+
+export function writeRun(workspace: string, name: string, manifest: object, arrays: Parameters<typeof pack>[1]) {
+  return writeAtomically(runPath(workspace, name), pack({ format: FORMAT, ...manifest }, arrays));
+}
+
+export function refuseUnknownRun(workspace: string, name: string): void {
+  if (!hasRun(workspace, name)) throw new UserError(`There is no unfinished run called "${name}".`);
+}
+
+/** @param interpret turns the archive into the caller's own type, and throws if it cannot */
+export async function readRun<Run>(
+  workspace: string,
+  name: string,
+  interpret: (archive: ReturnType<typeof unpack>) => Run,
+): Promise<Run> {
+  refuseUnknownRun(workspace, name);
+  const bytes = await readFile(runPath(workspace, name));
+  try {
+    const archive = unpack(bytes);
+    refuseNewerFormat(`The checkpoint of "${name}"`, (archive.manifest as { format: unknown }).format, FORMAT);
+    return interpret(archive);
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`The checkpoint of "${name}" is damaged. Discard it.`);
+  }
+}
