@@ -24,8 +24,10 @@
   let line: ISeriesApi<'Line'>;
 
   onMount(() => {
-    chart = createChart(container, {
+    chart = createChart(container, baseOptions(currentPalette()));
+    chart.applyOptions({
       localization: { timeFormatter: (time: number) => `step ${formatCount(stepAt(time))}` },
+      rightPriceScale: { scaleMargins: { top: 0.08, bottom: 0.05 } },
       timeScale: {
         fixLeftEdge: true,
         fixRightEdge: true,
@@ -36,6 +38,11 @@
     line = chart.addSeries(LineSeries, {
       ...PLAIN_SERIES,
       lineWidth: 2,
+      // Without zero in sight, mere noise would fill the chart.
+      autoscaleInfoProvider: () => {
+        const values = [0, ...points.map(({ value }) => value)];
+        return { priceRange: { minValue: Math.min(...values), maxValue: Math.max(...values) } };
+      },
       priceFormat: { type: 'custom', formatter: format, minMove: 1e-6 },
     });
     return () => chart.remove();

@@ -9,15 +9,23 @@ import {
   type UTCTimestamp,
 } from 'lightweight-charts';
 import type { Candle } from '../../src/contract/inspection';
-import { formatTime, SECOND } from '../../src/contract/time';
+import { formatTime, HOUR, SECOND } from '../../src/contract/time';
 import { formatBarTime, formatPrice } from '../format';
-import { baseOptions, faded, type Palette, PLAIN_SERIES } from './look';
+import { baseOptions, currentPalette, faded, type Palette, PLAIN_SERIES } from './look';
 import { Overlay, type Painter, type Scene } from './overlay';
-import { markMergedTrades, markTrades, nameRanges, shadeRanges, showEquityExtremes, tintTrades } from './painters';
+import {
+  markMergedTrades,
+  markTrades,
+  nameEquity,
+  nameRanges,
+  shadeRanges,
+  showEquityExtremes,
+  tintTrades,
+} from './painters';
 import type { Span } from './row-scale';
 
 const PANES = { price: 0, position: 1, equity: 2 };
-const PANE_SHARES = [62, 10, 28];
+const PANE_SHARES = [64, 9, 27];
 /** Room at each side of the view, as a share of it, so that the first and last marks are whole. */
 const SIDE_MARGIN = 0.008;
 
@@ -29,35 +37,30 @@ function axisTimes(candles: Candle[]): UTCTimestamp[] {
 
 const priced = (formatter: (value: number) => string) => ({ type: 'custom', formatter, minMove: 1e-10 }) as const;
 
-const paneTitle =
-  (title: string): Painter =>
-  ({ context }, { palette }) => {
-    context.font = `500 11px ${palette.font}`;
-    context.lineWidth = 3;
-    context.lineJoin = 'round';
-    context.strokeStyle = palette.surface;
-    context.strokeText(title, 10, 15);
-    context.fillStyle = palette.muted;
-    context.fillText(title, 10, 15);
-  };
-
 /** Three panes on one time axis: prices with trades, the position, and equity against buy and hold. */
 export class BacktestChart {
   readonly #chart: IChartApi;
   readonly #series;
+  readonly #sideLabels;
   #scene: Scene | null = null;
   #times: UTCTimestamp[] = [];
   #inView: Candle[] = [];
 
   constructor(container: HTMLElement, capital: number, onHover: (candle: Candle | null) => void) {
-    const chart = (this.#chart = createChart(container, {
-      timeScale: { timeVisible: true, shiftVisibleRangeOnNewBar: false },
+    const chart = (this.#chart = createChart(container, baseOptions(currentPalette())));
+    chart.applyOptions({
+      // A fixed width keeps the plot from shifting as the labels change.
+      rightPriceScale: { minimumWidth: 76 },
+      timeScale: { shiftVisibleRangeOnNewBar: false },
       localization: { timeFormatter: (time: UTCTimestamp) => this.#labelAt(time) },
-    }));
+    });
 
     const position = {
       ...PLAIN_SERIES,
-      priceFormat: priced(() => ''),
+      priceFormat: {
+        ...priced((value) => (value > 0 ? 'Long' : 'Short')),
+        tickmarksFormatter: (values: number[]) => values.map(() => ''),
+      },
       autoscaleInfoProvider: () => ({ priceRange: { minValue: -1, maxValue: 1 } }),
     };
     const equity = {
@@ -78,11 +81,13 @@ export class BacktestChart {
     const { price, short, equity: agent } = this.#series;
     const overlay = (under: Painter[], over: Painter[]) => new Overlay(() => this.#scene, { under, over });
     price.attachPrimitive(overlay([shadeRanges, tintTrades], [markTrades, markMergedTrades, nameRanges]));
-    short.attachPrimitive(overlay([shadeRanges], [paneTitle('Position: long up, short down')]));
-    agent.attachPrimitive(overlay([shadeRanges, showEquityExtremes], [paneTitle('Equity: each range starts afresh')]));
+    short.attachPrimitive(overlay([shadeRanges], []));
+    agent.attachPrimitive(overlay([shadeRanges, showEquityExtremes], [nameEquity]));
     price.priceScale().applyOptions({ scaleMargins: { top: 0.16, bottom: 0.11 } });
-    short.priceScale().applyOptions({ scaleMargins: { top: 0.4, bottom: 0.08 } });
+    short.priceScale().applyOptions({ scaleMargins: { top: 0.1, bottom: 0.1 } });
     agent.priceScale().applyOptions({ scaleMargins: { top: 0.2, bottom: 0.08 } });
+    // They name the two halves of the position pane on its axis.
+    this.#sideLabels = [0.6, -0.6].map((price) => short.createPriceLine({ price, lineVisible: false }));
     agent.createPriceLine({ price: capital, color: '#8888', lineStyle: LineStyle.Dashed, axisLabelVisible: false });
 
     chart.subscribeCrosshairMove(({ logical }) => onHover(this.#scene?.window.candles[logical ?? -1] ?? null));
@@ -96,13 +101,13 @@ export class BacktestChart {
     const { price, long, short, equity, buyAndHold } = this.#series;
     const { rising, falling } = palette;
     this.#chart.applyOptions(baseOptions(palette));
-    // A fixed width keeps the plot from shifting as the labels change.
-    this.#chart.applyOptions({ rightPriceScale: { minimumWidth: 76 } });
     // Rising candles are hollow, so that the two differ by more than colour.
     price.applyOptions({ upColor: palette.surface, borderUpColor: rising, wickUpColor: rising });
     price.applyOptions({ downColor: falling, borderDownColor: falling, wickDownColor: falling });
     long.applyOptions({ color: faded(palette.long, 0.75) });
     short.applyOptions({ color: faded(palette.short, 0.75) });
+    for (const label of this.#sideLabels)
+      label.applyOptions({ axisLabelColor: palette.surface, axisLabelTextColor: palette.muted });
     equity.applyOptions({ color: palette.accent });
     buyAndHold.applyOptions({ color: palette.muted });
   }
@@ -113,6 +118,10 @@ export class BacktestChart {
     const { price, long, short } = this.#series;
     [this.#scene, this.#times] = [scene, times];
 
+    const candleLength = (candles[candles.length - 1].time - candles[0].time) / candles.length;
+    this.#chart
+      .timeScale()
+      .applyOptions({ timeVisible: candleLength < 6 * HOUR, secondsVisible: candleLength < 45 * SECOND });
     price.setData(candles.map(({ open, high, low, close }, i) => ({ time: times[i], open, high, low, close })));
     long.setData(candles.map(({ long }, i) => ({ time: times[i], value: long, ...hiddenIf(long === 0) })));
     short.setData(candles.map(({ short }, i) => ({ time: times[i], value: -short, ...hiddenIf(short === 0) })));

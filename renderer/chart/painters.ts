@@ -24,8 +24,14 @@ export const nameRanges: Painter = ({ context, width, x }, { ranges, scale, pale
     const [left, right] = [Math.max(0, x(scale.placeOf(start))), Math.min(width, x(scale.placeOf(end)))];
     const text = [label, label.split(' ')[0]].find((text) => context.measureText(text).width + 16 < right - left);
     context.fillStyle = heldOut ? palette.accent : palette.muted;
-    if (text) context.fillText(text, left + 10, 17);
+    if (text) context.fillText(text, Math.max(16, left + 8), 16);
   }
+};
+
+export const nameEquity: Painter = ({ context }, { palette }) => {
+  context.font = `500 11px ${palette.font}`;
+  context.fillStyle = palette.muted;
+  context.fillText('Equity: each range starts afresh', 16, 15);
 };
 
 export const tintTrades: Painter = ({ context, height, x }, { window, scale, palette }) => {

@@ -40,7 +40,7 @@
 
 {#snippet layout(results: RangeResults, inspected?: Inspection)}
   <Headline {results} {model} />
-  <Split id="backtest" direction="vertical" size={70} minSizes={[35, 8]}>
+  <Split id="backtest" direction="vertical" size={71} minSizes={[35, 8]}>
     {#snippet first()}
       {#if inspected && dataset}
         <ChartPane model={model.name} {dataset} inspection={inspected} />

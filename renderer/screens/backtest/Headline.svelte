@@ -22,7 +22,7 @@
       <div class="range">
         <h2>Test range</h2>
         <p class="muted small">Never seen in training</p>
-        <p class="muted small figure">{formatDay(ranges.test.from)} to {formatDay(ranges.test.to)}</p>
+        <p class="muted small">{formatDay(ranges.test.from)} to {formatDay(ranges.test.to)}</p>
       </div>
       {#each LEADING as name (name)}
         <div role="group" aria-label={METRICS[name].label}>
@@ -34,14 +34,15 @@
           <p class="muted small">Buy and hold <Figure {name} metrics={buyAndHold.test} plain /></p>
         </div>
       {/each}
+      <div class="terms"><Terms {accounting} /></div>
     </div>
   {:else}
     <Notice tone="warning">
       <strong>This model has no test range, so it has no result.</strong> Every figure below is from bars that it learned
       from or was chosen on. Train again with a split that holds some bars out.
     </Notice>
+    <Terms {accounting} />
   {/if}
-  <Terms {accounting} />
   {#each RANGE_NAMES as range (range)}
     {const ruinedAt = $derived(metrics[range]?.ruinedAt)}
     {#if ruinedAt}
@@ -57,14 +58,19 @@
 <style>
   section {
     gap: 6px;
-    padding: 10px 16px 8px;
+    padding: 8px 16px;
     border-bottom: 1px solid var(--line);
   }
   .figures {
     display: flex;
     align-items: center;
-    gap: clamp(20px, 3vw, 56px);
+    flex-wrap: wrap;
+    gap: 6px clamp(20px, 2vw, 56px);
     white-space: nowrap;
+  }
+  .terms {
+    flex: 1 1 250px;
+    white-space: normal;
   }
   .range {
     padding-left: 10px;

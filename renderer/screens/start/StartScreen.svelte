@@ -41,13 +41,13 @@
           Made-up minute bars with a trend hidden in the noise. Watch an agent find it, then see each of its trades. Its
           profit says nothing about real markets.
         </p>
-        {#if simulated}<p class="small figure">{describeDataset(simulated)}</p>{/if}
+        {#if simulated}<p class="small">{describeDataset(simulated)}</p>{/if}
         <button class="button primary" disabled={isAdding} onclick={runDemo}><Play size={13} /> Run the demo</button>
       </section>
 
       <section class="card stack" aria-label="Real sample">
         <h3>The S&P 500</h3>
-        <p class="muted">Real daily bars. No edge after costs is the likely answer here, and Holdout will say so.</p>
+        <p class="muted">Real daily bars. On a real market, no edge after costs is the likely answer.</p>
         {#if real}<p class="small">{describeDataset(real)}</p>{/if}
         <button class="button" disabled={!real} onclick={() => go('Train', { dataset: SAMPLE_NAMES.real })}>
           Set up a run

@@ -19,7 +19,7 @@
       <i class={name}></i>
       {RANGE_LABELS[name]}
       {#if range}
-        <span class="muted figure">{formatDay(range.from)} to {formatDay(range.to)}</span>
+        <span class="muted truncate">{formatDay(range.from)} to {formatDay(range.to)}</span>
         <span class="muted figure push">{countOf(range.end - range.start, 'bar')}</span>
       {:else}
         <span class="muted">None</span>

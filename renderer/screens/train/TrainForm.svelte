@@ -98,6 +98,7 @@
     </section>
 
     <section aria-label={SETTING_GROUPS.costs}>
+      <h2 class="muted small">{SETTING_GROUPS.costs}</h2>
       {#each keys.filter(isCost) as key (key)}<SettingField {key} {plan} />{/each}
       {#if plan?.accounting.assumed.length}
         <Notice tone="warning">
