@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { instrument } from './instrument';
+import { columnRole, importSource, readingOptions } from './importing';
+import { instrument, instrumentPreset } from './instrument';
 import { filePath, force, isoTime, itemName, operation } from './operation';
 
 const bar = z.object({
@@ -36,11 +37,19 @@ export const dataset = z.object({
   interval: z.number().nullable(),
   /** The extra numeric columns. */
   columns: z.array(z.string()),
+  /** Those of them that appear to know the next bar's return. */
+  leaks: z.array(z.string()).optional(),
   instrument,
   /** The source gave a close adjusted for splits and dividends. */
   hasAdjustedClose: z.boolean(),
   adjustments: z.array(adjustment),
   simulated: z.boolean(),
+  /** Set on a sample that came with the app, whatever it is called now. */
+  sample: z.enum(['simulated', 'real']).optional(),
+  /** How its files were read, so that later ones are read alike. */
+  reading: readingOptions.optional(),
+  /** The files' times named no zone, nor did the user. */
+  zoneAssumed: z.boolean().optional(),
   /** Where the bars came from: file names, or a sample's credit. */
   source: z.string(),
   notes: z.array(z.string()),
@@ -53,26 +62,50 @@ export const unreadable = z.object({ name: z.string(), reason: z.string() });
 
 export const SAMPLE_NAMES = { simulated: 'simulated-trend', real: 'sp500-daily' } as const;
 
+/** Bars joined until they fit a small chart. Times are in microseconds and rise. */
+const sketch = z.array(bar.omit({ volume: true }).extend({ time: z.number() }));
+export type Sketch = z.infer<typeof sketch>;
+
+const importPreview = z.object({
+  /** Of the first file, as far as they were worked out. */
+  columns: z.array(z.object({ name: z.string(), role: columnRole, cells: z.array(z.string()) })),
+  /** Why the files cannot be read as they are; then there is no `read`. */
+  problem: z.string().nullable(),
+  read: z
+    .object({ rows: z.array(bar), sketch, interval: z.number().nullable(), notes: z.array(z.string()) })
+    .nullable(),
+});
+export type ImportPreview = z.infer<typeof importPreview>;
+
+const text = (help: string) => z.string().optional().describe(help);
+const texts = (help: string) => z.array(z.string()).optional().describe(help);
+
 export const datasetOperations = {
   importDataset: operation({
-    summary: 'Read market files into a dataset',
+    summary: 'Read market files, archives or folders into a dataset',
     kind: 'job',
     command: 'import <files...>',
     input: z.object({
-      files: z.array(filePath).min(1),
       name: itemName.describe('what to call the dataset'),
-      zone: z.string().optional().describe('the zone of times that name none (default: UTC)'),
-      interval: z.string().optional().describe('make bars of this length, such as 1m or 1d; "tick" keeps each trade'),
+      ...importSource.shape,
+      append: z.boolean().default(false).describe('add newer bars to the dataset of this name, as a new version'),
       force,
     }),
     output: dataset,
+  }),
+
+  previewImport: operation({
+    summary: 'Show how the first rows of market files would be read',
+    kind: 'query',
+    input: importSource.extend({ appendTo: itemName.optional() }),
+    output: importPreview,
   }),
 
   addSamples: operation({
     summary: 'Add the sample datasets that the workspace lacks',
     kind: 'job',
     command: 'datasets samples',
-    input: z.object({}),
+    input: z.object({ once: z.boolean().default(false).describe('do not bring back samples that were deleted') }),
     output: z.array(dataset),
   }),
 
@@ -82,5 +115,75 @@ export const datasetOperations = {
     command: 'datasets list',
     input: z.object({}),
     output: z.object({ datasets: z.array(dataset), unreadable: z.array(unreadable) }),
+  }),
+
+  showDataset: operation({
+    summary: "Show a dataset's instrument, adjustments and quality report, and the models that use it",
+    kind: 'query',
+    command: 'datasets show <dataset>',
+    input: z.object({ dataset: itemName }),
+    output: dataset.extend({ versions: z.number(), models: z.array(z.string()) }),
+  }),
+
+  sketchDataset: operation({
+    summary: 'Draw a dataset in a few hundred bars, as training sees it and as it was written',
+    kind: 'query',
+    input: z.object({ dataset: itemName }),
+    output: z.object({ adjusted: sketch, written: sketch.nullable() }),
+  }),
+
+  editDataset: operation({
+    summary: "Change a dataset's instrument, or its splits and rolls",
+    kind: 'query',
+    command: 'datasets edit <dataset>',
+    input: z.object({
+      dataset: itemName,
+      instrument: instrumentPreset.optional().describe(`start from a preset: ${instrumentPreset.options.join(', ')}`),
+      zone: text('the clock of the trading hours and the end of the day'),
+      currency: text('the currency that money is shown in'),
+      multiplier: z.number().optional().describe('money for one point of one unit'),
+      dayEnd: text('when the trading day ends, as HH:MM'),
+      daysPerYear: z.number().optional().describe('trading days in a year'),
+      hours: text('trade only within HH:MM-HH:MM; "none" lifts the rule'),
+      flatByClose: z
+        .enum(['yes', 'no'])
+        .optional()
+        .describe('close any position at the end of each session: yes or no'),
+      cost: texts('NAME=VALUE: perUnit, rate, slippage, carryLong or carryShort; no value unsets it'),
+      confirm: texts('confirm the proposed split or roll of this date, or "all"'),
+      drop: texts('remove the split or roll of this date, or "all"'),
+      split: texts('DATE=NEW:OLD: a split whose first new price is on this date, such as 2020-08-31=4:1'),
+      roll: texts('DATE or DATE=RATIO: a roll whose first new price is then; the ratio defaults to the jump there'),
+    }),
+    output: dataset,
+  }),
+
+  renameDataset: operation({
+    summary: 'Rename a dataset',
+    kind: 'query',
+    command: 'datasets rename <dataset> <name>',
+    input: z.object({ dataset: itemName, name: itemName }),
+    output: dataset,
+  }),
+
+  exportDataset: operation({
+    summary: 'Write a dataset as .csv, .csv.gz or .parquet',
+    kind: 'job',
+    command: 'datasets export <dataset> <file>',
+    input: z.object({
+      dataset: itemName,
+      file: filePath,
+      adjusted: z.boolean().default(false).describe('write the adjusted prices that training sees'),
+      force,
+    }),
+    output: z.object({ file: z.string(), bars: z.number() }),
+  }),
+
+  deleteDataset: operation({
+    summary: 'Delete a dataset with its earlier versions',
+    kind: 'query',
+    command: 'datasets delete <dataset>',
+    input: z.object({ dataset: itemName, force: force.describe('delete it though models were trained on it') }),
+    output: z.object({ deleted: z.string(), models: z.array(z.string()) }),
   }),
 };

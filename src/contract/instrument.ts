@@ -26,3 +26,56 @@ export const instrument = z.object({
     .partial(),
 });
 export type Instrument = z.infer<typeof instrument>;
+
+export const instrumentPreset = z.enum(['crypto', 'us-shares', 'fx', 'rts']);
+export type InstrumentPreset = z.infer<typeof instrumentPreset>;
+
+/** Starting points to edit. Their costs are typical of a retail account, not any broker's. */
+export const INSTRUMENT_PRESETS: Record<InstrumentPreset, { label: string; instrument: Instrument }> = {
+  crypto: {
+    label: 'Crypto spot',
+    instrument: {
+      zone: 'UTC',
+      currency: 'USD',
+      multiplier: 1,
+      dayEnd: '00:00',
+      daysPerYear: 365,
+      costs: { rate: 0.001, slippage: 0.0001, carryShort: 0.1 },
+    },
+  },
+  'us-shares': {
+    label: 'US shares',
+    instrument: {
+      zone: 'America/New_York',
+      currency: 'USD',
+      multiplier: 1,
+      dayEnd: '00:00',
+      daysPerYear: 252,
+      hours: { open: '09:30', close: '16:00' },
+      costs: { perUnit: 0.005, rate: 0, slippage: 0.0002, carryShort: 0.005 },
+    },
+  },
+  fx: {
+    label: 'FX',
+    instrument: {
+      zone: 'America/New_York',
+      currency: 'USD',
+      multiplier: 1,
+      dayEnd: '17:00',
+      daysPerYear: 260,
+      costs: { rate: 0.00003, slippage: 0.00005, carryLong: 0.01, carryShort: 0.01 },
+    },
+  },
+  rts: {
+    label: 'RTS index future',
+    instrument: {
+      zone: 'Europe/Moscow',
+      currency: 'USD',
+      multiplier: 0.02,
+      dayEnd: '19:00',
+      daysPerYear: 252,
+      hours: { open: '10:00', close: '23:50' },
+      costs: { perUnit: 0.1, rate: 0, slippage: 0.0001 },
+    },
+  },
+};

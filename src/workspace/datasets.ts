@@ -98,7 +98,7 @@ export function marketKey({ hash, interval, adjustments, instrument }: Dataset):
 }
 
 export type NewDataset = Pick<Dataset, 'name' | 'interval' | 'instrument' | 'source'> &
-  Partial<Pick<Dataset, 'simulated' | 'notes' | 'adjustments'>>;
+  Partial<Pick<Dataset, 'simulated' | 'sample' | 'notes' | 'adjustments' | 'leaks' | 'reading' | 'zoneAssumed'>>;
 
 export interface SaveOptions {
   force?: boolean;

@@ -1,0 +1,81 @@
+// What a column's name says about it.
+
+/** Each list runs from the surest name to the least sure. */
+// prettier-ignore
+const NAMES = {
+  date: `timestamp|datetime|date time|open time|time open|unix|unix timestamp|epoch|date|time|start|start time|begin|t|ts|dt
+    |day|trade date|tradedate|datum|data|fecha|tarih|дата|日期|日付|时间|transact time|index|month|period`,
+  time: 'time|hour|zeit|uhrzeit|heure|hora|ora|czas|godzina|tijd|время|时间|minute',
+  open: `open|o|opening|first|eroffnung|eroffnungskurs|erster|ouverture|ouv|ouvr|apertura|abertura|otwarcie|acilis|откр|открытие
+    |开盘|开盘价|始値|시가`,
+  high: `high|h|hi|highest|max|maximum|hoch|hochst|hochstkurs|tageshoch|haut|plus haut|maximo|maxima|massimo|hoog|najwyzszy
+    |yuksek|макс|максимум|最高|最高价|高値|고가`,
+  low: `low|l|lo|lowest|min|minimum|tief|tiefst|tiefstkurs|tagestief|bas|plus bas|minimo|minima|laag|najnizszy|dusuk|мин|минимум
+    |最低|最低价|安値|저가`,
+  close: `close|c|close last|closing|schluss|schlusskurs|cloture|clot|fermeture|cierre|fechamento|chiusura|slot|zamkniecie
+    |kapanis|закрытие|收盘|收盘价|終値|종가`,
+  price: `price|last|p|px|ltp|settle|zuletzt|letzter|kurs|dernier|cours|ultimo|precio|preco|prezzo|ostatnio|simdi|цена|mid|rate
+    |bid`,
+  adjustedClose: 'adj close|adjclose|adjusted close|close adj|close adjusted',
+  volume: `volume|vol|v|real volume|base volume|volumefrom|volumen|wolumen|stuck|stucke|hacim|объем|成交量|出来高|거래량|qty|quantity|q
+    |size|shares traded|amount|tickvol|tick volume|volumeto|umsatz`,
+  side: 'side|oper|direction|aggressor|taker side|buy sell|is buyer maker|buyer maker|m|type',
+  symbol: 'symbol|ticker|tic|pair|instrument|secid|name',
+};
+export type NamedRole = keyof typeof NAMES;
+
+/** Lower-case words, with no accents, marks or numbering: "1. Open" and "<OPEN>" are both "open". */
+export function words(name: string): string {
+  return name
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replaceAll('ı', 'i')
+    .replace(/^\d+[a-z]?\. /, '')
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+}
+
+const LISTS = Object.entries(NAMES).map(([role, names]) => [role, names.split('|').map(words)]);
+const KNOWN = Object.fromEntries(LISTS) as Record<NamedRole, string[]>;
+
+/** Words that make "close" or "volume" some other quantity. */
+const DERIVED =
+  /\d|\b(?:adj|adjusted|prev|previous|next|change|chg|pct|percent|return|ma|sma|ema|avg|average|band|interest|time|date|week|year|ratio|diff|delta|taker|buy|sell|ask|log|lag|target)\b/;
+
+/** Lower is surer; Infinity if the name does not suggest the role. */
+export function rank(name: string, role: NamedRole): number {
+  const text = words(name);
+  const exact = KNOWN[role].indexOf(text);
+  if (exact >= 0) return exact;
+  if (role === 'adjustedClose') return /\badj(?:usted)?\b/.test(text) && /\bclose\b/.test(text) ? 100 : Infinity;
+  const isTime = role === 'date' || role === 'time';
+  if (role === 'side' || role === 'symbol' || (!isTime && (DERIVED.test(text) || name.includes('%')))) return Infinity;
+  // "Close (USD)", "BidOpen", "AAPL.High", "mid c".
+  const parts = text.split(' ');
+  const isMeant = (known: string): boolean =>
+    known.length > 2 ? parts.includes(known) : /^(?:mid|bid)$/.test(parts[0]) && parts[1] === known;
+  const within = KNOWN[role].findIndex(isMeant);
+  return within < 0 ? Infinity : 100 + within + (parts.includes('bid') ? 0.5 : 0);
+}
+
+export const isKnownName = (name: string): boolean =>
+  (Object.keys(KNOWN) as NamedRole[]).some((role) => rank(name, role) < Infinity);
+
+/** A time that is not the start of the bar or the moment of the trade. */
+export const isClosingTime = (name: string): boolean =>
+  /\b(?:close|closing|end)\b|^(?:close|end)time$/.test(words(name));
+export const isSideTime = (name: string): boolean =>
+  /\b(?:recv|received|receipt|updated|expiry|expiration|high|low)\b|local timestamp/.test(words(name));
+
+/** Numbers that say which row or series this is, and nothing about the market. */
+export const isBookkeeping = (name: string): boolean =>
+  /^(?:per|period|interval|timeframe|ignore|index|row|no|unnamed \d+|unix|tradeno|sequence|seq|rtype|year)$|\bid$|timestamp/.test(
+    words(name),
+  );
+
+/** Quantities that add up when bars are joined. */
+export const isAdditive = (name: string): boolean =>
+  /\b(?:vol|volume|volumeto|tickvol|qty|amount|count|trades|transactions|turnover|dividends?)\b/.test(words(name)) &&
+  !/\b(?:ma|sma|ema|avg|average|ratio|over|implied|realized|realised|weighted|change)\b|\d/.test(words(name));

@@ -1,0 +1,119 @@
+// The habits of writing that one cell cannot settle: the order of a date's parts, the decimal mark and the zone.
+// Each is taken from evidence or from the user. None is guessed where a wrong guess would give other numbers.
+import { UserError } from '../../contract/errors';
+import type { DateOrder, DecimalMark } from '../../contract/importing';
+import { formatTime } from '../../contract/time';
+import type { Header } from './header';
+import { markShownBy } from './numbers';
+import { DATE_ORDERS, parseZone } from './stamps';
+import { type Cell, placeIn, type Table } from './table';
+import { dateReader, type TimeColumns } from './time-columns';
+
+/** A question that this table leaves open. Another file of the same import may answer it. */
+export class Ambiguous extends UserError {}
+
+/** The sample, then the whole of some columns, a block at a time. */
+async function* cellsIn(table: Table, { start, sample }: Header, columns: number[]): AsyncGenerator<Cell[]> {
+  yield columns.flatMap((index) => sample.map((row) => row[index] ?? ''));
+  for await (const block of table.blocks({ start, columns })) {
+    yield columns.flatMap((index) => [block.column(index)].filter(Array.isArray).flat());
+  }
+}
+
+function firstPlaceOf(table: Table, { start }: Header, cell: Cell): string {
+  const row = table.head.findIndex((cells, index) => index >= start && cells.includes(cell));
+  return `${table.name}, ${placeIn(table, Math.max(row, start))}`;
+}
+
+/** Null where every order reads the dates alike. */
+export async function findDateOrder(table: Table, header: Header, { date }: TimeColumns): Promise<DateOrder | null> {
+  if (date.form !== 'text' && date.form !== 'short') return null;
+  let readings = DATE_ORDERS.map((order) => ({
+    order,
+    read: dateReader(date.form, order),
+    failed: 0,
+    travelled: 0,
+    last: NaN,
+  }));
+  let doubtful: Cell | undefined;
+  let dated = 0;
+  for await (const cells of cellsIn(table, header, [date.index])) {
+    for (const cell of cells) {
+      const walls = readings.map(({ read }) => read(cell)?.wall ?? NaN);
+      const valid = walls.filter((wall) => !Number.isNaN(wall));
+      if (valid.length === 0) continue;
+      dated++;
+      if (new Set(valid).size > 1) doubtful ??= cell;
+      readings.forEach((reading, index) => {
+        if (Number.isNaN(walls[index])) return void reading.failed++;
+        reading.travelled += Math.abs(walls[index] - reading.last) || 0;
+        reading.last = walls[index];
+      });
+    }
+    const fewest = Math.min(...readings.map(({ failed }) => failed));
+    readings = readings.filter(({ failed }) => failed === fewest);
+    if (fewest > Math.max(1, 0.01 * dated)) {
+      throw new UserError(
+        `${table.name} writes some dates with the day first and some with the month first. Save them all one way.`,
+      );
+    }
+    // Taking the day for the year makes a year pass with each day.
+    const shortest = Math.min(...readings.map(({ travelled }) => travelled));
+    readings = readings.filter(({ travelled }) => shortest === 0 || travelled < 100 * shortest);
+    // Nobody writes 01.02.2024 with the month first.
+    if (/^\d\d?\.\d\d?\./.test(String(doubtful)) && readings[0].order === 'dmy')
+      readings = readings.filter(({ order }) => order !== 'mdy');
+    if (readings.length === 1) return readings[0].order;
+    if (doubtful === undefined) return readings.length === DATE_ORDERS.length ? null : readings[0].order;
+  }
+  const choices = readings.map(
+    ({ order, read }) => `${order} for ${formatTime(read(doubtful ?? '')?.wall ?? 0).slice(0, 10)}`,
+  );
+  throw new Ambiguous(
+    `${firstPlaceOf(table, header, doubtful ?? '')}: "${doubtful}" could have the day or the month first, and no other date settles it. Give --date-order ${choices.join(', or ')}.`,
+  );
+}
+
+const isUngrouped = (cell: Cell): boolean => /^\d{4,}$/.test(String(cell));
+
+/** Null where no cell has a mark. */
+export async function findDecimalMark(table: Table, header: Header, columns: number[]): Promise<DecimalMark | null> {
+  let doubtful: Cell | undefined;
+  for await (const cells of cellsIn(table, header, columns)) {
+    const counts = { point: 0, comma: 0, either: 0 };
+    for (const cell of cells) {
+      const shown = markShownBy(cell);
+      if (shown) counts[shown]++;
+      if (shown === 'either' && !String(doubtful).includes(',')) doubtful = cell;
+    }
+    if (counts.point + counts.comma > 0) return counts.comma > counts.point ? 'comma' : 'point';
+    // Only where semicolons separate the cells is 1.234 as likely a thousand and more.
+    const isPlain = doubtful !== undefined && !String(doubtful).includes(',');
+    if (isPlain && (table.separator !== ';' || cells.some((cell) => /^\d{4,}$|^0$/.test(String(cell))))) return 'point';
+    // A table that does not group its thousands has no other use for a comma.
+    if (doubtful !== undefined && table.separator === ';' && cells.some(isUngrouped)) return 'comma';
+    if (doubtful === undefined && table.separator !== ';') return null;
+  }
+  if (doubtful === undefined) return null;
+  throw new Ambiguous(
+    `${firstPlaceOf(table, header, doubtful)}: "${doubtful}" could have a decimal mark or a thousands mark, and no other number settles it. Give --decimal point or --decimal comma.`,
+  );
+}
+
+function zoneIn(text: string): string | number | undefined {
+  const [named = ''] =
+    /(?:UTC|GMT)(?: ?[+-]\d\d?(?::?\d\d)?)?\b|[A-Z][A-Za-z]+\/[\w/]+|\b[A-Z]{2,4}\b(?=\)|$)/.exec(
+      text.replace(/(?<![a-z])(?:utc|gmt)(?![a-z])/i, (name) => name.toUpperCase()),
+    ) ?? [];
+  return parseZone(named);
+}
+
+/** The zone that a table names for its own times: in their column's name, or in a title that speaks of them. */
+export function statedZone(table: Table, { names, others }: Header, { date, clock }: TimeColumns) {
+  const titles = [table.caption ?? '', ...others.map((row) => row.join(' ').trim())];
+  const first = (texts: string[]) => texts.map(zoneIn).find((zone) => zone !== undefined);
+  return {
+    ofColumn: first([names[date.index], clock ? names[clock.index] : '']),
+    ofTitle: first(titles.filter((title) => /time ?zone|timestamps? (?:are|in)|times (?:are|in)/i.test(title))),
+  };
+}

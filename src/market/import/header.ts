@@ -1,0 +1,80 @@
+// Tells a table's titles and header rows from its data.
+import { UserError } from '../../contract/errors';
+import { isKnownName } from './column-names';
+import { MAX_COLUMNS } from './limits';
+import { isMissing, isNumber } from './numbers';
+import { isDateText } from './stamps';
+import { type Cell, commonest, filledWidth, isBlank, shareOf, type Table } from './table';
+
+export interface Header {
+  /** The row of the first data. */
+  start: number;
+  /** The row of the names; -1 if there is none. */
+  row: number;
+  width: number;
+  /** Empty for a column that has none. */
+  names: string[];
+  /** The other header rows, such as tickers or units. */
+  others: string[][];
+  /** The first rows of data. */
+  sample: Cell[][];
+}
+
+const SAMPLE_ROWS = 400;
+
+const isValue = (cell: Cell): boolean => isNumber(cell) || isDateText(String(cell));
+
+function findRows({ head, hasNames }: Table): { row: number; start: number } {
+  if (hasNames) return { row: 0, start: 1 };
+  const values = head.slice(0, 200).map((row) => row.filter(isValue).length);
+  const usual = commonest(values.filter((count) => count > 1)).item;
+  const firstFull = values.findIndex((count) => count >= (usual ?? Infinity));
+  if (firstFull < 0) return { row: -1, start: head.length };
+
+  const width = filledWidth(head[firstFull]);
+  const scores = head.slice(0, firstFull).map((row, index) => {
+    const labels = row.filter((cell) => !isMissing(cell) && !isValue(cell));
+    const isNames = labels.length > values[index] && labels.length > width / 2 - 1 && filledWidth(row) >= width - 1;
+    return isNames ? 1 + labels.filter((label) => isKnownName(String(label))).length : 0;
+  });
+  const best = Math.max(1, ...scores);
+  // Names that nobody knows are those nearest the data; known ones come above a row of units.
+  const row = best > 1 ? scores.indexOf(best) : scores.lastIndexOf(best);
+  // A row of data with empty cells is still data, and must be counted.
+  const isData = (index: number): boolean => values[index] > 0 && (row >= 0 || head[index].length >= width);
+  return { row, start: values.findIndex((_, index) => index > row && isData(index)) };
+}
+
+export function findHeader(table: Table): Header {
+  const { head, name } = table;
+  if (head.every(isBlank))
+    throw new UserError(`${name} ${table.separator && head.length === 0 ? 'is empty' : 'holds no table'}.`);
+  if (head.some((row) => row.length > MAX_COLUMNS)) throw new UserError(`${name} has over ${MAX_COLUMNS} columns.`);
+  const { row, start } = findRows(table);
+  const sample = head.slice(start, start + SAMPLE_ROWS).filter((cells) => !isBlank(cells));
+  if (sample.length === 0) throw new UserError(`${name} has no rows of data: none holds both a time and a number.`);
+
+  const dataWidth = commonest(sample.map(filledWidth)).item ?? 0;
+  const written = row < 0 ? [] : head[row].map(String);
+  // R writes no name above its row names.
+  const lacksFirst =
+    filledWidth(written) === dataWidth - 1 && written.length < dataWidth && !/date|time/i.test(written[0]);
+  const names = row >= 0 && lacksFirst ? ['', ...written] : written;
+  const width =
+    row < 0 ? Math.max(dataWidth, commonest(sample.map(({ length }) => length)).item ?? 0) : filledWidth(names);
+  if (row >= 0 && shareOf(sample, (cells) => filledWidth(cells) > Math.max(width, names.length)) > 0.5) {
+    throw new UserError(
+      `${name} has ${width} column names but rows of ${dataWidth} cells. If its numbers hold commas, save it with quotes or semicolons.`,
+    );
+  }
+  const others = head.slice(0, start).flatMap((cells, index) => (index === row ? [] : [cells.map(String)]));
+  const columns = Math.max(width, names.length);
+  const below = others.slice(Math.max(0, row));
+  // pandas puts the name of its index on a row of its own.
+  const indexName = below.findLast((cells) => filledWidth(cells) === 1)?.[0];
+  const named = Array.from(
+    { length: columns },
+    (_, index) => (index === 0 && row >= 0 && indexName) || (names[index] ?? ''),
+  );
+  return { start, row, width: columns, names: named, others, sample };
+}

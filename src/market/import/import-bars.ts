@@ -1,0 +1,143 @@
+// The whole of an import, short of storing it: sources in, sound bars and a report out.
+import { UserError } from '../../contract/errors';
+import type { Monitor } from '../../contract/events';
+import { COLUMN_ROLES, type ReadingOptions } from '../../contract/importing';
+import type { Instrument } from '../../contract/instrument';
+import { DAY, formatInterval, SECOND } from '../../contract/time';
+import type { WrittenBars } from '../bars';
+import {
+  dropDuplicates,
+  dropEmptyColumns,
+  noteRepeatedHours,
+  repairAdjustedClose,
+  repairRanges,
+  repairVolume,
+} from './clean';
+import { counted, Findings } from './findings';
+import { type Frame, inTimeOrder, toBars } from './frame';
+import { findLeaks, noteGaps, noteLateStamps, noteSpikes } from './inspect';
+import type { Layout } from './layout';
+import { type FileRead, type Plan, readFiles } from './read-files';
+import { gridOf, parseInterval, resample, usualStep } from './resample';
+import { columnLabel } from './roles';
+import type { Source } from './sources';
+
+export interface Imported {
+  bars: WrittenBars;
+  /** Null for ticks, and for a lone bar whose length nothing shows. */
+  interval: number | null;
+  /** The files held trades. */
+  ticks: boolean;
+  /** The bars were made of trades or of shorter bars, so the first and last may be partial. */
+  resampled: boolean;
+  /** Times named no zone and the user gave none. */
+  zoneAssumed: boolean;
+  /** The extra columns that appear to know the next return. */
+  leaks: string[];
+  notes: string[];
+}
+
+export interface Request extends Pick<Plan, 'options' | 'preview'> {
+  /** Longer bars are cut on this clock. */
+  clock: Pick<Instrument, 'zone' | 'dayEnd'>;
+  monitor: Monitor;
+}
+
+/** Trades have no identity, so files that overlap would count some twice. */
+function refuseOverlap(files: FileRead[]): void {
+  const sorted = files.toSorted((a, b) => a.span.from - b.span.from);
+  const at = sorted.findIndex(({ span }, index) => index > 0 && span.from < sorted[index - 1].span.to);
+  if (at > 0) {
+    throw new UserError(
+      `${sorted[at - 1].name} and ${sorted[at].name} hold trades of the same period, which would be counted twice.`,
+    );
+  }
+}
+
+function refuseMixedIntervals(files: FileRead[]): void {
+  const steps = files.filter(({ rows }) => rows >= 20).sort((a, b) => a.span.step - b.span.step);
+  const [finest, coarsest] = [steps[0], steps[steps.length - 1]];
+  if (finest && coarsest.span.step >= 1.9 * finest.span.step && coarsest.span.step < Infinity) {
+    const [short, long] = [finest, coarsest].map(({ name, span }) => `${name} has ${formatInterval(span.step)} bars`);
+    throw new UserError(`${short} and ${long}. Import them apart, or import one and append the other with --interval.`);
+  }
+}
+
+function describeColumns({ header, roles }: Layout): string {
+  const listed = (wanted: (role: string) => boolean): number[] =>
+    [...roles.keys()].filter((index) => wanted(roles[index]));
+  const used = listed((role) => role !== 'extra' && role !== 'ignore').map(
+    (index) => `${COLUMN_ROLES[roles[index]].toLowerCase()} from ${columnLabel(header, index)}`,
+  );
+  const ignored = listed((role) => role === 'ignore').map((index) => columnLabel(header, index));
+  return `Read ${used.join(', ')}.${ignored.length > 0 ? ` Not used: ${ignored.join(', ')}.` : ''}`;
+}
+
+/** Some vendors end a bar a millisecond early. */
+function moveToOpen({ time }: Frame, interval: number): void {
+  for (let row = 0; row < time.length; row++) {
+    const whole = Math.ceil(time[row] / SECOND) * SECOND;
+    time[row] = (whole - time[row] <= 1000 ? whole : time[row]) - interval;
+  }
+}
+
+export async function importBars(sources: Source[], { options, clock, monitor, preview }: Request): Promise<Imported> {
+  const wanted = options.interval === undefined ? undefined : parseInterval(options.interval);
+  const grid = wanted ? gridOf(wanted, clock) : null;
+  const findings = new Findings();
+  const { frame: asRead, files } = await readFiles(sources, { options, grid, findings, monitor, preview });
+  const { ticks, stampedAtClose, roles } = files[0].layout;
+  const rows = files.reduce((sum, file) => sum + file.rows, 0);
+  const zoneAssumed = options.zone === undefined && files.some(({ usedZone }) => usedZone);
+
+  monitor.report({ stage: 'Checking', fraction: null });
+  findings.remark(describeColumns(files[0].layout));
+  if (files.some(({ layout }) => layout.newestFirst))
+    findings.remark('The newest rows came first, and were turned round.');
+  if (!ticks && !roles.includes('open')) findings.remark('There is no opening price, so each bar opens at its close.');
+  let frame = dropEmptyColumns(inTimeOrder(asRead), findings);
+  let interval = ticks ? null : usualStep(frame.time);
+  if (ticks) refuseOverlap(files);
+  else {
+    if (wanted === null) throw new UserError(`${files[0].name} holds bars, which cannot be made into ticks.`);
+    refuseMixedIntervals(files);
+    if (interval !== null) noteRepeatedHours(asRead, interval, findings);
+    frame = dropDuplicates(frame, findings);
+    repairRanges(frame, findings);
+    interval ??= wanted ?? null;
+  }
+  repairVolume(frame, findings);
+  repairAdjustedClose(frame, findings);
+
+  if (interval !== null) {
+    if ((options.stamp ?? (stampedAtClose ? 'close' : 'open')) === 'close') {
+      moveToOpen(frame, interval);
+      findings.remark(
+        `Times marked the close of each bar, and were moved back by ${formatInterval(interval)} to its open.`,
+      );
+    } else if (!options.stamp) noteLateStamps(frame, interval, clock.zone, findings);
+  }
+  if (zoneAssumed && (interval ?? 0) < DAY) {
+    findings.remark('The times name no zone, and were taken as UTC. If they are local times, import them with --zone.');
+  }
+
+  const resampled = grid !== null && grid.interval !== interval;
+  if (resampled) {
+    if (interval !== null && grid.interval % interval !== 0) {
+      throw new UserError(
+        `${files[0].name} holds ${formatInterval(interval)} bars, which do not add up to ${options.interval} bars.`,
+      );
+    }
+    frame = resample(frame, grid);
+    interval = grid.interval;
+    findings.remark(
+      `${counted(rows, ticks ? 'trade' : 'bar')} became ${counted(frame.time.length, `${formatInterval(interval)} bar`)}.`,
+    );
+  } else if (ticks) findings.remark('Each trade is kept as a tick. To make bars of them, import them with --interval.');
+
+  if (interval !== null) noteGaps(frame, interval, findings);
+  noteSpikes(frame, findings);
+  // A trade's side foretells the bounce between bid and ask, honestly.
+  const leaks = interval === null ? [] : findLeaks(frame, findings);
+  return { bars: toBars(frame), interval, ticks, resampled, zoneAssumed, leaks, notes: findings.notes };
+}

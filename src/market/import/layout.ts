@@ -1,0 +1,82 @@
+// All that must be known of a table before its rows can be read.
+import type { ColumnRole, DateOrder, DecimalMark, ReadingOptions } from '../../contract/importing';
+import { DAY } from '../../contract/time';
+import { isClosingTime } from './column-names';
+import { findDateOrder, findDecimalMark, statedZone } from './conventions';
+import { findHeader, type Header } from './header';
+import { Roles } from './roles';
+import { blockOfRows, commonest, shareOf, type Table } from './table';
+import { type TimeColumns, type TimeConventions, TimeReader } from './time-columns';
+
+export interface Layout extends TimeConventions {
+  header: Header;
+  roles: ColumnRole[];
+  times: TimeColumns;
+  mark: DecimalMark;
+  /** The zone is the table's own word, not the user's or the default. */
+  statesZone: boolean;
+  /** The only time is named as the bar's end. */
+  stampedAtClose: boolean;
+  /** What this table showed, for the sake of other files that show nothing. */
+  shown: Conventions;
+}
+
+export type Conventions = Pick<ReadingOptions, 'dateOrder' | 'decimal'>;
+
+/** Told of each step, so that a preview can show how far the reading got before it failed. */
+export type Watcher = (header: Header, roles: Roles) => void;
+
+/** Runs a search for evidence; where it is ambiguous, the answer may come from elsewhere. */
+export type Settle = <Key extends keyof Conventions>(
+  key: Key,
+  search: Promise<Conventions[Key] | null>,
+) => Promise<Conventions[Key] | null>;
+
+export async function findLayout(
+  table: Table,
+  options: ReadingOptions,
+  { settle = (_, search) => search, watch, like }: { settle?: Settle; watch?: Watcher; like?: Layout } = {},
+): Promise<Layout> {
+  const header = findHeader(table);
+  const roles = new Roles(table.name, header, options);
+  watch?.(header, roles);
+  const times = roles.findTimes();
+  const dateOrder = options.dateOrder ?? (await settle('dateOrder', findDateOrder(table, header, times)));
+  const decimal = options.decimal ?? (await settle('decimal', findDecimalMark(table, header, roles.numericColumns())));
+  const order: DateOrder = dateOrder ?? 'ymd';
+  const mark = decimal ?? 'point';
+
+  const probe = new TimeReader(times, { order, zone: 0, newestFirst: false, ticks: true }, () => table.name);
+  const sampled = [...probe.read(blockOfRows(header.sample, header.start))].filter((time) => !Number.isNaN(time));
+  const steps = sampled.slice(1).map((time, row) => time - sampled[row]);
+  const newestFirst = shareOf(steps, (step) => step < 0) > shareOf(steps, (step) => step > 0);
+  roles.findValues(mark, newestFirst);
+
+  // Files with the same headings are read alike, though the values of one might suggest otherwise.
+  const model = header.names.some(Boolean) && header.names.join() === like?.header.names.join() ? like : undefined;
+  const all = roles.all;
+  // A lone price at even steps, or once a day, is a close. Otherwise each row is a trade.
+  const usual = commonest(steps);
+  const isEven = (!steps.includes(0) && usual.count > 0.6 * steps.length) || sampled.every((time) => time % DAY === 0);
+  const isChosen = options.interval === 'tick' || options.column?.some((choice) => choice.startsWith('price='));
+  const ticks = !all.includes('close') && (like?.ticks ?? (all.includes('side') || Boolean(isChosen) || !isEven));
+
+  const { ofColumn, ofTitle } = statedZone(table, header, times);
+  const stated = ofColumn ?? (options.zone === undefined ? ofTitle : undefined);
+  const zone = stated ?? options.zone ?? 'UTC';
+  return {
+    header,
+    roles:
+      model?.roles ??
+      all.map((role) => (role === 'price' && !ticks ? (all.includes('close') ? 'extra' : 'close') : role)),
+    times,
+    order,
+    mark,
+    zone: zone === 'UTC' ? 0 : zone,
+    statesZone: stated !== undefined,
+    newestFirst,
+    ticks,
+    stampedAtClose: isClosingTime(header.names[times.date.index]),
+    shown: { dateOrder: dateOrder ?? undefined, decimal: decimal ?? undefined },
+  };
+}

@@ -1,0 +1,68 @@
+import type { DecimalMark } from '../../contract/importing';
+import type { Cell, Column } from './table';
+
+/** A number as a program writes it. */
+export const PLAIN_NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+
+const MISSING = /^(?:|-+|–|—|\.|\?|nan|nat|null|none|nil|n\/?a|n\.a\.|<na>|[+-]?inf(?:inity)?|#\S+)$/i;
+export const isMissing = (cell: Cell): boolean => typeof cell === 'string' && MISSING.test(cell);
+
+const CURRENCY =
+  /(?:US|HK|NZ|[ACRS])?\p{Sc}|(?<![a-z])(?:USDT?|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|RUB|PLN|SEK|NOK|DKK|kr|zł|руб|Rs)\.?(?![a-z])/giu;
+const SUFFIXES: Record<string, number> = { '': 0, '%': 0, k: 3, m: 6, mio: 6, b: 9, bn: 9, mrd: 9, t: 12 };
+
+/** Thousands come in threes, or in the twos of a lakh; anything else is not a group. */
+const written = (group: string, mark: string): RegExp =>
+  new RegExp(
+    `^([+-]?) ?([1-9]\\d{0,2}(?:[${group} '’]\\d{2,3})*[${group} '’]\\d{3}|\\d*)(?:[${mark}](\\d*))?(?:e([+-]?\\d+))? ?([a-z]*|%)\\.?$`,
+    'i',
+  );
+const WRITTEN = { point: written(',', '.'), comma: written('.', ',') };
+
+/** NaN for a cell that is not a number. */
+export function parseNumber(cell: Cell, mark: DecimalMark): number {
+  if (typeof cell === 'number') return cell;
+  if (mark === 'point' && PLAIN_NUMBER.test(cell)) return finite(Number(cell));
+  const text = cell.normalize('NFKC').replace(CURRENCY, '').replace('−', '-').trim();
+  const [, sign, whole, fraction = '', exponent = '0', suffix] =
+    WRITTEN[mark].exec(text.replace(/^\((.*)\)$/, '-$1')) ?? [];
+  if (!whole && !fraction) return NaN;
+  // The suffix joins the exponent, because 83.86 * 1000 is not quite 83860.
+  const power = Number(exponent) + SUFFIXES[suffix.toLowerCase()];
+  return finite(Number(`${sign}${whole.replace(/\D/g, '')}.${fraction}e${power}`));
+}
+
+/** Also gives every NaN the same bits, which a dataset's hash depends on. */
+const finite = (value: number): number => (Number.isFinite(value) ? value : NaN);
+
+export const isNumber = (cell: Cell): boolean =>
+  !Number.isNaN(parseNumber(cell, 'point')) || !Number.isNaN(parseNumber(cell, 'comma'));
+
+export function numbersOf(column: Column, mark: DecimalMark): Float64Array {
+  const cells = 'micros' in column ? column.micros : column;
+  const values = new Float64Array(cells.length);
+  if (Array.isArray(cells)) for (let row = 0; row < cells.length; row++) values[row] = parseNumber(cells[row], mark);
+  else for (let row = 0; row < cells.length; row++) values[row] = finite(cells[row]);
+  return values;
+}
+
+/** The only mark that a cell can be read with; "either" where they give two numbers, as for 1,234. */
+export function markShownBy(cell: Cell): DecimalMark | 'either' | null {
+  if (typeof cell === 'number' || !/[.,]/.test(cell)) return null;
+  const [point, comma] = [parseNumber(cell, 'point'), parseNumber(cell, 'comma')];
+  if (Object.is(point, comma)) return null;
+  if (Number.isNaN(point)) return 'comma';
+  return Number.isNaN(comma) ? 'point' : 'either';
+}
+
+const SIDES = new Map([
+  ...['buy', 'b', 'buyer', 'bought', 'купля', 'покупка'].map((word) => [word, 1] as const),
+  ...['sell', 's', 'seller', 'sold', 'продажа'].map((word) => [word, -1] as const),
+  // Exchanges that give a flag say whether the buyer was the maker, in which case the seller took.
+  ['true', -1],
+  ['false', 1],
+]);
+
+/** 1 where the buyer took the trade, -1 where the seller did, else 0. */
+export const parseSide = (cell: Cell): number =>
+  typeof cell === 'number' ? 0 : (SIDES.get(cell) ?? SIDES.get(cell.toLowerCase()) ?? 0);

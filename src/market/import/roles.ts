@@ -1,0 +1,264 @@
+// Which column is which: from the user's word first, then from names, then from what the columns hold.
+import { UserError } from '../../contract/errors';
+import { type ColumnRole, columnRole, type DecimalMark, type ReadingOptions } from '../../contract/importing';
+import { isBookkeeping, isClosingTime, isSideTime, type NamedRole, rank, words } from './column-names';
+import { findPrices, isCounter, isTurnover, roughness } from './column-shapes';
+import type { Header } from './header';
+import { isMissing, isNumber, parseNumber, parseSide } from './numbers';
+import { isDateText } from './stamps';
+import { type Cell, shareOf } from './table';
+import { clockFormOf, dateFormOf, type TimeColumns } from './time-columns';
+
+export const columnLabel = ({ names }: Header, index: number): string => names[index] || `column ${index + 1}`;
+
+const lowest = (indexes: number[], score: (index: number) => number): number | undefined =>
+  indexes.filter((index) => score(index) < Infinity).sort((a, b) => score(a) - score(b))[0];
+
+/** Gives the columns of one table their roles, a kind at a time. */
+export class Roles {
+  private readonly roles: (ColumnRole | undefined)[];
+  /** The sampled cells of each column that hold something. */
+  private readonly cells: Cell[][];
+
+  constructor(
+    private readonly file: string,
+    private readonly header: Header,
+    { column = [], symbol }: ReadingOptions,
+  ) {
+    const { names, sample, others } = header;
+    this.roles = names.map(() => undefined);
+    this.cells = names.map((_, index) => sample.map((row) => row[index] ?? '').filter((cell) => !isMissing(cell)));
+    // Several symbols may stand side by side, each named in a header row.
+    const symbols = others.find((row) => symbol && row.includes(symbol)) ?? [];
+    symbols.forEach((other, index) => index > 0 && other && other !== symbol && this.give(index, 'ignore'));
+    for (const choice of column) this.obey(choice);
+  }
+
+  /** Every column's role so far. */
+  get all(): ColumnRole[] {
+    return this.roles.map((role) => role ?? 'ignore');
+  }
+
+  private obey(choice: string): void {
+    const [, left, wanted = ''] = /^(\w+)=(.+)$/.exec(choice) ?? [];
+    const role = columnRole.safeParse(left).data;
+    if (!role) throw new UserError(`"${choice}" is not ROLE=COLUMN with one of ${columnRole.options.join(', ')}.`);
+    const { names } = this.header;
+    const named = names.includes(wanted)
+      ? names.indexOf(wanted)
+      : names.findIndex((name) => words(name) === words(wanted));
+    const index = /^\d+$/.test(wanted) ? Number(wanted) - 1 : named;
+    if (!(index in names)) throw new UserError(`${this.file} has no column "${wanted}". It has: ${this.listed()}.`);
+    if (this.has(role) && role !== 'extra' && role !== 'ignore')
+      throw new UserError(`Two columns were given as the ${role}.`);
+    this.give(index, role);
+  }
+
+  private listed(): string {
+    return this.header.names
+      .map((_, index) => columnLabel(this.header, index))
+      .slice(0, 20)
+      .join(', ');
+  }
+
+  private has = (role: ColumnRole): boolean => this.roles.includes(role);
+  private free = (): number[] => [...this.roles.keys()].filter((index) => !this.roles[index]);
+  private rank = (index: number, role: NamedRole): number => rank(this.header.names[index], role);
+  private isNumeric = (index: number): boolean => shareOf(this.cells[index], isNumber) > 0.5;
+
+  private give(index: number | undefined, role: ColumnRole): void {
+    if (index !== undefined && index in this.roles) this.roles[index] = role;
+  }
+
+  findTimes(): TimeColumns {
+    const given = this.has('date') ? this.roles.indexOf('date') : this.roles.indexOf('time');
+    const { names } = this.header;
+    const forms = this.cells.map((cells, index) =>
+      dateFormOf(cells.slice(0, 50), index === given || this.rank(index, 'date') < Infinity),
+    );
+    const dated = this.free().filter((index) => forms[index]);
+    const isStampedInFull = (index: number): boolean =>
+      forms[index] === 'epoch' || /\d:\d/.test(String(this.cells[index][0]));
+    const doubt = (index: number): number => {
+      const unnamed = this.rank(index, 'date') === Infinity;
+      const mayBeOther =
+        unnamed && forms[index] === 'epoch' && (names[index] !== '' || Number(this.cells[index][0]) < 1e11);
+      const isOtherTime = isClosingTime(names[index]) || isSideTime(names[index]);
+      return 8 * Number(mayBeOther) + 4 * Number(isOtherTime) + 2 * Number(unnamed) + Number(!isStampedInFull(index));
+    };
+    // Under a name of its own, a number that could be a time is a volume or an id, unless it keeps its order.
+    const keepsOrder = (index: number): boolean => {
+      const steps = this.cells[index].slice(1).map((cell, row) => Number(cell) - Number(this.cells[index][row]));
+      return (
+        Math.min(
+          shareOf(steps, (step) => step > 0),
+          shareOf(steps, (step) => step < 0),
+        ) < 0.1
+      );
+    };
+    const candidates = dated.filter(
+      (index) => forms[index] === 'text' || this.rank(index, 'date') < Infinity || keepsOrder(index),
+    );
+    const index = given >= 0 ? given : lowest(candidates, doubt);
+    const form = index === undefined ? null : forms[index];
+    if (index === undefined || !form) {
+      const suspect = index ?? lowest(this.free(), (other) => this.rank(other, 'date'));
+      throw new UserError(
+        suspect === undefined
+          ? `${this.file} has no column of dates among ${this.listed()}. Name it with --column date=COLUMN.`
+          : `${this.file}: "${this.cells[suspect][0] ?? ''}" in ${columnLabel(this.header, suspect)} is not a date that Holdout reads. Write it as 2024-07-01 13:30:00.`,
+      );
+    }
+    this.give(index, 'date');
+    for (const other of candidates)
+      if (other !== index && this.rank(other, 'volume') === Infinity) this.give(other, 'ignore');
+
+    const dates = this.cells[index].map(String);
+    const hasClock =
+      form === 'epoch' ||
+      dates.some((text) =>
+        /^\d{10,}$|^\d+[.,]\d+$|(?!00:00(?::00)?(?![\d:]))(?<![\d:+-])\d\d?:\d\d|\d[ -]?[ap]m$|^\d{8}[ T]\d/i.test(
+          text,
+        ),
+      );
+    if (!this.has('time') && !hasClock) {
+      const isNamed = (other: number): boolean => this.rank(other, 'time') < Infinity;
+      const isClock = (other: number): boolean => {
+        const clockForm = clockFormOf(this.cells[other], isNamed(other));
+        return (
+          clockForm === 'text' || (clockForm !== null && (isNamed(other) || (other === index + 1 && !names[other])))
+        );
+      };
+      this.give(this.free().find(isClock), 'time');
+      const unread = this.free().find((other) => this.rank(other, 'time') < 100 && this.cells[other].length > 0);
+      if (!this.has('time')) this.give(unread, 'time');
+    }
+    const clock = this.roles.indexOf('time');
+    if (clock < 0) return { date: { index, form } };
+    const clockForm = clockFormOf(this.cells[clock], true);
+    if (!clockForm) {
+      throw new UserError(
+        `${this.file}: "${this.cells[clock][0] ?? ''}" in ${columnLabel(this.header, clock)} is not a time of day. Leave it out with --column ignore=${clock + 1}.`,
+      );
+    }
+    return { date: { index, form }, clock: { index: clock, form: clockForm } };
+  }
+
+  /** The cells that show which decimal mark the table uses. */
+  numericColumns(): number[] {
+    const isValue = (index: number): boolean => !['date', 'time', 'ignore'].includes(this.roles[index] ?? '');
+    return [...this.roles.keys()].filter((index) => isValue(index) && this.isNumeric(index));
+  }
+
+  findValues(mark: DecimalMark, newestFirst: boolean): void {
+    const { names, sample } = this.header;
+    const values = names.map((_, index) => sample.map((row) => parseNumber(row[index] ?? '', mark)));
+    this.findLabels();
+    this.findPricesByName();
+    if (!this.has('close') && !this.has('price')) this.findPricesByShape(values, newestFirst);
+    const hasRange = (['open', 'high', 'low'] as const).some(this.has);
+    if (hasRange && !this.has('close')) this.give(this.roles.indexOf('price'), 'close');
+    const price = this.roles.indexOf(this.has('close') ? 'close' : 'price');
+    if (price < 0) {
+      throw new UserError(
+        `${this.file} has no closing or trade price among ${this.listed()}. Name it with --column close=COLUMN.`,
+      );
+    }
+    if (!this.has('volume')) this.findVolume(values, price);
+
+    for (const index of this.free()) {
+      const name = names[index];
+      const isFiller = name === '' && (!this.has('close') || index < price || new Set(this.cells[index]).size < 2);
+      const isTime = name === '' && dateFormOf(this.cells[index], false) === 'epoch' && isCounter(values[index]);
+      // An indicator may be empty for longer than the sample.
+      const mayBeNumeric = this.isNumeric(index) || this.cells[index].length === 0;
+      this.give(index, mayBeNumeric && !isFiller && !isTime && !isBookkeeping(name) ? 'extra' : 'ignore');
+    }
+  }
+
+  private findLabels(): void {
+    const isUnnamed = (index: number): boolean => this.header.names[index] === '';
+    const texts = this.free().filter((index) => this.cells[index].length > 0 && !this.isNumeric(index));
+    const sides = texts.filter((index) => shareOf(this.cells[index], (cell) => parseSide(cell) !== 0) > 0.5);
+    if (!this.has('side'))
+      this.give(
+        sides.find((index) => isUnnamed(index) || this.rank(index, 'side') < Infinity),
+        'side',
+      );
+    if (this.has('symbol')) return;
+    const leads = texts.includes(0) && isUnnamed(0) && !sides.includes(0) && !isDateText(String(this.cells[0][0]));
+    this.give(lowest(this.free(), (index) => this.rank(index, 'symbol')) ?? (leads ? 0 : undefined), 'symbol');
+  }
+
+  private findPricesByName(): void {
+    const named = (role: NamedRole): void => {
+      if (this.has(role)) return;
+      const usable = this.free().filter(
+        (index) => this.isNumeric(index) || (this.cells[index].length === 0 && role === 'close'),
+      );
+      const best = lowest(usable, (index) => this.rank(index, role));
+      const tied = usable.filter((index) => best !== undefined && this.rank(index, role) === this.rank(best, role));
+      if (tied.length > 1 && (role === 'close' || role === 'price')) {
+        throw new UserError(
+          `${this.file} has ${tied.length} columns that could be the ${role}: numbers ${tied.map((index) => index + 1).join(', ')}. Choose with --symbol or --column ${role}=NUMBER.`,
+        );
+      }
+      this.give(best, role);
+    };
+    for (const role of ['adjustedClose', 'open', 'high', 'low'] as const) named(role);
+    if (!this.has('price')) named('close');
+    if (!this.has('close')) named('price');
+    const adjusted = this.roles.indexOf('adjustedClose');
+    if (!this.has('close') && !this.has('price')) this.give(adjusted, 'close');
+  }
+
+  private findPricesByShape(values: number[][], newestFirst: boolean): void {
+    const usable = this.free().filter((index) => this.isNumeric(index) && this.rank(index, 'volume') === Infinity);
+    const known = (['open', 'high', 'low'] as const).filter(this.has).map((role) => this.roles.indexOf(role));
+    const found = findPrices(
+      [...known, ...usable].sort((a, b) => a - b),
+      values,
+      newestFirst,
+    );
+    if (found && known.every((index) => Object.values(found).includes(index))) {
+      for (const role of ['open', 'high', 'low', 'close'] as const) if (!this.has(role)) this.give(found[role], role);
+    } else if (known.length === 0) {
+      const isUnnamed = this.header.row < 0 || this.header.names.every((name) => name === '');
+      const prices = usable.filter(
+        (index) => !isBookkeeping(this.header.names[index]) && !isCounter(values[index], true),
+      );
+      // A price moves little from row to row, and an amount a lot. Among named columns that is too little to go on.
+      const calm = prices.filter((index) => roughness(values[index]) < 0.1 && roughness(values[index]) > 0);
+      if (calm.length < 3 && (isUnnamed || prices.length === 1)) this.give(calm[0] ?? prices[0], 'price');
+    }
+  }
+
+  private findVolume(values: number[][], price: number): void {
+    const numeric = this.free().filter(this.isNumeric);
+    const named = numeric.filter((index) => this.rank(index, 'volume') < Infinity);
+    if (named.length > 0) {
+      const isInMoney = (index: number): boolean =>
+        named.some((other) => isTurnover(values[index], values[other], values[price]));
+      const isEmpty = (index: number): boolean => !values[index].some(Boolean);
+      const doubt = (index: number): number => 2000 * Number(isEmpty(index)) + 1000 * Number(isInMoney(index));
+      return this.give(
+        lowest(named, (index) => doubt(index) + this.rank(index, 'volume')),
+        'volume',
+      );
+    }
+    // With no name to go by, it is the first number after the prices that is not one more price.
+    const isPrice = (index: number): boolean =>
+      shareOf(values[index], (value, row) => Math.abs(value / values[price][row] - 1) < 0.1) > 0.8 ||
+      (this.has('close') &&
+        roughness(values[index].map((value, row) => value / values[price][row])) < 0.002 &&
+        new Set(values[index]).size > 2);
+    const unnamed = numeric.filter(
+      (index) => this.header.names[index] === '' && !isCounter(values[index], true) && !isPrice(index),
+    );
+    this.give(
+      unnamed.find((index) => index > price) ??
+        (this.has('price') ? unnamed.findLast((index) => roughness(values[index]) > 0) : undefined),
+      'volume',
+    );
+  }
+}

@@ -1,0 +1,122 @@
+// Dates and times as people and programs write them.
+import type { DateOrder } from '../../contract/importing';
+import { DAY, HOUR, MINUTE, SECOND } from '../../contract/time';
+
+export interface Reading {
+  /** What the clock showed, in microseconds. */
+  wall: number;
+  /** Microseconds ahead of UTC, or a zone's name; null if the text gave neither. */
+  zone: number | string | null;
+}
+
+/** No market data is older, or from further ahead. */
+export const EARLIEST = Date.UTC(1700, 0) * 1000;
+export const LATEST = Date.UTC(2200, 0) * 1000;
+
+const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl', 'ru', 'sv', 'tr'];
+let monthNames: Map<string, number> | undefined;
+
+function monthNumber(word: string): number {
+  monthNames ??= new Map([
+    ...LANGUAGES.toReversed().flatMap((language) =>
+      (['long', 'short'] as const).flatMap((month) => {
+        const format = new Intl.DateTimeFormat(language, { day: 'numeric', month, timeZone: 'UTC' });
+        return Array.from({ length: 12 }, (_, index) => {
+          const name = format.formatToParts(Date.UTC(2001, index)).find(({ type }) => type === 'month')?.value ?? '';
+          return [name.toLowerCase().replace('.', ''), index + 1] as const;
+        });
+      }),
+    ),
+    ['mrz', 3],
+  ]);
+  return monthNames.get(word.toLowerCase()) ?? NaN;
+}
+
+/** A two-digit year is the latest that is not in the future. */
+function fullYear(digits: string): number {
+  if (digits.length !== 2) return digits.length === 4 ? Number(digits) : NaN;
+  const year = 2000 + Number(digits);
+  return year > new Date().getUTCFullYear() + 1 ? year - 100 : year;
+}
+
+function midnight(year: string, month: number, day: string): number {
+  const date = new Date(Date.UTC(fullYear(year), month - 1, Number(day)));
+  const time = date.getTime() * 1000;
+  return date.getUTCMonth() === month - 1 && day.length <= 2 && time > EARLIEST && time < LATEST ? time : NaN;
+}
+
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+
+/** The order matters only where the text leaves it open. NaN if it is no date. */
+export function parseDate(text: string, order: DateOrder): number {
+  const packed = /^(\d{4}|\d\d)(\d\d)(\d\d)$/.exec(text)?.slice(1);
+  const plain = text.replace(WEEKDAY, '').replace(/(?<=\d)(?:st|nd|rd|th)\b| de\b|[年月日]| г\.?$/g, ' ');
+  // A point and a comma together make a number, however much its parts resemble a date's.
+  if (/[^\p{L}\d ,./'-]|\d,\d+[.,]\d|\.\d+,\d|^-/u.test(plain)) return NaN;
+  const parts = packed ?? plain.match(/\d+|\p{L}+/gu) ?? [];
+  if (parts.length === 2 && /^\d{4}-\d\d$/.test(text)) return midnight(parts[0], Number(parts[1]), '1');
+  if (parts.length !== 3) return NaN;
+  const [a, b, c] = parts;
+  if (/\D/.test(a)) return midnight(c, monthNumber(a), b);
+  const yearFirst = a.length === 4 || (order === 'ymd' && c.length <= 2);
+  if (/\D/.test(b)) return yearFirst ? midnight(a, monthNumber(b), c) : midnight(c, monthNumber(b), a);
+  if (yearFirst) return midnight(a, Number(b), c);
+  if (order === 'ymd') return NaN;
+  return order === 'dmy' ? midnight(c, Number(b), a) : midnight(c, Number(a), b);
+}
+
+const CLOCK = /^(\d\d?)(?:[:.-](\d\d)(?:[:.-](\d\d)(?:[.,:](\d+))?)?)?(?:[\s-]?([ap])\.?m\.?)?$/i;
+const PACKED_CLOCK = /^(\d\d)(\d\d)(?:(\d\d)[. ]?(\d+)?)?$/;
+
+/** Microseconds after midnight, or NaN. */
+export function parseClock(text: string): number {
+  const match = CLOCK.exec(text) ?? PACKED_CLOCK.exec(text);
+  if (!match) return NaN;
+  const [, hours, minutes = '0', seconds = '0', fraction, half] = match;
+  if (Number(minutes) > 59 || Number(seconds) > 60 || (half && Number(hours) > 12)) return NaN;
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
+  const micros = fraction ? Math.round(Number(`.${fraction}e6`)) : 0;
+  const time = hour * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND + micros;
+  return time <= DAY ? time : NaN;
+}
+
+/** In hours. CST, IST and BST are left out: each names several zones. */
+// prettier-ignore
+const ABBREVIATIONS: Record<string, number | string> = {
+  Z: 0, UTC: 0, GMT: 0, EST: -5, EDT: -4, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7,
+  CET: 1, CEST: 2, EET: 2, EEST: 3, HKT: 8, SGT: 8, JST: 9, KST: 9, ET: 'America/New_York', MSK: 'Europe/Moscow',
+};
+
+/** Undefined for text that is no zone. */
+export function parseZone(text: string): number | string | undefined {
+  const [, sign, hours, minutes = '0'] = /^(?:UTC|GMT)? ?([+-])(\d\d?):?(\d\d)?(?: ?[A-Z]+| \(.*\))?$/.exec(text) ?? [];
+  if (sign) return (sign === '-' ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
+  if (/^(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific|US|Etc)\/[\w/+-]+$/.test(text)) return text;
+  const known = ABBREVIATIONS[text.toUpperCase()];
+  return typeof known === 'number' ? known * HOUR : known;
+}
+
+const DATE_THEN_CLOCK =
+  /^(.{6,}?)(?:T|_|,? +(?:at )?)(\d\d?:\d\d(?::\d\d(?:[.,:]\d+)?)?(?:\s?[ap]\.?m\.?)?|\d\d?[ -]?[ap]m|\d\d[.-]\d\d[.-]\d\d|\d{6}(?:[. ]?\d+)?|(?<=\d{8}.|\d-\d\d-\d\d.)(?:\d{4}|\d\d(?:\.\d\d)?))(?![\d:]) *(.*)$/i;
+
+/** Returns a parser of a date with or without a time and a zone. It gives null for any other text. */
+export function stampParser(order: DateOrder): (text: string) => Reading | null {
+  // Thousands of rows in a run share a date.
+  let [lastDate, day] = ['', NaN];
+  return (text) => {
+    const [, date = text, clock, rest] = DATE_THEN_CLOCK.exec(text) ?? [];
+    if (date !== lastDate) [lastDate, day] = [date, parseDate(date, order)];
+    const wall = clock ? day + parseClock(clock) : day;
+    const zone = rest ? parseZone(rest) : null;
+    return Number.isNaN(wall) || zone === undefined ? null : { wall, zone };
+  };
+}
+
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+const PARSERS = DATE_ORDERS.map(stampParser);
+
+/** Whether text that is not a bare number is a date in some order. */
+export const isDateText = (text: string): boolean =>
+  text.length < 80 &&
+  /\d\D+\d+\D|^\d{8}\D|\p{L}.*\d\D+\d|\d\p{L}{3}\d|^\d{4}-\d\d$/u.test(text) &&
+  PARSERS.some((parse) => parse(text));

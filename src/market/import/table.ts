@@ -1,0 +1,104 @@
+// What every file format is turned into: rows of cells, with no meaning yet.
+
+/** An empty cell is the empty string. */
+export type Cell = string | number;
+
+/** Times that the format itself has parsed: clock readings in microseconds, or instants if `utc`. */
+export interface Stamps {
+  micros: Float64Array;
+  utc: boolean;
+}
+
+export type Column = Cell[] | Float64Array | Stamps;
+
+/** Consecutive rows of a table. */
+export interface Block {
+  /** The index of its first row in the table. */
+  start: number;
+  count: number;
+  column(index: number): Column;
+  /** Given where rows may be blank or differ in length. */
+  rows?: Cell[][];
+}
+
+/** The part of a table that holds data. */
+export interface Body {
+  start: number;
+  /** Only these will be asked for. */
+  columns: number[];
+  /** A point is the decimal mark, so the table may hand over text that is a plain number as that number. */
+  plainNumbers?: boolean;
+}
+
+export interface Table {
+  name: string;
+  /** The first rows, enough to tell what the columns are. */
+  head: Cell[][];
+  /** Exact or estimated. */
+  length: number;
+  /** What messages call a row, and the number that they give the first. */
+  numbering: { word: string; first: number };
+  /** The first row holds the column names and every other is data. */
+  hasNames?: boolean;
+  separator?: string;
+  /** Text from outside the rows, which may name a time zone. */
+  caption?: string;
+  /** What the user should know of how the file was opened. */
+  remark?: string;
+  blocks(body: Body): AsyncIterable<Block> | Iterable<Block>;
+}
+
+export const HEAD_ROWS = 1000;
+export const BLOCK_ROWS = 8192;
+
+/** For formats whose first row is made of the column names. */
+export const RECORDS = { word: 'record', first: 0 };
+
+export const placeIn = ({ numbering }: Pick<Table, 'numbering'>, row: number): string =>
+  `${numbering.word} ${row + numbering.first}`;
+
+export const isBlank = (row: Cell[]): boolean => row.every((cell) => cell === '');
+
+/** The length of a row, less its trailing empty cells. */
+export const filledWidth = (row: Cell[]): number => row.findLastIndex((cell) => cell !== '') + 1;
+
+export function blockOfRows(rows: Cell[][], start: number): Block {
+  return { start, count: rows.length, rows, column: (index) => rows.map((row) => row[index] ?? '') };
+}
+
+export function tableOfRows(name: string, rows: Cell[][], numbering: Table['numbering']): Table {
+  return {
+    name,
+    numbering,
+    head: rows.slice(0, HEAD_ROWS),
+    length: rows.length,
+    *blocks({ start }) {
+      for (let row = start; row < rows.length; row += BLOCK_ROWS) {
+        yield blockOfRows(rows.slice(row, row + BLOCK_ROWS), row);
+      }
+    },
+  };
+}
+
+/** Any value that a library hands over, as a cell. */
+export function toCell(value: unknown): Cell {
+  if (typeof value === 'number') return Number.isFinite(value) ? value : '';
+  if (typeof value === 'bigint') return Number(value);
+  return value === null || value === undefined ? '' : String(value).trim();
+}
+
+export function commonest<Item>(items: Iterable<Item>): { item: Item | undefined; count: number } {
+  const counts = new Map<Item, number>();
+  let best: { item: Item | undefined; count: number } = { item: undefined, count: 0 };
+  for (const item of items) {
+    const count = (counts.get(item) ?? 0) + 1;
+    counts.set(item, count);
+    if (count > best.count) best = { item, count };
+  }
+  return best;
+}
+
+/** The share of the items that pass a test; 0 when there are none. */
+export function shareOf<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number {
+  return items.filter(test).length / (items.length || 1);
+}

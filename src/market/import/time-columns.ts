@@ -1,0 +1,197 @@
+// Turns a table's date and time columns into instants.
+import { UserError } from '../../contract/errors';
+import type { DateOrder } from '../../contract/importing';
+import { DAY, HOUR, MINUTE, SECOND, formatTime } from '../../contract/time';
+import { zoneOffset } from '../clock';
+import { PLAIN_NUMBER } from './numbers';
+import { EARLIEST, isDateText, LATEST, parseClock, parseDate, type Reading, stampParser } from './stamps';
+import { type Block, type Cell, shareOf } from './table';
+
+/** How a column writes its dates: as words and digits, since 1970, as 20240131, as 240131, or in spreadsheet days. */
+export type DateForm = 'text' | 'epoch' | 'packed' | 'short' | 'serial';
+
+/** How a column writes times of day: with separators, as 93000 in so many digits, or as a share of the day. */
+export type ClockForm = 'text' | 2 | 4 | 6 | 9 | 'share';
+
+export interface TimeColumns {
+  date: { index: number; form: DateForm };
+  clock?: { index: number; form: ClockForm };
+}
+
+const SERIAL_OF_1970 = 25569;
+
+function numberIn(cell: Cell): number {
+  if (typeof cell === 'number') return cell;
+  const text = cell.replace(/^(\d{1,3})((?:[, .]\d{3}){2,})$/, (digits) => digits.replace(/\D/g, '')).replace(',', '.');
+  return PLAIN_NUMBER.test(text) ? Number(text) : NaN;
+}
+
+function unpack(value: number): number {
+  const digits = String(value);
+  if (![8, 10, 12, 14].includes(digits.length) || !/^(?:1[89]|20)\d+$/.test(digits)) return NaN;
+  return parseDate(digits.slice(0, 8), 'ymd') + parseClock(digits.slice(8) || '0');
+}
+
+/** Short and serial dates look like prices, so they are taken only from a column known to hold dates. */
+export function dateFormOf(cells: Cell[], known: boolean): DateForm | null {
+  const mostly = (test: (value: number) => boolean): boolean => shareOf(values, test) > 0.7;
+  const values = cells.map(numberIn);
+  if (shareOf(cells, (cell, row) => Number.isNaN(values[row]) && isDateText(String(cell))) > 0.7) return 'text';
+  const soon = Date.now() / 1000 + (366 * DAY) / SECOND;
+  // 1901010100 is also a number of seconds, but one that lies years ahead.
+  if (mostly((value) => !Number.isNaN(unpack(value)) && (value < 1e9 || value > soon))) return 'packed';
+  const isRecent = (value: number): boolean =>
+    [1, 1e3, 1e6, 1e9].some((unit) => value / unit > 6e8 && value / unit < soon);
+  if (mostly(isRecent) || (known && mostly((value) => Math.abs(value) > 1e6))) return 'epoch';
+  if (!known) return null;
+  const isShort = (cell: Cell): boolean =>
+    /^\d{6}$/.test(String(cell)) && isDateText(String(cell).replace(/\d\d\B/g, '$&/'));
+  if (shareOf(cells, isShort) > 0.7) return 'short';
+  // Lower numbers are more likely years or row counts than days before 1920.
+  return mostly((value) => value > 7300 && value < 80_000) ? 'serial' : null;
+}
+
+/** A spreadsheet stores a time of day as a moment of its day zero. */
+const withoutDayZero = (cell: Cell): string => String(cell).replace(/^(?:1899-12-3\d|190[04]-01-01)T/, '');
+
+export function clockFormOf(cells: Cell[], known: boolean): ClockForm | null {
+  const isClock = (text: string): boolean => /:|m$/i.test(text) && !Number.isNaN(parseClock(text));
+  if (shareOf(cells.map(withoutDayZero), isClock) > 0.7) return 'text';
+  if (known && cells.some(numberIn) && cells.map(numberIn).every((value) => value >= 0 && value < 1)) return 'share';
+  const whole = cells.map(String).filter((text) => /^\d{1,9}$/.test(text));
+  if (whole.length <= 0.7 * cells.length) return null;
+  const longest = Math.max(...whole.map((text) => text.length));
+  const form = ([2, 4, 6, 9] as const).find((digits) => digits >= longest) ?? 9;
+  if (whole.some((text) => Number.isNaN(readClock(text, form)))) return null;
+  // Unnamed, whole prices could pass for times; but bars begin on the minute, and trades are stamped in order.
+  const isRising = shareOf(whole, (text, row) => Number(text) >= Number(whole[row - 1] ?? 0)) > 0.9;
+  return known || (form > 2 && (isRising || whole.every((text) => /^0+$|00$/.test(text)))) ? form : null;
+}
+
+function readClock(cell: Cell, form: ClockForm): number {
+  if (form === 'text') return parseClock(withoutDayZero(cell));
+  if (form === 'share') return Math.round((numberIn(cell) * DAY) / SECOND) * SECOND;
+  const digits = String(cell).padStart(form, '0');
+  return cell !== '' && digits.length === form ? parseClock(digits) : NaN;
+}
+
+/** Returns a reader of stamps since 1970 in seconds to nanoseconds, whose unit may change from row to row. */
+function epochReader(): (value: number) => number {
+  let [unit, previous] = [0, NaN];
+  const inUnit = (value: number, unit: number): number => Math.round(unit < 1 ? value / 1000 : value * unit);
+  return (value) => {
+    const size = Math.abs(value);
+    const likely = size < 1e10 ? 1e6 : size < 1e13 ? 1e3 : size < 1e16 ? 1 : 1e-3;
+    // Near 1970 every unit gives small numbers, so a change of unit has to bring the time closer to the last.
+    const keeps =
+      likely !== unit && Math.abs(inUnit(value, unit) - previous) < Math.abs(inUnit(value, likely) - previous);
+    const time = inUnit(value, keeps ? unit : likely);
+    const isPlaceholder = value === 0 && !(Math.abs(previous) < 40 * DAY);
+    if (isPlaceholder || !(time > EARLIEST && time < LATEST)) return NaN;
+    if (!keeps) unit = likely;
+    return (previous = time);
+  };
+}
+
+/** Returns a reader of one date cell. */
+export function dateReader(form: DateForm, order: DateOrder): (cell: Cell) => Reading | null {
+  const [parse, fromEpoch] = [stampParser(order), epochReader()];
+  const reading = (wall: number, zone: 0 | null = null): Reading | null => (Number.isNaN(wall) ? null : { wall, zone });
+  let [lastCell, lastDay]: [Cell, number] = ['', NaN];
+  return (cell) => {
+    if (form === 'text') return parse(String(cell));
+    if (form === 'epoch') return reading(fromEpoch(numberIn(cell)), 0);
+    if (form === 'serial') return reading(Math.round(((numberIn(cell) - SERIAL_OF_1970) * DAY) / SECOND) * SECOND);
+    if (cell !== lastCell) {
+      lastCell = cell;
+      lastDay = form === 'packed' ? unpack(numberIn(cell)) : parseDate(String(cell).padStart(6, '0'), order);
+    }
+    return reading(lastDay);
+  };
+}
+
+/** Returns a function from a zone's clock readings to their offsets: none in a skipped hour, two in a repeated one. */
+function offsetsIn(zone: string): (wall: number) => number[] {
+  let [from, until, offsets] = [0, 0, [0]];
+  return (wall) => {
+    if (wall < from || wall >= until) {
+      const around = [zoneOffset(zone, wall - 3 * DAY), zoneOffset(zone, wall + 3 * DAY)];
+      const span = around[0] === around[1] ? DAY : 15 * MINUTE;
+      from = Math.floor(wall / span) * span;
+      until = from + span;
+      offsets = span === DAY ? [around[0]] : around.filter((offset) => zoneOffset(zone, wall - offset) === offset);
+    }
+    return offsets;
+  };
+}
+
+export interface TimeConventions {
+  order: DateOrder;
+  /** For times that name no zone. */
+  zone: string | number;
+  newestFirst: boolean;
+  /** Rows may share a time. */
+  ticks: boolean;
+}
+
+/** Reads the times of one table, block after block. */
+export class TimeReader {
+  /** Whether any time was read on the zone that was given. */
+  usedZone = false;
+  /** The rows that fell in the second pass of a repeated hour. */
+  readonly repeatedRows: number[] = [];
+  private previous = NaN;
+  private readonly zones = new Map<string, (wall: number) => number[]>();
+  private readonly readDate: (cell: Cell) => Reading | null;
+  private readonly fromEpoch = epochReader();
+
+  constructor(
+    private readonly columns: TimeColumns,
+    private readonly conventions: TimeConventions,
+    private readonly describe: (row: number) => string,
+  ) {
+    this.readDate = dateReader(columns.date.form, conventions.order);
+  }
+
+  /** NaN where a row has no time. */
+  read(block: Block): Float64Array {
+    const { date, clock } = this.columns;
+    const dates = block.column(date.index);
+    if (date.form === 'epoch' && dates instanceof Float64Array) return dates.map(this.fromEpoch);
+    const clocks = clock && (block.column(clock.index) as ArrayLike<Cell>);
+    const times = new Float64Array(block.count);
+    for (let row = 0; row < block.count; row++) {
+      const reading =
+        'micros' in dates ? { wall: dates.micros[row], zone: dates.utc ? 0 : null } : this.readDate(dates[row]);
+      const wall = (reading?.wall ?? NaN) + (clock && clocks ? readClock(clocks[row], clock.form) : 0);
+      if (!reading || !(wall > EARLIEST && wall < LATEST)) times[row] = NaN;
+      else this.previous = times[row] = this.instant(wall, reading.zone, block.start + row);
+    }
+    return times;
+  }
+
+  private instant(wall: number, stated: Reading['zone'], row: number): number {
+    if (stated === null) this.usedZone = true;
+    const zone = stated ?? this.conventions.zone;
+    if (typeof zone === 'number') return wall - zone;
+    const offsetsAt = this.zones.get(zone) ?? offsetsIn(zone);
+    this.zones.set(zone, offsetsAt);
+    const offsets = offsetsAt(wall);
+    if (offsets.length === 1) return wall - offsets[0];
+    if (offsets.length === 0) {
+      // Where clocks go forward at midnight, a day still begins.
+      if (wall % DAY === 0) return wall + HOUR - offsetsAt(wall + HOUR)[0];
+      throw new UserError(
+        `${this.describe(row)}: clocks in ${zone} skipped ${formatTime(wall).slice(0, -1)}, so the file is on another clock. ` +
+          'Give it with --zone: Etc/GMT+5, for one, is New York with no daylight saving.',
+      );
+    }
+    // The file's order tells the two passes of the hour apart: the second begins where time would run backwards.
+    const { newestFirst, ticks } = this.conventions;
+    const [first, second] = newestFirst ? offsets.toReversed() : offsets;
+    const step = (wall - first - this.previous) * (newestFirst ? -1 : 1);
+    if (!(step <= (ticks ? -MINUTE : 0) && step > -2 * HOUR)) return wall - first;
+    this.repeatedRows.push(row);
+    return wall - second;
+  }
+}
