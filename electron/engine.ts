@@ -37,6 +37,10 @@ export class Engine {
   /** Null for a job that is short. */
   async #threadsWanted(name: OperationName, input: unknown): Promise<number | null> {
     if (name === 'train') return unwrap(await this.query('planTraining', input)).threads;
+    if (name === 'resume') {
+      const { runs } = unwrap(await this.query('listUnfinished', {}));
+      return runs.find((run) => run.name === (input as Input<'resume'>).name)?.threads ?? 1;
+    }
     return name === 'demo' ? this.threads : null;
   }
 

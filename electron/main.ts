@@ -22,7 +22,7 @@ async function open(): Promise<void> {
   const window = createWindow();
   const engine = new Engine(workspace, jobRelay(window));
   answerCalls(window, engine);
-  if (isNew) await engine.start('addSamples', {});
+  if (isNew) await engine.start('addSamples', { once: true });
 
   // Running jobs get to save what they have, and no process outlives the app.
   app.on('will-quit', (event) => {

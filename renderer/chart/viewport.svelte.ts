@@ -20,7 +20,7 @@ export class Viewport {
   #fetching = false;
 
   constructor(
-    private readonly bars: number,
+    private readonly bounds: Span,
     view: Span,
     private readonly fetchWindow: (view: Span, maxCandles: number) => Promise<ChartWindow>,
   ) {
@@ -41,15 +41,15 @@ export class Viewport {
 
   /** @param share of the view's width; above zero moves to later bars */
   pan(share: number): void {
-    const { scale } = this;
+    const { scale, bounds } = this;
     if (!scale) return;
     const [from, to] = [scale.placeOf(this.view.start), scale.placeOf(this.view.end)];
-    const shift = clamp(share * (to - from), scale.placeOf(0) - from, scale.placeOf(this.bars) - to);
+    const shift = clamp(share * (to - from), scale.placeOf(bounds.start) - from, scale.placeOf(bounds.end) - to);
     this.#move({ start: scale.rowAt(from + shift), end: scale.rowAt(to + shift) });
 
     const reserve = (to - from) / 2;
-    const shortBefore = scale.loaded.start > 0 && from + shift < reserve;
-    const shortAfter = scale.loaded.end < this.bars && to + shift > scale.candles.length - reserve;
+    const shortBefore = scale.loaded.start > bounds.start && from + shift < reserve;
+    const shortAfter = scale.loaded.end < bounds.end && to + shift > scale.candles.length - reserve;
     if (shortBefore || shortAfter) void this.refresh();
   }
 
@@ -82,8 +82,9 @@ export class Viewport {
   }
 
   #move({ start, end }: Span): void {
-    const width = Math.min(this.bars, Math.max(FEWEST_BARS, end - start));
-    const from = clamp(start, 0, this.bars - width);
+    const { bounds } = this;
+    const width = Math.min(bounds.end - bounds.start, Math.max(FEWEST_BARS, end - start));
+    const from = clamp(start, bounds.start, bounds.end - width);
     this.view = { start: from, end: from + width };
   }
 }

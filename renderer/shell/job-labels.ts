@@ -7,6 +7,7 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   addSamples: { verb: 'Add samples', screen: 'Start' },
   importDataset: { verb: 'Import', screen: 'Data' },
   train: { verb: 'Train', screen: 'Train' },
+  resume: { verb: 'Resume', screen: 'Train' },
   demo: { verb: 'Demo on simulated data', screen: 'Train' },
   decide: { verb: 'Run', screen: 'Backtest' },
 };

@@ -7,13 +7,16 @@ import { Remote } from './remote.svelte';
 class Library {
   readonly datasetList = new Remote<Output<'listDatasets'>>();
   readonly modelList = new Remote<Output<'listModels'>>();
+  readonly unfinishedList = new Remote<Output<'listUnfinished'>>();
   readonly datasets = $derived(this.datasetList.value?.datasets ?? []);
   readonly models = $derived(this.modelList.value?.models ?? []);
+  readonly unfinished = $derived(this.unfinishedList.value?.runs ?? []);
 
   async refresh(): Promise<void> {
     await Promise.all([
       this.datasetList.load(() => query('listDatasets', {})),
       this.modelList.load(() => query('listModels', {})),
+      this.unfinishedList.load(() => query('listUnfinished', {})),
     ]);
   }
 

@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { itemName, operation } from './operation';
+import { modelOnDataset } from './backtests';
+import { operation } from './operation';
 import { rangeResults } from './results';
 
-const subject = z.object({ model: itemName, dataset: itemName });
+/** A model's ranges are rows of the bars that it trained on, so no other dataset can be named. */
+const subject = modelOnDataset.omit({ dataset: true });
 
 /** Rows `start` up to but not including `end`. */
 const rows = z.object({ start: z.int().min(0), end: z.int().min(1) });
@@ -56,7 +58,8 @@ export type ChartWindow = z.infer<typeof chartWindow>;
 const inspection = rangeResults.extend({
   /** Names what the figures were reckoned from, so that a chart is never drawn from anything else. */
   version: z.string(),
-  bars: z.int(),
+  /** From the first range's start to the last one's end: all that the chart can show. */
+  rows,
   /** The rows of the last few trades; null if there was no trade. */
   latestTrades: rows.nullable(),
 });

@@ -9,6 +9,7 @@ export interface Job<Name extends OperationName = OperationName> {
   input: Input<Name>;
   status: 'queued' | 'running' | 'stopping' | 'ended';
   progress: Pick<Progress, 'stage' | 'fraction' | 'secondsLeft'> | null;
+  backend?: string;
   curve: TrainingPoint[];
   diagnoses: Diagnosis[];
   /** Null until it has ended. */

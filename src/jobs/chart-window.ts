@@ -1,7 +1,7 @@
 import type { Candle, ChartWindow, DrawnTrade, MergedMark } from '../contract/inspection';
 import type { Market } from '../market/bars';
 import { firstRowFrom, type Rows } from '../market/ranges';
-import { candlesBefore, candlesFrom, fittingTimeframe, timeframesOf } from '../market/timeframes';
+import { candlesFrom, candlesUpTo, fittingTimeframe, timeframesOf } from '../market/timeframes';
 import type { Ledger, Trade } from '../trading/ledger';
 
 /** A range with its own two ledgers, each of which starts flat. */
@@ -40,8 +40,9 @@ function drawn({ side, entryBar, exitBar, entryPrice, exitPrice, profit, open }:
   return { side, entryBar, exitBar, entryPrice, exitPrice, profit, open };
 }
 
-/** Cuts a backtest into windows for the chart. Its segments follow one another, from the first row to the last. */
+/** Cuts a backtest into windows for the chart. Its segments follow one another with no gap. */
 export class ChartSource {
+  readonly rows: Rows;
   /** Of every segment, in order. */
   readonly trades: Trade[];
   readonly #entryBars: Int32Array;
@@ -55,21 +56,22 @@ export class ChartSource {
     this.trades = segments.flatMap(({ agent }) => agent.trades);
     this.#entryBars = Int32Array.from(this.trades, ({ entryBar }) => entryBar);
     this.#exitBars = Int32Array.from(this.trades, ({ exitBar }) => exitBar);
-    const cuts = segments.map(({ agent }) => agent.rows.start);
+    this.rows = { start: segments[0].agent.rows.start, end: segments[segments.length - 1].agent.rows.end };
+    const cuts = [this.rows.start, ...segments.map(({ agent }) => agent.rows.end)];
     this.#timeframes = timeframesOf(market, cuts);
   }
 
   window(wanted: Rows, maxCandles: number): ChartWindow {
-    const bars = this.market.bars.time.length;
-    const start = Math.min(wanted.start, bars - 1);
-    const view = { start, end: Math.max(start + 1, Math.min(wanted.end, bars)) };
+    const { rows } = this;
+    const start = Math.max(rows.start, Math.min(wanted.start, rows.end - 1));
+    const view = { start, end: Math.max(start + 1, Math.min(wanted.end, rows.end)) };
 
     const timeframe = fittingTimeframe(this.#timeframes, view, maxCandles);
     const inView = candlesFrom(timeframe, view);
     const cut = [
-      ...candlesBefore(timeframe, inView[0].start, inView.length),
+      ...candlesUpTo(timeframe, { start: rows.start, end: inView[0].start }, inView.length),
       ...inView,
-      ...candlesFrom(timeframe, { start: inView[inView.length - 1].end, end: bars }, inView.length),
+      ...candlesFrom(timeframe, { start: inView[inView.length - 1].end, end: rows.end }, inView.length),
     ];
     const sent = { start: cut[0].start, end: cut[cut.length - 1].end };
     const trades = this.#tradesTouching(sent);
@@ -80,7 +82,7 @@ export class ChartSource {
     const oneByOne = roomy || timeframe === this.#timeframes[0];
     return {
       timeframe: timeframe.label,
-      candles: cut.map((rows) => this.#candle(rows)),
+      candles: cut.map((candle) => this.#candle(candle)),
       trades: oneByOne ? trades.map(drawn) : [],
       mergedMarks: oneByOne ? [] : this.#mergedMarks(view, sent, Math.ceil(maxCandles / CANDLES_PER_MERGED_MARK)),
     };

@@ -67,10 +67,10 @@ export function candlesFrom(timeframe: Timeframe, { start, end }: Rows, limit = 
   return candles;
 }
 
-/** The last candles, up to a limit, before the one that starts at this row. */
-export function candlesBefore(timeframe: Timeframe, start: number, limit: number): Rows[] {
+/** The last candles, up to a limit, of those that cover some rows. */
+export function candlesUpTo(timeframe: Timeframe, { start, end }: Rows, limit: number): Rows[] {
   const candles: Rows[] = [];
-  for (let row = start; row > 0 && candles.length < limit; row = candles[candles.length - 1].start) {
+  for (let row = end; row > start && candles.length < limit; row = candles[candles.length - 1].start) {
     candles.push(timeframe.candleAt(row - 1));
   }
   return candles.reverse();

@@ -1,4 +1,4 @@
-<!-- @component One model on its dataset. Make a new one when either changes. -->
+<!-- @component One model on the bars that it trained on. Make a new one when either changes. -->
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { Inspection } from '../../../src/contract/inspection';
@@ -10,28 +10,23 @@
   import Split from '../../controls/Split.svelte';
   import { query } from '../../state/calls';
   import { jobs } from '../../state/jobs.svelte';
-  import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
   import ChartPane from './ChartPane.svelte';
   import Headline from './Headline.svelte';
   import MetricsTable from './MetricsTable.svelte';
 
-  let { model, dataset }: { model: Model; dataset: string | undefined } = $props();
+  let { model }: { model: Model } = $props();
 
   const inspection = new Remote<Inspection>();
   const deciding = $derived(
-    jobs
-      .named('decide')
-      .find(({ status, input }) => status !== 'ended' && input.model === model.name && input.dataset === dataset),
+    jobs.named('decide').find(({ status, input }) => status !== 'ended' && input.model === model.name),
   );
 
   function load(): void {
-    if (dataset === undefined) return;
-    const subject = { model: model.name, dataset };
+    const [subject, underWay] = [{ model: model.name }, deciding?.id];
     void inspection.load(async () => {
-      if (!(await query('hasDecisions', subject))) {
-        await jobs.outputOf(deciding?.id ?? (await jobs.start('decide', subject)));
-      }
+      if (!(await query('hasDecisions', subject)))
+        await jobs.outputOf(underWay ?? (await jobs.start('decide', subject)));
       return query('inspect', subject);
     });
   }
@@ -42,15 +37,16 @@
   <Headline {results} {model} />
   <Split id="backtest" direction="vertical" size={71} minSizes={[35, 8]}>
     {#snippet first()}
-      {#if inspected && dataset}
-        <ChartPane model={model.name} {dataset} inspection={inspected} />
+      {#if inspected}
+        {#key inspected}<ChartPane model={model.name} inspection={inspected} onreload={load} />{/key}
       {:else}
-        <Empty
-          title="The chart needs this model's bars"
-          detail="No dataset here has the bars of “{model.dataset
-            .name}”. Import them to see the trades. The figures are those stored in the model's file, and have not been checked against the bars."
-        >
-          <button class="button" onclick={() => go('Data')}>Go to Data</button>
+        <Empty title="The chart cannot be drawn">
+          <p role="alert">{inspection.error}</p>
+          <p class="muted">
+            It needs the bars of “{model.dataset.name}”, which you can import on the Data screen. The figures here are
+            those stored in the model's file, and have not been checked against the bars.
+          </p>
+          <button class="button" onclick={load}>Try again</button>
         </Empty>
       {/if}
     {/snippet}
@@ -58,12 +54,12 @@
   </Split>
 {/snippet}
 
-{#if dataset === undefined}
-  {@render layout(model)}
-{:else if deciding}
+{#if deciding}
   <Empty title="Running the model over its bars" detail="This is done once; the decisions are kept.">
     <JobProgress job={deciding} />
   </Empty>
+{:else if inspection.error}
+  {@render layout(model)}
 {:else}
   <Loaded remote={inspection} what="the backtest" retry={load}>
     {#snippet children(inspected)}{@render layout(inspected, inspected)}{/snippet}

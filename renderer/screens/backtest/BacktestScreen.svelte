@@ -10,10 +10,15 @@
   import Backtest from './Backtest.svelte';
 
   const model = $derived(library.models.find(({ name }) => name === place.model) ?? library.models.at(0));
+  // Otherwise a run that ends would put its own model in the place of the one being read.
+  $effect(() => {
+    if (model && !library.modelList.pending) place.model = model.name;
+  });
+
   // A name can be given to other bars later; only the hash says which ones the model knows.
   const candidates = $derived(library.datasets.filter(({ hash }) => hash === model?.dataset.hash));
   const dataset = $derived(candidates.find(({ name }) => name === model?.dataset.name) ?? candidates.at(0));
-  const subject = $derived(JSON.stringify([model?.name, model?.createdAt, dataset?.name, dataset?.instrument]));
+  const subject = $derived(JSON.stringify([model?.name, model?.createdAt, dataset]));
 </script>
 
 <Screen title="Backtest">
@@ -33,7 +38,7 @@
   <Loaded remote={library.modelList} what="the models" retry={() => library.refresh()}>
     <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
       {#if model}
-        {#key subject}<Backtest {model} dataset={dataset?.name} />{/key}
+        {#key subject}<Backtest {model} />{/key}
       {:else}
         <NoModels detail="Train an agent, and its trades and results will be here." />
       {/if}

@@ -18,10 +18,10 @@
 
   const NARROWEST_CANDLE_PIXELS = 4;
 
-  let props: { model: string; dataset: string; inspection: Inspection } = $props();
+  let props: { model: string; inspection: Inspection; onreload: () => void } = $props();
   // Its parent makes a new pane for each backtest.
-  const { model, dataset, inspection } = untrack(() => ({ ...props }));
-  const { version, bars, latestTrades } = inspection;
+  const { model, inspection, onreload } = untrack(() => ({ ...props }));
+  const { version, rows, latestTrades } = inspection;
 
   const ranges = RANGE_NAMES.flatMap((name) => {
     const range = inspection.ranges[name];
@@ -30,10 +30,10 @@
   });
   const shortcuts: [string, Span][] = [
     ...ranges.toReversed().map((range): [string, Span] => [RANGE_LABELS[range.name], range]),
-    ['All', { start: 0, end: bars }],
+    ['All', rows],
   ];
-  const viewport = new Viewport(bars, shortcuts[0][1], (view, maxCandles) =>
-    query('chartWindow', { model, dataset, version, view, maxCandles }),
+  const viewport = new Viewport(rows, shortcuts[0][1], (view, maxCandles) =>
+    query('chartWindow', { model, version, view, maxCandles }),
   );
   const isShown = ({ start, end }: Span): boolean => start === viewport.view.start && end === viewport.view.end;
 
@@ -84,7 +84,7 @@
 {#if viewport.error}
   <Notice tone="error">
     {viewport.error}
-    {#snippet action()}<button class="link" onclick={() => viewport.refresh()}>Try again</button>{/snippet}
+    {#snippet action()}<button class="link" onclick={onreload}>Open it again</button>{/snippet}
   </Notice>
 {/if}
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->

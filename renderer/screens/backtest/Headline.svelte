@@ -14,6 +14,9 @@
 
   let { results, model }: { results: RangeResults; model: Model } = $props();
   const { ranges, metrics, buyAndHold, accounting } = $derived(results);
+  const hasChanged = $derived(
+    RANGE_NAMES.some((range) => metrics[range]?.netProfit !== model.metrics[range]?.netProfit),
+  );
 </script>
 
 <section class="stack" aria-label="Result">
@@ -52,6 +55,10 @@
       </Notice>
     {/if}
   {/each}
+  {#if hasChanged}<Notice tone="info">
+      These figures differ from those in the model's file, which the Models screen lists: they are reckoned from the
+      bars, with the dataset's costs, hours and adjustments as they are now.
+    </Notice>{/if}
   <Diagnoses diagnoses={model.diagnoses} />
 </section>
 

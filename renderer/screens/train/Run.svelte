@@ -2,7 +2,7 @@
 <script lang="ts">
   import Square from '@lucide/svelte/icons/square';
   import type { TrainingPoint } from '../../../src/contract/events';
-  import type { Job } from '../../../src/contract/jobs';
+
   import Attribution from '../../chart/Attribution.svelte';
   import Curve from '../../chart/Curve.svelte';
   import Diagnoses from '../../controls/Diagnoses.svelte';
@@ -13,18 +13,20 @@
   import { failureOf, jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
-  import { datasetOf, nameOf } from './runs';
+  import { datasetOf, nameOf, type Run } from './runs';
 
-  let { job }: { job: Job<'train' | 'demo'> } = $props();
+  let { job }: { job: Run } = $props();
 
   const dataset = $derived(library.datasets.find(({ name }) => name === datasetOf(job)));
   const failure = $derived(failureOf(job));
   const model = $derived(job.answer?.ok ? job.answer.value : null);
+  const backend = $derived(model?.backend ?? job.backend);
 
   const pointsOf = (field: keyof TrainingPoint) =>
     job.curve.flatMap(({ step, [field]: value }) => (value === null ? [] : { step, value }));
   /** A run with no validation range, or an agent that draws no actions, lacks a curve. */
-  const has = (field: keyof TrainingPoint): boolean => job.curve.length === 0 || pointsOf(field).length > 0;
+  const has = (field: keyof TrainingPoint): boolean =>
+    (job.curve.length === 0 && !job.answer) || pointsOf(field).length > 0;
   const decimals = (digits: number) => (value: number) =>
     value.toLocaleString('en-US', { maximumFractionDigits: digits, signDisplay: 'negative' }).replace('-', '−');
 </script>
@@ -63,13 +65,13 @@
   <Diagnoses diagnoses={job.diagnoses} />
 
   <div class="curves">
-    <Curve
-      title="Reward"
-      help="The mean reward of a step on the train range, in deviations of a bar's move. It is shaped for learning and is not money."
-      unit="a step"
-      points={pointsOf('reward')}
-      format={decimals(4)}
-    />
+    {#if has('reward')}<Curve
+        title="Reward"
+        help="The mean reward of a step on the train range, in deviations of a bar's move. It is shaped for learning and is not money."
+        unit="a step"
+        points={pointsOf('reward')}
+        format={decimals(4)}
+      />{/if}
     {#if has('validationProfit')}
       <Curve
         title="Validation profit"
@@ -88,15 +90,17 @@
         format={decimals(3)}
       />
     {/if}
-    <Curve
-      title="Speed"
-      help="Bars learned from in a second, over all workers."
-      unit="steps a second"
-      points={pointsOf('stepsPerSecond')}
-      format={formatCompact}
-    />
+    {#if has('stepsPerSecond')}<Curve
+        title="Speed"
+        help="Bars learned from in a second, over all workers."
+        unit="steps a second"
+        points={pointsOf('stepsPerSecond')}
+        format={formatCompact}
+      />{/if}
   </div>
-  <Attribution />
+  <div class="row">
+    {#if backend}<span class="muted small truncate">Back end: {backend}</span>{/if}<Attribution />
+  </div>
 </section>
 
 <style>

@@ -1,9 +1,10 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
+  import { untrack } from 'svelte';
   import type { Dataset } from '../../../src/contract/datasets';
   import type { Output } from '../../../src/contract/operations';
   import { presetOf, PRESETS } from '../../../src/contract/presets';
-  import { SETTING_GROUPS, SETTING_KEYS, type SettingKey, SETTINGS } from '../../../src/contract/settings';
+  import { SETTING_GROUPS, type SettingKey, SETTINGS } from '../../../src/contract/settings';
   import Notice from '../../controls/Notice.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import Terms from '../../controls/Terms.svelte';
@@ -13,12 +14,14 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { draft, entryOf, givenSettings } from './draft.svelte';
+  import { draft, entryOf, givenSettings, keysInUse } from './draft.svelte';
+  import { namesInTraining } from './runs';
   import SettingField from './SettingField.svelte';
   import SplitBar from './SplitBar.svelte';
 
   /** Leaves room in a name for the preset and a number. */
   const LONGEST_STEM = 56;
+  const TYPING_PAUSE_MS = 150;
 
   let { dataset }: { dataset: Dataset } = $props();
 
@@ -32,20 +35,23 @@
   const basis = $derived(`${dataset.name}/${draft.preset}`);
   $effect(() => {
     const [request, planned] = [recipe, basis];
-    void planning.load(async () => ({ ...(await query('planTraining', request)), for: planned }));
+    const load = () => planning.load(async () => ({ ...(await query('planTraining', request)), for: planned }));
+    // A plan reads the whole dataset, so it waits for a pause in the typing.
+    const timer = setTimeout(load, untrack(() => planning.value?.for) === planned ? TYPING_PAUSE_MS : 0);
+    return () => clearTimeout(timer);
   });
   /** While an entry is wrong, the last plan still gives the other fields their values. */
-  const plan = $derived(planning.error && planning.value?.for !== basis ? null : planning.value);
+  const plan = $derived(planning.value?.for === basis ? planning.value : null);
 
-  const keys = $derived(SETTING_KEYS.filter((key) => !plan || key in plan.settings || key in draft.entries));
+  const keys = $derived(keysInUse());
   const isCost = (key: SettingKey): boolean => SETTINGS[key].group === 'costs';
   const advancedKeys = $derived(keys.filter((key) => key !== 'split' && !isCost(key)));
   const advancedEntries = $derived(advancedKeys.filter((key) => key in draft.entries).length);
   const { summary, caution } = $derived(presetOf(draft.preset));
 
   const takenNames = $derived([
-    ...library.models.map(({ name }) => name),
-    ...jobs.named('train').flatMap(({ input, status }) => (status === 'ended' ? [] : input.name)),
+    ...[...library.models, ...library.unfinished].map(({ name }) => name),
+    ...namesInTraining(),
   ]);
   const suggestedName = $derived(freeName(`${dataset.name.slice(0, LONGEST_STEM)}-${draft.preset}`, takenNames));
   const name = $derived(draft.name.trim() || suggestedName);
@@ -53,7 +59,7 @@
   const submission = new Remote<void>();
   const problem = $derived(
     planning.error ??
-      (takenNames.includes(name) ? `There is a model named "${name}" already. Choose another name.` : null),
+      (takenNames.includes(name) ? `A model or a run is named "${name}" already. Choose another name.` : null),
   );
 
   function confirmCosts(): void {

@@ -8,10 +8,11 @@
   import { library } from '../../state/library.svelte';
   import { go, place } from '../../state/place.svelte';
   import Run from './Run.svelte';
-  import { nameOf } from './runs';
+  import { allRuns, nameOf } from './runs';
   import TrainForm from './TrainForm.svelte';
+  import UnfinishedRuns from './UnfinishedRuns.svelte';
 
-  const runs = $derived(jobs.named('train', 'demo'));
+  const runs = $derived(allRuns());
   const run = $derived(runs.find(({ id }) => id === place.run) ?? runs.at(-1));
   const dataset = $derived(library.datasets.find(({ name }) => name === place.dataset) ?? library.datasets.at(0));
 
@@ -60,6 +61,7 @@
           detail="Choose a dataset, check the costs and press Train. The learning curves are drawn here, and you can stop at any time and keep the best weights so far."
         />
       {/if}
+      <UnfinishedRuns />
     {/snippet}
   </Split>
 </Screen>

@@ -1,5 +1,5 @@
-import type { PresetName } from '../../../src/contract/presets';
-import { type Setting, type SettingKey, SETTINGS } from '../../../src/contract/settings';
+import { type PresetName, presetOf } from '../../../src/contract/presets';
+import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from '../../../src/contract/settings';
 
 /** What the user has typed into the form. It outlasts a visit to another screen. */
 export const draft = $state({
@@ -30,5 +30,14 @@ export function entryOf(value: unknown): string {
   return typeof value === 'number' ? value.toLocaleString('en-US', { maximumFractionDigits: 20 }) : String(value ?? '');
 }
 
-export const givenSettings = (): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(draft.entries).map(([key, entry]) => [key, valueOf(key as SettingKey, entry)]));
+/** The settings that the chosen preset's agent reads, which are those that a plan holds. */
+export const keysInUse = (): SettingKey[] =>
+  SETTING_KEYS.filter((key) => SETTINGS[key].agents.includes(presetOf(draft.preset).agent));
+
+export function givenSettings(): Record<string, unknown> {
+  const given = keysInUse().flatMap((key) => {
+    const entry = draft.entries[key];
+    return entry === undefined ? [] : [[key, valueOf(key, entry)]];
+  });
+  return Object.fromEntries(given);
+}

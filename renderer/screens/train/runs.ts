@@ -1,13 +1,27 @@
 import { SAMPLE_NAMES } from '../../../src/contract/datasets';
 import type { Job } from '../../../src/contract/jobs';
+import { jobs } from '../../state/jobs.svelte';
+import { library } from '../../state/library.svelte';
 
-type Run = Job<'train' | 'demo'>;
+export type Run = Job<'train' | 'resume' | 'demo'>;
 
-const isTraining = (run: Run): run is Job<'train'> => run.name === 'train';
+/** Oldest first. */
+export const allRuns = (): Run[] => jobs.named('train', 'resume', 'demo');
 
-export function nameOf(run: Run): string {
-  if (run.answer?.ok) return run.answer.value.name;
-  return isTraining(run) ? run.input.name : 'Demo';
+export function nameOf({ answer, input }: Run): string {
+  if (answer?.ok) return answer.value.name;
+  return 'name' in input ? input.name : 'Demo';
 }
 
-export const datasetOf = (run: Run): string => (isTraining(run) ? run.input.dataset : SAMPLE_NAMES.simulated);
+export function datasetOf(run: Run): string | undefined {
+  if (run.answer?.ok) return run.answer.value.dataset.name;
+  if (run.name === 'demo') return SAMPLE_NAMES.simulated;
+  return 'dataset' in run.input
+    ? run.input.dataset
+    : library.unfinished.find(({ name }) => name === nameOf(run))?.dataset;
+}
+
+export const namesInTraining = (): string[] =>
+  allRuns()
+    .filter(({ status }) => status !== 'ended')
+    .map(nameOf);
