@@ -1,0 +1,40 @@
+// Markets and runs held in memory, for tests that need no workspace.
+import { MINUTE } from '../../src/contract/time';
+import { learn, writeUp } from '../../src/jobs/fit';
+import { planRun } from '../../src/jobs/plan';
+import { resolveSettings } from '../../src/jobs/resolve';
+
+export const instrument = { zone: 'UTC', currency: 'USD', multiplier: 1, dayEnd: '00:00', daysPerYear: 365, costs: {} };
+export const FREE = { 'costs.rate': 0, 'costs.slippage': 0 };
+export const PLANTED_COSTS = { ...FREE, 'costs.perUnit': 3 };
+
+export const marketOf = (bars, more = {}) => ({ bars, adjustment: null, rules: null, interval: MINUTE, instrument, ...more });
+
+/** Bars from closes; each opens at the last close unless opens are given. */
+export function barsOf(closes, opens = closes.map((close, bar) => closes[bar - 1] ?? close), interval = MINUTE) {
+  return {
+    time: Float64Array.from(closes, (_, bar) => Date.UTC(2024, 0, 1) * 1000 + bar * interval),
+    open: Float64Array.from(opens),
+    high: Float64Array.from(closes, (close: number, bar) => Math.max(close, opens[bar])),
+    low: Float64Array.from(closes, (close: number, bar) => Math.min(close, opens[bar])),
+    close: Float64Array.from(closes),
+    volume: null,
+    columns: new Map(),
+  };
+}
+
+export const termsOf = (given) => resolveSettings({ given, instrument }).accounting;
+
+export function datasetOf({ bars, interval, instrument }) {
+  const columns = [...bars.columns.keys()];
+  return { name: 'test', hash: '0'.repeat(64), bars: bars.time.length, interval, columns, instrument, simulated: true, adjustments: [] };
+}
+
+/** Trains as the `train` job does, and returns the model and its decisions. */
+export async function fit(market, preset, settings, options = {}) {
+  const dataset = datasetOf(market);
+  const plan = planRun({ preset, settings }, dataset, market.bars.time, null);
+  const monitor = { report() {}, signal: new AbortController().signal };
+  const learned = await learn(plan, market, null, { threads: plan.threads, ...monitor, ...options });
+  return { ...(await writeUp(plan, dataset, market, learned)), plan };
+}

@@ -1,0 +1,87 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { alignPositions } from '../../../src/trading/positions';
+import { Account } from '../../../src/trading/account';
+import { runLedger } from '../../../src/trading/ledger';
+import { barsOf, marketOf, termsOf } from '../../support/markets';
+
+const between = (min, max) => fc.integer({ min: 0, max: 1e6 }).map((n) => min + (n / 1e6) * (max - min));
+const target = fc.oneof(fc.constantFrom(-1, 0, 1), between(-1, 1));
+const bar = fc.record({ open: between(50, 150), close: between(50, 150), target, rule: fc.constantFrom(0, 0, 0, 1, 2, 4) });
+const settings = fc.record({
+  fill: fc.constantFrom('close', 'next-open'),
+  quantity: fc.option(between(0.1, 900), { freq: 2 }),
+  multiplier: fc.constantFrom(1, 0.5, 2),
+  longOnly: fc.boolean(),
+  'costs.perUnit': between(0, 2),
+  'costs.rate': between(-0.001, 0.01),
+  'costs.slippage': between(0, 0.01),
+  'costs.carryLong': between(-1, 5),
+  'costs.carryShort': between(-1, 5),
+});
+
+function check(claim, { plain = false } = {}) {
+  const property = fc.property(fc.array(bar, { minLength: 1, maxLength: 40, size: 'max' }), settings, (rows, given) => {
+    const column = (name) => rows.map((row) => row[name]);
+    const market = marketOf(barsOf(column('close'), column('open')), { rules: plain ? null : Uint8Array.from(column('rule')) });
+    const terms = termsOf(plain ? { ...given, 'costs.carryLong': 0, 'costs.carryShort': 0 } : given);
+    const positions = column('target');
+    claim({ market, terms, positions, ledger: runLedger(market, terms, positions, { start: 0, end: rows.length }) });
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+}
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+test('trades sum to the net profit and the fees, and equity ends on it', () =>
+  check(({ ledger, terms }) => {
+    expect(sum(ledger.trades.map(({ profit }) => profit))).toBeCloseTo(ledger.netProfit, 6);
+    expect(sum(ledger.trades.map(({ fees }) => fees))).toBeCloseTo(ledger.fees, 6);
+    expect(ledger.equity.at(-1) - terms.capital).toBeCloseTo(ledger.netProfit, 6);
+  }));
+
+test('short of ruin, unshaped rewards sum to the net profit', () =>
+  check(({ market, terms, positions, ledger }) => {
+    fc.pre(ledger.ruinedAt === null);
+    const account = new Account(market, terms);
+    const rewards = positions.map((wanted, row) => account.step(row, wanted, row === positions.length - 1));
+    expect(sum(rewards)).toBeCloseTo(ledger.netProfit, 6);
+  }));
+
+test('equity at every close is cash plus the position, as a plain cash book has it', () =>
+  check(
+    ({ market: { bars }, terms, positions, ledger }) => {
+      fc.pre(ledger.ruinedAt === null);
+      const { costs, multiplier, capital, quantity } = terms;
+      let [cash, units, held] = [capital, 0, 0];
+      const fill = (wanted, price) => {
+        const next = terms.longOnly ? Math.max(0, wanted) : wanted;
+        if (next === held) return;
+        const bought = next * (quantity ?? capital / price / multiplier) - units;
+        const paid = price * (1 + Math.sign(bought) * costs.slippage) * multiplier;
+        cash -= bought * paid + Math.abs(bought) * (costs.perUnit + costs.rate * paid);
+        [units, held] = [units + bought, next];
+      };
+      bars.close.forEach((close, row) => {
+        if (terms.fill === 'close') fill(positions[row], close);
+        else if (row > 0) fill(positions[row - 1], bars.open[row]);
+        expect(ledger.equity[row]).toBeCloseTo(cash + units * close * multiplier, 6);
+      });
+    },
+    { plain: true },
+  ));
+
+test('a dated target holds until the next, repeated times match in order, and none acts early', () => {
+  const dated = { time: Float64Array.of(20, 20, 35, 50), position: Float64Array.of(1, -1, 0.5, 0) };
+  const { positions, unmatched } = alignPositions(Float64Array.of(10, 20, 20, 20, 30, 40, 50), dated);
+  expect([[...positions], unmatched]).toEqual([[0, 1, -1, -1, -1, 0.5, 0], 1]);
+});
+
+test.each([
+  [[1, 2], [0, 1.5], /is 1.5; it must be from -1 to 1/],
+  [[1, 2], [NaN, 1], /is NaN/],
+  [[2, 1], [0, 1], /not in time order/],
+])('positions at %j of %j are refused', (time, position, message) => {
+  const dated = { time: Float64Array.from(time), position: Float64Array.from(position) };
+  expect(() => alignPositions(Float64Array.of(1, 2), dated)).toThrow(message);
+});
