@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog } from 'electron';
@@ -15,14 +14,11 @@ function chosenWorkspace(): string {
 }
 
 async function open(): Promise<void> {
-  const workspace = chosenWorkspace();
-  const isNew = !existsSync(workspace) || readdirSync(workspace).length === 0;
-
   await servePage(join(import.meta.dirname, '..', 'renderer'));
   const window = createWindow();
-  const engine = new Engine(workspace, jobRelay(window));
+  const engine = new Engine(chosenWorkspace(), jobRelay(window));
   answerCalls(window, engine);
-  if (isNew) await engine.start('addSamples', { once: true });
+  await engine.start('addSamples', { once: true });
 
   // Running jobs get to save what they have, and no process outlives the app.
   app.on('will-quit', (event) => {

@@ -26,7 +26,7 @@ function backtest(interval: number | null, timeOf: (row: number) => number) {
   });
   const joined = (ledger: 'agent' | 'benchmark', column: 'equity' | 'units') =>
     segments.flatMap((segment) => [...segment[ledger][column]]);
-  return { bars, accounting, segments, joined, source: new ChartSource(market, segments) };
+  return { bars, market, accounting, segments, joined, source: new ChartSource(market, segments) };
 }
 
 const minutes = backtest(MINUTE, (row) => START + row * MINUTE);
@@ -121,4 +121,9 @@ test('candles begin on the clock and the calendar', () => {
 
 test('a view past the last bar is cut to the bars', () => {
   expect(minutes.source.window({ start: BARS + 5, end: BARS + 500 }, 100).candles.at(-1).end).toBe(BARS);
+});
+
+test('rows before the first range are left off the chart', () => {
+  const source = new ChartSource(minutes.market, minutes.segments.slice(1));
+  for (const most of [20, 400]) expect(source.window({ start: 0, end: 12_300 }, most).candles[0].start).toBe(CUTS[1]);
 });

@@ -1,7 +1,7 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import Play from '@lucide/svelte/icons/play';
-  import { SAMPLE_NAMES } from '../../../src/contract/datasets';
+  import type { Dataset } from '../../../src/contract/datasets';
   import JobProgress from '../../controls/JobProgress.svelte';
   import Notice from '../../controls/Notice.svelte';
   import Screen from '../../controls/Screen.svelte';
@@ -11,16 +11,17 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
 
-  const sample = (kind: keyof typeof SAMPLE_NAMES) => library.datasets.find(({ name }) => name === SAMPLE_NAMES[kind]);
+  const sample = (kind: Dataset['sample']) => library.datasets.find((dataset) => dataset.sample === kind);
   const [simulated, real] = $derived([sample('simulated'), sample('real')]);
 
+  const isLacking = $derived(library.datasetList.value !== null && !(simulated && real));
   const adding = $derived(jobs.named('addSamples').at(-1));
   const isAdding = $derived(adding !== undefined && adding.status !== 'ended');
   const problem = $derived((adding && failureOf(adding)?.message) ?? library.datasetList.error);
 
   async function runDemo(): Promise<void> {
     const running = jobs.active.find(({ name }) => name === 'demo');
-    go('Train', { run: running?.id ?? (await jobs.start('demo', {})), dataset: SAMPLE_NAMES.simulated });
+    go('Train', { run: running?.id ?? (await jobs.start('demo', {})), dataset: simulated?.name ?? null });
   }
 </script>
 
@@ -42,14 +43,14 @@
           profit says nothing about real markets.
         </p>
         {#if simulated}<p class="small">{describeDataset(simulated)}</p>{/if}
-        <button class="button primary" disabled={isAdding} onclick={runDemo}><Play size={13} /> Run the demo</button>
+        <button class="button primary" onclick={runDemo}><Play size={13} /> Run the demo</button>
       </section>
 
       <section class="card stack" aria-label="Real sample">
         <h3>The S&P 500</h3>
         <p class="muted">Real daily bars. On a real market, no edge after costs is the likely answer.</p>
         {#if real}<p class="small">{describeDataset(real)}</p>{/if}
-        <button class="button" disabled={!real} onclick={() => go('Train', { dataset: SAMPLE_NAMES.real })}>
+        <button class="button" disabled={!real} onclick={() => go('Train', { dataset: real?.name })}>
           Set up a run
         </button>
       </section>
@@ -63,8 +64,9 @@
 
     <div class="status">
       {#if adding && isAdding}
-        <p class="row">Adding the samples <JobProgress job={adding} /></p>
-      {:else if library.datasetList.error || (library.datasetList.value && !library.datasetList.pending && !(simulated && real))}
+        {#if isLacking}
+          <p class="row">Adding the samples <JobProgress job={adding} /></p>{/if}
+      {:else if library.datasetList.error || (isLacking && !library.datasetList.pending)}
         <Notice tone={problem ? 'error' : 'info'}>
           {problem ?? 'This workspace lacks a sample dataset.'}
           {#snippet action()}

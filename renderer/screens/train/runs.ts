@@ -1,4 +1,3 @@
-import { SAMPLE_NAMES } from '../../../src/contract/datasets';
 import type { Job } from '../../../src/contract/jobs';
 import { jobs } from '../../state/jobs.svelte';
 import { library } from '../../state/library.svelte';
@@ -15,7 +14,7 @@ export function nameOf({ answer, input }: Run): string {
 
 export function datasetOf(run: Run): string | undefined {
   if (run.answer?.ok) return run.answer.value.dataset.name;
-  if (run.name === 'demo') return SAMPLE_NAMES.simulated;
+  if (run.name === 'demo') return library.datasets.find(({ sample }) => sample === 'simulated')?.name;
   return 'dataset' in run.input
     ? run.input.dataset
     : library.unfinished.find(({ name }) => name === nameOf(run))?.dataset;

@@ -1,0 +1,85 @@
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { expect, test } from './app';
+import { barsCsv } from './bars';
+
+test('the page is isolated: no Node, no foreign code, no network and no unpicked file', async ({ app }) => {
+  const { page, electron } = app;
+  const call = (name: string, request: unknown) =>
+    page.evaluate(([name, request]) => window.holdout.call(name, request), [name, request]);
+
+  const requests: string[] = [];
+  const server = createServer((request, response) => response.end(String(requests.push(request.url))));
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  server.unref();
+
+  await test.step('it has the bridge and nothing of Node', async () => {
+    expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined']);
+    expect(await page.evaluate(() => Object.keys(window.holdout).sort())).toEqual(['admit', 'call', 'onJob']);
+    expect(
+      await electron.evaluate(({ BrowserWindow }) =>
+        BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
+      ),
+    ).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
+    expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
+  });
+
+  await test.step('calls are checked against the contract', async () => {
+    expect(await call('deleteModel', { model: '../outside' })).toMatchObject({ failure: { kind: 'refused' } });
+    expect(await call('constructor', {})).toMatchObject({ ok: false });
+
+    const request = { name: 'mine', files: [app.write('mine.csv', barsCsv(50))] };
+    expect((await call('importDataset', request)).failure.message).toContain('only files that you pick or drop');
+    await app.willPick(...request.files);
+    await call('pickFiles', { title: '', kinds: [] });
+    expect(await call('importDataset', request)).toMatchObject({ ok: true });
+  });
+
+  await test.step('another window cannot call, even from the same page', async () => {
+    const preload = join(import.meta.dirname, '..', '..', 'dist', 'preload', 'preload.cjs');
+    const answer = await electron.evaluate(async ({ BrowserWindow }, preload) => {
+      const other = new BrowserWindow({ show: false, webPreferences: { preload } });
+      await other.loadURL('app://holdout/index.html');
+      return other.webContents.executeJavaScript('holdout.call("listModels", {})').finally(() => other.destroy());
+    }, preload);
+    expect(answer.failure.message).toContain("Only Holdout's own window");
+  });
+
+  await test.step('the policy stops inline scripts, inline styles and requests', async () => {
+    expect(app.errors).toEqual([]);
+    await page.evaluate(async (address) => {
+      const add = (tag, textContent) =>
+        document.head.append(Object.assign(document.createElement(tag), { textContent }));
+      add('script', 'document.title = "changed"');
+      add('style', 'nav { display: none }');
+      await fetch(`${address}/page`).catch(() => {});
+    }, address);
+    await expect(page).toHaveTitle('Holdout');
+    await expect(page.getByRole('navigation')).toBeVisible();
+    await expect.poll(() => app.errors.join()).toMatch(/script-src.*style-src.*default-src/s);
+  });
+
+  await test.step('the session serves the page alone, and the window stays on it', async () => {
+    const statusOf = (url: string) =>
+      electron.evaluate(({ net }, url) => net.fetch(url).then(({ status }) => status, String), url);
+    expect(await statusOf('app://holdout/index.html')).toBe(200);
+    expect(await statusOf('app://holdout/..%2Felectron%2Fmain.js')).toBe(404);
+    expect(await statusOf(`${address}/session`)).toContain('ERR_BLOCKED_BY_CLIENT');
+
+    expect(await page.evaluate((address) => window.open(`${address}/window`), address)).toBeNull();
+    const refused = electron.evaluate(({ BrowserWindow }, address) => {
+      const { webContents } = BrowserWindow.getAllWindows()[0];
+      void webContents.executeJavaScript(`location.href = "${address}/navigation"`);
+      return new Promise((resolve) =>
+        webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented)),
+      );
+    }, address);
+    expect(await refused).toBe(true);
+  });
+
+  expect(requests).toEqual([]);
+  // Those were the policy's refusals, which this test asked for.
+  app.errors.length = 0;
+});
