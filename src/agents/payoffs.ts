@@ -19,7 +19,9 @@ export const PAYOFFS = 4;
  */
 export function payoffsOf(market: Market, terms: Accounting, { start, end }: Rows) {
   const eitherSide = { ...terms, longOnly: false };
-  const unhindered = new Account({ ...market, rules: null }, eitherSide);
+  const [asSet, atClose] = [terms.fill, 'close' as const].map(
+    (fill) => new Account({ ...market, rules: null }, { ...eitherSide, fill }),
+  );
   const rules = market.rules?.map((rule) => rule & ~BarRule.hold) ?? null;
   const holder = new Account({ ...market, rules }, eitherSide);
   const { leaving, entering } = holder;
@@ -35,11 +37,12 @@ export function payoffsOf(market: Market, terms: Accounting, { start, end }: Row
 
   const payoffs = shared(Float32Array, PAYOFFS * end);
   let [sum, squares] = [0, 0];
-  for (let bar = start; bar < end - 1; bar++) {
-    const before = unhindered.units;
+  for (let bar = start, fullBefore = 0; bar < end - 1; bar++) {
+    const unhindered = rules !== null && rules[bar] & BarRule.flatten ? atClose : asSet;
     unhindered.target = unhindered.units = 0;
     unhindered.step(bar, 1);
-    payoffs[PAYOFFS * bar + RESIZED] = before / unhindered.units;
+    payoffs[PAYOFFS * bar + RESIZED] = fullBefore / unhindered.units;
+    fullBefore = unhindered.units;
     payoffs[PAYOFFS * bar + FILL_COSTS] = unhindered.entering.cost;
     payoffs[PAYOFFS * bar + SHORT_EARNS] = earnings(bar, -1);
     const long = (payoffs[PAYOFFS * bar + LONG_EARNS] = earnings(bar, 1));

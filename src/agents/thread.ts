@@ -3,5 +3,5 @@ import { workerData } from 'node:worker_threads';
 import { type Board, joinCrew } from './crew';
 import { type Assignment, serve } from './team';
 
-const assignment: Assignment = workerData;
-serve((await joinCrew(assignment.setup as Board)).crew, assignment);
+const { setup, control }: Assignment = workerData;
+serve((await joinCrew(setup as Board)).crew, control);

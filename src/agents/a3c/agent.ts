@@ -1,5 +1,6 @@
 import { Arena } from '../../nn/arena';
 import { loadBackend } from '../../nn/backends';
+import type { Network } from '../../nn/network';
 import { applyGradients, pruneInputs } from '../../nn/optimiser';
 import { layoutOf } from '../../nn/spec';
 import { type Agent, Diverged, type Learner } from '../agent';
@@ -12,10 +13,13 @@ async function join(course: A3cCourse): Promise<Learner> {
   const backend = await loadBackend(settings.backend, arena);
   const [firstLayer] = layoutOf(spec).tensors;
   const built: Shard[] = [];
+  // A network holds nothing between rollouts, so a thread's shards share one for each batch size.
+  const networks: Network[] = [];
 
   function play(index: number, round: number): void {
-    const shape = { spec, batch: shards[index].workers.length, steps: rollout + 1, learning: true };
-    (built[index] ??= new Shard(course, shards[index], backend.create(shape))).play(round);
+    const batch = shards[index].workers.length;
+    networks[batch] ??= backend.create({ spec, batch, steps: rollout + 1, learning: true });
+    (built[index] ??= new Shard(course, shards[index], networks[batch])).play(round);
   }
 
   function update(from: ShardState[], workers: number, round: number): void {

@@ -1,0 +1,124 @@
+// The hand-written output gradients, against TF.js autodiff of the losses as they are stated.
+import * as tf from '@tensorflow/tfjs';
+import { expect, test } from 'vitest';
+import { prepareCourse } from '../../../src/agents/a3c/course';
+import { Shard } from '../../../src/agents/a3c/shard';
+import { FILL_COSTS, LONG_EARNS, PAYOFFS, SHORT_EARNS } from '../../../src/agents/payoffs';
+import { buildFeatures } from '../../../src/features/table';
+import { resolveSettings } from '../../../src/jobs/resolve';
+import { simulateMarket } from '../../../src/market/simulated';
+import { Arena } from '../../../src/nn/arena';
+import { applyGradients, createParameters } from '../../../src/nn/optimiser';
+import { SimdNetwork } from '../../../src/nn/simd/network';
+import { runLedger } from '../../../src/trading/ledger';
+import { instrument, marketOf, PLANTED_COSTS } from '../../support/markets';
+
+tf.env().set('PROD', true);
+const STEPS = 30;
+
+/** One worker's first rollouts, with weights large enough that the actions are far from equally likely. */
+function play(given, rounds = 1, adjust = (_course) => {}) {
+  const market = marketOf(simulateMarket('trend', 1, 4000).bars);
+  const train = { start: 0, end: 4000 };
+  const { settings, accounting: terms } = resolveSettings({
+    given: { ...PLANTED_COSTS, workers: 1, rollout: STEPS, depth: 2, ...given },
+    instrument,
+  });
+  const features = buildFeatures(market, ['return', 'range'], train).table;
+  const course = prepareCourse({ settings, market, terms, features, train, validation: train, startFrom: null }, 1);
+  course.parameters.weights.forEach((weight, i, weights) => (weights[i] = 4 * weight));
+  adjust(course);
+  const network = new SimdNetwork(new Arena(course.arena), { spec: course.spec, batch: 1, steps: STEPS + 1, learning: true });
+  const shard = new Shard(course, course.shards[0], network);
+  for (let round = 0; round < rounds; round++) shard.play(round);
+  const rows = ({ data, stride }, count, width) =>
+    Array.from({ length: count }, (_, row) => Array.from(data.subarray(row * stride, row * stride + width)));
+  return { course, network, rows, worker: shard.workers[0] };
+}
+
+function expectGradients({ network, rows, course }, loss) {
+  const outputs = [tf.tensor(rows(network.logits, STEPS, 3)), tf.tensor(rows(network.values, STEPS, course.spec.values))];
+  const written = [rows(network.logitGradients, STEPS, 3), rows(network.valueGradients, STEPS, course.spec.values)];
+  tf.grads(loss)(outputs).forEach((gradient, output) => {
+    expect(gradient.abs().max().arraySync()).toBeGreaterThan(0.01);
+    expect(gradient.sub(written[output]).abs().max().arraySync()).toBeLessThan(1e-5);
+  });
+}
+
+test("the paper's loss", () => {
+  const played = play({ critic: 'state', gamma: 0.8, entropy: 0.01 });
+  const { worker, network, rows } = played;
+  const seen = rows(network.values, STEPS + 1, 1).flat();
+  const returns = seen.slice(0, STEPS).map((_, step) =>
+    worker.rewards.slice(step).reduce((sum, reward, ahead) => sum + 0.8 ** ahead * reward, 0.8 ** (STEPS - step) * seen[STEPS]),
+  );
+  const advantages = tf.sub(returns, seen.slice(0, STEPS));
+  expectGradients(played, (logits, values) => {
+    const logP = tf.logSoftmax(logits);
+    const chosen = logP.mul(tf.oneHot(Array.from(worker.actions), 3)).sum(1);
+    const entropy = logP.exp().mul(logP).sum().neg();
+    return values.flatten().sub(returns).square().sum().mul(0.25).sub(chosen.mul(advantages).sum()).sub(entropy.mul(0.01));
+  });
+});
+
+test('the loss over every action', () => {
+  const played = play({ gamma: 0.9, entropy: 0.2 });
+  const { worker, network, rows, course } = played;
+  const seen = rows(network.values, STEPS + 1, 3);
+  const payoff = (step, slot) => course.payoffs[PAYOFFS * step + slot];
+  const worth = (step, held) => seen[step].map((value, action) => value - payoff(step, FILL_COSTS) * Math.abs(action - 1 - held));
+  const steps = [...Array(STEPS).keys()];
+  const targets = tf.tensor(
+    steps.map((step) =>
+      [payoff(step, SHORT_EARNS), 0, payoff(step, LONG_EARNS)].map((earned, a) => earned + 0.9 * Math.max(...worth(step + 1, a - 1))),
+    ),
+  );
+  const centred = targets.sub(targets.mean(1, true));
+  const better = tf.softmax(tf.div(steps.map((step) => worth(step, worker.held[1 + step])), 0.2));
+  expectGradients(played, (logits, values) =>
+    values.sub(centred).square().sum().mul(0.25).sub(tf.logSoftmax(logits).mul(better).sum().mul(0.1)),
+  );
+});
+
+test("a rollout's rewards are the ledger's profit, and a training fee changes only them", () => {
+  for (const trainingFee of [1, 16]) {
+    const { course, worker } = play({ critic: 'state', trainingFee });
+    const ledger = runLedger(course.market, course.terms, worker.held.subarray(2), { start: 0, end: STEPS + 1 });
+    const rewards = worker.rewards.reduce((sum, reward) => sum + reward) * course.rewardUnit;
+    expect(ledger.fees).toBeGreaterThan(1);
+    expect(rewards).toBeCloseTo(ledger.netProfit - (trainingFee - 1) * ledger.fees, 8);
+  }
+});
+
+test('the repetition penalty is a training fee a step for each full thousand steps unchanged', () => {
+  const alwaysFlat = ({ parameters: { weights }, spec }) => {
+    weights.fill(0);
+    weights[weights.length - (spec.recurrent[0] + 1) - 2] = 50;
+  };
+  const given = { critic: 'state', trainingFee: 16, repetitionPenalty: 1, quantity: 1 };
+  const moneyAfter = (rounds) => {
+    const { worker, course } = play(given, rounds, alwaysFlat);
+    return worker.rewards[STEPS - 1] * course.rewardUnit;
+  };
+  expect(moneyAfter(33)).toBeCloseTo(0, 9);
+  expect(moneyAfter(34)).toBeCloseTo(-48, 4);
+  expect(moneyAfter(67)).toBeCloseTo(-96, 4);
+});
+
+test('ten optimiser steps match RMSProp on the mean gradient, clipped to 40', () => {
+  const arena = new Arena();
+  const parameters = createParameters(arena, [0.5, -1, 2, 0, 0.25]);
+  const parts = [arena.floats(5), arena.floats(5)];
+  const [weights, squares] = [[...parameters.weights], [1, 1, 1, 1, 1]];
+  for (let step = 1; step <= 10; step++) {
+    parts.forEach((part, index) => part.forEach((_, i) => (part[i] = 20 * step * Math.sin(step + 3 * i + index))));
+    const mean = weights.map((_, i) => (parts[0][i] + parts[1][i]) / 7);
+    const clip = Math.min(1, 40 / Math.hypot(...mean));
+    mean.forEach((gradient, i) => {
+      squares[i] = 0.99 * squares[i] + 0.01 * (clip * gradient) ** 2;
+      weights[i] -= (0.01 * clip * gradient) / Math.sqrt(squares[i] + 1e-6);
+    });
+    applyGradients(arena, parameters, parts, 7, { stepSize: 0.01, weightDecay: 0, follow: 1 });
+  }
+  weights.forEach((weight, i) => expect(parameters.weights[i]).toBeCloseTo(weight, 5));
+});

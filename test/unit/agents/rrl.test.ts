@@ -1,0 +1,93 @@
+import { describe, expect, test } from 'vitest';
+import { payoffsOf } from '../../../src/agents/payoffs';
+import { Practice } from '../../../src/agents/rrl/trader';
+import { Random } from '../../../src/market/random';
+import { runLedger } from '../../../src/trading/ledger';
+import { barsOf, fit, FREE, marketOf, termsOf } from '../../support/markets';
+
+function walk(count, seed = 3) {
+  const random = new Random(seed);
+  let price = 100;
+  const opens = [];
+  const closes = Array.from({ length: count }, () => {
+    opens.push((price *= 1 + 0.003 * random.normal()));
+    return (price *= 1 + 0.01 * random.normal());
+  });
+  return barsOf(closes, opens);
+}
+
+function practice(given, objective = 'sharpe', rules = null) {
+  const [market, terms, rows] = [marketOf(walk(300), { rules }), termsOf({ ...FREE, ...given }), { start: 20, end: 300 }];
+  const random = new Random(1);
+  const inputs = Float64Array.from({ length: 600 }, () => random.normal());
+  const { payoffs, rewardUnit } = payoffsOf(market, terms, rows);
+  const view = { inputs, width: 2, depth: 3, skipsNewest: false, market, longOnly: terms.longOnly };
+  const theta = Float64Array.from({ length: 8 }, () => 0.4 * random.normal());
+  return { stretch: new Practice(view, payoffs, rows, objective), theta, market, terms, rows, rewardUnit };
+}
+
+const costs = { 'costs.rate': 0.001, 'costs.perUnit': 0.02, 'costs.carryLong': 5, 'costs.carryShort': 9 };
+const sessions = Uint8Array.from({ length: 300 }, (_, bar) => [0, 0, 0, 0, 1, 0, 0, 2, 1][bar % 9]);
+
+describe.each([
+  ['Sharpe', costs, 'sharpe', null],
+  ['Sortino, with a fixed quantity', { ...costs, quantity: 5 }, 'sortino', null],
+  ['long only, within trading hours', { ...costs, longOnly: true, quantity: 5 }, 'sharpe', sessions],
+])('%s', (_name, given, objective, rules) => {
+  test('the gradient matches finite differences', () => {
+    const { stretch, theta } = practice(given, objective, rules);
+    const gradient = new Float64Array(8);
+    stretch.gradient(theta, 1, gradient);
+    const ratioAt = (i, shift) => {
+      const { mean, risk } = stretch.play(theta.with(i, theta[i] + shift), 1);
+      return mean / risk;
+    };
+    gradient.forEach((slope, i) => expect(slope / ((ratioAt(i, 1e-7) - ratioAt(i, -1e-7)) / 2e-7)).toBeCloseTo(1, 4));
+  });
+
+  test("the returns that it climbs sum to the ledger's net profit", () => {
+    const { stretch, theta, market, terms, rows, rewardUnit } = practice(given, objective, rules);
+    const total = stretch.play(theta, 1).mean * (rows.end - rows.start) * rewardUnit;
+    const ledger = runLedger(market, terms, stretch.positions, rows);
+    // The table is float32.
+    expect(Math.abs(total - ledger.netProfit)).toBeLessThan(1e-5 * ledger.fees);
+  });
+});
+
+test("rrl-published follows the post's formulas, written here in its own forward form", async () => {
+  const [bars, M, fee] = [walk(1500, 9), 8, 0.0025];
+  const changes = Array.from(bars.close.slice(-1200), (price, i) => price - bars.close[299 + i]);
+  const average = (values) => values.reduce((sum, value) => sum + value) / values.length;
+  const centre = average(changes.slice(0, 1000));
+  const spread = Math.sqrt(average(changes.slice(0, 1000).map((x) => (x - centre) ** 2)));
+  const [train, unseen] = [changes.slice(0, 1000), changes.slice(1000)].map((xs) => xs.map((x) => (x - centre) / spread));
+
+  function run(x, theta) {
+    const [F, R] = [x.map(() => 0), x.map(() => 0)];
+    const dR = x.map(() => theta.map(() => 0));
+    let dF = theta.map(() => 0);
+    for (let t = M; t < x.length; t++) {
+      const input = [1, ...x.slice(t - M, t), F[t - 1]];
+      F[t] = Math.tanh(input.reduce((sum, value, i) => sum + value * theta[i], 0));
+      R[t] = F[t - 1] * x[t] - fee * Math.abs(F[t] - F[t - 1]);
+      const [before, side] = [dF, Math.sign(F[t] - F[t - 1])];
+      dF = input.map((value, i) => (1 - F[t] ** 2) * (value + theta[M + 1] * before[i]));
+      dR[t] = dF.map((slope, i) => before[i] * x[t] - fee * side * (slope - before[i]));
+    }
+    const [A, B] = [average(R), average(R.map((r) => r * r))];
+    const gradient = theta.map((_, i) => average(R.map((r, t) => ((B - A * r) / (B - A * A) ** 1.5) * dR[t][i])));
+    return { sum: A * x.length, sharpe: A / Math.sqrt(B - A * A), gradient };
+  }
+
+  const initialTheta = Array.from({ length: 10 }, (_, i) => (i + 1) / 20);
+  let theta = initialTheta;
+  for (let epoch = 0; epoch < 20; epoch++) theta = run(train, theta).gradient.map((slope, i) => theta[i] + 0.3 * slope);
+
+  const { published, ranges } = (await fit(marketOf(bars), 'rrl-published', { initialTheta, epochs: 20 })).model.info;
+  expect([ranges.train.start, ranges.test.start, ranges.validation]).toEqual([300, 1300, null]);
+  expect(published.sharpeAtEpoch[0]).toBeCloseTo(run(train, initialTheta).sharpe, 12);
+  theta.forEach((weight, i) => expect(published.finalTheta[i]).toBeCloseTo(weight, 11));
+  expect(published.trainReturnSum).toBeCloseTo(run(train, theta).sum, 9);
+  expect(published.testReturnSum).toBeCloseTo(run(unseen, theta).sum, 9);
+  expect(published.plots.test.agent.values.at(-1)).toBe(published.testReturnSum);
+});

@@ -1,0 +1,69 @@
+import { describe, expect, test } from 'vitest';
+import { DAY } from '../../../src/contract/time';
+import { fitScale, standardise } from '../../../src/features/scaler';
+import { buildFeatures, featureNames } from '../../../src/features/table';
+import { simulateMarket } from '../../../src/market/simulated';
+import { marketOf } from '../../support/markets';
+
+const names = featureNames('ohlcv', []);
+const { bars } = simulateMarket('trend', 1, 3000);
+const train = { start: 0, end: 2000 };
+const tableOf = (changed, more?) => buildFeatures(marketOf({ ...bars, ...changed }, more), names, train).table.data;
+const scaled = (factor, from = 0) =>
+  Object.fromEntries(
+    ['open', 'high', 'low', 'close', 'volume'].map((name) => [name, bars[name].map((x, bar) => (bar < from ? x : x * factor))]),
+  );
+const column = (table, name) => table.filter((_, i) => i % names.length === names.indexOf(name));
+
+describe('the scaler', () => {
+  test('is fitted on train alone, whatever the test holds', () => {
+    const scale = fitScale(Float64Array.of(1, 2, 3));
+    expect(standardise(3, scale)).toBeCloseTo(1.224745, 6);
+    expect(standardise(10, { ...scale, clip: null })).toBeCloseTo(9.797959, 6);
+    expect(standardise(10, scale)).toBe(6);
+  });
+  test('reads an empty cell as the mean, and ignores a feature that never varied', () => {
+    expect(standardise(NaN, fitScale(Float64Array.of(1, NaN, 3)))).toBe(0);
+    expect(fitScale(Float64Array.of(1, NaN, 3))).toMatchObject({ mean: 2, deviation: 1 });
+    expect(standardise(7, fitScale(new Float64Array(1000).fill(0.1)))).toBe(0);
+  });
+});
+
+describe('the built-in features', () => {
+  test('change at no earlier bar when later bars do', () => {
+    const [before, after, cut] = [tableOf({}), tableOf(scaled(1.01, 2500)), 2500 * names.length];
+    expect(after.subarray(0, cut)).toEqual(before.subarray(0, cut));
+    expect(after.subarray(cut, cut + names.length)).not.toEqual(before.subarray(cut, cut + names.length));
+  });
+  test('do not depend on the level of prices or volume', () => {
+    const [before, after] = [tableOf({}), tableOf(scaled(1e-7))];
+    expect(before.reduce((worst, value, i) => Math.max(worst, Math.abs(value - after[i])), 0)).toBeLessThan(1e-4);
+  });
+  test('each vary', () => {
+    const table = tableOf({});
+    expect(names.filter((name) => new Set(column(table, name)).size < 10)).toEqual([]);
+  });
+  test('are the same with no volume as with zero volume, and finite where volume comes and goes', () => {
+    const absent = tableOf({ volume: null });
+    expect(absent).toEqual(tableOf({ volume: new Float64Array(3000) }));
+    expect(new Set(column(absent, 'volume'))).toEqual(new Set([0]));
+    const patchy = tableOf({ volume: bars.volume.map((volume, bar) => (bar < 50 || bar % 3 ? 0 : volume)) });
+    expect(patchy.every(Number.isFinite)).toBe(true);
+    expect(new Set(column(patchy, 'volume')).size).toBeGreaterThan(10);
+  });
+  test('have no time of day on daily bars', () => {
+    expect(new Set(column(tableOf({}, { interval: DAY }), 'sin24h'))).toEqual(new Set([0]));
+  });
+});
+
+describe('the features setting', () => {
+  test('columns takes the extra columns and nothing else, even one named like a built-in feature', () => {
+    const columns = new Map([['return', Float64Array.from(bars.time, (_, bar) => bar % 2)]]);
+    const { table } = buildFeatures(marketOf({ ...bars, columns }), featureNames('columns', ['return']), train);
+    expect([table.width, ...table.data.subarray(0, 3)]).toEqual([1, -1, 1, -1]);
+  });
+  test('names what the dataset cannot give', () => {
+    expect(() => featureNames('columns', [])).toThrow(/no extra columns/);
+    expect(() => featureNames('ohlcv,rsi', ['macd'])).toThrow(/"rsi".*macd/);
+  });
+});
