@@ -11,7 +11,7 @@ const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const external = ['electron', ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })];
 
 /** @param {string} folder @param {Record<string, string>} input @param {'es' | 'cjs'} format */
-function bundleForNode(folder, input, format = 'es') {
+export function bundleForNode(folder, input, format = 'es') {
   return build({
     root,
     configFile: false,

@@ -28,7 +28,7 @@ export interface Course extends Lesson {
   /** The pieces of a round that can run side by side. */
   parts: number;
   /** The deviation of a full position's earnings in a bar, in money. */
-  rewardUnit: number;
+  barDeviation: number;
   /** The weights that compete on validation. */
   candidates: Weights[];
   /** All that a resumed run needs. */

@@ -42,7 +42,7 @@ export function assess(course: Course, policy: Policy, weights: Weights, result:
       squares += positions[bar] ** 2;
     }
     const bars = rows.end - rows.start;
-    const [costs, luck] = [fees + slippage + carry, course.rewardUnit * Math.sqrt(squares)];
+    const [costs, luck] = [fees + slippage + carry, course.barDeviation * Math.sqrt(squares)];
     return { bars, netProfit, costs, trades: trades.length, long: long / bars, short: short / bars, luck };
   };
   const train = { start: Math.max(pass.start, course.train.start), end: course.train.end };

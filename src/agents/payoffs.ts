@@ -15,7 +15,7 @@ export const PAYOFFS = 4;
 
 /**
  * The market does not react to the agent, so the ledger can say what every action would have earned at every bar.
- * The table is in units of `rewardUnit`: the deviation of a full position's earnings over the training range.
+ * The table is in units of `unit`: the deviation of a full position's earnings over the training range.
  */
 export function payoffsOf(market: Market, terms: Accounting, { start, end }: Rows) {
   const eitherSide = { ...terms, longOnly: false };
@@ -50,8 +50,8 @@ export function payoffsOf(market: Market, terms: Accounting, { start, end }: Row
     squares += long * long;
   }
   const count = end - 1 - start;
-  const rewardUnit = Math.sqrt(Math.max(0, squares / count - (sum / count) ** 2));
-  if (!(rewardUnit > 0)) throw new UserError('Prices never move in the training range, so there is nothing to learn.');
-  for (let i = 0; i < payoffs.length; i++) if (i % PAYOFFS !== RESIZED) payoffs[i] /= rewardUnit;
-  return { payoffs, rewardUnit };
+  const unit = Math.sqrt(Math.max(0, squares / count - (sum / count) ** 2));
+  if (!(unit > 0)) throw new UserError('Prices never move in the training range, so there is nothing to learn.');
+  for (let i = 0; i < payoffs.length; i++) if (i % PAYOFFS !== RESIZED) payoffs[i] /= unit;
+  return { payoffs, unit };
 }

@@ -105,5 +105,7 @@ export const modelPrinters: Printers = {
       runs.length > 0 ? table([['Run', 'Preset', 'Dataset', 'Done'], ...rows], 3) : 'No run is unfinished.';
     return paragraphs(listing, unreadableLines(unreadable));
   },
+  listSettings: (settings) =>
+    settings.map(({ key, value, expects, help }) => `${key}=${value}\n    ${help}\n    Takes ${expects}.`).join('\n'),
   discardUnfinished: ({ deleted }) => `Discarded the checkpoint of "${deleted}".`,
 };

@@ -3,6 +3,7 @@ import { backtestOperations } from './backtests';
 import { datasetOperations } from './datasets';
 import { inspectionOperations } from './inspection';
 import { modelOperations } from './models';
+import { paperOperations } from './paper';
 import { trainingOperations } from './training';
 
 export const operations = {
@@ -11,6 +12,7 @@ export const operations = {
   ...backtestOperations,
   ...inspectionOperations,
   ...modelOperations,
+  ...paperOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -150,6 +150,8 @@ export const SETTINGS = {
     'The share of the run over which costs in the reward rise from nothing, so that an edge is found before the agent learns to sit still.'),
   repetitionPenalty: shaping('Repetition penalty', A3C, number(0, 1000), 0,
     'Training fees charged a step for each full thousand steps that the position has not changed. It needs critic=state.'),
+  paperFee: shaping("The paper's fee", A3C, orNull(number(0, 1e9)), null,
+    "If set, rewards follow the paper's accounting: one unit, filled at the close, for this fee per unit alone."),
   publishedFee: shaping("The post's fee", POST, number(0, 10), 0.0025,
     'Charged on each change of position, in deviations of a price change.'),
 };
@@ -167,7 +169,7 @@ export type SettingSource = z.infer<typeof settingSource>;
 export function checkSettings(given: Record<string, unknown>): Partial<Settings> {
   const checked = Object.entries(given).map(([key, value]) => {
     if (!Object.hasOwn(SETTINGS, key)) {
-      throw new UserError(`There is no setting "${key}". The settings are: ${SETTING_KEYS.join(', ')}.`);
+      throw new UserError(`There is no setting "${key}". "holdout settings" lists them.`);
     }
     const { schema, expects } = SETTINGS[key as SettingKey];
     const parsed = schema.safeParse(value);

@@ -72,6 +72,14 @@ export const trainingOperations = {
     output: z.object({ deleted: z.string() }),
   }),
 
+  listSettings: operation({
+    summary: 'List the keys that --set takes',
+    kind: 'query',
+    command: 'settings',
+    input: z.object({ preset: presetName.default('default').describe('the preset whose settings and values to show') }),
+    output: z.array(z.object({ key: z.string(), value: z.unknown(), expects: z.string(), help: z.string() })),
+  }),
+
   demo: operation({
     summary: 'Train the default agent on the simulated sample market',
     kind: 'job',

@@ -5,6 +5,7 @@ import { UserError } from '../contract/errors';
 import { inspectionOperations } from '../contract/inspection';
 import { modelOperations } from '../contract/models';
 import { type Input, type OperationName, operations, type Output } from '../contract/operations';
+import { paperOperations } from '../contract/paper';
 import { trainingOperations } from '../contract/training';
 import type { Context, Handler, Handlers } from './handler';
 
@@ -22,6 +23,7 @@ const GROUPS = [
   group(backtestOperations, () => import('./backtests')),
   group(inspectionOperations, () => import('./inspection')),
   group(modelOperations, () => import('./models')),
+  group(paperOperations, () => import('./paper')),
 ];
 
 export function checkInput<Name extends OperationName>(name: Name, request: unknown): Input<Name> {

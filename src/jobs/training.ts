@@ -4,6 +4,7 @@ import { UserError } from '../contract/errors';
 import type { Model } from '../contract/models';
 import type { Input } from '../contract/operations';
 import { presetOf } from '../contract/presets';
+import { type SettingKey, SETTINGS } from '../contract/settings';
 import type { trainingOperations } from '../contract/training';
 import type { Market } from '../market/bars';
 import { describeRows } from '../market/ranges';
@@ -124,6 +125,13 @@ export const handlers: Handlers<typeof trainingOperations> = {
     refuseUnknownRun(workspace, name);
     await deleteRun(workspace, name);
     return { deleted: name };
+  },
+
+  async listSettings({ preset }) {
+    const { agent, settings } = presetOf(preset);
+    return Object.entries(settingsFor(agent, SETTINGS)).map(([key, { expects, help, default: fallback }]) => {
+      return { key, value: settings[key as SettingKey] ?? fallback, expects, help };
+    });
   },
 
   async demo(_input, context) {

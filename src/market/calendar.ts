@@ -25,3 +25,9 @@ export function periodsOf({ bars: { time }, interval, instrument }: Market, { st
   }
   return { lastRows, perYear: daysPerYear };
 }
+
+/** The same time of day, some calendar months later in UTC. */
+export function monthsAfter(time: number, months: number): number {
+  const date = new Date(time / 1000);
+  return date.setUTCMonth(date.getUTCMonth() + months) * 1000;
+}

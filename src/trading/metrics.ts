@@ -3,6 +3,7 @@ import type { Accounting } from '../contract/results';
 import { DAY, formatTime } from '../contract/time';
 import type { Market } from '../market/bars';
 import { periodsOf, YEAR } from '../market/calendar';
+import type { Rows } from '../market/ranges';
 import type { Ledger, Trade } from './ledger';
 import { because, drawdown, type Figure, sharpe, sortino } from './ratios';
 
@@ -11,6 +12,11 @@ export function periodReturns(market: Market, { capital }: Accounting, { rows, e
   const { lastRows, perYear } = periodsOf(market, rows);
   const at = (period: number): number => (period < 0 ? capital : equity[lastRows[period] - rows.start]);
   return { returns: Float64Array.from(lastRows, (_, period) => at(period) / at(period - 1) - 1), lastRows, perYear };
+}
+
+/** From the first bar's open to the last one's close. */
+export function spanOf({ bars: { time }, interval }: Market, { start, end }: Rows): number {
+  return time[end - 1] - time[start] + (interval ?? 0);
 }
 
 /** The figures that need only a list of trades, so that they serve for one side too. */
@@ -46,7 +52,7 @@ export function metricsOf(market: Market, terms: Accounting, ledger: Ledger): Me
   const { returns, perYear } = periodReturns(market, terms, ledger);
   const { deepest, longest } = drawdown(terms.capital, ledger.equity, time);
   const { exposure, peakLeverage } = holdingFigures(market, terms, ledger);
-  const span = time[time.length - 1] - time[0] + (market.interval ?? 0);
+  const span = spanOf(market, rows);
   const totalReturn = netProfit / terms.capital;
   const yearlyReturn = (totalReturn * YEAR) / span;
   const ifADay = (figure: Figure): Figure => (span >= DAY ? figure : because('the range is shorter than a day'));

@@ -8,7 +8,14 @@ export const instrument = { zone: 'UTC', currency: 'USD', multiplier: 1, dayEnd:
 export const FREE = { 'costs.rate': 0, 'costs.slippage': 0 };
 export const PLANTED_COSTS = { ...FREE, 'costs.perUnit': 3 };
 
-export const marketOf = (bars, more = {}) => ({ bars, adjustment: null, rules: null, interval: MINUTE, instrument, ...more });
+export const marketOf = (bars, more = {}) => ({
+  bars,
+  adjustment: null,
+  rules: null,
+  interval: MINUTE,
+  instrument,
+  ...more,
+});
 
 /** Bars from closes; each opens at the last close unless opens are given. */
 export function barsOf(closes, opens = closes.map((close, bar) => closes[bar - 1] ?? close), interval = MINUTE) {
@@ -27,7 +34,16 @@ export const termsOf = (given) => resolveSettings({ given, instrument }).account
 
 export function datasetOf({ bars, interval, instrument }) {
   const columns = [...bars.columns.keys()];
-  return { name: 'test', hash: '0'.repeat(64), bars: bars.time.length, interval, columns, instrument, simulated: true, adjustments: [] };
+  return {
+    name: 'test',
+    hash: '0'.repeat(64),
+    bars: bars.time.length,
+    interval,
+    columns,
+    instrument,
+    simulated: true,
+    adjustments: [],
+  };
 }
 
 /** Trains as the `train` job does, and returns the model and its decisions. */

@@ -1,10 +1,12 @@
 import type { NetworkSpec } from '../../contract/members';
+import type { Accounting } from '../../contract/results';
 import type { Settings } from '../../contract/settings';
 import { Random } from '../../market/random';
 import { Arena, type SharedArena } from '../../nn/arena';
 import { createParameters, type Parameters } from '../../nn/optimiser';
 import { TILE } from '../../nn/simd/matrix';
 import { ACTIONS, initialWeights, stateSize } from '../../nn/spec';
+import { paperTerms } from '../../trading/paper-accounting';
 import type { Course, Lesson } from '../agent';
 import { payoffsOf } from '../payoffs';
 import { inputWidth } from './inputs';
@@ -36,6 +38,9 @@ export interface A3cCourse extends Course {
   arena: SharedArena;
   spec: NetworkSpec;
   rollout: number;
+  rewardTerms: Accounting;
+  /** The money that a reward of 1 stands for. */
+  rewardUnit: number;
   payoffs: Float32Array;
   parameters: Parameters;
   shards: ShardState[];
@@ -78,10 +83,15 @@ export function prepareCourse(lesson: Lesson, threads: number): A3cCourse {
 
   const rollout = Math.min(settings.rollout, train.end - train.start - 1);
   const stepsPerRound = settings.workers * rollout;
+  const rewardTerms = settings.paperFee === null ? terms : paperTerms(market, terms, settings.paperFee);
+  const { payoffs, unit } = payoffsOf(market, rewardTerms, train);
   const runsFree = settings.schedule === 'async';
   return {
     ...lesson,
-    ...payoffsOf(market, terms, train),
+    payoffs,
+    rewardTerms,
+    rewardUnit: unit,
+    barDeviation: rewardTerms === terms ? unit : payoffsOf(market, terms, train).unit,
     design: { agent: 'a3c', depth: settings.depth, network: spec },
     rounds: Math.ceil(settings.steps / stepsPerRound),
     stepsPerRound,

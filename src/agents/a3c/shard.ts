@@ -22,13 +22,13 @@ class Worker implements Rollout {
   readonly probabilities: Float32Array;
 
   constructor(
-    { market, terms, rollout, settings }: A3cCourse,
+    { market, rewardTerms, rollout, settings }: A3cCourse,
     /** What lasts from one rollout to the next. */
     readonly kept: Float64Array,
     readonly firstRow: number,
     readonly rowsPerStep: number,
   ) {
-    this.account = new Account(market, terms);
+    this.account = new Account(market, rewardTerms);
     this.held = new Float32Array(settings.depth + rollout);
     this.actions = new Uint8Array(rollout);
     this.rewards = new Float64Array(rollout);

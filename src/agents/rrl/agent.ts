@@ -46,10 +46,12 @@ function prepare(lesson: Lesson): RrlCourse {
     if (index === 0) theta.set(lesson.startFrom ?? givenTheta(settings, size) ?? []);
     return { theta, momentum, squares, lastMean: shared(Float64Array, 1) };
   });
+  const { payoffs, unit } = payoffsOf(market, terms, train);
   const stepsPerRound = settings.starts * (train.end - train.start);
   return {
     ...lesson,
-    ...payoffsOf(market, terms, train),
+    payoffs,
+    barDeviation: unit,
     design: { agent: 'rrl', depth: settings.depth, skipsNewest: false },
     rounds: settings.epochs,
     stepsPerRound,

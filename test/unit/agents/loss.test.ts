@@ -28,7 +28,12 @@ function play(given, rounds = 1, adjust = (_course) => {}) {
   const course = prepareCourse({ settings, market, terms, features, train, validation: train, startFrom: null }, 1);
   course.parameters.weights.forEach((weight, i, weights) => (weights[i] = 4 * weight));
   adjust(course);
-  const network = new SimdNetwork(new Arena(course.arena), { spec: course.spec, batch: 1, steps: STEPS + 1, learning: true });
+  const network = new SimdNetwork(new Arena(course.arena), {
+    spec: course.spec,
+    batch: 1,
+    steps: STEPS + 1,
+    learning: true,
+  });
   const shard = new Shard(course, course.shards[0], network);
   for (let round = 0; round < rounds; round++) shard.play(round);
   const rows = ({ data, stride }, count, width) =>
@@ -37,7 +42,10 @@ function play(given, rounds = 1, adjust = (_course) => {}) {
 }
 
 function expectGradients({ network, rows, course }, loss) {
-  const outputs = [tf.tensor(rows(network.logits, STEPS, 3)), tf.tensor(rows(network.values, STEPS, course.spec.values))];
+  const outputs = [
+    tf.tensor(rows(network.logits, STEPS, 3)),
+    tf.tensor(rows(network.values, STEPS, course.spec.values)),
+  ];
   const written = [rows(network.logitGradients, STEPS, 3), rows(network.valueGradients, STEPS, course.spec.values)];
   tf.grads(loss)(outputs).forEach((gradient, output) => {
     expect(gradient.abs().max().arraySync()).toBeGreaterThan(0.01);
@@ -49,15 +57,26 @@ test("the paper's loss", () => {
   const played = play({ critic: 'state', gamma: 0.8, entropy: 0.01 });
   const { worker, network, rows } = played;
   const seen = rows(network.values, STEPS + 1, 1).flat();
-  const returns = seen.slice(0, STEPS).map((_, step) =>
-    worker.rewards.slice(step).reduce((sum, reward, ahead) => sum + 0.8 ** ahead * reward, 0.8 ** (STEPS - step) * seen[STEPS]),
-  );
+  const returns = seen
+    .slice(0, STEPS)
+    .map((_, step) =>
+      worker.rewards
+        .slice(step)
+        .reduce((sum, reward, ahead) => sum + 0.8 ** ahead * reward, 0.8 ** (STEPS - step) * seen[STEPS]),
+    );
   const advantages = tf.sub(returns, seen.slice(0, STEPS));
   expectGradients(played, (logits, values) => {
     const logP = tf.logSoftmax(logits);
     const chosen = logP.mul(tf.oneHot(Array.from(worker.actions), 3)).sum(1);
     const entropy = logP.exp().mul(logP).sum().neg();
-    return values.flatten().sub(returns).square().sum().mul(0.25).sub(chosen.mul(advantages).sum()).sub(entropy.mul(0.01));
+    return values
+      .flatten()
+      .sub(returns)
+      .square()
+      .sum()
+      .mul(0.25)
+      .sub(chosen.mul(advantages).sum())
+      .sub(entropy.mul(0.01));
   });
 });
 
@@ -66,15 +85,23 @@ test('the loss over every action', () => {
   const { worker, network, rows, course } = played;
   const seen = rows(network.values, STEPS + 1, 3);
   const payoff = (step, slot) => course.payoffs[PAYOFFS * step + slot];
-  const worth = (step, held) => seen[step].map((value, action) => value - payoff(step, FILL_COSTS) * Math.abs(action - 1 - held));
+  const worth = (step, held) =>
+    seen[step].map((value, action) => value - payoff(step, FILL_COSTS) * Math.abs(action - 1 - held));
   const steps = [...Array(STEPS).keys()];
   const targets = tf.tensor(
     steps.map((step) =>
-      [payoff(step, SHORT_EARNS), 0, payoff(step, LONG_EARNS)].map((earned, a) => earned + 0.9 * Math.max(...worth(step + 1, a - 1))),
+      [payoff(step, SHORT_EARNS), 0, payoff(step, LONG_EARNS)].map(
+        (earned, a) => earned + 0.9 * Math.max(...worth(step + 1, a - 1)),
+      ),
     ),
   );
   const centred = targets.sub(targets.mean(1, true));
-  const better = tf.softmax(tf.div(steps.map((step) => worth(step, worker.held[1 + step])), 0.2));
+  const better = tf.softmax(
+    tf.div(
+      steps.map((step) => worth(step, worker.held[1 + step])),
+      0.2,
+    ),
+  );
   expectGradients(played, (logits, values) =>
     values.sub(centred).square().sum().mul(0.25).sub(tf.logSoftmax(logits).mul(better).sum().mul(0.1)),
   );

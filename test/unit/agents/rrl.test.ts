@@ -17,10 +17,14 @@ function walk(count, seed = 3) {
 }
 
 function practice(given, objective = 'sharpe', rules = null) {
-  const [market, terms, rows] = [marketOf(walk(300), { rules }), termsOf({ ...FREE, ...given }), { start: 20, end: 300 }];
+  const [market, terms, rows] = [
+    marketOf(walk(300), { rules }),
+    termsOf({ ...FREE, ...given }),
+    { start: 20, end: 300 },
+  ];
   const random = new Random(1);
   const inputs = Float64Array.from({ length: 600 }, () => random.normal());
-  const { payoffs, rewardUnit } = payoffsOf(market, terms, rows);
+  const { payoffs, unit: rewardUnit } = payoffsOf(market, terms, rows);
   const view = { inputs, width: 2, depth: 3, skipsNewest: false, market, longOnly: terms.longOnly };
   const theta = Float64Array.from({ length: 8 }, () => 0.4 * random.normal());
   return { stretch: new Practice(view, payoffs, rows, objective), theta, market, terms, rows, rewardUnit };
@@ -60,7 +64,9 @@ test("rrl-published follows the post's formulas, written here in its own forward
   const average = (values) => values.reduce((sum, value) => sum + value) / values.length;
   const centre = average(changes.slice(0, 1000));
   const spread = Math.sqrt(average(changes.slice(0, 1000).map((x) => (x - centre) ** 2)));
-  const [train, unseen] = [changes.slice(0, 1000), changes.slice(1000)].map((xs) => xs.map((x) => (x - centre) / spread));
+  const [train, unseen] = [changes.slice(0, 1000), changes.slice(1000)].map((xs) =>
+    xs.map((x) => (x - centre) / spread),
+  );
 
   function run(x, theta) {
     const [F, R] = [x.map(() => 0), x.map(() => 0)];

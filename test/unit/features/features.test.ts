@@ -11,7 +11,10 @@ const train = { start: 0, end: 2000 };
 const tableOf = (changed, more?) => buildFeatures(marketOf({ ...bars, ...changed }, more), names, train).table.data;
 const scaled = (factor, from = 0) =>
   Object.fromEntries(
-    ['open', 'high', 'low', 'close', 'volume'].map((name) => [name, bars[name].map((x, bar) => (bar < from ? x : x * factor))]),
+    ['open', 'high', 'low', 'close', 'volume'].map((name) => [
+      name,
+      bars[name].map((x, bar) => (bar < from ? x : x * factor)),
+    ]),
   );
 const column = (table, name) => table.filter((_, i) => i % names.length === names.indexOf(name));
 

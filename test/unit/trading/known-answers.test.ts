@@ -38,7 +38,10 @@ describe('fees', () => {
   test('are paid on both legs of a flip, each by its own trade', () => {
     const { fees, ledger } = trade([100, 100, 100, 100], [0, 1, -1, 0], { 'costs.perUnit': 1.25 });
     expect(fees).toBe(5);
-    expect(ledger.trades.map((each) => [each.side, each.fees])).toEqual([[1, 2.5], [-1, 2.5]]);
+    expect(ledger.trades.map((each) => [each.side, each.fees])).toEqual([
+      [1, 2.5],
+      [-1, 2.5],
+    ]);
     expect([...ledger.equity]).toEqual([100_000, 99_998.75, 99_996.25, 99_995]);
   });
   test('a rate applies to price times multiplier', () => {
@@ -50,10 +53,16 @@ describe('fees', () => {
 
 describe('fills', () => {
   test('a short gains as the price falls', () => {
-    expect(trade([100, 80], [-1, 0], { capital: 1000, quantity: 10 })).toMatchObject({ netProfit: 200, totalReturn: 0.2 });
+    expect(trade([100, 80], [-1, 0], { capital: 1000, quantity: 10 })).toMatchObject({
+      netProfit: 200,
+      totalReturn: 0.2,
+    });
   });
   test('next-open misses the gap, and slippage moves the price', () => {
-    const { ledger, netProfit } = trade(barsOf([100, 111], [100, 110]), [1, 1], { fill: 'next-open', 'costs.slippage': 0.001 });
+    const { ledger, netProfit } = trade(barsOf([100, 111], [100, 110]), [1, 1], {
+      fill: 'next-open',
+      'costs.slippage': 0.001,
+    });
     expect(ledger.trades[0].entryPrice).toBeCloseTo(110.11, 10);
     expect(ledger.trades[0]).toMatchObject({ entryBar: 1, exitPrice: 111, open: true, fees: 0 });
     expect(netProfit).toBeCloseTo(0.89, 10);
@@ -100,10 +109,19 @@ describe('ratios', () => {
     expect(sharpe([0.1, 0.1, 0.1], 252)).toEqual({ undefinedBecause: 'the returns do not vary' });
   });
   test("days end by the instrument's clock, across a change of clocks", () => {
-    const bars = barsOf(Array.from({ length: 72 }, (_, hour) => 100 + hour), undefined, HOUR);
+    const bars = barsOf(
+      Array.from({ length: 72 }, (_, hour) => 100 + hour),
+      undefined,
+      HOUR,
+    );
     bars.time = bars.time.map((_, hour) => Date.UTC(2024, 2, 9, hour) * 1000);
     const newYork = { ...instrument, zone: 'America/New_York', dayEnd: '17:00' };
-    const { market, terms, ledger } = trade(bars, Array(72).fill(1), { capital: 100 }, { interval: HOUR, instrument: newYork });
+    const { market, terms, ledger } = trade(
+      bars,
+      Array(72).fill(1),
+      { capital: 100 },
+      { interval: HOUR, instrument: newYork },
+    );
     const { lastRows, returns } = periodReturns(market, terms, ledger);
     // 17:00 in New York is 22:00 UTC on 9 March, and 21:00 from the next day on.
     expect(lastRows).toEqual([21, 44, 68, 71]);
@@ -129,6 +147,9 @@ describe("the instrument's rules", () => {
     const bars = barsOf([100, 101, 102, 150, 151], [100, 100, 101, 140, 150]);
     const rules = Uint8Array.of(0, BarRule.flatten, BarRule.hold, 0, 0);
     const { ledger } = trade(bars, [1, 1, 1, 1, 1], { fill: 'next-open' }, { rules });
-    expect(ledger.trades).toMatchObject([{ exitBar: 1, exitPrice: 101, exitAtClose: true }, { entryBar: 4, entryPrice: 150 }]);
+    expect(ledger.trades).toMatchObject([
+      { exitBar: 1, exitPrice: 101, exitAtClose: true },
+      { entryBar: 4, entryPrice: 150 },
+    ]);
   });
 });

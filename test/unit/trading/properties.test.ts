@@ -7,7 +7,12 @@ import { barsOf, marketOf, termsOf } from '../../support/markets';
 
 const between = (min, max) => fc.integer({ min: 0, max: 1e6 }).map((n) => min + (n / 1e6) * (max - min));
 const target = fc.oneof(fc.constantFrom(-1, 0, 1), between(-1, 1));
-const bar = fc.record({ open: between(50, 150), close: between(50, 150), target, rule: fc.constantFrom(0, 0, 0, 1, 2, 4) });
+const bar = fc.record({
+  open: between(50, 150),
+  close: between(50, 150),
+  target,
+  rule: fc.constantFrom(0, 0, 0, 1, 2, 4),
+});
 const settings = fc.record({
   fill: fc.constantFrom('close', 'next-open'),
   quantity: fc.option(between(0.1, 900), { freq: 2 }),
@@ -23,7 +28,9 @@ const settings = fc.record({
 function check(claim, { plain = false } = {}) {
   const property = fc.property(fc.array(bar, { minLength: 1, maxLength: 40, size: 'max' }), settings, (rows, given) => {
     const column = (name) => rows.map((row) => row[name]);
-    const market = marketOf(barsOf(column('close'), column('open')), { rules: plain ? null : Uint8Array.from(column('rule')) });
+    const market = marketOf(barsOf(column('close'), column('open')), {
+      rules: plain ? null : Uint8Array.from(column('rule')),
+    });
     const terms = termsOf(plain ? { ...given, 'costs.carryLong': 0, 'costs.carryShort': 0 } : given);
     const positions = column('target');
     claim({ market, terms, positions, ledger: runLedger(market, terms, positions, { start: 0, end: rows.length }) });

@@ -1,0 +1,36 @@
+import { PAPER_COLUMNS, type PaperTable } from '../contract/paper';
+import { describeAccounting } from '../contract/results';
+import type { Printers } from './print';
+import { paragraphs, table } from './table';
+
+function sideBySide({ rows }: PaperTable): string {
+  const labels = PAPER_COLUMNS.map(({ label }) => label);
+  const blanks = labels.slice(1).map(() => '');
+  const tables = [...new Set(rows.flatMap(({ periods }) => periods.map(({ label }) => label)))].map((period) => {
+    const lines = rows.flatMap(({ model, simulated, periods }) =>
+      periods
+        .filter(({ label }) => label === period)
+        .map(({ paper, ours }) => [
+          simulated ? `${model} (simulated)` : model,
+          ...[paper, ours].flatMap((figures) => ['|', ...PAPER_COLUMNS.map(({ format }) => format(figures))]),
+        ]),
+    );
+    return table([
+      [period, '|', "The paper's", ...blanks, '|', 'Ours', ...blanks],
+      ['', '|', ...labels, '|', ...labels],
+      ...lines,
+    ]);
+  });
+  const terms = rows.map(
+    ({ terms: { paper, ours } }) =>
+      `The paper's: one unit, filled at the close (optimistic), ${paper.costs.perUnit} a fill and no other cost.\n` +
+      `Ours: ${describeAccounting(ours)}.`,
+  );
+  const distinct = new Set(terms);
+  return paragraphs(
+    ...tables,
+    ...(distinct.size === 1 ? distinct : terms.map((text, row) => `${rows[row].model}\n${text}`)),
+  );
+}
+
+export const paperPrinters: Printers = { paperTable: sideBySide, paperExperiment: sideBySide };
