@@ -26,6 +26,16 @@ export const adjustment = z.object({
 });
 export type Adjustment = z.infer<typeof adjustment>;
 
+/** "4:1" for a split, new shares to old; "+9.89%" for a roll. */
+export function adjustmentSize({ kind, ratio }: Adjustment): string {
+  if (kind === 'roll') return `${ratio < 1 ? '' : '+'}${(100 * (ratio - 1)).toFixed(2)}%`;
+  const old = [1, 2, 3, 4].find((old) => Math.abs(old / ratio - Math.round(old / ratio)) < 1e-9 && old / ratio >= 1);
+  return old && ratio < 1 ? `${Math.round(old / ratio)}:${old}` : `1:${Number(ratio.toPrecision(6))}`;
+}
+
+export const describeAdjustment = (adjustment: Adjustment): string =>
+  `${adjustment.kind} of ${adjustmentSize(adjustment)} on ${adjustment.time.slice(0, 10)}`;
+
 export const dataset = z.object({
   name: itemName,
   /** Of the bars themselves; a model names its data by this. */
@@ -56,6 +66,18 @@ export const dataset = z.object({
   createdAt: isoTime,
 });
 export type Dataset = z.infer<typeof dataset>;
+
+/** What any result on a dataset must be shown with. `features` are the inputs of the model, if there is one. */
+export function datasetWarnings({ name, adjustments, leaks = [] }: Dataset, features: string[] = []): string[] {
+  const proposed = adjustments.filter(({ confirmed }) => !confirmed).map(describeAdjustment);
+  const used = leaks.filter((column) => features.includes(column));
+  return [
+    proposed.length > 0 &&
+      `"${name}" has jumps that count as gains or losses until you confirm or drop them: ${proposed.join('; ')}.`,
+    used.length > 0 &&
+      `These inputs appear to know the next bar's return, so the profit cannot be had: ${used.join(', ')}.`,
+  ].filter((warning) => warning !== false);
+}
 
 /** A stored item that would not open. It is listed apart, so that it hides no other. */
 export const unreadable = z.object({ name: z.string(), reason: z.string() });

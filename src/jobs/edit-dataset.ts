@@ -98,7 +98,7 @@ function editAdjustments({ adjustments, instrument, name }: Dataset, edit: Edit,
   const toWall = wallClock(instrument.zone);
   const matching = (when: string): Adjustment[] => {
     const isThen = ({ time }: Adjustment): boolean =>
-      time === when || formatTime(toWall(parseTime(time))).slice(0, 10) === when;
+      time === when || time.slice(0, 10) === when || formatTime(toWall(parseTime(time))).slice(0, 10) === when;
     const found = adjustments.filter((adjustment) => when === 'all' || isThen(adjustment));
     if (found.length === 0 && when !== 'all') throw new UserError(`"${name}" has no split or roll on ${when}.`);
     return found;

@@ -1,6 +1,6 @@
 // Importing, appending and previewing: what the user asked for, joined to the readers and the workspace.
 import { basename } from 'node:path';
-import type { Adjustment, Dataset, ImportPreview } from '../contract/datasets';
+import { type Adjustment, type Dataset, describeAdjustment, type ImportPreview } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { Monitor } from '../contract/events';
 import { type ImportSource, readingOptions } from '../contract/importing';
@@ -10,7 +10,7 @@ import { zoneOffset } from '../market/clock';
 import { appendBars } from '../market/import/append';
 import { importBars, type Request } from '../market/import/import-bars';
 import { proposeAdjustments, proposeDaysPerYear } from '../market/import/proposals';
-import { columnLabel } from '../market/import/roles';
+import { columnLabel } from '../market/import/header';
 import { Sources } from '../market/import/sources';
 import { sketchOf } from '../market/sketch';
 import { readBars } from '../workspace/bar-files';
@@ -62,6 +62,11 @@ function proposalsFor(bars: WrittenBars, interval: number | null): Adjustment[] 
   return bars.adjustedClose ? [] : proposeAdjustments(bars, interval);
 }
 
+function describeProposals(proposals: Adjustment[]): string[] {
+  const listed = proposals.map(describeAdjustment).join('; ');
+  return listed ? [`Proposed for adjustment: ${listed}. Each counts as a gain or loss until it is confirmed.`] : [];
+}
+
 export const importDataset: Handler<'importDataset'> = async (input, context) => {
   const { name, files, force, append } = input;
   const { workspace, signal } = context;
@@ -76,6 +81,7 @@ export const importDataset: Handler<'importDataset'> = async (input, context) =>
     const { bars, interval, instrument, notes, leaks, zoneAssumed, options } = read;
     const daysPerYear = input.instrument ? instrument.daysPerYear : proposeDaysPerYear(bars.time, instrument.zone);
     const adjustments = proposalsFor(bars, interval);
+    notes.push(...describeProposals(adjustments));
     const details = {
       name,
       interval,
@@ -97,7 +103,12 @@ export const importDataset: Handler<'importDataset'> = async (input, context) =>
     ...base,
     sample: undefined,
     source: `${base.source.replace(/; last appended: .*/, '')}; last appended: ${sourceOf(files)}`,
-    notes: [...base.notes, ...notes, ...read.notes.map((note) => `${sourceOf(files)}: ${note}`)],
+    notes: [
+      ...base.notes,
+      ...notes,
+      ...describeProposals(proposed),
+      ...read.notes.map((note) => `${sourceOf(files)}: ${note}`),
+    ],
     leaks: [...new Set([...(base.leaks ?? []), ...read.leaks])],
     adjustments: [...base.adjustments, ...proposed],
   };

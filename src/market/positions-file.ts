@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors';
 import { words } from './import/column-names';
-import { findDateOrder, findDecimalMark } from './import/conventions';
+import { type Ambiguous, findDateOrder, findDecimalMark } from './import/conventions';
 import { findHeader } from './import/header';
 import { numbersOf } from './import/numbers';
 import { Roles } from './import/roles';
@@ -25,7 +25,8 @@ async function positionsIn(table: Table, zone: string): Promise<Positions> {
   const named = header.names.findIndex((name) => /^(?:target )?(?:position|pos|target|signal)s?$/.test(words(name)));
   if (named < 0 && numeric.length !== 1) throw new UserError(`${table.name} needs a column called "position".`);
   const index = named < 0 ? numeric[0] : named;
-  const order = await findDateOrder(table, header, columns).catch((error: Error) => {
+  const order = await findDateOrder(table, header, columns).catch((error: Ambiguous) => {
+    if (error.harmless) return error.harmless;
     throw new UserError(error.message.replace(/Give --date-order.*/, 'Write the dates as 2024-07-01.'));
   });
   // A position is never a thousand, so a comma in one is a decimal mark.

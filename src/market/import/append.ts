@@ -43,7 +43,7 @@ export function appendBars(
     fresh.time.length < 5 && interval !== null && !added.ticks && (added.interval ?? interval) % interval === 0;
   if (added.interval !== interval && !isFew) {
     throw new UserError(
-      `The dataset has ${formatInterval(interval)} bars and the new files ${formatInterval(added.interval)}, so they cannot be joined.`,
+      `The dataset has ${formatInterval(interval)} bars and the new files ${formatInterval(added.interval)}, so they cannot be joined. See --interval.`,
     );
   }
   if (Boolean(old.volume) !== Boolean(fresh.volume)) {

@@ -6,17 +6,19 @@ import { columnsOf, EXTRA, type Frame, keepRows } from './frame';
 
 export function repairRanges({ open, high, low, close, place }: Frame, findings: Findings): void {
   let first: number | undefined;
+  let wild = 0;
   for (let row = 0; row < close.length; row++) {
     const [top, bottom] = [Math.max(open[row], close[row]), Math.min(open[row], close[row])];
+    if (high[row] > 5 * low[row] && wild++ === 0) first ??= place[row];
     if (high[row] >= top && low[row] <= bottom) continue;
     findings.add(high[row] < low[row] ? 'highUnderLow' : 'outsideRange', place[row]);
     first ??= place[row];
     [high[row], low[row]] = [Math.max(top, high[row], low[row]), Math.min(bottom, high[row], low[row])];
   }
-  const repaired = findings.count('highUnderLow') + findings.count('outsideRange');
-  if (first !== undefined && repaired > Math.max(3, close.length / 3)) {
+  const unsound = wild + findings.count('highUnderLow') + findings.count('outsideRange');
+  if (first !== undefined && unsound > Math.max(3, close.length / 3)) {
     throw new UserError(
-      `${findings.describe(first, true)}: the high and low do not hold the other prices, as in ${counted(repaired, 'row')} of ${close.length}. The columns may be mixed up: name them with --column.`,
+      `${findings.describe(first, true)}: the four prices do not make a bar, as in ${counted(unsound, 'row')} of ${close.length}. The columns may be mixed up: name them with --column.`,
     );
   }
 }

@@ -42,7 +42,11 @@ const KNOWN = Object.fromEntries(LISTS) as Record<NamedRole, string[]>;
 
 /** Words that make "close" or "volume" some other quantity. */
 const DERIVED =
-  /\d|\b(?:adj|adjusted|prev|previous|next|change|chg|pct|percent|return|ma|sma|ema|avg|average|band|interest|time|date|week|year|ratio|diff|delta|taker|buy|sell|ask|log|lag|target)\b/;
+  /\d|\b(?:adj|adjusted|prev|previous|next|change|chg|pct|percent|return|ma|sma|ema|avg|average|band|interest|time|date|week|year|ratio|diff|delta|taker|buy|sell|ask|log|lag|target|id|int|implied|realized|realised|hist)\b/;
+
+/** Names that count only when they stand alone. */
+const VAGUE =
+  /^(?:first|last|min|max|minimum|maximum|rate|index|period|month|day|start|begin|data|bas|slot|hour|minute)$/;
 
 /** Lower is surer; Infinity if the name does not suggest the role. */
 export function rank(name: string, role: NamedRole): number {
@@ -55,7 +59,9 @@ export function rank(name: string, role: NamedRole): number {
   // "Close (USD)", "BidOpen", "AAPL.High", "mid c".
   const parts = text.split(' ');
   const isMeant = (known: string): boolean =>
-    known.length > 2 ? parts.includes(known) : /^(?:mid|bid)$/.test(parts[0]) && parts[1] === known;
+    known.length > 2
+      ? parts.includes(known) && !VAGUE.test(known)
+      : /^(?:mid|bid)$/.test(parts[0]) && parts[1] === known;
   const within = KNOWN[role].findIndex(isMeant);
   return within < 0 ? Infinity : 100 + within + (parts.includes('bid') ? 0.5 : 0);
 }

@@ -10,7 +10,10 @@ import { type Cell, placeIn, type Table } from './table';
 import { dateReader, type TimeColumns } from './time-columns';
 
 /** A question that this table leaves open. Another file of the same import may answer it. */
-export class Ambiguous extends UserError {}
+export class Ambiguous extends UserError {
+  /** Set where the answer makes no difference to this table, as when its only date is 01/01/2024. */
+  harmless?: DateOrder;
+}
 
 /** The sample, then the whole of some columns, a block at a time. */
 async function* cellsIn(table: Table, { start, sample }: Header, columns: number[]): AsyncGenerator<Cell[]> {
@@ -25,25 +28,39 @@ function firstPlaceOf(table: Table, { start }: Header, cell: Cell): string {
   return `${table.name}, ${placeIn(table, Math.max(row, start))}`;
 }
 
-/** Null where every order reads the dates alike. */
+/** The orders that a date of this shape could be in. */
+function ordersFor(date: string): readonly DateOrder[] {
+  if (/^\d{4}\D|^\d{8}/.test(date)) return [];
+  const hasFullYear = /^[^:]*\b\d{4}\b/.test(date);
+  // A month's name shows its own place, and nobody writes 01.02.2024 with the month first.
+  const mayBeMonthFirst = /(?:^|\s)\d\d?([/-])\d\d?\1\d|^\d\d? \d\d? \d|^\d{6}$/.test(date);
+  if (!mayBeMonthFirst && /^\p{L}{3}/u.test(date)) return ['dmy'];
+  return DATE_ORDERS.filter((order) => (order === 'ymd' ? !hasFullYear : order === 'dmy' || mayBeMonthFirst));
+}
+
+/** Null where the dates begin with a full year. */
 export async function findDateOrder(table: Table, header: Header, { date }: TimeColumns): Promise<DateOrder | null> {
   if (date.form !== 'text' && date.form !== 'short') return null;
-  let readings = DATE_ORDERS.map((order) => ({
+  const reader = (order: DateOrder) => ({
     order,
     read: dateReader(date.form, order),
     failed: 0,
     travelled: 0,
     last: NaN,
-  }));
+  });
+  const dates = header.sample.map((row) => row[date.index] ?? '');
+  const first = dates.find((cell) => DATE_ORDERS.some((order) => reader(order).read(cell)));
+  let readings = ordersFor(String(first)).map(reader);
+  if (readings.length === 0) return null;
+
   let doubtful: Cell | undefined;
   let dated = 0;
   for await (const cells of cellsIn(table, header, [date.index])) {
     for (const cell of cells) {
       const walls = readings.map(({ read }) => read(cell)?.wall ?? NaN);
-      const valid = walls.filter((wall) => !Number.isNaN(wall));
-      if (valid.length === 0) continue;
+      if (walls.every(Number.isNaN)) continue;
       dated++;
-      if (new Set(valid).size > 1) doubtful ??= cell;
+      if (doubtful === undefined && walls.some((wall) => wall !== walls[0])) doubtful = cell;
       readings.forEach((reading, index) => {
         if (Number.isNaN(walls[index])) return void reading.failed++;
         reading.travelled += Math.abs(walls[index] - reading.last) || 0;
@@ -51,27 +68,25 @@ export async function findDateOrder(table: Table, header: Header, { date }: Time
       });
     }
     const fewest = Math.min(...readings.map(({ failed }) => failed));
-    readings = readings.filter(({ failed }) => failed === fewest);
     if (fewest > Math.max(1, 0.01 * dated)) {
       throw new UserError(
         `${table.name} writes some dates with the day first and some with the month first. Save them all one way.`,
       );
     }
+    readings = readings.filter(({ failed }) => failed === fewest);
     // Taking the day for the year makes a year pass with each day.
     const shortest = Math.min(...readings.map(({ travelled }) => travelled));
     readings = readings.filter(({ travelled }) => shortest === 0 || travelled < 100 * shortest);
-    // Nobody writes 01.02.2024 with the month first.
-    if (/^\d\d?\.\d\d?\./.test(String(doubtful)) && readings[0].order === 'dmy')
-      readings = readings.filter(({ order }) => order !== 'mdy');
     if (readings.length === 1) return readings[0].order;
-    if (doubtful === undefined) return readings.length === DATE_ORDERS.length ? null : readings[0].order;
   }
-  const choices = readings.map(
-    ({ order, read }) => `${order} for ${formatTime(read(doubtful ?? '')?.wall ?? 0).slice(0, 10)}`,
+
+  const shown = dates.find((cell) => new Set(readings.map(({ read }) => read(cell)?.wall)).size > 1) ?? doubtful ?? '';
+  const choices = readings.map(({ order, read }) => `${order} for ${formatTime(read(shown)?.wall ?? 0).slice(0, 10)}`);
+  const error = new Ambiguous(
+    `${firstPlaceOf(table, header, shown)}: "${shown}" can be read in more than one order, and no other date settles which. Give --date-order ${choices.join(', or ')}.`,
   );
-  throw new Ambiguous(
-    `${firstPlaceOf(table, header, doubtful ?? '')}: "${doubtful}" could have the day or the month first, and no other date settles it. Give --date-order ${choices.join(', or ')}.`,
-  );
+  if (doubtful === undefined) error.harmless = readings[0].order;
+  throw error;
 }
 
 const isUngrouped = (cell: Cell): boolean => /^\d{4,}$/.test(String(cell));

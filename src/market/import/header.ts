@@ -20,6 +20,14 @@ export interface Header {
   sample: Cell[][];
 }
 
+export const columnLabel = ({ names }: Header, index: number): string => names[index] || `column ${index + 1}`;
+
+export const listColumns = (header: Header): string =>
+  header.names
+    .slice(0, 20)
+    .map((_, index) => columnLabel(header, index))
+    .join(', ');
+
 const SAMPLE_ROWS = 400;
 
 const isValue = (cell: Cell): boolean => isNumber(cell) || isDateText(String(cell));
@@ -34,8 +42,9 @@ function findRows({ head, hasNames }: Table): { row: number; start: number } {
   const width = filledWidth(head[firstFull]);
   const scores = head.slice(0, firstFull).map((row, index) => {
     const labels = row.filter((cell) => !isMissing(cell) && !isValue(cell));
-    const isNames = labels.length > values[index] && labels.length > width / 2 - 1 && filledWidth(row) >= width - 1;
-    return isNames ? 1 + labels.filter((label) => isKnownName(String(label))).length : 0;
+    const known = labels.filter((label) => isKnownName(String(label))).length;
+    const spansTable = labels.length > width / 2 - 1 && filledWidth(row) >= width - 1;
+    return labels.length > values[index] && (spansTable || known > 2) ? 1 + known : 0;
   });
   const best = Math.max(1, ...scores);
   // Names that nobody knows are those nearest the data; known ones come above a row of units.

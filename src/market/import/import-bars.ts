@@ -1,10 +1,11 @@
 // The whole of an import, short of storing it: sources in, sound bars and a report out.
 import { UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
-import { COLUMN_ROLES, type ReadingOptions } from '../../contract/importing';
+import { COLUMN_ROLES } from '../../contract/importing';
 import type { Instrument } from '../../contract/instrument';
-import { DAY, formatInterval, SECOND } from '../../contract/time';
+import { DAY, formatInterval, HOUR, SECOND } from '../../contract/time';
 import type { WrittenBars } from '../bars';
+import { findBarReader } from './bar-readers';
 import {
   dropDuplicates,
   dropEmptyColumns,
@@ -19,7 +20,7 @@ import { findLeaks, noteGaps, noteLateStamps, noteSpikes } from './inspect';
 import type { Layout } from './layout';
 import { type FileRead, type Plan, readFiles } from './read-files';
 import { gridOf, parseInterval, resample, usualStep } from './resample';
-import { columnLabel } from './roles';
+import { columnLabel } from './header';
 import type { Source } from './sources';
 
 export interface Imported {
@@ -73,6 +74,20 @@ function describeColumns({ header, roles }: Layout): string {
   return `Read ${used.join(', ')}.${ignored.length > 0 ? ` Not used: ${ignored.join(', ')}.` : ''}`;
 }
 
+function noteZone(files: FileRead[], zone: string | undefined, findings: Findings): void {
+  const stated = files.find(({ layout }) => layout.statesZone)?.layout.zone;
+  if (stated !== undefined) {
+    const clock = typeof stated === 'string' ? stated : `UTC${stated < 0 ? '' : '+'}${stated / HOUR}`.replace('+0', '');
+    findings.remark(`The file says that its times are in ${clock}, and they were read so.`);
+  }
+  if (!files.some(({ usedZone }) => usedZone)) return;
+  findings.remark(
+    zone
+      ? `The times name no zone, and were read as ${zone} time.`
+      : 'The times name no zone, and were taken as UTC. If they are local times, import them with --zone.',
+  );
+}
+
 /** Some vendors end a bar a millisecond early. */
 function moveToOpen({ time }: Frame, interval: number): void {
   for (let row = 0; row < time.length; row++) {
@@ -85,7 +100,12 @@ export async function importBars(sources: Source[], { options, clock, monitor, p
   const wanted = options.interval === undefined ? undefined : parseInterval(options.interval);
   const grid = wanted ? gridOf(wanted, clock) : null;
   const findings = new Findings();
-  const { frame: asRead, files } = await readFiles(sources, { options, grid, findings, monitor, preview });
+  const plan = { options, grid, findings, monitor, preview };
+  const claimed = await (await findBarReader(sources))?.read(sources, plan);
+  if (claimed)
+    return { ...claimed, ticks: true, resampled: true, zoneAssumed: false, leaks: [], notes: findings.notes };
+
+  const { frame: asRead, files } = await readFiles(sources, plan);
   const { ticks, stampedAtClose, roles } = files[0].layout;
   const rows = files.reduce((sum, file) => sum + file.rows, 0);
   const zoneAssumed = options.zone === undefined && files.some(({ usedZone }) => usedZone);
@@ -117,9 +137,7 @@ export async function importBars(sources: Source[], { options, clock, monitor, p
       );
     } else if (!options.stamp) noteLateStamps(frame, interval, clock.zone, findings);
   }
-  if (zoneAssumed && (interval ?? 0) < DAY) {
-    findings.remark('The times name no zone, and were taken as UTC. If they are local times, import them with --zone.');
-  }
+  if ((interval ?? 0) < DAY) noteZone(files, options.zone, findings);
 
   const resampled = grid !== null && grid.interval !== interval;
   if (resampled) {

@@ -2,7 +2,7 @@
 import type { ColumnRole, DateOrder, DecimalMark, ReadingOptions } from '../../contract/importing';
 import { DAY } from '../../contract/time';
 import { isClosingTime } from './column-names';
-import { findDateOrder, findDecimalMark, statedZone } from './conventions';
+import { type Ambiguous, findDateOrder, findDecimalMark, statedZone } from './conventions';
 import { findHeader, type Header } from './header';
 import { Roles } from './roles';
 import { blockOfRows, commonest, shareOf, type Table } from './table';
@@ -41,9 +41,15 @@ export async function findLayout(
   const roles = new Roles(table.name, header, options);
   watch?.(header, roles);
   const times = roles.findTimes();
-  const dateOrder = options.dateOrder ?? (await settle('dateOrder', findDateOrder(table, header, times)));
+  let harmless: DateOrder | undefined;
+  const dateOrder =
+    options.dateOrder ??
+    (await settle('dateOrder', findDateOrder(table, header, times)).catch((error: Ambiguous) => {
+      if (!(harmless = error.harmless)) throw error;
+      return null;
+    }));
   const decimal = options.decimal ?? (await settle('decimal', findDecimalMark(table, header, roles.numericColumns())));
-  const order: DateOrder = dateOrder ?? 'ymd';
+  const order = dateOrder ?? harmless ?? 'ymd';
   const mark = decimal ?? 'point';
 
   const probe = new TimeReader(times, { order, zone: 0, newestFirst: false, ticks: true }, () => table.name);
@@ -63,6 +69,8 @@ export async function findLayout(
 
   const { ofColumn, ofTitle } = statedZone(table, header, times);
   const stated = ofColumn ?? (options.zone === undefined ? ofTitle : undefined);
+  // Dates with points or month names say nothing of how another file orders 01/02/2024.
+  const isNumeric = /^\d+[/-]\d+[/-]|^\d{6}$/.test(String(header.sample[0][times.date.index]));
   const zone = stated ?? options.zone ?? 'UTC';
   return {
     header,
@@ -77,6 +85,6 @@ export async function findLayout(
     newestFirst,
     ticks,
     stampedAtClose: isClosingTime(header.names[times.date.index]),
-    shown: { dateOrder: dateOrder ?? undefined, decimal: decimal ?? undefined },
+    shown: { dateOrder: (isNumeric && dateOrder) || undefined, decimal: decimal ?? undefined },
   };
 }

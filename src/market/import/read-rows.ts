@@ -2,10 +2,10 @@
 import { UserError } from '../../contract/errors';
 import type { ColumnRole } from '../../contract/importing';
 import { EXTRA, type Frame, keepRows } from './frame';
-import type { FindingKind, Findings } from './findings';
+import { counted, type FindingKind, type Findings } from './findings';
 import type { Layout } from './layout';
 import { isMissing, numbersOf, parseSide } from './numbers';
-import { columnLabel } from './roles';
+import { columnLabel } from './header';
 import { type Block, type Cell, filledWidth, isBlank, placeIn, type Table } from './table';
 import { TimeReader } from './time-columns';
 
@@ -21,7 +21,8 @@ function extraNames({ header, roles }: Layout): Map<number, string> {
         .replace(/^[ =+@-]+/, '')
         .slice(0, 60)
         .trim() || `column ${index + 1}`;
-    let name = plain;
+    // An export writes the extra columns beside these.
+    let name = /^(?:time|open|high|low|close|price|volume|adj_close)$/i.test(plain) ? `other ${plain}` : plain;
     for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${plain} ${copy}`;
     taken.add(name.toLowerCase());
     names.set(index, name);
@@ -93,10 +94,8 @@ export class RowReader {
   /** A few bad rows are the file's fault. Many mean that it is being read the wrong way. */
   private refuseIfMisread(allowed: number): void {
     const { count, first } = this.unreadable;
-    if (count > allowed)
-      throw new UserError(
-        `${first}, and ${count - 1} more rows cannot be read.`.replace(', and 0 more rows cannot be read', ''),
-      );
+    if (count <= allowed) return;
+    throw new UserError(`${first}${count > 1 ? `; ${counted(count, 'row')} cannot be read` : ''}.`);
   }
 
   private read(block: Block): Frame {
@@ -176,7 +175,7 @@ export class RowReader {
 
   private drop(block: Block, frame: Frame, row: number): false {
     const { at, layout } = this;
-    const counted = (kind: FindingKind, complaint?: string): false => {
+    const dropAs = (kind: FindingKind, complaint?: string): false => {
       this.findings.add(kind, frame.place[row]);
       if (complaint && this.unreadable.count++ === 0)
         this.unreadable.first = `${this.where(block.start + row)}: ${complaint}`;
@@ -184,23 +183,23 @@ export class RowReader {
     };
     const quoted = (index: number): string => `"${String(cellAt(block, index, row)).slice(0, 40)}"`;
     const cells = block.rows?.[row];
-    if (cells && isBlank(cells)) return counted('blank');
+    if (cells && isBlank(cells)) return dropAs('blank');
     if (Number.isNaN(frame.time[row])) {
       // Totals, disclaimers and a header written again are no sign of a misreading.
       const isDated = /^\W*\d/.test(String(cellAt(block, layout.times.date.index, row)));
       const written = [at.date, at.time].flatMap((index) => (index === undefined ? [] : [quoted(index)])).join(' ');
-      return counted(
+      return dropAs(
         'noTime',
         isDated || frame.close[row] > 0 ? `${written} is not a time like the others (see --date-order)` : undefined,
       );
     }
     if (cells && this.isRagged(cells))
-      return counted('ragged', `the row has ${cells.length} cells, not ${layout.header.width}`);
+      return dropAs('ragged', `the row has ${cells.length} cells, not ${layout.header.width}`);
     const roles = (['open', 'high', 'low', 'close'] as const).filter((role) => Number.isNaN(frame[role][row]));
     const indexes = roles.map((role) => at[role] ?? at.close ?? at.price ?? 0);
     const unreadable = indexes.find((index) => !isMissing(cellAt(block, index, row)));
-    if (unreadable === undefined) return counted(roles.length > 0 ? 'missingPrice' : 'notPositive');
-    return counted(
+    if (unreadable === undefined) return dropAs(roles.length > 0 ? 'missingPrice' : 'notPositive');
+    return dropAs(
       'unreadablePrice',
       `${quoted(unreadable)} is not a number with a decimal ${layout.mark} (see --decimal)`,
     );

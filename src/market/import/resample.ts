@@ -2,7 +2,7 @@
 import { UserError } from '../../contract/errors';
 import type { Instrument } from '../../contract/instrument';
 import { DAY, HOUR, MINUTE, SECOND } from '../../contract/time';
-import { clockTime, fromWallClock, wallClock } from '../clock';
+import { clockTime, fromWallClock, wallClock, zoneOffset } from '../clock';
 import { isAdditive } from './column-names';
 import { columnsOf, EXTRA, type Frame } from './frame';
 
@@ -29,18 +29,23 @@ export interface Grid {
 
 /** Bars are cut on the instrument's clock, counting from the end of its day. Weeks hold Monday to Sunday. */
 export function gridOf(interval: number, { zone, dayEnd }: Pick<Instrument, 'zone' | 'dayEnd'>): Grid {
-  const toWall = wallClock(zone);
+  const floorTo = (time: number, origin: number): number => Math.floor((time - origin) / interval) * interval + origin;
+  const [toWall, toWallEarlier] = [wallClock(zone), wallClock(zone)];
+  if (interval <= HOUR || interval % HOUR !== 0) {
+    // Such bars keep their length when clocks change, so only the zone's odd minutes count.
+    const origin = -(zoneOffset(zone, Date.UTC(2020, 0) * 1000) % HOUR);
+    return { interval, startOf: (time) => floorTo(time, origin) };
+  }
   const shift = clockTime(dayEnd);
   // 1970 began on a Thursday, and a day that ends in the evening began on the evening before.
-  const origin =
-    interval <= HOUR ? 0 : (interval % WEEK === 0 ? 4 * DAY : 0) + (shift >= 12 * HOUR ? shift - DAY : shift);
-  let [lastWall, lastStart] = [NaN, NaN];
+  const origin = (interval % WEEK === 0 ? 4 * DAY : 0) + (shift >= 12 * HOUR ? shift - DAY : shift);
+  let [lastFloor, lastStart] = [NaN, NaN];
   const startOf = (time: number): number => {
     const wall = toWall(time);
-    const floor = Math.floor((wall - origin) / interval) * interval + origin;
-    // Short bars tell the two passes of a repeated hour apart; a longer one holds both.
-    if (interval <= HOUR) return time - (wall - floor);
-    if (floor !== lastWall) [lastWall, lastStart] = [floor, fromWallClock(zone, floor)];
+    // The second pass of a repeated hour goes with the end of the first.
+    const isRepeat = toWallEarlier(time - HOUR) === wall;
+    const floor = floorTo(isRepeat ? (Math.floor(wall / HOUR) + 1) * HOUR - 1 : wall, origin);
+    if (floor !== lastFloor) [lastFloor, lastStart] = [floor, fromWallClock(zone, floor)];
     return lastStart;
   };
   return { interval, startOf };

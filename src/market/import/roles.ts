@@ -1,18 +1,14 @@
 // Which column is which: from the user's word first, then from names, then from what the columns hold.
 import { UserError } from '../../contract/errors';
 import { type ColumnRole, columnRole, type DecimalMark, type ReadingOptions } from '../../contract/importing';
-import { isBookkeeping, isClosingTime, isSideTime, type NamedRole, rank, words } from './column-names';
+import { isBookkeeping, type NamedRole, rank, words } from './column-names';
 import { findPrices, isCounter, isTurnover, roughness } from './column-shapes';
-import type { Header } from './header';
+import { type Header, listColumns } from './header';
 import { isMissing, isNumber, parseNumber, parseSide } from './numbers';
 import { isDateText } from './stamps';
-import { type Cell, shareOf } from './table';
-import { clockFormOf, dateFormOf, type TimeColumns } from './time-columns';
-
-export const columnLabel = ({ names }: Header, index: number): string => names[index] || `column ${index + 1}`;
-
-const lowest = (indexes: number[], score: (index: number) => number): number | undefined =>
-  indexes.filter((index) => score(index) < Infinity).sort((a, b) => score(a) - score(b))[0];
+import { type Cell, lowest, shareOf } from './table';
+import { dateFormOf, type TimeColumns } from './time-columns';
+import { findTimeColumns } from './time-roles';
 
 /** Gives the columns of one table their roles, a kind at a time. */
 export class Roles {
@@ -48,17 +44,11 @@ export class Roles {
       ? names.indexOf(wanted)
       : names.findIndex((name) => words(name) === words(wanted));
     const index = /^\d+$/.test(wanted) ? Number(wanted) - 1 : named;
-    if (!(index in names)) throw new UserError(`${this.file} has no column "${wanted}". It has: ${this.listed()}.`);
+    if (!(index in names))
+      throw new UserError(`${this.file} has no column "${wanted}". It has: ${listColumns(this.header)}.`);
     if (this.has(role) && role !== 'extra' && role !== 'ignore')
       throw new UserError(`Two columns were given as the ${role}.`);
     this.give(index, role);
-  }
-
-  private listed(): string {
-    return this.header.names
-      .map((_, index) => columnLabel(this.header, index))
-      .slice(0, 20)
-      .join(', ');
   }
 
   private has = (role: ColumnRole): boolean => this.roles.includes(role);
@@ -71,80 +61,14 @@ export class Roles {
   }
 
   findTimes(): TimeColumns {
-    const given = this.has('date') ? this.roles.indexOf('date') : this.roles.indexOf('time');
-    const { names } = this.header;
-    const forms = this.cells.map((cells, index) =>
-      dateFormOf(cells.slice(0, 50), index === given || this.rank(index, 'date') < Infinity),
-    );
-    const dated = this.free().filter((index) => forms[index]);
-    const isStampedInFull = (index: number): boolean =>
-      forms[index] === 'epoch' || /\d:\d/.test(String(this.cells[index][0]));
-    const doubt = (index: number): number => {
-      const unnamed = this.rank(index, 'date') === Infinity;
-      const mayBeOther =
-        unnamed && forms[index] === 'epoch' && (names[index] !== '' || Number(this.cells[index][0]) < 1e11);
-      const isOtherTime = isClosingTime(names[index]) || isSideTime(names[index]);
-      return 8 * Number(mayBeOther) + 4 * Number(isOtherTime) + 2 * Number(unnamed) + Number(!isStampedInFull(index));
-    };
-    // Under a name of its own, a number that could be a time is a volume or an id, unless it keeps its order.
-    const keepsOrder = (index: number): boolean => {
-      const steps = this.cells[index].slice(1).map((cell, row) => Number(cell) - Number(this.cells[index][row]));
-      return (
-        Math.min(
-          shareOf(steps, (step) => step > 0),
-          shareOf(steps, (step) => step < 0),
-        ) < 0.1
-      );
-    };
-    const candidates = dated.filter(
-      (index) => forms[index] === 'text' || this.rank(index, 'date') < Infinity || keepsOrder(index),
-    );
-    const index = given >= 0 ? given : lowest(candidates, doubt);
-    const form = index === undefined ? null : forms[index];
-    if (index === undefined || !form) {
-      const suspect = index ?? lowest(this.free(), (other) => this.rank(other, 'date'));
-      throw new UserError(
-        suspect === undefined
-          ? `${this.file} has no column of dates among ${this.listed()}. Name it with --column date=COLUMN.`
-          : `${this.file}: "${this.cells[suspect][0] ?? ''}" in ${columnLabel(this.header, suspect)} is not a date that Holdout reads. Write it as 2024-07-01 13:30:00.`,
-      );
-    }
-    this.give(index, 'date');
-    for (const other of candidates)
-      if (other !== index && this.rank(other, 'volume') === Infinity) this.give(other, 'ignore');
-
-    const dates = this.cells[index].map(String);
-    const hasClock =
-      form === 'epoch' ||
-      dates.some((text) =>
-        /^\d{10,}$|^\d+[.,]\d+$|(?!00:00(?::00)?(?![\d:]))(?<![\d:+-])\d\d?:\d\d|\d[ -]?[ap]m$|^\d{8}[ T]\d/i.test(
-          text,
-        ),
-      );
-    if (!this.has('time') && !hasClock) {
-      const isNamed = (other: number): boolean => this.rank(other, 'time') < Infinity;
-      const isClock = (other: number): boolean => {
-        const clockForm = clockFormOf(this.cells[other], isNamed(other));
-        return (
-          clockForm === 'text' || (clockForm !== null && (isNamed(other) || (other === index + 1 && !names[other])))
-        );
-      };
-      this.give(this.free().find(isClock), 'time');
-      const unread = this.free().find((other) => this.rank(other, 'time') < 100 && this.cells[other].length > 0);
-      if (!this.has('time')) this.give(unread, 'time');
-    }
-    const clock = this.roles.indexOf('time');
-    if (clock < 0) return { date: { index, form } };
-    const clockForm = clockFormOf(this.cells[clock], true);
-    if (!clockForm) {
-      throw new UserError(
-        `${this.file}: "${this.cells[clock][0] ?? ''}" in ${columnLabel(this.header, clock)} is not a time of day. Leave it out with --column ignore=${clock + 1}.`,
-      );
-    }
-    return { date: { index, form }, clock: { index: clock, form: clockForm } };
+    const { date, clock, others } = findTimeColumns(this.file, this.header, this.cells, this.roles);
+    for (const index of others) this.give(index, 'ignore');
+    this.give(date.index, 'date');
+    this.give(clock?.index, 'time');
+    return { date, clock };
   }
 
-  /** The cells that show which decimal mark the table uses. */
+  /** The columns that show which decimal mark the table uses. */
   numericColumns(): number[] {
     const isValue = (index: number): boolean => !['date', 'time', 'ignore'].includes(this.roles[index] ?? '');
     return [...this.roles.keys()].filter((index) => isValue(index) && this.isNumeric(index));
@@ -161,7 +85,7 @@ export class Roles {
     const price = this.roles.indexOf(this.has('close') ? 'close' : 'price');
     if (price < 0) {
       throw new UserError(
-        `${this.file} has no closing or trade price among ${this.listed()}. Name it with --column close=COLUMN.`,
+        `${this.file} has no closing or trade price among ${listColumns(this.header)}. Name it with --column close=COLUMN.`,
       );
     }
     if (!this.has('volume')) this.findVolume(values, price);

@@ -1,6 +1,7 @@
 // Dates and times as people and programs write them.
 import type { DateOrder } from '../../contract/importing';
 import { DAY, HOUR, MINUTE, SECOND } from '../../contract/time';
+import { PLAIN_NUMBER } from './numbers';
 
 export interface Reading {
   /** What the clock showed, in microseconds. */
@@ -115,8 +116,6 @@ export function stampParser(order: DateOrder): (text: string) => Reading | null 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 const PARSERS = DATE_ORDERS.map(stampParser);
 
-/** Whether text that is not a bare number is a date in some order. */
+/** Whether text that is not a number is a date in some order. */
 export const isDateText = (text: string): boolean =>
-  text.length < 80 &&
-  /\d\D+\d+\D|^\d{8}\D|\p{L}.*\d\D+\d|\d\p{L}{3}\d|^\d{4}-\d\d$/u.test(text) &&
-  PARSERS.some((parse) => parse(text));
+  text.length < 80 && !PLAIN_NUMBER.test(text) && PARSERS.some((parse) => parse(text));

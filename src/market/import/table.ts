@@ -102,3 +102,7 @@ export function commonest<Item>(items: Iterable<Item>): { item: Item | undefined
 export function shareOf<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number {
   return items.filter(test).length / (items.length || 1);
 }
+
+/** The first index with the lowest score; none where every score is Infinity. */
+export const lowest = (indexes: number[], score: (index: number) => number): number | undefined =>
+  indexes.filter((index) => score(index) < Infinity).sort((a, b) => score(a) - score(b))[0];

@@ -22,7 +22,9 @@ const SERIAL_OF_1970 = 25569;
 
 function numberIn(cell: Cell): number {
   if (typeof cell === 'number') return cell;
-  const text = cell.replace(/^(\d{1,3})((?:[, .]\d{3}){2,})$/, (digits) => digits.replace(/\D/g, '')).replace(',', '.');
+  const text = cell
+    .replace(/^(\d{1,3})((?:[,\s.]\d{3}){2,})$/, (digits) => digits.replace(/\D/g, ''))
+    .replace(',', '.');
   return PLAIN_NUMBER.test(text) ? Number(text) : NaN;
 }
 
@@ -54,11 +56,15 @@ export function dateFormOf(cells: Cell[], known: boolean): DateForm | null {
 /** A spreadsheet stores a time of day as a moment of its day zero. */
 const withoutDayZero = (cell: Cell): string => String(cell).replace(/^(?:1899-12-3\d|190[04]-01-01)T/, '');
 
+/** Less what a spreadsheet adds to a time that it takes for a number. */
+const clockDigits = (cell: Cell): string => String(cell).replace(/[.,]0$|[,\s](?=\d{3}$)/g, '');
+
 export function clockFormOf(cells: Cell[], known: boolean): ClockForm | null {
-  const isClock = (text: string): boolean => /:|m$/i.test(text) && !Number.isNaN(parseClock(text));
+  const isClock = (text: string): boolean =>
+    (known ? /:|m$|\..*\./i : /:|m$/i).test(text) && !Number.isNaN(parseClock(text));
   if (shareOf(cells.map(withoutDayZero), isClock) > 0.7) return 'text';
   if (known && cells.some(numberIn) && cells.map(numberIn).every((value) => value >= 0 && value < 1)) return 'share';
-  const whole = cells.map(String).filter((text) => /^\d{1,9}$/.test(text));
+  const whole = cells.map(clockDigits).filter((text) => /^\d{1,9}$/.test(text));
   if (whole.length <= 0.7 * cells.length) return null;
   const longest = Math.max(...whole.map((text) => text.length));
   const form = ([2, 4, 6, 9] as const).find((digits) => digits >= longest) ?? 9;
@@ -71,7 +77,7 @@ export function clockFormOf(cells: Cell[], known: boolean): ClockForm | null {
 function readClock(cell: Cell, form: ClockForm): number {
   if (form === 'text') return parseClock(withoutDayZero(cell));
   if (form === 'share') return Math.round((numberIn(cell) * DAY) / SECOND) * SECOND;
-  const digits = String(cell).padStart(form, '0');
+  const digits = clockDigits(cell).padStart(form, '0');
   return cell !== '' && digits.length === form ? parseClock(digits) : NaN;
 }
 
@@ -84,7 +90,7 @@ function epochReader(): (value: number) => number {
     const likely = size < 1e10 ? 1e6 : size < 1e13 ? 1e3 : size < 1e16 ? 1 : 1e-3;
     // Near 1970 every unit gives small numbers, so a change of unit has to bring the time closer to the last.
     const keeps =
-      likely !== unit && Math.abs(inUnit(value, unit) - previous) < Math.abs(inUnit(value, likely) - previous);
+      likely !== unit && Math.abs(inUnit(value, unit) - previous) <= Math.abs(inUnit(value, likely) - previous);
     const time = inUnit(value, keeps ? unit : likely);
     const isPlaceholder = value === 0 && !(Math.abs(previous) < 40 * DAY);
     if (isPlaceholder || !(time > EARLIEST && time < LATEST)) return NaN;
