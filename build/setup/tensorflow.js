@@ -21,6 +21,11 @@ function buildAgainstCondaForge() {
   mkdirSync(deps);
   for (const folder of ['include', 'lib']) symlinkSync(join(condaPrefix, folder), join(deps, folder));
   runScript('build-addon-from-source');
+
+  // A process keeps the first libstdc++ that it loads. DuckDB comes first, and would take the system's older one.
+  const besideDuckDb = join(root, 'node_modules', '@duckdb', `node-bindings-linux-${process.arch}`, 'libstdc++.so.6');
+  rmSync(besideDuckDb, { force: true });
+  symlinkSync(join(condaPrefix, 'lib', 'libstdc++.so.6'), besideDuckDb);
 }
 
 /** Tries once for each install of the packages. The app works without the library, so failing is not an error. */

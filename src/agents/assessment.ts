@@ -56,8 +56,8 @@ export function readAssessment(result: Float64Array): Assessment {
   return { train, validation: validation.bars > 0 ? validation : null };
 }
 
-/** Profit less one deviation of luck, so that a checkpoint must beat staying flat by more than chance easily gives. */
+/** Profit less two deviations of luck, so that a checkpoint must beat staying flat by more than chance easily gives. */
 export function scoreOf({ train, validation }: Assessment): number {
   const { netProfit, luck } = validation ?? train;
-  return netProfit - luck;
+  return netProfit - 2 * luck;
 }

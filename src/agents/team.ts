@@ -9,6 +9,7 @@ export type Crew = (task: number, part: number) => void;
 const TASK = 0;
 const FIRST = 1;
 const ISSUED = 2;
+const DISBANDED = 3;
 const CLAIMED = 16;
 const FINISHED = 32;
 
@@ -46,9 +47,9 @@ function doParts(crew: Crew, control: Int32Array): number {
   }
 }
 
-/** The life of a helper thread, until it is terminated. */
-export function serve(crew: Crew, control: Int32Array): never {
-  for (;;) changes(control, ISSUED, doParts(crew, control));
+/** The life of a helper thread. */
+export function serve(crew: Crew, control: Int32Array): void {
+  while (Atomics.load(control, DISBANDED) === 0) changes(control, ISSUED, doParts(crew, control), WAIT_SLICE_MS);
 }
 
 /** The calling thread and its helpers, working through one task at a time. */
@@ -73,10 +74,17 @@ export class Team {
   /** Lends a team for some work, and ends its threads however that work ends. */
   static async with<Result>(crew: Crew, threads: number, setup: unknown, work: (team: Team) => Promise<Result>) {
     const team = new Team(crew, threads, setup);
+    const ended = Promise.all(team.helpers.map((helper) => new Promise((resolve) => helper.on('exit', resolve))));
     try {
       return await work(team);
+    } catch (error) {
+      // Only as a last resort: Electron logs an error for a thread that is terminated while it starts.
+      for (const helper of team.helpers) void helper.terminate();
+      throw error;
     } finally {
-      await Promise.all(team.helpers.map((helper) => helper.terminate()));
+      Atomics.store(team.control, DISBANDED, 1);
+      Atomics.notify(team.control, ISSUED);
+      await ended;
     }
   }
 
@@ -88,7 +96,7 @@ export class Team {
     Atomics.notify(control, ISSUED, parts - 1);
     const issued = doParts(this.crew, control);
 
-    for (let slices = 0; !this.failure; ) {
+    for (let slices = 0; !this.failure;) {
       const finished = Atomics.load(control, FINISHED);
       if (finished === issued) return;
       if (changes(control, FINISHED, finished, WAIT_SLICE_MS)) continue;

@@ -20,7 +20,7 @@ function paper(name: string, about: string, network: Partial<Settings>): Preset 
     gamma: 0.8,
     entropy: 0.01,
   } as const;
-  const unregularised = { sparsity: 0, weightDecay: 0, averaging: 0 };
+  const unregularised = { sparsity: 0, weightDecay: 0, averaging: 0, caution: 0 };
   return {
     agent: 'a3c',
     summary: `Architecture ${name} of the A3C paper, with its settings: ${about}.`,

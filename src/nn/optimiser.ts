@@ -4,8 +4,8 @@ import type { Tensor } from './spec';
 const DECAY = 0.99;
 const EPSILON = 1e-6;
 const LONGEST_GRADIENT = 40;
-/** Sound runs keep the root mean square of their weights under 1. By 10, every tanh and gate is pinned. */
-const DIVERGED = 10;
+/** Sound runs keep the root mean square of their weights under 1. By 5, every tanh and gate is pinned. */
+const DIVERGED = 5;
 /** The root mean square at which an input's weights feel half of sparsity's pull. */
 const ESTABLISHED = 0.05;
 

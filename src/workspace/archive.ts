@@ -1,5 +1,7 @@
 // Models, checkpoints and cached decisions are each a zip of one JSON manifest and some arrays of numbers.
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { crc32 } from 'node:zlib';
+import { strToU8, zipSync } from 'fflate';
+import yauzl from 'yauzl';
 
 const MANIFEST = 'manifest.json';
 
@@ -17,25 +19,35 @@ export function pack(manifest: unknown, arrays: Record<string, Numbers>): Uint8A
   );
 }
 
-/** Throws whatever the zip or JSON reader throws, and a RangeError before unpacking more than `mostBytes`. */
-export function unpack(zip: Uint8Array, mostBytes = Infinity): { manifest: unknown; array(name: string): Numbers } {
-  let bytes = 0;
-  const entries = unzipSync(zip, {
-    filter({ originalSize }) {
-      if ((bytes += originalSize) > mostBytes) throw new RangeError(`it unpacks to over ${mostBytes / 2 ** 20} MiB`);
-      return true;
-    },
-  });
-  const entry = (name: string): Uint8Array => {
-    if (!entries[name]) throw new Error(`it has no ${name}`);
-    return entries[name];
+export interface Archive {
+  manifest: unknown;
+  array(name: string): Numbers;
+}
+
+/** Throws on any damage, and before unpacking more than `mostBytes`. */
+export async function unpack(bytes: Uint8Array, mostBytes = Infinity): Promise<Archive> {
+  const zip = await yauzl.fromBufferPromise(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+  const entries = new Map<string, Uint8Array>();
+  let total = 0;
+  for await (const entry of zip.eachEntry()) {
+    if ((total += entry.uncompressedSize) > mostBytes) throw new Error(`it unpacks to over ${mostBytes / 2 ** 20} MiB`);
+    const content = new Uint8Array(entry.uncompressedSize);
+    let filled = 0;
+    for await (const chunk of await zip.openReadStreamPromise(entry))
+      content.set(chunk, (filled += chunk.length) - chunk.length);
+    if (crc32(content) !== entry.crc32) throw new Error(`the checksum of its ${entry.fileName} is wrong`);
+    entries.set(entry.fileName, content);
+  }
+  const contentOf = (name: string): Uint8Array => {
+    const content = entries.get(name);
+    if (!content) throw new Error(`it has no ${name}`);
+    return content;
   };
   return {
-    manifest: JSON.parse(strFromU8(entry(MANIFEST))),
-    // The copy aligns the bytes, and frees them from the rest of the file.
+    manifest: JSON.parse(new TextDecoder().decode(contentOf(MANIFEST))),
     array: (name) =>
-      entries[`${name}.f64`]
-        ? new Float64Array(new Uint8Array(entry(`${name}.f64`)).buffer)
-        : new Float32Array(new Uint8Array(entry(`${name}.f32`)).buffer),
+      entries.has(`${name}.f64`)
+        ? new Float64Array(contentOf(`${name}.f64`).buffer)
+        : new Float32Array(contentOf(`${name}.f32`).buffer),
   };
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pack, unpack } from './archive';
+import { type Archive, pack, unpack } from './archive';
 import { namesIn, writeAtomically } from './files';
 
 const MOST_BYTES = 2 * 2 ** 30;
@@ -16,10 +16,10 @@ export const isCached = (workspace: string, key: string): boolean => existsSync(
 export async function readCached<Value>(
   workspace: string,
   key: string,
-  interpret: (archive: ReturnType<typeof unpack>) => Value,
+  interpret: (archive: Archive) => Value,
 ): Promise<Value | null> {
   try {
-    return interpret(unpack(await readFile(cachePath(workspace, key))));
+    return interpret(await unpack(await readFile(cachePath(workspace, key))));
   } catch {
     return null;
   }

@@ -31,9 +31,9 @@ export function encodeModel({ info, members }: ModelFile): Uint8Array {
   return pack(manifest, Object.fromEntries(members.map(({ weights }, index) => [`members/${index}/weights`, weights])));
 }
 
-export function decodeModel(bytes: Uint8Array, fileName: string): ModelFile {
+export async function decodeModel(bytes: Uint8Array, fileName: string): Promise<ModelFile> {
   try {
-    const { manifest, array } = unpack(bytes, MOST_BYTES);
+    const { manifest, array } = await unpack(bytes, MOST_BYTES);
     refuseNewerFormat(`The model file ${fileName}`, (manifest as { format?: unknown } | null)?.format, FORMAT);
     const parsed = manifestSchema.parse(manifest);
     const members = parsed.members.map((member, index) => ({ ...member, weights: array(`members/${index}/weights`) }));

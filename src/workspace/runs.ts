@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors';
-import { pack, unpack } from './archive';
+import { type Archive, pack, unpack } from './archive';
 import { namesIn, refuseNewerFormat, writeAtomically } from './files';
 
 const FORMAT = 1;
@@ -29,12 +29,12 @@ export function refuseUnknownRun(workspace: string, name: string): void {
 export async function readRun<Run>(
   workspace: string,
   name: string,
-  interpret: (archive: ReturnType<typeof unpack>) => Run,
+  interpret: (archive: Archive) => Run,
 ): Promise<Run> {
   refuseUnknownRun(workspace, name);
   const bytes = await readFile(runPath(workspace, name));
   try {
-    const archive = unpack(bytes);
+    const archive = await unpack(bytes);
     refuseNewerFormat(`The checkpoint of "${name}"`, (archive.manifest as { format: unknown }).format, FORMAT);
     return interpret(archive);
   } catch (error) {

@@ -7,8 +7,11 @@ import { type Agent, Diverged, type Learner } from '../agent';
 import { type A3cCourse, DIVERGED, ENTROPY, prepareCourse, REWARD, shardSize, type ShardState, STEPS } from './course';
 import { Shard } from './shard';
 
+/** Inputs that matter only together take time to show it, so the pull on them rises over this share of the run. */
+const PRUNING_WARMUP = 0.25;
+
 async function join(course: A3cCourse): Promise<Learner> {
-  const { settings, spec, parameters, shards, rollout, parts } = course;
+  const { settings, spec, parameters, shards, rollout, parts, train } = course;
   const arena = new Arena(course.arena);
   const backend = await loadBackend(settings.backend, arena);
   const [firstLayer] = layoutOf(spec).tensors;
@@ -27,7 +30,10 @@ async function join(course: A3cCourse): Promise<Learner> {
     // The average reaches back over a fixed share of the run so far.
     const follow = Math.min(1, workers / settings.workers / (averaging * (round + 1)));
     const gradients = from.map(({ gradient }) => gradient);
-    if (sparsity > 0) pruneInputs(parameters.weights, firstLayer, stepSize * sparsity);
+    // RMSProp scales an update's noise to 1, so this is the standard error of a gradient over the whole range.
+    const standardError = Math.sqrt((workers * rollout) / (train.end - train.start));
+    const pull = sparsity * standardError * Math.min(1, round / (PRUNING_WARMUP * course.rounds));
+    if (pull > 0) pruneInputs(parameters.weights, firstLayer, stepSize * pull);
     if (!applyGradients(arena, parameters, gradients, workers, { stepSize, weightDecay, follow })) {
       from[0].totals[DIVERGED] = 1;
     }

@@ -42,6 +42,8 @@ export interface A3cCourse extends Course {
   /** The money that a reward of 1 stands for. */
   rewardUnit: number;
   payoffs: Float32Array;
+  /** Taken from the reward of each bar spent in the market. */
+  holdingCharge: number;
   parameters: Parameters;
   shards: ShardState[];
 }
@@ -89,6 +91,7 @@ export function prepareCourse(lesson: Lesson, threads: number): A3cCourse {
   return {
     ...lesson,
     payoffs,
+    holdingCharge: settings.caution / Math.sqrt(train.end - train.start),
     rewardTerms,
     rewardUnit: unit,
     barDeviation: rewardTerms === terms ? unit : payoffsOf(market, terms, train).unit,

@@ -67,7 +67,7 @@ function appraise(course: A3cCourse, played: Rollout, { values }: Network, step:
  * fade as the actor grows sure, so it cannot stop trading for good.
  */
 export function creditEveryAction(course: A3cCourse, played: Rollout, network: Network): void {
-  const { rollout, settings, payoffs } = course;
+  const { rollout, settings, payoffs, holdingCharge } = course;
   const { values, logitGradients, valueGradients } = network;
   const sharpness = 1 / Math.max(settings.entropy, 1e-6);
   for (let step = 0; step < rollout; step++) {
@@ -77,8 +77,8 @@ export function creditEveryAction(course: A3cCourse, played: Rollout, network: N
       appraise(course, played, network, step + 1, action - 1);
       targets[action] = settings.gamma * Math.max(worth[0], worth[1], worth[2]);
     }
-    targets[0] += payoffs[PAYOFFS * bar + SHORT_EARNS];
-    targets[2] += payoffs[PAYOFFS * bar + LONG_EARNS];
+    targets[0] += payoffs[PAYOFFS * bar + SHORT_EARNS] - holdingCharge;
+    targets[2] += payoffs[PAYOFFS * bar + LONG_EARNS] - holdingCharge;
     // Only differences between positions decide anything, so their common level is not learned.
     const level = (targets[0] + targets[1] + targets[2]) / ACTIONS;
     for (let action = 0; action < ACTIONS; action++) {

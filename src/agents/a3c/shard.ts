@@ -103,7 +103,7 @@ export class Shard {
   }
 
   private act(worker: Worker, step: number): void {
-    const { settings, rewardUnit, payoffs } = this.course;
+    const { settings, rewardUnit, payoffs, holdingCharge } = this.course;
     const { account, probabilities, kept } = worker;
     const { logits } = this.network;
     const bar = worker.firstBar + step;
@@ -123,7 +123,8 @@ export class Shard {
 
     worker.actions[step] = action;
     worker.held[settings.depth + step] = account.target;
-    this.state.totals[REWARD] += worker.rewards[step] = (profit - extraFee) / rewardUnit - penalty;
+    worker.rewards[step] = (profit - extraFee) / rewardUnit - penalty - holdingCharge * Math.abs(account.target);
+    this.state.totals[REWARD] += worker.rewards[step];
     this.state.totals[ENTROPY] += entropyOf(probabilities, at, logits.data, from);
   }
 }

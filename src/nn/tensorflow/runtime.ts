@@ -26,6 +26,8 @@ function loadNative(): Runtime | null {
   process.env.TF_ENABLE_ONEDNN_OPTS ??= '0';
   // tfjs-node calls these two, which Node 23 removed.
   Object.assign(util, { isArray: Array.isArray, isNullOrUndefined: (value: unknown) => (value ?? null) === null });
+  // Its loader uses an old URL parser, and Node would say so on the user's terminal.
+  process.noDeprecation = true;
   try {
     const tf = require('@tensorflow/tfjs-node');
     const label = `TensorFlow ${tf.findBackend('tensorflow').binding.TF_Version}, native`;

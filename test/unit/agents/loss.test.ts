@@ -21,7 +21,7 @@ function play(given, rounds = 1, adjust = (_course) => {}) {
   const market = marketOf(simulateMarket('trend', 1, 4000).bars);
   const train = { start: 0, end: 4000 };
   const { settings, accounting: terms } = resolveSettings({
-    given: { ...PLANTED_COSTS, workers: 1, rollout: STEPS, depth: 2, ...given },
+    given: { ...PLANTED_COSTS, workers: 1, rollout: STEPS, depth: 2, caution: 0, ...given },
     instrument,
   });
   const features = buildFeatures(market, ['return', 'range'], train).table;
@@ -81,7 +81,7 @@ test("the paper's loss", () => {
 });
 
 test('the loss over every action', () => {
-  const played = play({ gamma: 0.9, entropy: 0.2 });
+  const played = play({ gamma: 0.9, entropy: 0.2, caution: 3 });
   const { worker, network, rows, course } = played;
   const seen = rows(network.values, STEPS + 1, 3);
   const payoff = (step, slot) => course.payoffs[PAYOFFS * step + slot];
@@ -91,7 +91,7 @@ test('the loss over every action', () => {
   const targets = tf.tensor(
     steps.map((step) =>
       [payoff(step, SHORT_EARNS), 0, payoff(step, LONG_EARNS)].map(
-        (earned, a) => earned + 0.9 * Math.max(...worth(step + 1, a - 1)),
+        (earned, a) => earned - (3 / Math.sqrt(4000)) * Math.abs(a - 1) + 0.9 * Math.max(...worth(step + 1, a - 1)),
       ),
     ),
   );
