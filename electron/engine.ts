@@ -3,6 +3,7 @@ import type { Monitor } from '../src/contract/events';
 import { type Answer, unwrap } from '../src/contract/failure';
 import type { Job } from '../src/contract/jobs';
 import type { Input, OperationName, Output } from '../src/contract/operations';
+import { paperOperations } from '../src/contract/paper';
 import { JobQueue } from '../src/jobs/queue';
 import { EngineProcess } from './engine-process';
 
@@ -41,7 +42,7 @@ export class Engine {
       const { runs } = unwrap(await this.query('listUnfinished', {}));
       return runs.find((run) => run.name === (input as Input<'resume'>).name)?.threads ?? 1;
     }
-    return name === 'demo' ? this.threads : null;
+    return name === 'demo' || name in paperOperations ? this.threads : null;
   }
 
   async #run({ id, name, input }: Job, threads: number, monitor: Monitor): Promise<Answer<unknown>> {

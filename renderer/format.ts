@@ -1,6 +1,6 @@
 import type { Dataset } from '../src/contract/datasets';
 import { formatMetric, type MetricName } from '../src/contract/metrics';
-import type { RangeName } from '../src/contract/results';
+import type { Range, RangeName } from '../src/contract/results';
 import { formatInterval } from '../src/contract/time';
 
 export const RANGE_LABELS: Record<RangeName, string> = { train: 'Train', validation: 'Validation', test: 'Test' };
@@ -28,6 +28,10 @@ export const formatSigned = (name: MetricName, value: number | null): string =>
 export const toneOf = (value: number | null): string => (!value ? '' : value > 0 ? 'gain' : 'loss');
 
 export const formatDay = (isoTime: string): string => isoTime.slice(0, 10);
+
+/** A range's `to` is the first time left out, so its last day is that of the moment before. */
+export const formatRange = ({ from, to }: Range): string =>
+  `${formatDay(from)} to ${formatDay(new Date(Math.max(Date.parse(from), Date.parse(to) - 1)).toISOString())}`;
 
 export const formatMinute = (isoTime: string): string => `${formatDay(isoTime)} ${isoTime.slice(11, 16)}`;
 

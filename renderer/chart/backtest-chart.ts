@@ -25,7 +25,7 @@ import {
 import type { Span } from './row-scale';
 
 const PANES = { price: 0, position: 1, equity: 2 };
-const PANE_SHARES = [64, 9, 27];
+const PANE_SHARES = [63, 10, 27];
 /** Room at each side of the view, as a share of it, so that the first and last marks are whole. */
 const SIDE_MARGIN = 0.008;
 

@@ -37,7 +37,7 @@ export const nameEquity: Painter = ({ context }, { palette }) => {
 export const tintTrades: Painter = ({ context, height, x }, { window, scale, palette }) => {
   for (const { side, entryBar, exitBar } of window.trades) {
     const [left, right] = [x(scale.middleOf(entryBar)), x(scale.middleOf(exitBar))];
-    context.fillStyle = faded(colorOf(side, palette), 0.09);
+    context.fillStyle = faded(colorOf(side, palette), 0.07);
     context.fillRect(left, 0, Math.max(1, right - left), height);
   }
 };

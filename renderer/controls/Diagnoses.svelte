@@ -1,10 +1,26 @@
 <script lang="ts">
   import type { Diagnosis } from '../../src/contract/events';
+  import Hint from './Hint.svelte';
   import Notice from './Notice.svelte';
 
-  let { diagnoses }: { diagnoses: Diagnosis[] } = $props();
+  /** `brief` keeps the advice for a hint, where room is short. */
+  let { diagnoses, brief = false }: { diagnoses: Diagnosis[]; brief?: boolean } = $props();
 </script>
 
-{#each diagnoses as { finding, advice }, index (index)}
-  <Notice tone="warning"><strong>{finding}</strong> {advice}</Notice>
-{/each}
+{#if !brief}
+  {#each diagnoses as { finding, advice }, index (index)}
+    <Notice tone="warning"><strong>{finding}</strong> {advice}</Notice>
+  {/each}
+{:else if diagnoses.length > 0}
+  <Notice tone="warning">
+    {#each diagnoses as { finding, advice }, index (index)}
+      <span><Hint text={advice}>{finding}</Hint></span>
+    {/each}
+  </Notice>
+{/if}
+
+<style>
+  span {
+    margin-right: 6px;
+  }
+</style>

@@ -15,7 +15,9 @@ function isAlive(pid: number) {
   }
 }
 
-test('killed processes are reported and replaced, and quitting saves a run and leaves none behind', async ({ app }) => {
+test('killed processes are reported and replaced, and quitting leaves none behind and a run to resume', async ({
+  app,
+}) => {
   const train = await app.open(TrainScreen);
   await expect(train.form).toContainText('simulated-trend');
   await train.startLongRun('sp500-daily', 'survivor');
@@ -33,4 +35,8 @@ test('killed processes are reported and replaced, and quitting saves a run and l
   await app.restart();
   expect(pids.filter(isAlive)).toEqual([]);
   await expect((await app.open(ModelsScreen)).model('survivor')).toContainText('Stopped early');
+
+  const again = await app.open(TrainScreen);
+  await again.resume('survivor');
+  await expect(again.run).toContainText(/Training\s+[1-9]\d*%/);
 });

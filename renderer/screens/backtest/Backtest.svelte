@@ -15,6 +15,10 @@
   import Headline from './Headline.svelte';
   import MetricsTable from './MetricsTable.svelte';
 
+  /** The table's height is fixed, so a taller window gives all that it adds to the chart. */
+  const [TABLE_PIXELS, FRAME_PIXELS] = [190, 150];
+  const chartShare = 100 * (1 - TABLE_PIXELS / (innerHeight - FRAME_PIXELS));
+
   let { model }: { model: Model } = $props();
 
   const inspection = new Remote<Inspection>();
@@ -35,7 +39,7 @@
 
 {#snippet layout(results: RangeResults, inspected?: Inspection)}
   <Headline {results} {model} />
-  <Split id="backtest" direction="vertical" size={71} minSizes={[35, 8]}>
+  <Split id="backtest" direction="vertical" size={chartShare} minSizes={[35, 8]}>
     {#snippet first()}
       {#if inspected}
         {#key inspected}<ChartPane model={model.name} inspection={inspected} onreload={load} />{/key}

@@ -8,7 +8,7 @@
   import Hint from '../../controls/Hint.svelte';
   import Notice from '../../controls/Notice.svelte';
   import Terms from '../../controls/Terms.svelte';
-  import { formatDay, formatMinute, RANGE_LABELS } from '../../format';
+  import { formatMinute, formatRange, RANGE_LABELS } from '../../format';
 
   const LEADING = ['netProfit', 'totalReturn', 'sharpe', 'maxDrawdown', 'trades'] as const;
 
@@ -25,7 +25,7 @@
       <div class="range">
         <h2>Test range</h2>
         <p class="muted small">Never seen in training</p>
-        <p class="muted small">{formatDay(ranges.test.from)} to {formatDay(ranges.test.to)}</p>
+        <p class="muted small">{formatRange(ranges.test)}</p>
       </div>
       {#each LEADING as name (name)}
         <div role="group" aria-label={METRICS[name].label}>
@@ -59,7 +59,7 @@
       These figures differ from those in the model's file, which the Models screen lists: they are reckoned from the
       bars, with the dataset's costs, hours and adjustments as they are now.
     </Notice>{/if}
-  <Diagnoses diagnoses={model.diagnoses} />
+  <Diagnoses diagnoses={model.diagnoses} brief />
 </section>
 
 <style>

@@ -1,7 +1,7 @@
 <!-- @component The three ranges of a planned run, to scale. -->
 <script lang="ts">
   import { RANGE_NAMES, type RangeResults } from '../../../src/contract/results';
-  import { countOf, formatDay, RANGE_LABELS } from '../../format';
+  import { countOf, formatRange, RANGE_LABELS } from '../../format';
 
   let { ranges }: { ranges: RangeResults['ranges'] } = $props();
 </script>
@@ -19,7 +19,7 @@
       <i class={name}></i>
       {RANGE_LABELS[name]}
       {#if range}
-        <span class="muted truncate">{formatDay(range.from)} to {formatDay(range.to)}</span>
+        <span class="muted truncate">{formatRange(range)}</span>
         <span class="muted figure push">{countOf(range.end - range.start, 'bar')}</span>
       {:else}
         <span class="muted">None</span>

@@ -164,7 +164,7 @@
     gap: 8px;
   }
   .note {
-    margin: 0 0 4px calc(var(--label-width) + 8px);
+    margin-bottom: 6px;
   }
   summary {
     padding: 10px 16px;

@@ -35,7 +35,7 @@ export class TrainScreen {
     await this.form.getByRole('button', { name: `Reset ${label}` }).click();
   }
 
-  /** Starts a run that would go on for hours, and waits until it has learned something. */
+  /** Starts a run long enough to interrupt, and waits for the first point of its curves. */
   async startLongRun(dataset: string, name: string) {
     await this.choose('Dataset', dataset);
     await this.field('Name').fill(name);
@@ -43,6 +43,10 @@ export class TrainScreen {
     await this.field('Steps').fill('50,000,000');
     await this.trainButton.click();
     await this.curve('Speed').getByText('steps a second').waitFor({ timeout: 90_000 });
+  }
+
+  async resume(name: string) {
+    await this.app.page.getByRole('button', { name: `Resume ${name}` }).click();
   }
 
   async stop() {
