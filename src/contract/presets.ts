@@ -26,7 +26,15 @@ function paper(name: string, about: string, network: Partial<Settings>): Preset 
     summary: `Architecture ${name} of the A3C paper, with its settings: ${about}.`,
     caution: "With the paper's settings the agent usually stops trading for good once there is a fee.",
     // They trained on a fee of 20 against a real one of 1.25.
-    settings: { dense: 0, ...network, ...learning, ...unregularised, trainingFee: 16, repetitionPenalty: 1 },
+    settings: {
+      features: 'orderflow',
+      dense: 0,
+      ...network,
+      ...learning,
+      ...unregularised,
+      trainingFee: 16,
+      repetitionPenalty: 1,
+    },
   };
 }
 

@@ -53,7 +53,10 @@ const split = list(
   'three shares that sum to 1 (0.6,0.2,0.2), two dates (2024-07-01,2024-10-01) or three counts of bars',
   isSplit,
 );
-const features = list('a list of ohlcv, columns and column names', (items) => items.length > 0 && !items.includes(''));
+const features = list(
+  'a list of ohlcv, orderflow, columns and column names',
+  (items) => items.length > 0 && !items.includes(''),
+);
 const numbers = list('a list of numbers', (items) => items.every(isNumber));
 
 /** Every setting, declared once. The form, `--set`, validation and the reference page all read this. */
@@ -62,7 +65,7 @@ export const SETTINGS = {
   split: run('Split', ALL, split, '0.6,0.2,0.2',
     'Train, validation and test in time order: shares of the bars, the dates where validation and test begin, or counts of the last bars.'),
   features: run('Features', [...A3C, ...RRL], features, 'ohlcv',
-    'What the agent sees: ohlcv is the built-in set, columns is every extra column, and any other name is one column or built-in feature.'),
+    'What the agent sees: ohlcv is the built-in set, orderflow is the A3C paper\'s, columns is every extra column, and any other name is one column or built-in feature.'),
   steps: run('Steps', ALL, whole(1, 1e12), 8_000_000,
     'Bars stepped in all, over all workers or starts. RRL works it out from the epochs unless it is set.'),
   seed: run('Seed', ALL, whole(0, 2 ** 32 - 1), 1,

@@ -7,7 +7,8 @@ import type { Input } from '../contract/operations';
 import { type PresetName, presetOf } from '../contract/presets';
 import { type AgentKind, SETTING_KEYS, type SettingKey, SETTINGS, type Settings } from '../contract/settings';
 import { formatTime } from '../contract/time';
-import { checkFeatures, featureNames } from '../features/table';
+import { featureNames, orderFlowNames } from '../features/catalogue';
+import { checkFeatures } from '../features/table';
 import { parseTime } from '../market/clock';
 import { splitRows } from '../market/ranges';
 import type { ModelFile } from '../workspace/model-file';
@@ -110,7 +111,10 @@ export function planRun(
     );
   }
   const preset = parent?.info.preset ?? request.preset ?? 'default';
-  const { agent, settings: presetSettings } = presetOf(preset);
+  const { agent, settings: own } = presetOf(preset);
+  // The paper's presets take the paper's inputs wherever there is order flow to make them from.
+  const withoutFlow = own.features === 'orderflow' && orderFlowNames(dataset.columns).length === 0;
+  const presetSettings = withoutFlow ? { ...own, features: 'ohlcv' } : own;
   // A parent's split was made for its own bars.
   const model = parent
     ? { ...parent.info, settings: { ...parent.info.settings, split: SETTINGS.split.default } }
@@ -136,10 +140,7 @@ export function planRun(
   const settings = matchStepsAndEpochs(agent, resolved, trainBars);
   const features =
     parent?.info.features ??
-    featureNames(
-      agent === 'rrl-published' ? 'change' : settings.features,
-      agent === 'rrl-published' ? [] : dataset.columns,
-    );
+    (agent === 'rrl-published' ? ['change'] : featureNames(settings.features, dataset.columns));
   checkFeatures(features, dataset.columns, dataset.bars);
   const fills = agent === 'rrl-published' ? 1 : AGENTS[agent].threadsFor(settings);
   const lineage = parent && {

@@ -1,5 +1,6 @@
 // The way in for sources that are not tables of bars or trades, such as order logs.
 import type { WrittenBars } from '../bars';
+import { orderLogReader } from '../orderflow/reader';
 import type { Plan } from './read-files';
 import type { Source } from './sources';
 
@@ -10,7 +11,7 @@ export interface BarReader {
   read(sources: Source[], plan: Plan): Promise<{ bars: WrittenBars; interval: number | null }>;
 }
 
-const READERS: BarReader[] = [];
+const READERS: BarReader[] = [orderLogReader];
 
 /** The reader that claims the first source reads them all. */
 export async function findBarReader([first]: Source[]): Promise<BarReader | undefined> {

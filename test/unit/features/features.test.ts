@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../../src/contract/time';
 import { fitScale, standardise } from '../../../src/features/scaler';
-import { buildFeatures, featureNames } from '../../../src/features/table';
+import { featureNames } from '../../../src/features/catalogue';
+import { buildFeatures } from '../../../src/features/table';
 import { simulateMarket } from '../../../src/market/simulated';
 import { marketOf } from '../../support/markets';
 

@@ -1,0 +1,8 @@
+export const ORDER_EVENTS = ['add', 'fill', 'cancel', 'move'] as const;
+export type OrderEvent = (typeof ORDER_EVENTS)[number];
+export const MEASURES = ['count', 'volume'] as const;
+
+/** A fill's side is the aggressor's, and its columns are named as those of trades with a side are. */
+export function flowColumn(event: OrderEvent, side: 'buy' | 'sell', measure: (typeof MEASURES)[number]): string {
+  return event === 'fill' ? `${side}_${measure}` : `${event}_${side}_${measure}`;
+}
