@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY } from './time';
 
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'a time of day is written HH:MM');
 
@@ -79,3 +80,12 @@ export const INSTRUMENT_PRESETS: Record<InstrumentPreset, { label: string; instr
     },
   },
 };
+
+/** A preset as it applies to bars already imported. Daily ones keep their zone, or each date would slip a day. */
+export function presetFor(
+  preset: InstrumentPreset,
+  to: { interval: number | null; instrument: Instrument },
+): Instrument {
+  const { instrument } = INSTRUMENT_PRESETS[preset];
+  return (to.interval ?? 0) >= DAY ? { ...instrument, zone: to.instrument.zone, hours: undefined } : instrument;
+}

@@ -1,7 +1,7 @@
 // Changes to a dataset's instrument and to its splits and rolls.
 import type { Adjustment, Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
-import { type Instrument, instrument as instrumentSchema, INSTRUMENT_PRESETS } from '../contract/instrument';
+import { type Instrument, instrument as instrumentSchema, presetFor } from '../contract/instrument';
 import type { Input } from '../contract/operations';
 import { SETTINGS } from '../contract/settings';
 import { DAY, formatTime } from '../contract/time';
@@ -32,9 +32,7 @@ function editCosts(costs: Instrument['costs'], changes: string[]): Instrument['c
 
 function editInstrument(dataset: Dataset, edit: Edit): Instrument {
   const isDaily = (dataset.interval ?? 0) >= DAY;
-  const preset = edit.instrument && INSTRUMENT_PRESETS[edit.instrument].instrument;
-  // A day's date would slip to the evening before on a clock to the west.
-  const before = preset ? { ...preset, ...(isDaily && { zone: dataset.instrument.zone }) } : dataset.instrument;
+  const before = edit.instrument ? presetFor(edit.instrument, dataset) : dataset.instrument;
   const [open, close] = edit.hours?.split('-') ?? [];
   const parsed = instrumentSchema.safeParse({
     zone: edit.zone ?? before.zone,

@@ -1,4 +1,11 @@
-import { DOUBLE, type DuckDBConnection, DuckDBDataChunk, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
+import {
+  DOUBLE,
+  type DuckDBConnection,
+  type DuckDBDataChunk,
+  DuckDBInstance,
+  DuckDBTableFunction,
+  type DuckDBValue,
+} from '@duckdb/node-api';
 import bindings from '@duckdb/node-bindings';
 
 const CHUNK_ROWS = 2048;
@@ -38,12 +45,27 @@ export function doublesOf({ chunk, rowCount }: DuckDBDataChunk, column: number):
   return new Float64Array(bytes.buffer, bytes.byteOffset, rowCount);
 }
 
-/** The result of a query in order, a little at a time. */
-export async function* streamQuery(sql: string, values: DuckDBValue[]): AsyncGenerator<DuckDBDataChunk> {
+/**
+ * The result of a query in order, a little at a time. `whole` works all of it out first, which uses every core
+ * but holds it all in memory.
+ */
+export async function* streamQuery(
+  query: string,
+  values: DuckDBValue[],
+  whole = false,
+): AsyncGenerator<DuckDBDataChunk> {
   const { connection, close } = await openDatabase();
   try {
+    // A prepared statement would run on one core, so $1, $2 and the rest are bound as variables.
+    for (const [index, value] of values.entries()) await connection.run(`SET VARIABLE v${index + 1} = $1`, [value]);
+    const sql = query.replace(/\$(\d+)/g, "getvariable('v$1')");
+    if (whole) {
+      const result = await connection.run(sql);
+      for (let index = 0; index < result.chunkCount; index++) yield result.getChunk(index);
+      return result.closeSync();
+    }
     await connection.run("SET streaming_buffer_size = '32MB'");
-    const result = await connection.stream(sql, values);
+    const result = await connection.stream(sql);
     try {
       yield* result;
     } finally {
@@ -54,18 +76,22 @@ export async function* streamQuery(sql: string, values: DuckDBValue[]): AsyncGen
   }
 }
 
-/** Makes the table `bars` with the columns c0, c1 and so on. */
-export async function createTable(connection: DuckDBConnection, columns: Float64Array[]): Promise<void> {
-  await connection.run(`CREATE TABLE bars (${columns.map((_, index) => `c${index} DOUBLE`).join()})`);
-  const appender = await connection.createAppender('bars');
-  const chunk = DuckDBDataChunk.create(columns.map(() => DOUBLE));
-  for (let start = 0; start < columns[0].length; start += CHUNK_ROWS) {
-    chunk.rowCount = Math.min(CHUNK_ROWS, columns[0].length - start);
-    for (const [index, column] of columns.entries()) {
-      const vector = bindings.data_chunk_get_vector(chunk.chunk, index);
-      bindings.copy_data_to_vector(vector, 0, column.slice(start, start + CHUNK_ROWS).buffer, 0, chunk.rowCount * 8);
-    }
-    appender.appendDataChunk(chunk);
-  }
-  appender.closeSync();
+/** Lets one query read these arrays as `bars()`, with the columns c0, c1 and so on. */
+export function offerColumns(connection: DuckDBConnection, columns: Float64Array[]): void {
+  let start = 0;
+  const bars = DuckDBTableFunction.create({
+    name: 'bars',
+    bindFunction: (info) => columns.forEach((_, index) => info.addResultColumn(`c${index}`, DOUBLE)),
+    initFunction: () => void (start = 0),
+    mainFunction(_, output) {
+      const count = (output.rowCount = Math.min(CHUNK_ROWS, columns[0].length - start));
+      columns.forEach(({ buffer, byteOffset }, index) => {
+        const vector = bindings.data_chunk_get_vector(output.chunk, index);
+        bindings.copy_data_to_vector(vector, 0, buffer as ArrayBuffer, byteOffset + start * 8, count * 8);
+      });
+      start += count;
+    },
+  });
+  connection.registerTableFunction(bars);
+  bars.destroySync();
 }

@@ -1,7 +1,7 @@
 import { quotedIdentifier } from '@duckdb/node-api';
 import { UserError } from '../contract/errors';
 import type { WrittenBars } from './bars';
-import { createTable, openDatabase } from './duckdb';
+import { offerColumns, openDatabase } from './duckdb';
 
 const FORMATS = {
   '.csv': 'FORMAT csv, HEADER, COMPRESSION none',
@@ -32,11 +32,11 @@ export async function exportBars(path: string, format: ExportFormat, bars: Writt
   );
   const database = await openDatabase();
   try {
-    await createTable(
+    offerColumns(
       database.connection,
       columns.map(([, column]) => column),
     );
-    await database.connection.run(`COPY (SELECT ${selected.join()} FROM bars) TO $1 (${FORMATS[format]})`, [path]);
+    await database.connection.run(`COPY (SELECT ${selected.join()} FROM bars()) TO $1 (${FORMATS[format]})`, [path]);
   } finally {
     database.close();
   }

@@ -3,10 +3,11 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { WrittenBars } from '../market/bars';
-import { asDouble, createTable, doublesOf, literalPath, openDatabase, streamQuery } from '../market/duckdb';
+import { asDouble, offerColumns, doublesOf, literalPath, openDatabase, streamQuery } from '../market/duckdb';
 
 export const barsFolder = (workspace: string): string => join(workspace, 'datasets', 'bars');
 export const barsPath = (workspace: string, hash: string): string => join(barsFolder(workspace), `${hash}.parquet`);
@@ -20,10 +21,18 @@ function storedColumns(bars: WrittenBars): [string, Float64Array][] {
   );
 }
 
-export function hashBars(bars: WrittenBars): string {
+const HASHED_AT_ONCE = 2 ** 15;
+
+/** Gives way often, since DuckDB asks this thread for the rows that it is writing meanwhile. */
+export async function hashBars(bars: WrittenBars): Promise<string> {
   const columns = storedColumns(bars);
   const hash = createHash('sha256').update(JSON.stringify([columns.map(([name]) => name), [...bars.columns.keys()]]));
-  for (const [, column] of columns) hash.update(column);
+  for (const [, column] of columns) {
+    for (let start = 0; start < column.length; start += HASHED_AT_ONCE) {
+      hash.update(column.subarray(start, start + HASHED_AT_ONCE));
+      await setImmediate();
+    }
+  }
   return hash.digest('hex');
 }
 
@@ -33,20 +42,17 @@ export async function writeBars(path: string, bars: WrittenBars): Promise<string
   const selected = columns.map(([name], index) => `${index ? `c${index}` : 'make_timestamptz(c0::BIGINT)'} AS ${name}`);
   const { connection, close } = await openDatabase();
   try {
-    await createTable(
+    offerColumns(
       connection,
       columns.map(([, column]) => column),
     );
-    const copy = await connection.prepare(
-      `COPY (SELECT ${selected.join()} FROM bars) TO $1 (FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0)`,
-    );
-    copy.bind([path]);
-    // DuckDB writes on its own threads while this one hashes.
-    const writing = copy.run();
-    const hash = hashBars(bars);
-    await writing.catch((error: Error) => {
-      throw new UserError(`The bars could not be written: ${error.message.split('\n')[0]}`);
-    });
+    const format = 'FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0';
+    const writing = connection
+      .run(`COPY (SELECT ${selected.join()} FROM bars()) TO $1 (${format})`, [path])
+      .catch((error: Error) => {
+        throw new UserError(`The bars could not be written: ${error.message.split('\n')[0]}`);
+      });
+    const [hash] = await Promise.all([hashBars(bars), writing]);
     const file = await open(path, 'r+');
     await file.sync().finally(() => file.close());
     return hash;
@@ -84,6 +90,6 @@ export async function readBars(workspace: string, dataset: Dataset): Promise<Wri
   } catch {
     throw lost('damaged');
   }
-  if (hashBars(bars) !== dataset.hash) throw lost('damaged');
+  if ((await hashBars(bars)) !== dataset.hash) throw lost('damaged');
   return bars;
 }

@@ -8,12 +8,14 @@ export function repairRanges({ open, high, low, close, place }: Frame, findings:
   let first: number | undefined;
   let wild = 0;
   for (let row = 0; row < close.length; row++) {
-    const [top, bottom] = [Math.max(open[row], close[row]), Math.min(open[row], close[row])];
-    if (high[row] > 5 * low[row] && wild++ === 0) first ??= place[row];
-    if (high[row] >= top && low[row] <= bottom) continue;
-    findings.add(high[row] < low[row] ? 'highUnderLow' : 'outsideRange', place[row]);
+    const top = high[row];
+    const bottom = low[row];
+    if (top > 5 * bottom && wild++ === 0) first ??= place[row];
+    if (top >= open[row] && top >= close[row] && bottom <= open[row] && bottom <= close[row]) continue;
+    findings.add(top < bottom ? 'highUnderLow' : 'outsideRange', place[row]);
     first ??= place[row];
-    [high[row], low[row]] = [Math.max(top, high[row], low[row]), Math.min(bottom, high[row], low[row])];
+    high[row] = Math.max(top, bottom, open[row], close[row]);
+    low[row] = Math.min(top, bottom, open[row], close[row]);
   }
   const unsound = wild + findings.count('highUnderLow') + findings.count('outsideRange');
   if (first !== undefined && unsound > Math.max(3, close.length / 3)) {

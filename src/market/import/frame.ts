@@ -29,10 +29,13 @@ export function pickRows(frame: Frame, rows: ArrayLike<number>): Frame {
 
 /** The frame itself if every row passes. */
 export function keepRows(frame: Frame, keeps: (row: number) => boolean): Frame {
-  const rows = new Uint32Array(frame.time.length);
+  const { length } = frame.time;
   let kept = 0;
-  for (let row = 0; row < rows.length; row++) if (keeps(row)) rows[kept++] = row;
-  return kept === rows.length ? frame : pickRows(frame, rows.subarray(0, kept));
+  while (kept < length && keeps(kept)) kept++;
+  if (kept === length) return frame;
+  const rows = new Uint32Array(length).map((_, row) => row);
+  for (let row = kept + 1; row < length; row++) if (keeps(row)) rows[kept++] = row;
+  return pickRows(frame, rows.subarray(0, kept));
 }
 
 export const reversed = (frame: Frame): Frame => mapColumns(frame, (column) => column.toReversed());

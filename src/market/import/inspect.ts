@@ -40,9 +40,9 @@ export function noteSpikes({ high, low, close, place }: Frame, findings: Finding
   const moves = spreadRows(close.length, 5000).map((row) => Math.abs(close[row] / close[row - 1] - 1));
   const limit = 1 + Math.max(0.02, 25 * median(moves.filter(Boolean)));
   for (let row = 1; row + 1 < close.length; row++) {
-    const [before, after] = [close[row - 1], close[row + 1]];
-    if (high[row] > limit * Math.max(before, after) || low[row] * limit < Math.min(before, after))
-      findings.add('spike', place[row]);
+    const isAbove = high[row] > limit * close[row - 1] && high[row] > limit * close[row + 1];
+    const isBelow = low[row] * limit < close[row - 1] && low[row] * limit < close[row + 1];
+    if (isAbove || isBelow) findings.add('spike', place[row]);
   }
 }
 

@@ -38,11 +38,15 @@ const finite = (value: number): number => (Number.isFinite(value) ? value : NaN)
 export const isNumber = (cell: Cell): boolean =>
   !Number.isNaN(parseNumber(cell, 'point')) || !Number.isNaN(parseNumber(cell, 'comma'));
 
+/** A column that is numbers already is changed in place. */
 export function numbersOf(column: Column, mark: DecimalMark): Float64Array {
-  const cells = 'micros' in column ? column.micros : column;
-  const values = new Float64Array(cells.length);
-  if (Array.isArray(cells)) for (let row = 0; row < cells.length; row++) values[row] = parseNumber(cells[row], mark);
-  else for (let row = 0; row < cells.length; row++) values[row] = finite(cells[row]);
+  if (Array.isArray(column)) {
+    const values = new Float64Array(column.length);
+    for (let row = 0; row < column.length; row++) values[row] = parseNumber(column[row], mark);
+    return values;
+  }
+  const values = 'micros' in column ? column.micros : column;
+  for (let row = 0; row < values.length; row++) if (!Number.isFinite(values[row])) values[row] = NaN;
   return values;
 }
 

@@ -10,6 +10,11 @@ import type { Block, Body, Cell, Column } from './table';
 /** Below this, starting DuckDB costs more than it saves. */
 const WORTHWHILE_BYTES = 1e6;
 
+/** Up to this, reading a file whole takes too little time and memory to need progress. */
+const WHOLE_BYTES = 256e6;
+const EMPTY = ['', 'null', 'NaN', 'NA', 'N/A'];
+const RETURN = 13;
+
 interface PlainColumn {
   type: 'DOUBLE' | 'VARCHAR';
   /** Gives a double, and fails on a cell unlike those sampled. */
@@ -18,21 +23,38 @@ interface PlainColumn {
 }
 
 const ISO = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(Z|[+-]\d\d:\d\d)?)?$/;
+const FIXED_WIDTH = /^(?:\d{4}([./-]?)\d\d\1\d\d|\d\d([./-])\d\d\2\d{4})(?:([ T]+)\d\d(:?)\d\d(\4\d\d(\.\d{3})?)?)?$/;
 
-function plainColumn(name: string, cells: string[], bind: (value: string) => string): PlainColumn | null {
-  const filled = cells.filter(Boolean);
-  if (filled.every((cell) => PLAIN_NUMBER.test(cell))) {
+/** SQL for the microseconds that a column of cells shaped like this one holds; null for other shapes. */
+function stampSql(name: string, cell: string, { order }: Body, bind: (value: string) => string): string | null {
+  if (ISO.test(cell)) return `epoch_us(${name}::${ISO.exec(cell)?.[1] ? 'TIMESTAMPTZ' : 'TIMESTAMP'})`;
+  if (/^\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?$/.test(cell)) return `epoch_us(${name}::TIME)`;
+  const [isFixed, afterYear, beforeYear, beforeClock, colon, seconds, millis] = FIXED_WIDTH.exec(cell) ?? [];
+  if (!isFixed || !order || (beforeYear && order === 'ymd')) return null;
+  const date = beforeYear
+    ? (order === 'dmy' ? ['%d', '%m', '%Y'] : ['%m', '%d', '%Y']).join(beforeYear)
+    : ['%Y', '%m', '%d'].join(afterYear);
+  const clock = beforeClock ? `${beforeClock}%H${colon}%M${seconds ? `${colon}%S` : ''}${millis ? '.%g' : ''}` : '';
+  return `epoch_us(strptime(${name}, ${bind(date + clock)}))`;
+}
+
+function plainColumn(name: string, cells: string[], body: Body, bind: (value: string) => string): PlainColumn | null {
+  if (cells.every((cell) => PLAIN_NUMBER.test(cell) || EMPTY.includes(cell))) {
     return { type: 'DOUBLE', sql: name, wrap: (values) => values };
   }
   const otherwise = "ELSE error('not plain') END";
-  const utc = Boolean(ISO.exec(cells[0])?.[1]);
-  if (
-    cells.every((cell) => ISO.test(cell) && cell.length === cells[0].length && Boolean(ISO.exec(cell)?.[1]) === utc)
-  ) {
+  const shapeOf = (cell: string): string => cell.replace(/[^:.Z]/g, '_');
+  const shape = shapeOf(cells[0]);
+  const stamp = cells.every((cell) => shapeOf(cell) === shape) && stampSql(name, cells[0], body, bind);
+  if (stamp) {
     // DuckDB's casts take or drop an offset without a word, so each cell must have the shape of the first.
-    const shape = bind(cells[0].replace(/[^:.Z]/g, '_'));
-    const sql = `CASE WHEN ${name} LIKE ${shape} THEN epoch_us(${name}::${utc ? 'TIMESTAMPTZ' : 'TIMESTAMP'}) ${otherwise}`;
-    return { type: 'VARCHAR', sql, wrap: (micros) => ({ micros, utc }) };
+    const utc = Boolean(ISO.exec(cells[0])?.[1]);
+
+    return {
+      type: 'VARCHAR',
+      sql: `CASE WHEN ${name} LIKE ${bind(shape)} THEN ${stamp} ${otherwise}`,
+      wrap: (micros) => ({ micros, utc }),
+    };
   }
   const words = [...new Set(cells)];
   if (words.length > 4 || words.some((word) => isNumber(word) || /^\d/.test(word))) return null;
@@ -43,7 +65,7 @@ function plainColumn(name: string, cells: string[], bind: (value: string) => str
 /** DuckDB passes over blank lines uncounted, which would put every later line number out. */
 async function hasBlankLine(path: string): Promise<boolean> {
   const file = await open(path);
-  const buffer = Buffer.allocUnsafe(2 ** 22);
+  const buffer = Buffer.allocUnsafe(2 ** 20);
   try {
     for (let position = 0; ; position += buffer.length - 2) {
       const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
@@ -51,7 +73,8 @@ async function hasBlankLine(path: string): Promise<boolean> {
       let end = bytesRead;
       while (isLast && buffer[end - 1] <= 32) end--;
       const text = buffer.subarray(0, end);
-      if (text.includes('\n\n') || (text.includes('\r') && /\n\r|\r\r/.test(text.toString('latin1')))) return true;
+      const pairs = text.includes(RETURN) ? ['\n\n', '\n\r', '\r\r'] : ['\n\n'];
+      if (pairs.some((pair) => text.includes(pair))) return true;
       if (isLast) return false;
     }
   } finally {
@@ -67,7 +90,7 @@ export async function* plainBlocks(
   body: Body,
 ): AsyncGenerator<Block, number | null> {
   let start = body.start;
-  if (source.bytes < WORTHWHILE_BYTES || source.partial || separator === ' ' || !body.plainNumbers) return start;
+  if (source.bytes < WORTHWHILE_BYTES || source.forPreview || separator === ' ' || !body.plainNumbers) return start;
   const rows = head.slice(start) as string[][];
   const values: DuckDBValue[] = [literalPath(source.path), separator, start];
   const bind = (value: string): string => `$${values.push(value)}`;
@@ -76,20 +99,22 @@ export async function* plainBlocks(
     const column = plainColumn(
       `c${index}`,
       rows.map((row) => row[index] ?? ''),
+      body,
       bind,
     );
     if (!column) return start;
     columns.set(index, column);
   }
-  if (await hasBlankLine(source.path)) return start;
+  const hasBlank = hasBlankLine(source.path);
 
   const types = rows[0].map((_, index) => `c${index}: '${columns.get(index)?.type ?? 'VARCHAR'}'`);
   const sql = `SELECT ${[...columns.values()].map(({ sql }) => asDouble(sql)).join()}
     FROM read_csv($1, delim = $2, skip = $3, columns = {${types.join()}}, header = false, auto_detect = false,
-      quote = '', escape = '', compression = 'none', hive_partitioning = false, buffer_size = 4000000)`;
+      nullstr = [${EMPTY.map((word) => `'${word}'`).join()}], quote = '', escape = '', compression = 'none', hive_partitioning = false, buffer_size = 4000000)`;
   const order = [...columns.keys()];
   try {
-    for await (const chunk of streamQuery(sql, values)) {
+    for await (const chunk of streamQuery(sql, values, source.bytes < WHOLE_BYTES)) {
+      if (await hasBlank) return start;
       const column = (index: number): Column => columns.get(index)?.wrap(doublesOf(chunk, order.indexOf(index))) ?? [];
       yield { start, count: chunk.rowCount, column };
       start += chunk.rowCount;

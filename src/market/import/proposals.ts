@@ -3,6 +3,7 @@ import type { Adjustment } from '../../contract/datasets';
 import { DAY, formatTime, HOUR } from '../../contract/time';
 import type { Bars } from '../bars';
 import { wallClock } from '../clock';
+import { firstRowFrom } from '../ranges';
 import { median } from './inspect';
 
 const SPLITS = [1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100].flatMap((shares) => [
@@ -72,11 +73,12 @@ export function proposeAdjustments(bars: Bars, interval: number | null): Adjustm
 export function proposeDaysPerYear(time: Float64Array, zone: string): number {
   const toWall = wallClock(zone);
   const days = new Array<number>(7).fill(0);
-  for (let row = 0, last = NaN; row < time.length; row++) {
-    const day = Math.floor(toWall(time[row]) / DAY);
+  for (let row = 0; row < time.length;) {
+    const wall = toWall(time[row]);
+    const day = Math.floor(wall / DAY);
     // Day 2 after the start of 1970 was a Saturday.
-    if (day !== last) days[(((day - 2) % 7) + 7) % 7]++;
-    last = day;
+    days[(((day - 2) % 7) + 7) % 7]++;
+    row = firstRowFrom(time, time[row] + (day + 1) * DAY - wall);
   }
   const usual = Math.max(...days) / 2;
   return [252, 312, 365][Number(days[0] >= usual) + Number(days[1] >= usual)];

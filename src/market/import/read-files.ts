@@ -57,10 +57,10 @@ export async function readFiles(sources: Source[], plan: Plan): Promise<{ frame:
   const settle = settlerFor(sources, options, {});
   const symbol = { name: options.symbol, isAsked: options.symbol !== undefined };
   const allBytes = sources.reduce((sum, { bytes }) => sum + bytes, 0);
-  let [bytesRead, rowsKept] = [0, 0];
+  let [bytesRead, rowsKept, blocks] = [0, 0, 0];
 
   async function read(source: Source): Promise<void> {
-    const table = await openTable(source);
+    const table = await openTable(preview ? { ...source, forPreview: true } : source);
     const first: Layout | undefined = files[0]?.layout;
     const layout = await findLayout(table, options, { settle, watch: first ? undefined : preview?.watch, like: first });
     if (first && first.ticks !== layout.ticks) {
@@ -89,7 +89,7 @@ export async function readFiles(sources: Source[], plan: Plan): Promise<{ frame:
       monitor.report({ stage: 'Reading', fraction });
       if (preview && rowsKept + reader.kept >= preview.rows) break;
       // Rows held in memory would otherwise be read without a moment in which to hear a cancel.
-      if (source.format !== 'text') await new Promise(setImmediate);
+      if (++blocks % 16 === 0) await new Promise(setImmediate);
     }
     if (layout.newestFirst) builder.reverseFrom(start);
     bytesRead += source.bytes;

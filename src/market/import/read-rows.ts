@@ -76,12 +76,17 @@ export class RowReader {
 
   /** In the order of the file. */
   async *frames(): AsyncGenerator<{ frame: Frame; rowsRead: number }> {
-    const { header, roles, mark } = this.layout;
+    const { header, roles, mark, order } = this.layout;
     for (const [row, cells] of this.table.head.slice(0, header.start).entries()) {
       if (row !== header.row && !isBlank(cells)) this.findings.add('title', this.origin + row);
     }
     const columns = [...roles.keys()].filter((index) => roles[index] !== 'ignore');
-    for await (const block of this.table.blocks({ start: header.start, columns, plainNumbers: mark === 'point' })) {
+    for await (const block of this.table.blocks({
+      start: header.start,
+      columns,
+      plainNumbers: mark === 'point',
+      order,
+    })) {
       const frame = this.read(remembering(block));
       this.kept += frame.time.length;
       this.refuseIfMisread(Math.max(1000, 0.01 * this.table.length));

@@ -1,5 +1,7 @@
 // What every file format is turned into: rows of cells, with no meaning yet.
 
+import type { DateOrder } from '../../contract/importing';
+
 /** An empty cell is the empty string. */
 export type Cell = string | number;
 
@@ -28,6 +30,8 @@ export interface Body {
   columns: number[];
   /** A point is the decimal mark, so the table may hand over text that is a plain number as that number. */
   plainNumbers?: boolean;
+  /** Likewise, it may hand over dates as `Stamps`, read in this order. */
+  order?: DateOrder;
 }
 
 export interface Table {

@@ -163,17 +163,31 @@ export class TimeReader {
   read(block: Block): Float64Array {
     const { date, clock } = this.columns;
     const dates = block.column(date.index);
-    if (date.form === 'epoch' && dates instanceof Float64Array) return dates.map(this.fromEpoch);
-    const clocks = clock && (block.column(clock.index) as ArrayLike<Cell>);
     const times = new Float64Array(block.count);
+    if (date.form === 'epoch' && dates instanceof Float64Array) {
+      for (let row = 0; row < block.count; row++) times[row] = this.fromEpoch(dates[row]);
+      return times;
+    }
+    const clocks = clock && block.column(clock.index);
+    const clockAt = (row: number): number => {
+      if (!clock || !clocks) return 0;
+      return 'micros' in clocks ? clocks.micros[row] : readClock(clocks[row], clock.form);
+    };
+    if ('micros' in dates) {
+      const { micros, utc } = dates;
+      for (let row = 0; row < block.count; row++)
+        times[row] = this.timeOf(micros[row] + clockAt(row), utc ? 0 : null, block.start + row);
+      return times;
+    }
     for (let row = 0; row < block.count; row++) {
-      const reading =
-        'micros' in dates ? { wall: dates.micros[row], zone: dates.utc ? 0 : null } : this.readDate(dates[row]);
-      const wall = (reading?.wall ?? NaN) + (clock && clocks ? readClock(clocks[row], clock.form) : 0);
-      if (!reading || !(wall > EARLIEST && wall < LATEST)) times[row] = NaN;
-      else this.previous = times[row] = this.instant(wall, reading.zone, block.start + row);
+      const reading = this.readDate(dates[row]);
+      times[row] = reading ? this.timeOf(reading.wall + clockAt(row), reading.zone, block.start + row) : NaN;
     }
     return times;
+  }
+
+  private timeOf(wall: number, stated: Reading['zone'], row: number): number {
+    return wall > EARLIEST && wall < LATEST ? (this.previous = this.instant(wall, stated, row)) : NaN;
   }
 
   private instant(wall: number, stated: Reading['zone'], row: number): number {

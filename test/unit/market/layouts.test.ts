@@ -300,13 +300,24 @@ describe('what could be read two ways is refused, with the flag that settles it'
 });
 
 describe('a large plain file', () => {
-  const rows = walk(24_000, MINUTE_MS);
+  const rows = walk(26_000, MINUTE_MS);
   const file = csv(rows);
 
   test('gives the same bars as when it is quoted', async () => {
     expect(file.join('\n').length).toBeGreaterThan(1.2e6);
     expect(plain((await read(file)).bars)).toEqual(expected(rows));
     expect(plain((await read(file.map((line) => `"${line.replaceAll(',', '","')}"`))).bars)).toEqual(expected(rows));
+  });
+
+  test.each<[string, (row: Row) => string]>([
+    ['20240131 133000', ({ Y, M, D, h, m, s }) => `${Y}${M}${D} ${h}${m}${s}`],
+    ['2024.01.31,13:30', ({ Y, M, D, h, m }) => `${Y}.${M}.${D},${h}:${m}`],
+    ['20240131,093000', ({ Y, M, D, h, m }) => `X,${Y}${M}${D},${h}${m}00`],
+    ['01/31/2024,13:30:00', ({ Y, M, D, h, m }) => `${M}/${D}/${Y},${h}:${m}:00`],
+    ['31.01.2024 13:30:00.000', ({ Y, M, D, h, m }) => `${D}.${M}.${Y} ${h}:${m}:00.000`],
+    ['2024-01-31T08:30:00-05:00', (row) => `${shifted(row, -5)}-05:00`],
+  ])('with times like %s', async (_, stamp) => {
+    expect(plain((await read(lines(rows, [], (row) => [stamp(row), ...row.ohlcv]))).bars)).toEqual(expected(rows));
   });
 
   test('keeps its rows and line numbers when a late line is not plain', async () => {

@@ -1,0 +1,84 @@
+// A CSV file to stored Parquet, against pandas and Polars; and a large file of trades to minute bars.
+import { appendFileSync, rmSync, statSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { perform } from '../../src/jobs/perform';
+import { Random } from '../../src/market/random';
+import { bestSeconds, peer, times, whole } from './tools';
+
+const START = Date.UTC(2000, 0, 1);
+
+function writeCsv(path: string, header: string, count: number, line: (row: number) => string) {
+  appendFileSync(path, `${header}\n`);
+  for (let first = 0; first < count; first += 100_000) {
+    const lines = Array.from({ length: Math.min(100_000, count - first) }, (_, row) => line(first + row));
+    appendFileSync(path, `${lines.join('\n')}\n`);
+  }
+}
+
+function writeBars(path: string, count: number) {
+  const random = new Random(1);
+  let close = 8e6;
+  writeCsv(path, 'time,open,high,low,close,volume', count, (row) => {
+    const open = close;
+    close += Math.round(500 * random.normal());
+    const [high, low] = [Math.max(open, close), Math.min(open, close)];
+    const cents = [open, high + Math.floor(300 * random.uniform()), low - Math.floor(300 * random.uniform()), close];
+    const time = new Date(START + row * 60_000).toISOString().slice(0, 19).replace('T', ' ');
+    return `${time},${cents.map((price) => price / 100)},${Math.round(1e5 * random.uniform()) / 1000}`;
+  });
+}
+
+function writeTrades(path: string, count: number) {
+  const random = new Random(2);
+  let price = 8e6;
+  writeCsv(path, 'exchange,symbol,timestamp,local_timestamp,id,side,price,amount', count, (row) => {
+    const [time, isBuy] = [1000 * (START + row * 200), random.uniform() < 0.5];
+    price += isBuy ? 10 : -10;
+    const amount = Math.ceil(2000 * random.uniform()) / 1000;
+    return `binance-futures,BTCUSDT,${time},${time + 900},${row},${isBuy ? 'buy' : 'sell'},${price / 100},${amount}`;
+  });
+}
+
+/** The whole command in a process of its own, which reports its peak memory as it ends. */
+function command(workspace: string, ...args: string[]) {
+  const reporter = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+  const all = ['--import', reporter, 'dist/engine/cli.js', 'import', ...args, '--name', 'command', '--force'];
+  const started = performance.now();
+  const printed = execFileSync(process.execPath, [...all, '--workspace', workspace], {
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+  const megabytes = Number(printed.trim().split('\n').at(-1)) / 1024;
+  return [`${((performance.now() - started) / 1000).toFixed(2)} s`, `${whole(megabytes)} MB`];
+}
+
+export async function run(folder: string) {
+  const [workspace, file] = [join(folder, 'workspace'), join(folder, 'market.csv')];
+  const context = { workspace, threads: 1, report() {}, signal: new AbortController().signal };
+  const size = () => `${whole(statSync(file).size / 1e6)} MB`;
+  const rows = [['Input', 'File', 'Command', 'Peak memory', 'Holdout', 'pandas', 'Ratio', 'Polars', 'Ratio']];
+
+  for (const bars of [100_000, 3_000_000]) {
+    writeBars(file, bars);
+    // Like the peers, this leaves out the start of the process.
+    const ours = await bestSeconds(() =>
+      perform('importDataset', { files: [file], name: 'bars', force: true }, context),
+    );
+    const { pandasSeconds, polarsSeconds } = peer('others.py', ['csv', file]);
+    const against = [pandasSeconds, polarsSeconds].flatMap((theirs) => [
+      `${theirs.toFixed(3)} s`,
+      times(theirs / ours),
+    ]);
+    rows.push([`${whole(bars)} bars`, size(), ...command(workspace, file), `${ours.toFixed(3)} s`, ...against]);
+    rmSync(file);
+  }
+
+  const unopposed = ['', '', '', '', ''];
+  writeBars(file, 20_000_000);
+  rows.push(['20,000,000 bars', size(), ...command(workspace, file), ...unopposed]);
+  rmSync(file);
+  writeTrades(file, 24_000_000);
+  rows.push(['24,000,000 trades to 1m', size(), ...command(workspace, file, '--interval', '1m'), ...unopposed]);
+  return rows;
+}
