@@ -1,43 +1,76 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
+  import { onMount } from 'svelte';
   import DropTarget from '../../controls/DropTarget.svelte';
   import Empty from '../../controls/Empty.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Screen from '../../controls/Screen.svelte';
+  import Split from '../../controls/Split.svelte';
   import UnreadableList from '../../controls/UnreadableList.svelte';
   import { desktop } from '../../state/calls';
+  import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
+  import DatasetDetail from './DatasetDetail.svelte';
   import DatasetTable from './DatasetTable.svelte';
-  import ImportForm from './ImportForm.svelte';
+  import ImportForm, { type ImportDraft } from './ImportForm.svelte';
   import ImportJobs from './ImportJobs.svelte';
 
-  let files = $state.raw<string[]>([]);
+  let draft = $state.raw<ImportDraft | null>(null);
+  let chosen = $state<string | null>(null);
 
-  async function pick(): Promise<void> {
-    const kinds = [{ name: 'Market data', extensions: ['csv', 'txt', 'tsv', 'gz', 'parquet', 'json'] }];
-    files = await desktop('pickFiles', { title: 'Import market data', kinds, multiple: true });
+  async function pick(purpose: Partial<ImportDraft> = {}): Promise<void> {
+    const extensions = ['csv', 'txt', 'tsv', 'gz', 'zip', 'json', 'jsonl', 'parquet', 'feather', 'xlsx'];
+    const kinds = [{ name: 'Market data', extensions }];
+    const files = await desktop('pickFiles', { title: 'Import market data', kinds, multiple: true });
+    if (files.length > 0) draft = { ...purpose, files };
   }
+
+  onMount(() =>
+    jobs.onEnd(({ id }) => {
+      const job = jobs.named('importDataset').find((job) => job.id === id);
+      if (job?.answer?.ok) chosen = job.input.name;
+    }),
+  );
 </script>
 
-<DropTarget label="Drop files to import them" ondrop={(paths) => (files = paths)} />
+<DropTarget label="Drop files or a folder to import them" ondrop={(files) => (draft = { files })} />
 
 <Screen title="Data">
   {#snippet toolbar()}
-    <button class="button push" onclick={pick}><FileUp size={14} /> Import files…</button>
+    <button class="button push" onclick={() => pick()}><FileUp size={14} /> Import files…</button>
   {/snippet}
 
-  {#if files.length > 0}
-    {#key files}<ImportForm {files} onclose={() => (files = [])} />{/key}
+  <ImportJobs onretry={(failed) => (draft = failed)} />
+  {#if draft}
+    {#key draft}<ImportForm {draft} onclose={() => (draft = null)} />{/key}
+  {:else}
+    <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
+      {#snippet children({ datasets, unreadable })}
+        {const dataset = $derived(datasets.find(({ name }) => name === chosen) ?? datasets.at(0))}
+        {#if dataset}
+          <Split id="data" direction="vertical" size={22} minSizes={[10, 30]}>
+            {#snippet first()}
+              <DatasetTable {datasets} selected={dataset.name} onselect={(name) => (chosen = name)} />
+              <UnreadableList items={unreadable} />
+            {/snippet}
+            {#snippet second()}
+              {#key `${dataset.name} ${dataset.createdAt}`}
+                <DatasetDetail
+                  {dataset}
+                  onappend={() => pick({ name: dataset.name, append: true })}
+                  onrename={(name) => (chosen = name)}
+                />
+              {/key}
+            {/snippet}
+          </Split>
+        {:else}
+          <Empty
+            title="No datasets yet"
+            detail="Drop files of bars or trades on this window, or choose Import files."
+          />
+          <UnreadableList items={unreadable} />
+        {/if}
+      {/snippet}
+    </Loaded>
   {/if}
-  <ImportJobs />
-  <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
-    {#snippet children({ datasets, unreadable })}
-      {#if datasets.length > 0}
-        <DatasetTable {datasets} />
-      {:else}
-        <Empty title="No datasets yet" detail="Drop a file of bars on this window, or choose Import files." />
-      {/if}
-      <UnreadableList items={unreadable} />
-    {/snippet}
-  </Loaded>
 </Screen>

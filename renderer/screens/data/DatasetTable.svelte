@@ -1,11 +1,13 @@
 <script lang="ts">
   import type { Dataset } from '../../../src/contract/datasets';
   import { formatInterval } from '../../../src/contract/time';
+  import Badge from '../../controls/Badge.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
-  import { formatCount, formatMinute } from '../../format';
+  import { countOf, formatCount, formatMinute } from '../../format';
   import { go } from '../../state/place.svelte';
 
-  let { datasets }: { datasets: Dataset[] } = $props();
+  let { datasets, selected, onselect }: { datasets: Dataset[]; selected: string; onselect: (name: string) => void } =
+    $props();
 </script>
 
 <table aria-label="Datasets">
@@ -22,16 +24,21 @@
   </thead>
   <tbody>
     {#each datasets as dataset (dataset.name)}
-      <tr>
-        <th scope="row"><span class="row"><strong>{dataset.name}</strong> <SimulatedBadge of={dataset} /></span></th>
+      {const proposed = $derived(dataset.adjustments.filter(({ confirmed }) => !confirmed).length)}
+      <tr aria-current={dataset.name === selected} onclick={() => onselect(dataset.name)}>
+        <th scope="row">
+          <span class="row">
+            <button class="truncate"><strong>{dataset.name}</strong></button>
+            <SimulatedBadge of={dataset} />
+            {#if proposed > 0}<Badge tone="warning">{countOf(proposed, 'jump')} to confirm</Badge>{/if}
+            {#if dataset.leaks?.length}<Badge tone="warning">A column sees ahead</Badge>{/if}
+          </span>
+        </th>
         <td class="figure">{formatCount(dataset.bars)}</td>
         <td class="figure">{formatInterval(dataset.interval)}</td>
         <td class="figure">{formatMinute(dataset.first.time)}</td>
         <td class="figure">{formatMinute(dataset.last.time)}</td>
-        <td class="muted small">
-          {dataset.source}
-          {#each dataset.notes as note, index (index)}<p>{note}</p>{/each}
-        </td>
+        <td class="muted small truncate source" title={dataset.source}>{dataset.source}</td>
         <td class="figure">
           <button
             class="button"
@@ -45,3 +52,21 @@
     {/each}
   </tbody>
 </table>
+
+<style>
+  tbody :is(th, td) {
+    padding-block: 4px;
+  }
+  th:first-child {
+    max-width: 420px;
+    padding-left: 16px;
+  }
+  tr[aria-current='true'] {
+    background: var(--hover);
+    box-shadow: inset 2px 0 var(--accent);
+  }
+  .source {
+    width: 30%;
+    max-width: 0;
+  }
+</style>

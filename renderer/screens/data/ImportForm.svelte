@@ -1,38 +1,188 @@
+<script lang="ts" module>
+  import type { Request } from '../../../src/contract/operations';
+
+  /** What the form opens with: dropped files, or the whole of an import that failed. */
+  export type ImportDraft = Partial<Request<'importDataset'>> & { files: string[] };
+</script>
+
 <script lang="ts">
+  import { untrack } from 'svelte';
+  import type { ImportPreview } from '../../../src/contract/datasets';
+  import type { ColumnRole, ImportSource } from '../../../src/contract/importing';
+  import { INSTRUMENT_PRESETS } from '../../../src/contract/instrument';
+  import Loaded from '../../controls/Loaded.svelte';
   import Notice from '../../controls/Notice.svelte';
-  import { fileNameOf, freeName } from '../../format';
+  import { countOf, fileNameOf, freeName } from '../../format';
+  import { query } from '../../state/calls';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import Field from './Field.svelte';
+  import Preview from './Preview.svelte';
+  import { inFormWords } from './words';
+  import ZoneInput from './ZoneInput.svelte';
 
-  let { files, onclose }: { files: string[]; onclose: () => void } = $props();
+  let { draft, onclose }: { draft: ImportDraft; onclose: () => void } = $props();
+  const { files, append = false, name: givenName, column: givenColumns = [], ...given } = untrack(() => draft);
+
+  /** Each menu's first choice leaves the matter to the import. */
+  const MENUS = {
+    instrument: {
+      label: 'Instrument',
+      choices: [['', 'None'], ...Object.entries(INSTRUMENT_PRESETS).map(([key, { label }]) => [key, label])],
+    },
+    stamp: {
+      label: 'Times mark',
+      choices: [
+        ['', 'Automatic'],
+        ['open', 'The open of each bar'],
+        ['close', 'The close of each bar'],
+      ],
+    },
+    dateOrder: {
+      label: 'Date order',
+      choices: [
+        ['', 'Automatic'],
+        ['dmy', 'Day first (dmy)'],
+        ['mdy', 'Month first (mdy)'],
+        ['ymd', 'Year first (ymd)'],
+      ],
+    },
+    decimal: {
+      label: 'Decimal mark',
+      choices: [
+        ['', 'Automatic'],
+        ['point', 'Point: 1,234.5'],
+        ['comma', 'Comma: 1.234,5'],
+      ],
+    },
+  };
+  const menus = (Object.keys(MENUS) as (keyof typeof MENUS)[]).filter((key) => !append || key !== 'instrument');
 
   function suggestName(): string {
+    const stem = fileNameOf(files[0]).replace(/(\.[a-z]\w*){1,2}$/i, '');
+    const words = stem.match(/[\p{L}\p{N}]+(?:[ _.-][\p{L}\p{N}]+)*/gu) ?? ['data'];
     const taken = library.datasets.map(({ name }) => name);
-    return freeName(fileNameOf(files[0]).replace(/\..*/, ''), taken);
+    return freeName(
+      words
+        .join(' ')
+        .slice(0, 70)
+        .replace(/[ _.-]$/, ''),
+      taken,
+    );
   }
 
-  let name = $state(suggestName());
+  let name = $state(givenName ?? suggestName());
+  let column = $state.raw(givenColumns);
+  const options = $state({
+    zone: '',
+    interval: '',
+    symbol: '',
+    instrument: '',
+    stamp: '',
+    dateOrder: '',
+    decimal: '',
+    ...given,
+  });
+  const source = $derived({
+    files,
+    ...Object.fromEntries(Object.entries(options).filter(([, value]) => value)),
+    ...(column.length > 0 && { column }),
+  } as ImportSource);
+
+  const preview = new Remote<ImportPreview>();
   const submission = new Remote<void>();
+
+  function refresh(): void {
+    const request = { ...source, appendTo: append ? givenName : undefined };
+    untrack(() => void preview.load(() => query('previewImport', request)));
+  }
+  $effect(refresh);
+
+  /** A role that only one column can have is taken from the column that had it. */
+  function giveRole(index: number, role: ColumnRole): void {
+    const isShared = role === 'extra' || role === 'ignore';
+    const kept = column.filter(
+      (choice) => !choice.endsWith(`=${index + 1}`) && (isShared || !choice.startsWith(`${role}=`)),
+    );
+    column = [...kept, `${role}=${index + 1}`];
+  }
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    void submission.load(() => jobs.start('importDataset', { files, name }).then(onclose));
+    void submission.load(() => jobs.start('importDataset', { ...source, name, append }).then(onclose));
   }
 </script>
 
-<form class="card stack" aria-label="Import" onsubmit={submit}>
-  <h2>Import {files.map(fileNameOf).join(', ')}</h2>
-  <div class="row">
-    <label class="row">Name <input bind:value={name} size="40" /></label>
-    <button class="button primary" disabled={submission.pending}>Import</button>
-    <button class="button" type="button" onclick={onclose}>Cancel</button>
+<form aria-label="Import" onsubmit={submit}>
+  <div class="stack options">
+    <h2 title={files.join('\n')}>{files.length === 1 ? fileNameOf(files[0]) : countOf(files.length, 'file')}</h2>
+    <Field label={append ? 'Append to' : 'Name'}><input bind:value={name} readonly={append} required /></Field>
+    <Field label="Time zone">
+      <ZoneInput
+        bind:value={options.zone}
+        placeholder={append ? 'As before' : options.instrument ? "The instrument's" : 'UTC, unless the file says'}
+      />
+    </Field>
+    <Field label="Interval">
+      <input
+        value={options.interval}
+        placeholder="As in the file, or 5m, 1h, 1d"
+        onchange={(event) => (options.interval = event.currentTarget.value.trim())}
+      />
+    </Field>
+    {#each menus as key (key)}
+      <Field label={MENUS[key].label}>
+        <select bind:value={options[key]}>
+          {#each MENUS[key].choices as [value, label] (value)}<option {value}>{label}</option>{/each}
+        </select>
+      </Field>
+    {/each}
+    <Field label="Symbol">
+      <input
+        value={options.symbol}
+        placeholder="If the file holds several"
+        onchange={(event) => (options.symbol = event.currentTarget.value.trim())}
+      />
+    </Field>
+    <div class="row">
+      <button class="button primary" disabled={submission.pending}>{append ? 'Append' : 'Import'}</button>
+      <button class="button" type="button" onclick={onclose}>Cancel</button>
+      {#if column.length > 0}<button class="link push small" type="button" onclick={() => (column = [])}>
+          Reset columns
+        </button>{/if}
+    </div>
+    {#if submission.error}<Notice tone="error">{inFormWords(submission.error)}</Notice>{/if}
   </div>
-  {#if submission.error}<Notice tone="error">{submission.error}</Notice>{/if}
+  <div class="stack preview" aria-busy={preview.pending}>
+    <Loaded remote={preview} what="the first rows" retry={refresh}>
+      {#snippet children(value)}<Preview preview={value} onrole={giveRole} />{/snippet}
+    </Loaded>
+  </div>
 </form>
 
 <style>
   form {
-    margin: 16px;
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / 280px minmax(0, 1fr);
+    min-height: 0;
+  }
+  form > div {
+    padding: 16px;
+    overflow: auto;
+  }
+  .options {
+    border-right: 1px solid var(--line);
+  }
+  h2 {
+    overflow-wrap: anywhere;
+  }
+  .preview {
+    gap: 20px;
+  }
+  .preview[aria-busy='true'] {
+    opacity: 0.6;
+    transition: opacity 0.1s 0.2s;
   }
 </style>

@@ -1,0 +1,99 @@
+<!-- @component A dataset's splits and rolls: proposals to confirm or drop, and a line to add or correct one. -->
+<script lang="ts">
+  import { type Adjustment, adjustmentSize, type Dataset, describeAdjustment } from '../../../src/contract/datasets';
+  import type { Request } from '../../../src/contract/operations';
+  import Badge from '../../controls/Badge.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import { formatBarTime } from '../../format';
+  import { query } from '../../state/calls';
+  import { library } from '../../state/library.svelte';
+  import { Remote } from '../../state/remote.svelte';
+
+  let { dataset }: { dataset: Dataset } = $props();
+  const hasProposals = $derived(dataset.adjustments.some(({ confirmed }) => !confirmed));
+  const editing = new Remote<void>();
+  let entry = $state({ kind: 'split' as Adjustment['kind'], when: '', size: '' });
+
+  async function apply(change: Omit<Request<'editDataset'>, 'dataset'>): Promise<void> {
+    await query('editDataset', { dataset: dataset.name, ...change });
+    await library.refresh();
+  }
+  const edit = (change: Parameters<typeof apply>[0]) => editing.load(() => apply(change));
+
+  function add(event: SubmitEvent): void {
+    event.preventDefault();
+    const { kind, when, size } = entry;
+    void editing.load(async () => {
+      await apply({ [kind]: [[when.trim(), size.trim()].filter(Boolean).join('=')] });
+      entry = { kind, when: '', size: '' };
+    });
+  }
+</script>
+
+<section class="stack" aria-label="Splits and rolls">
+  <div class="row">
+    <h3>Splits and rolls</h3>
+    {#if hasProposals}<button class="button primary push" onclick={() => edit({ confirm: ['all'] })}>
+        Confirm all
+      </button>{/if}
+  </div>
+  {#if hasProposals}
+    <Notice tone="warning">Until you confirm a jump, training and backtests count it as a gain or a loss.</Notice>
+  {:else if dataset.adjustments.length === 0}
+    <p class="muted small">
+      {dataset.hasAdjustedClose
+        ? "Prices are adjusted from the file's adjusted close."
+        : 'None. Add any that the import missed.'}
+    </p>
+  {/if}
+  {#if dataset.adjustments.length > 0}
+    <table class="small">
+      <tbody>
+        {#each dataset.adjustments as adjustment (adjustment.time)}
+          {const { time, kind, confirmed } = $derived(adjustment)}
+          {const subject = $derived(describeAdjustment(adjustment))}
+          <tr>
+            <td class="truncate">{formatBarTime(time)} UTC</td>
+            <td>{kind}</td>
+            <td class="figure">{adjustmentSize(adjustment)}</td>
+            <td class="figure">
+              {#if confirmed}<Badge>Confirmed</Badge>
+              {:else}<button class="link" aria-label="Confirm the {subject}" onclick={() => edit({ confirm: [time] })}>
+                  Confirm
+                </button>{/if}
+            </td>
+            <td class="figure">
+              <button class="link" aria-label="Drop the {subject}" onclick={() => edit({ drop: [time] })}>Drop</button>
+            </td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  {/if}
+  <form class="row" onsubmit={add}>
+    <select aria-label="Kind" bind:value={entry.kind}>
+      <option value="split">Split</option><option value="roll">Roll</option>
+    </select>
+    <input aria-label="First day at the new price" placeholder="YYYY-MM-DD" required bind:value={entry.when} />
+    <input
+      aria-label="Ratio"
+      placeholder={entry.kind === 'split' ? 'New:old, as 4:1' : 'Ratio, or the jump'}
+      bind:value={entry.size}
+    />
+    <button class="button" disabled={editing.pending}>Add</button>
+  </form>
+  {#if editing.error}<Notice tone="error">{editing.error}</Notice>{/if}
+</section>
+
+<style>
+  td {
+    padding: 4px 0 4px 8px;
+  }
+  td:first-child {
+    padding-left: 0;
+  }
+  form select {
+    flex: none;
+    width: auto;
+  }
+</style>

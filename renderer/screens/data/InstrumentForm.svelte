@@ -1,0 +1,114 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Dataset } from '../../../src/contract/datasets';
+  import {
+    type Instrument,
+    INSTRUMENT_PRESETS,
+    instrument as schema,
+    type InstrumentPreset,
+    presetFor,
+  } from '../../../src/contract/instrument';
+  import { SETTINGS } from '../../../src/contract/settings';
+  import { DAY } from '../../../src/contract/time';
+  import Notice from '../../controls/Notice.svelte';
+  import { query } from '../../state/calls';
+  import { library } from '../../state/library.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import Field from './Field.svelte';
+  import ZoneInput from './ZoneInput.svelte';
+
+  let { dataset }: { dataset: Dataset } = $props();
+  const COSTS = schema.shape.costs.keyof().options;
+
+  function fieldsOf({ hours, flatByClose = false, costs, ...rest }: Instrument) {
+    const texts = Object.fromEntries(COSTS.map((cost) => [cost, String(costs[cost] ?? '')]));
+    return { ...rest, hours: hours ? `${hours.open}-${hours.close}` : '', flatByClose, costs: texts };
+  }
+
+  let fields = $state(untrack(() => fieldsOf(dataset.instrument)));
+  const isChanged = $derived(JSON.stringify(fields) !== JSON.stringify(fieldsOf(dataset.instrument)));
+  const isDaily = $derived((dataset.interval ?? 0) >= DAY);
+  const saving = new Remote<void>();
+
+  function takePreset({ currentTarget: menu }: { currentTarget: HTMLSelectElement }): void {
+    fields = fieldsOf(presetFor(menu.value as InstrumentPreset, dataset));
+    menu.value = '';
+  }
+
+  async function save(): Promise<void> {
+    const { hours, flatByClose, costs, ...rest } = fields;
+    const { instrument } = await query('editDataset', {
+      ...rest,
+      dataset: dataset.name,
+      hours: hours.replaceAll(' ', '') || 'none',
+      flatByClose: flatByClose ? 'yes' : 'no',
+      cost: COSTS.map((cost) => `${cost}=${costs[cost].trim()}`),
+    });
+    await library.refresh();
+    fields = fieldsOf(instrument);
+  }
+</script>
+
+<form
+  class="stack"
+  aria-label="Instrument"
+  onsubmit={(event) => {
+    event.preventDefault();
+    void saving.load(save);
+  }}
+>
+  <div class="row">
+    <h3>Instrument</h3>
+    <select class="push" aria-label="Preset" onchange={takePreset}>
+      <option value="" hidden>Fill from a preset…</option>
+      {#each Object.entries(INSTRUMENT_PRESETS) as [value, { label }] (value)}<option {value}>{label}</option>{/each}
+    </select>
+    <button class={['button', isChanged && 'primary']} disabled={!isChanged || saving.pending}>Save</button>
+  </div>
+  {#if saving.error}<Notice tone="error">{saving.error}</Notice>{/if}
+  <div class="fields">
+    <div class="wide"><Field label="Time zone"><ZoneInput bind:value={fields.zone} /></Field></div>
+    <Field label="Day ends at"><input bind:value={fields.dayEnd} placeholder="HH:MM" /></Field>
+    <Field label="Currency"><input bind:value={fields.currency} /></Field>
+    <Field label="Multiplier"><input type="number" step="any" required bind:value={fields.multiplier} /></Field>
+    <Field label="Days a year"><input type="number" step="any" required bind:value={fields.daysPerYear} /></Field>
+    {#if !isDaily}
+      <Field label="Trading hours">
+        <input bind:value={fields.hours} placeholder="All hours" title="Such as 09:30-16:00" />
+      </Field>
+      <label class="row wide switch">
+        <input type="checkbox" bind:checked={fields.flatByClose} /> Flat by the close
+      </label>
+    {/if}
+    {#each COSTS as cost (cost)}
+      {const { label, help, default: assumed } = SETTINGS[`costs.${cost}`]}
+      <Field {label}>
+        <input
+          bind:value={fields.costs[cost]}
+          inputmode="decimal"
+          title={help}
+          placeholder={assumed ? `${assumed} assumed` : '0'}
+        />
+      </Field>
+    {/each}
+  </div>
+  <p class="muted small">Rates are shares: 0.001 is 0.1%. Carry is for a year.</p>
+</form>
+
+<style>
+  .fields {
+    display: grid;
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+    gap: 10px 8px;
+  }
+  .wide {
+    grid-column: span 2;
+  }
+  .switch {
+    align-self: end;
+    height: 28px;
+  }
+  select.push {
+    width: auto;
+  }
+</style>

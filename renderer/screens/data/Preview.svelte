@@ -1,0 +1,127 @@
+<!-- @component The first rows of a file, as they are written and as they will be read. -->
+<script lang="ts">
+  import type { ImportPreview } from '../../../src/contract/datasets';
+  import { COLUMN_ROLES, type ColumnRole } from '../../../src/contract/importing';
+  import { formatInterval } from '../../../src/contract/time';
+  import Notice from '../../controls/Notice.svelte';
+  import { formatBarTime } from '../../format';
+  import Report from './Report.svelte';
+  import SketchChart from './SketchChart.svelte';
+  import { inFormWords } from './words';
+
+  let { preview, onrole }: { preview: ImportPreview; onrole: (column: number, role: ColumnRole) => void } = $props();
+  const { columns, problem, read } = $derived(preview);
+  const VALUES = ['open', 'high', 'low', 'close', 'volume'] as const;
+</script>
+
+{#if problem}<Notice tone="error">{inFormWords(problem)}</Notice>{/if}
+
+{#if columns.length > 0}
+  <section>
+    <h3>As written</h3>
+    <div class="scrolls">
+      <table aria-label="As written">
+        <thead>
+          <tr>
+            {#each columns as { name, role }, index (index)}
+              <th>
+                <select
+                  aria-label="Role of {name}"
+                  value={role}
+                  onchange={(event) => onrole(index, event.currentTarget.value as ColumnRole)}
+                >
+                  {#each Object.entries(COLUMN_ROLES) as [value, label] (value)}<option {value}>{label}</option>{/each}
+                </select>
+                <p class="truncate">{name}</p>
+              </th>
+            {/each}
+          </tr>
+        </thead>
+        <tbody>
+          {#each columns[0].cells.keys() as row (row)}
+            <tr>
+              {#each columns as { cells, role }, index (index)}
+                <td class={['truncate', role === 'ignore' && 'muted']}>{cells[row]}</td>
+              {/each}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </div>
+  </section>
+{/if}
+
+{#if read}
+  <section>
+    <h3>
+      As it will be read <span class="muted">
+        · {read.interval === null ? 'ticks' : `${formatInterval(read.interval)} bars`}, oldest of the first rows
+      </span>
+    </h3>
+    <div class="result">
+      <table aria-label="As it will be read">
+        <thead>
+          <tr>
+            <th>Time (UTC)</th>{#each VALUES as value (value)}<th class="figure">{COLUMN_ROLES[value]}</th>{/each}
+          </tr>
+        </thead>
+        <tbody>
+          {#each read.rows as bar, row (row)}
+            <tr>
+              <td class="truncate">{formatBarTime(bar.time)}</td>
+              {#each VALUES as value (value)}<td class="figure">{bar[value] ?? '—'}</td>{/each}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+      <div class="chart"><SketchChart label="Chart of the first rows" candles={read.sketch} /></div>
+    </div>
+  </section>
+  <section>
+    <h3>Found in the first rows</h3>
+    <Report notes={read.notes} />
+  </section>
+{/if}
+
+<style>
+  section {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+  }
+  h3 span {
+    font-weight: 400;
+  }
+  .scrolls {
+    overflow-x: auto;
+  }
+  table {
+    width: auto;
+    font-size: 12px;
+    font-variant-numeric: tabular-nums;
+  }
+  th,
+  td {
+    max-width: 240px;
+    padding: 4px 8px;
+  }
+  th:has(select) {
+    min-width: 112px;
+    padding-inline: 0 6px;
+    color: var(--text);
+  }
+  th p {
+    padding: 4px 8px 0;
+    color: var(--muted);
+  }
+  .result {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 16px;
+  }
+  .chart {
+    flex: 1 1 300px;
+    min-width: 0;
+    height: 190px;
+  }
+</style>

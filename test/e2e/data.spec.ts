@@ -1,0 +1,83 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './app';
+import { DataScreen } from './pages/data';
+
+/** Daily bars from 2 January 2024, written day first. The price falls to a quarter on the sixth of them. */
+function shares(from: number, to: number) {
+  const rows = Array.from({ length: to - from }, (_, index) => {
+    const [day, scale] = [from + index, from + index < 5 ? 4 : 1];
+    const prices = [100 + day, 102 + day, 99 + day, 101 + day].map((price) => price * scale);
+    return [`${String(2 + day).padStart(2, '0')}/01/2024`, ...prices, 500 + day, day].join();
+  });
+  return ['Date,Open,High,Low,Close,Shares dealt,<img src=x>', ...rows].join('\n');
+}
+
+test('a dropped file is previewed, corrected, imported, adjusted, extended, exported and deleted', async ({ app }) => {
+  const data = await app.open(DataScreen);
+  const { main } = data;
+  const button = (name: string) => main.getByRole('button', { name, exact: true });
+  const detail = main.getByRole('region', { name: 'Dataset' });
+
+  await test.step('the preview asks what it cannot tell, and follows each correction', async () => {
+    await app.drop(app.write('acme (1).csv', shares(0, 10)));
+    await expect(data.error).toContainText('“Date order” dmy for 2024-01-02, or mdy for 2024-02-01');
+    await main.getByLabel('Date order').selectOption('dmy');
+    const firstRow = main.getByRole('table', { name: 'As it will be read' }).getByRole('row').nth(1).getByRole('cell');
+    await expect(firstRow).toHaveText(['2024-01-02 00:00', '400', '408', '396', '404', '—']);
+    await main.getByLabel('Role of Shares dealt').selectOption('volume');
+    await main.getByLabel('Time zone').fill('Asia/Tokyo');
+    await main.getByLabel('Time zone').blur();
+    await expect(firstRow).toHaveText(['2024-01-01 15:00', '400', '408', '396', '404', '500']);
+    await expect(main.getByRole('figure', { name: 'Chart of the first rows' }).locator('canvas').first()).toBeVisible();
+    await expect(main.getByRole('table', { name: 'As written' })).toContainText('<img src=x>');
+    await button('Import').click();
+  });
+
+  await test.step('the split is proposed and confirmed, and the instrument edited', async () => {
+    await expect(data.dataset('acme 1')).toContainText('1 jump to confirm');
+    await detail.getByRole('button', { name: 'Confirm the split of 4:1' }).click();
+    await expect(detail).toContainText('Candles are adjusted');
+    await expect(data.dataset('acme 1')).not.toContainText('to confirm');
+
+    await detail.getByLabel('Preset').selectOption('us-shares');
+    await detail.getByLabel('Fee rate').fill('7');
+    await button('Save').click();
+    await expect(data.error).toContainText('rate must be a number from');
+    await detail.getByLabel('Fee rate').fill('0.002');
+    await button('Save').click();
+    await expect(button('Save')).toBeDisabled();
+    await expect
+      .poll(
+        () =>
+          JSON.parse(readFileSync(join(app.workspace, 'datasets', 'acme 1.json'), 'utf8')).versions[0].instrument.costs,
+      )
+      .toMatchObject({ rate: 0.002, perUnit: 0.005 });
+  });
+
+  await test.step('newer bars are read as the first were', async () => {
+    await app.willPick(app.write('more.csv', shares(9, 11)));
+    await button('Append files…').click();
+    await button('Append').click();
+    await expect(detail.getByRole('list', { name: 'Quality report' })).toContainText('Appended 1 bar');
+  });
+
+  await test.step('it is renamed, exported as written, and deleted', async () => {
+    await button('Rename').click();
+    await detail.getByLabel('New name').fill('acme');
+    await button('Save name').click();
+    await expect(detail.getByRole('heading', { name: 'acme', exact: true })).toBeVisible();
+
+    const file = app.write('out.csv', '');
+    await app.willPick(file);
+    await button('Export…').click();
+    await expect(detail).toContainText('Exported to');
+    const lines = readFileSync(file, 'utf8').trim().split('\n');
+    expect([lines.length, lines[1]]).toEqual([12, '2024-01-01T15:00:00Z,400.0,408.0,396.0,404.0,500.0,0.0']);
+
+    await button('Delete…').click();
+    await expect(app.page.getByRole('alertdialog')).toContainText('No model was trained on it');
+    await app.page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
+    await expect(data.dataset('acme')).toHaveCount(0);
+  });
+});
