@@ -55,14 +55,6 @@ export const modelOperations = {
     output: z.object({ models: z.array(model), unreadable: z.array(unreadable) }),
   }),
 
-  exportModel: operation({
-    summary: 'Copy a model out of the workspace',
-    kind: 'query',
-    command: 'models export <model> <file>',
-    input: z.object({ model: itemName, file: filePath, force }),
-    output: z.object({ file: z.string() }),
-  }),
-
   importModel: operation({
     summary: 'Copy a .holdout file into the workspace',
     kind: 'query',

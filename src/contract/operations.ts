@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { backtestOperations } from './backtests';
 import { datasetOperations } from './datasets';
+import { exportOperations } from './exports';
 import { inspectionOperations } from './inspection';
 import { modelOperations } from './models';
 import { paperOperations } from './paper';
@@ -12,6 +13,7 @@ export const operations = {
   ...backtestOperations,
   ...inspectionOperations,
   ...modelOperations,
+  ...exportOperations,
   ...paperOperations,
 };
 

@@ -1,24 +1,16 @@
-import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { checkMember } from '../agents/members';
 import { UserError } from '../contract/errors';
 import type { modelOperations } from '../contract/models';
 import { itemName } from '../contract/operation';
 import { checkSettings } from '../contract/settings';
-import { writeAtomically } from '../workspace/files';
-import { encodeModel, readModelFile } from '../workspace/model-file';
-import { deleteModel, listModels, MODEL_EXTENSION, readModel, saveModel } from '../workspace/models';
+import { readModelFile } from '../workspace/model-file';
+import { deleteModel, listModels, MODEL_EXTENSION, saveModel } from '../workspace/models';
 import { deleteRun } from '../workspace/runs';
 import type { Handlers } from './handler';
 
 export const handlers: Handlers<typeof modelOperations> = {
   listModels: (_input, { workspace }) => listModels(workspace),
-
-  async exportModel({ model, file, force }, { workspace }) {
-    if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
-    await writeAtomically(file, encodeModel(await readModel(workspace, model)));
-    return { file };
-  },
 
   async importModel({ file, name = basename(file, MODEL_EXTENSION), force }, { workspace }) {
     const model = await readModelFile(file);

@@ -2,6 +2,7 @@ import { getSystemErrorMap } from 'node:util';
 import { backtestOperations } from '../contract/backtests';
 import { datasetOperations } from '../contract/datasets';
 import { UserError } from '../contract/errors';
+import { exportOperations } from '../contract/exports';
 import { inspectionOperations } from '../contract/inspection';
 import { modelOperations } from '../contract/models';
 import { type Input, type OperationName, operations, type Output } from '../contract/operations';
@@ -23,6 +24,7 @@ const GROUPS = [
   group(backtestOperations, () => import('./backtests')),
   group(inspectionOperations, () => import('./inspection')),
   group(modelOperations, () => import('./models')),
+  group(exportOperations, () => import('./exports')),
   group(paperOperations, () => import('./paper')),
 ];
 
