@@ -13,10 +13,10 @@ export function faultOf({ train, validation }: Assessment): Diagnosis | null {
   if (long + short < 0.02) {
     return {
       fault: 'stopped-trading',
-      finding: `The agent has stopped trading: it is flat through ${percent(1 - long - short)} of the ${range} range.`,
+      finding: `The agent has ${trades > 0 ? 'all but ' : ''}stopped trading: it made ${trades || 'no'} trade${trades === 1 ? '' : 's'} in the ${range} range${trades > 0 ? ', and its mean position is under 2%' : ''}.`,
       advice:
         'If nothing in these bars beats the costs, that is the right answer. ' +
-        'Check the costs, or try longer bars, more features, or the default preset, which cannot get stuck flat.',
+        "Check the costs, or try longer bars or more features. With a paper's preset, try the default one.",
     };
   }
   if (trades <= 3 && Math.min(long, short) < 0.05 * Math.max(long, short) && Math.max(long, short) > 0.5) {

@@ -23,10 +23,19 @@ export interface Decisions {
   states: Float32Array;
 }
 
+/** Enough bars for two intervals between saved states, and the deepest input. */
+export const RECALL = 512;
+
 /** A trained agent, with no chance left in it. */
 export interface Policy {
   /** One pass, which starts flat and with no memory. */
   decide(weights: Weights, scene: Scene, rows: Rows): Decisions;
+  /**
+   * How far each feature, and last the position held, leaned one decision towards long (above 0) or short.
+   * @param recent the features of the `RECALL` bars that end with this one, or of as many as there are
+   * @param made a pass from the first bar
+   */
+  weigh(weights: Weights, recent: FeatureTable, made: Decisions, bar: number): number[];
 }
 
 export async function createPolicy(design: Design, backend: Settings['backend'] = 'simd'): Promise<Policy> {

@@ -3,7 +3,7 @@ export class UserError extends Error {}
 
 /** A job was stopped before it had anything to keep. */
 export class Cancelled extends UserError {
-  constructor() {
-    super('Stopped. Nothing was saved.');
+  constructor(message = 'Stopped. Nothing was saved.') {
+    super(message);
   }
 }

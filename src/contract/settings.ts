@@ -67,7 +67,7 @@ export const SETTINGS = {
   features: run('Features', [...A3C, ...RRL], features, 'ohlcv',
     'What the agent sees: ohlcv is the built-in set, orderflow is the A3C paper\'s, columns is every extra column, and any other name is one column or built-in feature.'),
   steps: run('Steps', ALL, whole(1, 1e12), 8_000_000,
-    'Bars stepped in all, over all workers or starts. RRL works it out from the epochs unless it is set.'),
+    'Bars stepped in all, over all workers or starts. Unless it is set, A3C stops at 100 passes of a short range, and RRL goes by its epochs.'),
   seed: run('Seed', ALL, whole(0, 2 ** 32 - 1), 1,
     'Feeds every source of chance. One seed gives one result at any number of threads.'),
   threads: run('Threads', ALL, orNull(whole(1, 256)), null,

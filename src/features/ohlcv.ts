@@ -1,4 +1,5 @@
 import { DAY, MINUTE } from '../contract/time';
+import type { Market } from '../market/bars';
 import { wallClock } from '../market/clock';
 import type { Feature } from './series';
 
@@ -39,9 +40,10 @@ const jump: Feature = (series) => {
 
 const volume: Feature = ({ market: { bars } }) => bars.volume ?? new Float64Array(bars.time.length);
 
-/** Two weeks take in the daily and weekly rhythms of volume. */
-const usualVolume: Feature = (series) =>
-  average(series.shared(volume), Math.max(256, (14 * DAY) / (series.market.interval ?? MINUTE)));
+/** The longest span of any feature. Two weeks take in the daily and weekly rhythms of volume. */
+export const longestSpan = ({ interval }: Market): number => Math.max(256, (14 * DAY) / (interval ?? MINUTE));
+
+const usualVolume: Feature = (series) => average(series.shared(volume), longestSpan(series.market));
 
 const relativeVolume =
   (span: number): Feature =>

@@ -1,6 +1,7 @@
 // A model's decisions on a dataset: one pass from the first bar, made once and cached.
 import { createHash } from 'node:crypto';
-import { checkMember } from '../agents/members';
+import { isDeepStrictEqual } from 'node:util';
+import { checkMember, voteOf } from '../agents/members';
 import { createPolicy, type Decisions } from '../agents/policy';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
@@ -9,6 +10,7 @@ import type { Model, ModelInfo } from '../contract/models';
 import { checkSettings, isAccountSetting, type SettingKey, type Settings } from '../contract/settings';
 import { buildFeatures, checkFeatures, type FeatureTable } from '../features/table';
 import type { Market } from '../market/bars';
+import type { Rows } from '../market/ranges';
 import { isCached, readCached, writeCached } from '../workspace/cache';
 import { datasetForModel, marketKey, readDataset } from '../workspace/datasets';
 import { readModel } from '../workspace/models';
@@ -26,6 +28,8 @@ export interface Pairing extends Resolved {
   dataset: Dataset;
   /** The settings that shape decisions, and not only the account. */
   deciding: Pick<Settings, 'longOnly' | 'confidence' | 'backend'>;
+  /** In a study, the pass covers only its fold's bars, and decisions are indexed from the first of them. */
+  rows?: Rows;
 }
 
 export function refuseTrainingSettings(given: Record<string, unknown>): void {
@@ -63,42 +67,53 @@ export async function openPairing(
 }
 
 /** Equal keys mean equal decisions. */
-export function decisionsKey({ model: { info, members }, dataset, deciding }: Pairing): string {
+export function decisionsKey({ model: { info, members }, dataset, deciding, rows }: Pairing): string {
   const parts = members.map(({ design, scaler }) => [design, scaler]);
-  const recipe = [info.weightsHash, info.features, parts, deciding, marketKey(dataset)];
+  const recipe = [info.weightsHash, info.features, parts, deciding, marketKey(dataset), rows];
   return createHash('sha256').update(JSON.stringify(recipe)).digest('hex');
 }
 
 export const hasDecisions = (workspace: string, pairing: Pairing): boolean =>
   isCached(workspace, decisionsKey(pairing));
 
+/** A model's decisions, with those of each member that had a say. */
+export type ModelDecisions = Decisions & { members: Decisions[] };
+
 /** @param features the first member's table, where the caller has it already */
 export async function decide(
   { model, deciding }: Pairing,
   market: Market,
   features?: FeatureTable,
-): Promise<Decisions> {
+): Promise<ModelDecisions> {
   const rows = { start: 0, end: market.bars.time.length };
-  const [{ design, scaler, weights }] = model.members;
-  const scene = {
-    market,
-    features: features ?? buildFeatures(market, model.info.features, scaler).table,
-    settings: deciding,
-  };
-  return (await createPolicy(design, deciding.backend)).decide(weights, scene, rows);
+  const members: Decisions[] = [];
+  let table = features;
+  for (const [index, { design, scaler, weights }] of model.members.entries()) {
+    if (!table || !isDeepStrictEqual(scaler, model.members[Math.max(0, index - 1)].scaler)) {
+      ({ table } = buildFeatures(market, model.info.features, scaler));
+    }
+    const policy = await createPolicy(design, deciding.backend);
+    members.push(policy.decide(weights, { market, features: table, settings: deciding }, rows));
+  }
+  return { ...voteOf(members), members };
 }
 
-export const cacheDecisions = (workspace: string, pairing: Pairing, decisions: Decisions): Promise<void> =>
-  writeCached(workspace, decisionsKey(pairing), {}, { ...decisions });
+export function cacheDecisions(workspace: string, pairing: Pairing, { members }: ModelDecisions): Promise<void> {
+  const arrays = members.flatMap((member, index) =>
+    Object.entries(member).map(([name, array]) => [`${index}/${name}`, array]),
+  );
+  return writeCached(workspace, decisionsKey(pairing), {}, Object.fromEntries(arrays));
+}
 
-/** From the cache, or else made and cached. */
-export async function decisionsOf(workspace: string, pairing: Pairing, market: Market): Promise<Decisions> {
-  const cached = await readCached(workspace, decisionsKey(pairing), ({ array }) => ({
-    positions: array('positions') as Float32Array,
-    outputs: array('outputs') as Float32Array,
-    states: array('states') as Float32Array,
-  }));
-  if (cached?.positions.length === market.bars.time.length) return cached;
+/** From the cache, or else made and cached. The market holds the pairing's bars. */
+export async function decisionsOf(workspace: string, pairing: Pairing, market: Market): Promise<ModelDecisions> {
+  const members = await readCached(workspace, decisionsKey(pairing), ({ array }) =>
+    pairing.model.members.map((_, index) => {
+      const part = (name: string): Float32Array => array(`${index}/${name}`) as Float32Array;
+      return { positions: part('positions'), outputs: part('outputs'), states: part('states') };
+    }),
+  );
+  if (members?.[0].positions.length === market.bars.time.length) return { ...voteOf(members), members };
   const decisions = await decide(pairing, market);
   await cacheDecisions(workspace, pairing, decisions);
   return decisions;

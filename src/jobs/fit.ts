@@ -1,6 +1,5 @@
 // From a plan and its bars to a model in memory.
 import { Diverged } from '../agents/agent';
-import type { Decisions } from '../agents/policy';
 import { diagnose } from '../agents/diagnoses';
 import { trainAsPublished } from '../agents/rrl/published';
 import { type Options, train } from '../agents/train';
@@ -15,7 +14,7 @@ import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
 import { describeRows } from '../market/ranges';
 import { hashWeights, type ModelFile } from '../workspace/model-file';
-import { decide, pair } from './decisions';
+import { decide, type ModelDecisions, pair } from './decisions';
 import { type Plan, settingsFor } from './plan';
 import { resultsOf } from './results';
 
@@ -65,7 +64,7 @@ export async function writeUp(
   dataset: Dataset,
   market: Market,
   { member, story, features }: Learned,
-): Promise<{ model: ModelFile; decisions: Decisions }> {
+): Promise<{ model: ModelFile; decisions: ModelDecisions }> {
   const { settings, split, accounting, lineage, preset } = plan;
   const own = describeRows(market, { start: split.train.start, end: split.validation.end });
   const span = [own, ...(lineage ? [lineage.seen] : [])].flatMap(({ from, to }) => [parseTime(from), parseTime(to)]);

@@ -16,6 +16,8 @@ import { type Resolved, resolveSettings } from './resolve';
 import type { Split } from './results';
 
 const FEWEST_TRAINING_BARS = 100;
+const DEFAULT_PASSES = 100;
+const FEWEST_DEFAULT_STEPS = 200_000;
 
 /** Plain data, which a checkpoint stores. */
 export interface Plan extends Resolved {
@@ -86,9 +88,12 @@ function checkParent(
   }
 }
 
-/** RRL counts in epochs, and `steps` is another way to say how many. */
-function matchStepsAndEpochs(agent: AgentKind, { settings, sources }: Resolved, trainBars: number): Settings {
-  if (agent === 'a3c') return settings;
+/** A3C's default is cut for a short range, which more passes would only teach it by heart. RRL counts in epochs. */
+function fitSteps(agent: AgentKind, { settings, sources }: Resolved, trainBars: number): Settings {
+  if (agent === 'a3c') {
+    const enough = Math.max(FEWEST_DEFAULT_STEPS, DEFAULT_PASSES * trainBars);
+    return sources.steps === 'default' ? { ...settings, steps: Math.min(settings.steps, enough) } : settings;
+  }
   const perEpoch = trainBars * (agent === 'rrl' ? settings.starts : 1);
   const epochs = sources.steps === 'given' ? Math.ceil(settings.steps / perEpoch) : settings.epochs;
   if (!SETTINGS.epochs.schema.safeParse(epochs).success) {
@@ -137,7 +142,7 @@ export function planRun(
   }
   if (parent) checkParent(parent, dataset, resolved, split, time);
 
-  const settings = matchStepsAndEpochs(agent, resolved, trainBars);
+  const settings = fitSteps(agent, resolved, trainBars);
   const features =
     parent?.info.features ??
     (agent === 'rrl-published' ? ['change'] : featureNames(settings.features, dataset.columns));

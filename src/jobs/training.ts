@@ -1,6 +1,6 @@
 import type { Snapshot } from '../agents/train';
 import { type Dataset, SAMPLE_NAMES } from '../contract/datasets';
-import { UserError } from '../contract/errors';
+import { Cancelled, UserError } from '../contract/errors';
 import type { Model } from '../contract/models';
 import type { Input } from '../contract/operations';
 import { presetOf } from '../contract/presets';
@@ -44,6 +44,8 @@ async function carryOut({ name, order, dataset, market, start, resumeFrom }: Wor
     if (error instanceof UserError && !resumeFrom) await deleteRun(workspace, name);
     throw error;
   });
+
+  if (learned.story.stopped && !learned.diverged && signal.reason === 'pause') throw new Cancelled('Paused.');
 
   context.report({ stage: 'Backtesting', fraction: null });
   const { model, decisions } = await writeUp(plan, dataset, market, learned);

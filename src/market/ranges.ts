@@ -65,3 +65,20 @@ export function splitRows(time: Float64Array, split: string): Record<RangeName, 
     test: { start: test, end: time.length },
   };
 }
+
+/** A market that begins and ends with these rows. It shares the bars' memory. */
+export function sliceMarket(market: Market, { start, end }: Rows): Market {
+  const { time, open, high, low, close, volume, columns } = market.bars;
+  const cut = (column: Float64Array): Float64Array => column.subarray(start, end);
+  const bars = {
+    ...{ time: cut(time), open: cut(open), high: cut(high), low: cut(low), close: cut(close) },
+    volume: volume && cut(volume),
+    columns: new Map([...columns].map(([name, column]) => [name, cut(column)])),
+  };
+  return {
+    ...market,
+    bars,
+    adjustment: market.adjustment && cut(market.adjustment),
+    rules: market.rules?.subarray(start, end) ?? null,
+  };
+}

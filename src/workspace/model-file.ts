@@ -14,11 +14,15 @@ const MOST_BYTES = 512 * 2 ** 20;
 
 const manifestSchema = modelInfo.extend({
   format: z.literal(FORMAT),
-  members: z.array(z.object({ design, scaler: z.array(scale) })).length(1),
+  members: z
+    .array(z.object({ design, scaler: z.array(scale) }))
+    .min(1)
+    .max(64),
 });
 
 export interface ModelFile {
   info: ModelInfo;
+  /** One, or several that vote. */
   members: Member[];
 }
 

@@ -1,5 +1,6 @@
 import type { Design, Weights } from '../../contract/members';
 import type { Settings } from '../../contract/settings';
+import type { FeatureTable } from '../../features/table';
 import type { Rows } from '../../market/ranges';
 import { Arena } from '../../nn/arena';
 import { loadBackend } from '../../nn/backends';
@@ -55,6 +56,32 @@ export class A3cPolicy implements Policy {
       network.getState(steps, states.subarray(saved, saved + size));
     }
     return { positions, outputs, states };
+  }
+
+  /** Replays the last 128 to 256 bars with each input in turn held at its training mean, and the positions as they were. */
+  weigh(weights: Weights, recent: FeatureTable, { positions, states }: Decisions, bar: number): number[] {
+    const { network, design } = this;
+    const { data, width } = recent;
+    const size = stateSize(design.network);
+    const saved = Math.max(0, Math.floor(bar / STATE_INTERVAL) - 1);
+    const oldest = bar + 1 - data.length / width;
+    this.weights.set(weights);
+    network.setWeights(this.weights);
+
+    const leanWithout = (input: number): number => {
+      const features = { width, data: data.map((value, i) => (i % width === input ? 0 : value)) };
+      const held = positions.slice(oldest, bar).map((position) => (input === width ? 0 : position));
+      const state = states.slice(saved * size, (saved + 1) * size);
+      for (let row = saved * STATE_INTERVAL - oldest; row <= bar - oldest; row++) {
+        network.setState(state);
+        writeInput(network.inputs, 0, features, row, design.depth, held, row - 1);
+        network.forward(0);
+        network.getState(1, state);
+      }
+      return network.logits.data[2] - network.logits.data[0];
+    };
+    const lean = leanWithout(-1);
+    return Array.from({ length: width + 1 }, (_, input) => lean - leanWithout(input));
   }
 
   private readOutputs(row: number, outputs: Float32Array, at: number): void {

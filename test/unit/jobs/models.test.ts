@@ -15,9 +15,9 @@ const file = join(home.folder, 'copy.holdout');
 let model;
 
 beforeAll(async () => {
-  const { bars } = simulateMarket('trend', 1, 5000);
+  const { bars } = simulateMarket('trend', 1, 20_000);
   await Promise.all([home.addDataset('trend', bars), elsewhere.addDataset('same', bars)]);
-  model = await home.run('train', { dataset: 'trend', name: 'm', settings: { ...PLANTED_COSTS, steps: 40_000 } });
+  model = await home.run('train', { dataset: 'trend', name: 'm', settings: { ...PLANTED_COSTS, steps: 200_000 } });
   await home.run('exportModel', { model: 'm', file });
 });
 

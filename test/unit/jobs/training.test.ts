@@ -165,3 +165,11 @@ test("the paper's experiment cuts three months to train and three and six to tes
   expect(paper.meanTrade).toBeCloseTo(asPaper.grossProfit / asPaper.trades, 8);
   expect(ours.yearlyNet).toBeCloseTo((await backtest({})).totalReturn * (365 / 183), 10);
 });
+
+test('a paused run saves no model, and goes on from its checkpoint', async () => {
+  const pause = new AbortController();
+  const context = { signal: pause.signal, report: ({ point }) => point && pause.abort('pause') };
+  await expect(train('paused', { steps: 500_000 }, {}, context)).rejects.toThrow('Paused.');
+  expect(await modelNames()).not.toContain('paused');
+  expect(await run('resume', { name: 'paused' })).toMatchObject({ name: 'paused', stopped: false, steps: 500_000 });
+});

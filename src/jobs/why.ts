@@ -1,0 +1,94 @@
+// Why a model decided as it did at one bar.
+import { OUTPUTS } from '../agents/a3c/policy';
+import { createPolicy, type Policy, RECALL } from '../agents/policy';
+import { longestSpan } from '../features/ohlcv';
+import { standardise } from '../features/scaler';
+import { rawFeatures } from '../features/table';
+import type { Market } from '../market/bars';
+import { type Rows, sliceMarket } from '../market/ranges';
+import { decisionsKey, type ModelDecisions, type Pairing } from './decisions';
+
+export interface Explanation {
+  /** The target chosen at this bar's close, and the one before it. */
+  position: number;
+  held: number;
+  /** Null for RRL, which has no critic and draws no actions. The value is in deviations of a bar's move. */
+  probabilities: { short: number; flat: number; long: number } | null;
+  value: number | null;
+  /** In the model's order, and last the position held. `raw` is null for an empty cell. */
+  inputs: { name: string; raw: number | null; scaled: number; effect: number }[];
+  /** What `effect` measures, in a sentence. Above 0 is towards long. */
+  method: string;
+}
+
+const METHODS = {
+  a3c: 'How far the log odds of long over short move when the input is held at its training mean over the last 128 bars or more.',
+  rrl: "The input's term in the weighted sum whose tanh is the position.",
+};
+
+/** Features are worked out for this many bars at a time, so that stepping from trade to trade is quick. */
+const CHUNK = 8192;
+/** After this many spans an exponential mean has forgotten where it began, to float32's precision. */
+const SPANS_TO_FORGET = 17;
+
+let held: { key: string; policies: Policy[]; chunk: (Rows & { columns: Float64Array[] }) | null } | null = null;
+
+function chunkAround(market: Market, names: string[], bar: number): Rows & { columns: Float64Array[] } {
+  const first = bar - (bar % CHUNK);
+  const [start, end] = [Math.max(0, first - RECALL), Math.min(market.bars.time.length, first + CHUNK)];
+  const runUp = Math.min(start, Math.ceil(SPANS_TO_FORGET * longestSpan(market)));
+  const features = rawFeatures(sliceMarket(market, { start: start - runUp, end }), names);
+  return { start, end, columns: Array.from(features, (values) => values.slice(runUp)) };
+}
+
+/** The market holds the pairing's bars, and `bar` is a row of it. */
+export async function explain(
+  pairing: Pairing,
+  market: Market,
+  decisions: ModelDecisions,
+  bar: number,
+): Promise<Explanation> {
+  const { info, members } = pairing.model;
+  const key = decisionsKey(pairing);
+  const oldest = Math.max(0, bar + 1 - RECALL);
+  const kept =
+    held?.key === key
+      ? held
+      : { key, chunk: null, policies: await Promise.all(members.map(({ design }) => createPolicy(design))) };
+  const chunk =
+    kept.chunk && kept.chunk.start <= oldest && bar < kept.chunk.end
+      ? kept.chunk
+      : chunkAround(market, info.features, bar);
+  held = { ...kept, chunk };
+
+  const width = info.features.length;
+  const rawAt = (row: number, feature: number): number => chunk.columns[feature][row - chunk.start];
+  const weighed = members.map(({ scaler, weights }, member) => {
+    const data = Float32Array.from({ length: (bar + 1 - oldest) * width }, (_, i) =>
+      standardise(rawAt(oldest + Math.floor(i / width), i % width), scaler[i % width]),
+    );
+    return kept.policies[member].weigh(weights, { data, width }, decisions.members[member], bar);
+  });
+  const effect = (input: number): number => weighed.reduce((sum, effects) => sum + effects[input], 0) / members.length;
+
+  const before = decisions.positions[bar - 1] ?? 0;
+  const [short, flat, long, value = null] = decisions.outputs.subarray(OUTPUTS * bar, OUTPUTS * (bar + 1));
+  const features = info.features.map((name, feature) => {
+    const raw = rawAt(bar, feature);
+    return {
+      name,
+      raw: Number.isNaN(raw) ? null : raw,
+      scaled: standardise(raw, members[0].scaler[feature]),
+      effect: effect(feature),
+    };
+  });
+  return {
+    position: decisions.positions[bar],
+    held: before,
+    probabilities: value === null ? null : { short, flat, long },
+    value,
+    inputs: [...features, { name: 'position held', raw: before, scaled: before, effect: effect(width) }],
+    method:
+      METHODS[members[0].design.agent] + (members.length > 1 ? ' It is the mean over the members that vote.' : ''),
+  };
+}

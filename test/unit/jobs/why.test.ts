@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { medianPositions } from '../../../src/agents/members';
+import { pair } from '../../../src/jobs/decisions';
+import { explain } from '../../../src/jobs/why';
+import { Random } from '../../../src/market/random';
+import { barsOf, datasetOf, fit, FREE, marketOf } from '../../support/markets';
+
+/** The next move follows the column "tip". The column "noise" tells nothing. */
+function tippedMarket() {
+  const random = new Random(5);
+  const [tip, noise] = [0, 1].map(() => Float64Array.from({ length: 10_000 }, () => random.normal()));
+  let price = 1000;
+  const bars = barsOf(Array.from(tip, (_, bar) => (price += (tip[bar - 1] ?? 0) + random.normal())));
+  return marketOf({ ...bars, columns: new Map(Object.entries({ noise, tip })) });
+}
+
+test.each(['default', 'rrl'])("%s's decisions are put down to the input that carries the edge", async (preset) => {
+  const market = tippedMarket();
+  const { model, decisions } = await fit(market, preset, { ...FREE, features: 'columns', depth: 2, steps: 1_000_000 });
+  const tips = market.bars.columns.get('tip');
+  for (const from of [0, 300, 8190, 9000]) {
+    const bar = tips.findIndex((tip, row) => row > from && Math.abs(tip) > 1.5);
+    const { inputs, position } = await explain(pair(model, datasetOf(market)), market, decisions, bar);
+    const [strongest] = inputs.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+    expect(strongest).toMatchObject({ name: 'column:tip', raw: tips[bar] });
+    expect([Math.sign(strongest.effect), Math.sign(position)]).toEqual([Math.sign(tips[bar]), Math.sign(tips[bar])]);
+  }
+});
+
+test('a vote is the median position', () => {
+  const votes = [
+    [1, 1, -1, 0.2],
+    [1, -1, -1, 0.5],
+    [-1, 0, 0, -0.25],
+  ].map((positions) => Float32Array.from(positions));
+  expect(medianPositions(votes)).toEqual(Float32Array.of(1, 0, -1, 0.2));
+  expect([...medianPositions(votes.slice(1))]).toEqual([0, -0.5, -0.5, 0.125]);
+});
