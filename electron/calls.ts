@@ -9,14 +9,19 @@ import { CHANNELS } from './channels';
 import type { Engine } from './engine';
 import { PickedPaths } from './picked-paths';
 import { APP_ORIGIN } from './security';
+import type { Store } from './store';
 
 type DesktopHandlers = {
   [Name in DesktopCall]: (input: DesktopInput<Name>) => DesktopOutputs[Name] | Promise<DesktopOutputs[Name]>;
 };
 
-function desktopHandlers(window: BrowserWindow, engine: Engine, picked: PickedPaths): DesktopHandlers {
+function desktopHandlers(window: BrowserWindow, engine: Engine, picked: PickedPaths, store: Store): DesktopHandlers {
   return {
     describeApp: () => ({ version: app.getVersion(), workspace: engine.workspace, threads: engine.threads }),
+    changePreferences(change) {
+      store.change(change);
+      return { ...store.values, workspace: engine.workspace };
+    },
     listJobs: () => engine.queue.jobs,
     stopJob: ({ id }) => void engine.queue.stop(id),
     dismissJob: ({ id }) => void engine.queue.dismiss(id),
@@ -43,9 +48,9 @@ function desktopHandlers(window: BrowserWindow, engine: Engine, picked: PickedPa
 }
 
 /** Answers the window's calls. Each is checked for its sender, then against the contract. */
-export function answerCalls(window: BrowserWindow, engine: Engine): void {
+export function answerCalls(window: BrowserWindow, engine: Engine, store: Store): void {
   const picked = new PickedPaths();
-  const desktop = desktopHandlers(window, engine, picked);
+  const desktop = desktopHandlers(window, engine, picked, store);
 
   const handle = (channel: string, work: (...args: unknown[]) => unknown): void =>
     ipcMain.handle(channel, async ({ senderFrame }, ...args): Promise<Answer<unknown>> => {

@@ -5,6 +5,7 @@ import { defaultWorkspace } from '../src/jobs/perform';
 import { answerCalls } from './calls';
 import { Engine } from './engine';
 import { APP_ORIGIN, restrictApp, servePage } from './security';
+import { Store } from './store';
 import { createWindow, jobRelay } from './window';
 
 function chosenWorkspace(): string {
@@ -17,7 +18,7 @@ async function open(): Promise<void> {
   await servePage(join(import.meta.dirname, '..', 'renderer'));
   const window = createWindow();
   const engine = new Engine(chosenWorkspace(), jobRelay(window));
-  answerCalls(window, engine);
+  answerCalls(window, engine, new Store(join(app.getPath('userData'), 'preferences.json')));
   await engine.start('addSamples', { once: true });
 
   // Running jobs get to save what they have, and no process outlives the app.

@@ -6,8 +6,9 @@ import { mount } from 'svelte';
 import App from './shell/App.svelte';
 import { jobs } from './state/jobs.svelte';
 import { library } from './state/library.svelte';
+import { changePreferences } from './state/preferences.svelte';
 
 // A canvas does not repaint when its font arrives, so the font comes first.
-await Promise.all([jobs.connect(), document.fonts.load('12px "Inter Variable"')]);
+await Promise.all([jobs.connect(), changePreferences(), document.fonts.load('12px "Inter Variable"')]);
 library.follow();
 mount(App, { target: document.body });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Answer } from './failure';
 import type { Job } from './jobs';
+import { adjustable, type Preferences } from './preferences';
 
 const fileKind = z.object({ name: z.string(), extensions: z.array(z.string()) });
 const jobId = z.object({ id: z.int() });
@@ -8,6 +9,7 @@ const jobId = z.object({ id: z.int() });
 /** What the window may ask of the main process itself, beside the engine's operations. */
 export const desktopCalls = {
   describeApp: z.object({}),
+  changePreferences: adjustable.partial(),
   listJobs: z.object({}),
   stopJob: jobId,
   dismissJob: jobId,
@@ -17,6 +19,7 @@ export const desktopCalls = {
 
 export interface DesktopOutputs {
   describeApp: { version: string; workspace: string; threads: number };
+  changePreferences: Preferences;
   listJobs: Job[];
   stopJob: undefined;
   dismissJob: undefined;

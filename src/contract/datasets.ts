@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { columnRole, importSource, readingOptions } from './importing';
 import { instrument, instrumentPreset } from './instrument';
-import { filePath, force, isoTime, itemName, operation } from './operation';
+import { destinationPath, force, isoTime, itemName, operation } from './operation';
 
 const bar = z.object({
   time: isoTime,
@@ -194,7 +194,7 @@ export const datasetOperations = {
     command: 'datasets export <dataset> <file>',
     input: z.object({
       dataset: itemName,
-      file: filePath,
+      file: destinationPath,
       adjusted: z.boolean().default(false).describe('write the adjusted prices that training sees'),
       force,
     }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { filePath, float64s, force, itemName, operation } from './operation';
+import { destinationPath, float64s, force, itemName, operation } from './operation';
 
 /** What a model can be written as. A file's ending picks its format, unless one is named. */
 export const EXPORT_FORMATS = {
@@ -19,7 +19,7 @@ export const exportOperations = {
     command: 'models export <model> <file>',
     input: z.object({
       model: itemName,
-      file: filePath,
+      file: destinationPath,
       format: exportFormat.optional().describe(`${formats.join(', ')} (default: by the file's ending, else holdout)`),
       force,
     }),

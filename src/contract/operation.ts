@@ -5,6 +5,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   summary: string;
   /** A job is queued, gets a process of its own, reports progress and can be stopped. A query answers at once. */
   kind: 'job' | 'query';
+  /** A long job takes a share of the thread budget, which is all of it unless it plans for less, and waits its turn. */
+  long?: true;
   input: Input;
   output: Output;
   /** The CLI's words, then its positional arguments by input field: `backtest <dataset>`. Other fields become flags. */
@@ -17,8 +19,10 @@ export function operation<Input extends z.ZodObject, Output extends z.ZodType>(
   return definition;
 }
 
-/** Marks a field as a path: the CLI resolves it from the caller's folder, and the window may pass only picked ones. */
+/** A path that is read: the CLI resolves it from the caller's folder, and the window may pass only picked ones. */
 export const filePath = z.string().min(1).meta({ isPath: true });
+/** A path that is written. The window may pass only one that was chosen in a save dialog. */
+export const destinationPath = z.string().min(1).meta({ isPath: true, isWritten: true });
 
 /** The name of a dataset or a model, which is also its file's name on every platform. */
 export const itemName = z

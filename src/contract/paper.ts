@@ -80,6 +80,7 @@ export const paperOperations = {
   paperExperiment: operation({
     summary: "Train the paper's seven architectures on three months, and test them on the next three and six",
     kind: 'job',
+    long: true,
     command: 'paper run <dataset>',
     input: z.object({
       dataset: itemName,

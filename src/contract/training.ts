@@ -32,6 +32,7 @@ export const trainingOperations = {
   train: operation({
     summary: 'Train an agent and save it as a model; stopping keeps the best weights so far',
     kind: 'job',
+    long: true,
     command: 'train <dataset>',
     input: recipe.extend({ name: itemName.describe('what to call the model'), force }),
     output: model,
@@ -40,6 +41,7 @@ export const trainingOperations = {
   resume: operation({
     summary: 'Take a stopped or interrupted run on to the weights that it would have reached',
     kind: 'job',
+    long: true,
     command: 'resume <name>',
     input: z.object({ name: itemName }),
     output: model,
@@ -83,6 +85,7 @@ export const trainingOperations = {
   demo: operation({
     summary: 'Train the default agent on the simulated sample market',
     kind: 'job',
+    long: true,
     command: 'demo',
     input: z.object({}),
     output: model,

@@ -1,0 +1,32 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { adjustable, DEFAULT_PREFERENCES } from '../src/contract/preferences';
+
+const stored = adjustable.extend({
+  /** Null for the default one. */
+  workspace: z.string().nullable(),
+  window: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() }).nullable(),
+});
+type Stored = z.infer<typeof stored>;
+
+/** What the app remembers between launches, as one JSON file in the user's profile. */
+export class Store {
+  values: Stored = { ...DEFAULT_PREFERENCES, workspace: null, window: null };
+
+  constructor(private readonly file: string) {
+    try {
+      this.values = stored.parse({ ...this.values, ...JSON.parse(readFileSync(file, 'utf8')) });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') console.error(`Ignored ${file}:`, error);
+    }
+  }
+
+  change(change: Partial<Stored>): void {
+    const values = { ...this.values, ...change };
+    mkdirSync(dirname(this.file), { recursive: true });
+    writeFileAtomic.sync(this.file, JSON.stringify(values, null, 2));
+    this.values = values;
+  }
+}
