@@ -5,6 +5,7 @@ import { type Instrument, instrument as instrumentSchema, presetFor } from '../c
 import type { Input } from '../contract/operations';
 import { SETTINGS } from '../contract/settings';
 import { DAY, formatTime } from '../contract/time';
+import { isAdjustedByVendor } from '../market/adjust';
 import type { WrittenBars } from '../market/bars';
 import { parseTime, wallClock, zoneOffset } from '../market/clock';
 import { jumpAt } from '../market/import/proposals';
@@ -70,7 +71,7 @@ function rowAt(bars: WrittenBars, when: string, { instrument, name }: Dataset): 
 }
 
 function newAdjustment(kind: Adjustment['kind'], text: string, bars: WrittenBars, dataset: Dataset): Adjustment {
-  if (bars.adjustedClose?.some((price, row) => price !== bars.close[row])) {
+  if (isAdjustedByVendor(bars)) {
     throw new UserError(`"${dataset.name}" is adjusted from its adjusted close already; a ${kind} would count twice.`);
   }
   const [when, given] = text.split('=');

@@ -5,7 +5,7 @@ import { UserError } from '../contract/errors';
 import type { Monitor } from '../contract/events';
 import { type ImportSource, readingOptions } from '../contract/importing';
 import { type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
-import { barAt, type WrittenBars } from '../market/bars';
+import { barAt } from '../market/bars';
 import { zoneOffset } from '../market/clock';
 import { appendBars } from '../market/import/append';
 import { importBars, type Request } from '../market/import/import-bars';
@@ -57,11 +57,6 @@ function listed(names: string[]): string {
 
 const sourceOf = (files: string[]): string => listed(files.map((file) => basename(file)));
 
-/** An adjusted close has allowed for splits already. */
-function proposalsFor(bars: WrittenBars, interval: number | null): Adjustment[] {
-  return bars.adjustedClose ? [] : proposeAdjustments(bars, interval);
-}
-
 function describeProposals(proposals: Adjustment[]): string[] {
   const listed = proposals.map(describeAdjustment).join('; ');
   return listed ? [`Proposed for adjustment: ${listed}. Each counts as a gain or loss until it is confirmed.`] : [];
@@ -80,7 +75,7 @@ export const importDataset: Handler<'importDataset'> = async (input, context) =>
   if (!base) {
     const { bars, interval, instrument, notes, leaks, zoneAssumed, options } = read;
     const daysPerYear = input.instrument ? instrument.daysPerYear : proposeDaysPerYear(bars.time, instrument.zone);
-    const adjustments = proposalsFor(bars, interval);
+    const adjustments = proposeAdjustments(bars, interval);
     notes.push(...describeProposals(adjustments));
     const details = {
       name,
@@ -96,7 +91,7 @@ export const importDataset: Handler<'importDataset'> = async (input, context) =>
   }
 
   const { bars, notes } = appendBars(await readBars(workspace, base), base.interval, read);
-  const proposed = proposalsFor(bars, base.interval).filter(
+  const proposed = proposeAdjustments(bars, base.interval).filter(
     ({ time }) => Date.parse(time) > Date.parse(base.last.time),
   );
   const details = {

@@ -20,15 +20,21 @@ function laterRatios(length: number, placed: { row: number; ratio: number }[]): 
   return factors;
 }
 
+/** An adjusted close that differs from the close has allowed for every split already. */
+export const isAdjustedByVendor = ({ adjustedClose, close }: WrittenBars): boolean =>
+  adjustedClose?.some((price, row) => price !== close[row]) ?? false;
+
 /** Scales earlier prices so that a split or a roll is no move. The latest prices stay as written. */
 export function adjust(
-  { adjustedClose, ...bars }: WrittenBars,
+  written: WrittenBars,
   adjustments: Adjustment[],
 ): { bars: Bars; adjustment: Float64Array | null } {
+  const { adjustedClose, ...bars } = written;
   const placed = placeAdjustments(bars.time, adjustments);
-  const adjustment = adjustedClose?.some((price, row) => price !== bars.close[row])
-    ? adjustedClose.map((price, row) => price / bars.close[row])
-    : laterRatios(bars.time.length, placed);
+  const adjustment =
+    adjustedClose && isAdjustedByVendor(written)
+      ? adjustedClose.map((price, row) => price / bars.close[row])
+      : laterRatios(bars.time.length, placed);
   if (!adjustment) return { bars, adjustment };
 
   const scaled = (prices: Float64Array): Float64Array => prices.map((price, row) => price * adjustment[row]);

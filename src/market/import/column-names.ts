@@ -6,7 +6,7 @@ const NAMES = {
   date: `timestamp|datetime|date time|open time|time open|unix|unix timestamp|epoch|date|time|start|start time|begin|t|ts|dt
     |day|trade date|tradedate|datum|data|fecha|tarih|дата|日期|日付|时间|transact time|index|month|period`,
   time: 'time|hour|zeit|uhrzeit|heure|hora|ora|czas|godzina|tijd|время|时间|minute',
-  open: `open|o|opening|first|eroffnung|eroffnungskurs|erster|ouverture|ouv|ouvr|apertura|abertura|otwarcie|acilis|откр|открытие
+  open: `open|o|opening|first|eroffnung|eroffn|eroffnungskurs|erster|ouverture|ouv|ouvr|apertura|abertura|otwarcie|acilis|откр|открытие
     |开盘|开盘价|始値|시가`,
   high: `high|h|hi|highest|max|maximum|hoch|hochst|hochstkurs|tageshoch|haut|plus haut|maximo|maxima|massimo|hoog|najwyzszy
     |yuksek|макс|максимум|最高|最高价|高値|고가`,
@@ -18,7 +18,7 @@ const NAMES = {
     |bid`,
   adjustedClose: 'adj close|adjclose|adjusted close|close adj|close adjusted',
   volume: `volume|vol|v|real volume|base volume|volumefrom|volumen|wolumen|stuck|stucke|hacim|объем|成交量|出来高|거래량|qty|quantity|q
-    |size|shares traded|amount|tickvol|tick volume|volumeto|umsatz`,
+    |size|shares traded|number of shares|volym|volumi|amount|tickvol|tick volume|volumeto|umsatz`,
   side: 'side|oper|direction|aggressor|taker side|buy sell|is buyer maker|buyer maker|m|type',
   symbol: 'symbol|ticker|tic|pair|instrument|secid|name',
 };
@@ -42,7 +42,7 @@ const KNOWN = Object.fromEntries(LISTS) as Record<NamedRole, string[]>;
 
 /** Words that make "close" or "volume" some other quantity. */
 const DERIVED =
-  /\d|\b(?:adj|adjusted|prev|previous|next|change|chg|pct|percent|return|ma|sma|ema|avg|average|band|interest|time|date|week|year|ratio|diff|delta|taker|buy|sell|ask|log|lag|target|id|int|implied|realized|realised|hist)\b/;
+  /\d|\b(?:adj|adjusted|prev|previous|next|change|chg|pct|percent|return|ma|sma|ema|avg|average|band|interest|time|date|week|year|ratio|diff|delta|taker|buy|sell|ask|log|lag|target|v?wap|mean|median|typical|id|int|implied|realized|realised|hist)\b/;
 
 /** Names that count only when they stand alone. */
 const VAGUE =
@@ -55,7 +55,7 @@ export function rank(name: string, role: NamedRole): number {
   if (exact >= 0) return exact;
   if (role === 'adjustedClose') return /\badj(?:usted)?\b/.test(text) && /\bclose\b/.test(text) ? 100 : Infinity;
   const isTime = role === 'date' || role === 'time';
-  if (role === 'side' || role === 'symbol' || (!isTime && (DERIVED.test(text) || name.includes('%')))) return Infinity;
+  if (role === 'side' || role === 'symbol' || (!isTime && isDerived(name))) return Infinity;
   // "Close (USD)", "BidOpen", "AAPL.High", "mid c".
   const parts = text.split(' ');
   const isMeant = (known: string): boolean =>
@@ -66,6 +66,8 @@ export function rank(name: string, role: NamedRole): number {
   return within < 0 ? Infinity : 100 + within + (parts.includes('bid') ? 0.5 : 0);
 }
 
+export const isDerived = (name: string): boolean => DERIVED.test(words(name)) || name.includes('%');
+
 export const isKnownName = (name: string): boolean =>
   (Object.keys(KNOWN) as NamedRole[]).some((role) => rank(name, role) < Infinity);
 
@@ -75,9 +77,9 @@ export const isClosingTime = (name: string): boolean =>
 export const isSideTime = (name: string): boolean =>
   /\b(?:recv|received|receipt|updated|expiry|expiration|high|low)\b|local timestamp/.test(words(name));
 
-/** Numbers that say which row or series this is, and nothing about the market. */
+/** Numbers that say which row or series this is, or that repeat the bar in adjusted form. */
 export const isBookkeeping = (name: string): boolean =>
-  /^(?:per|period|interval|timeframe|ignore|index|row|no|unnamed \d+|unix|tradeno|sequence|seq|rtype|year)$|\bid$|timestamp/.test(
+  /^(?:per|period|interval|timeframe|ignore|index|row|no|unnamed \d+|unix|tradeno|sequence|seq|rtype|year)$|\bid$|timestamp|^adj /.test(
     words(name),
   );
 

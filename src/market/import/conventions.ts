@@ -115,20 +115,32 @@ export async function findDecimalMark(table: Table, header: Header, columns: num
   );
 }
 
+/** In a heading these name a region's clock the year round, not its winter time. */
+const REGIONS: Record<string, string> = { CET: 'Europe/Berlin', EET: 'Europe/Athens', EST: 'America/New_York' };
+
 function zoneIn(text: string): string | number | undefined {
-  const [named = ''] =
-    /(?:UTC|GMT)(?: ?[+-]\d\d?(?::?\d\d)?)?\b|[A-Z][A-Za-z]+\/[\w/]+|\b[A-Z]{2,4}\b(?=\)|$)/.exec(
-      text.replace(/(?<![a-z])(?:utc|gmt)(?![a-z])/i, (name) => name.toUpperCase()),
-    ) ?? [];
-  return parseZone(named);
+  const [offset] = /(?<![a-z])(?:utc|gmt)(?![a-z])(?: ?[+-]\d\d?(?::?\d\d)?)?/i.exec(text) ?? [];
+  const [name = ''] = /[A-Z][A-Za-z]+\/[\w/]+|\b[A-Z]{2,4}\b(?=\)|$)/.exec(text) ?? [];
+  return offset ? parseZone(offset.toUpperCase()) : (REGIONS[name] ?? parseZone(name));
 }
 
-/** The zone that a table names for its own times: in their column's name, or in a title that speaks of them. */
-export function statedZone(table: Table, { names, others }: Header, { date, clock }: TimeColumns) {
+/**
+ * The zone that a table names for its own times: in their column's name, or in a title that speaks of them.
+ * Against a zone that the user gave, only UTC or an offset from it in the column's name stands.
+ */
+export function statedZone(
+  table: Table,
+  { names, others }: Header,
+  { date, clock }: TimeColumns,
+  userGaveOne: boolean,
+) {
+  const headings = [names[date.index], clock ? names[clock.index] : ''];
+  if (userGaveOne)
+    return headings
+      .filter((name) => /utc|gmt/i.test(name))
+      .map(zoneIn)
+      .at(0);
   const titles = [table.caption ?? '', ...others.map((row) => row.join(' ').trim())];
-  const first = (texts: string[]) => texts.map(zoneIn).find((zone) => zone !== undefined);
-  return {
-    ofColumn: first([names[date.index], clock ? names[clock.index] : '']),
-    ofTitle: first(titles.filter((title) => /time ?zone|timestamps? (?:are|in)|times (?:are|in)/i.test(title))),
-  };
+  const onTimes = titles.filter((title) => /time ?zone|timestamps? (?:are|in)|times (?:are|in)/i.test(title));
+  return [...headings, ...onTimes].map(zoneIn).find((zone) => zone !== undefined);
 }

@@ -28,6 +28,9 @@ export const listColumns = (header: Header): string =>
     .map((_, index) => columnLabel(header, index))
     .join(', ');
 
+/** A file with no data in it, as a vendor leaves for a holiday. */
+export class NoRows extends UserError {}
+
 const SAMPLE_ROWS = 400;
 
 const isValue = (cell: Cell): boolean => isNumber(cell) || isDateText(String(cell));
@@ -57,33 +60,32 @@ function findRows({ head, hasNames }: Table): { row: number; start: number } {
 export function findHeader(table: Table): Header {
   const { head, name } = table;
   if (head.every(isBlank))
-    throw new UserError(`${name} ${table.separator && head.length === 0 ? 'is empty' : 'holds no table'}.`);
+    throw new NoRows(`${name} ${table.separator && head.length === 0 ? 'is empty' : 'holds no table'}.`);
   if (head.some((row) => row.length > MAX_COLUMNS)) throw new UserError(`${name} has over ${MAX_COLUMNS} columns.`);
   const { row, start } = findRows(table);
   const sample = head.slice(start, start + SAMPLE_ROWS).filter((cells) => !isBlank(cells));
-  if (sample.length === 0) throw new UserError(`${name} has no rows of data: none holds both a time and a number.`);
+  if (sample.length === 0) throw new NoRows(`${name} has no rows of data: none holds both a time and a number.`);
 
   const dataWidth = commonest(sample.map(filledWidth)).item ?? 0;
-  const written = row < 0 ? [] : head[row].map(String);
+  // A name in some old code page comes out as marks that mean nothing.
+  const written = row < 0 ? [] : head[row].map((name) => (String(name).includes('\ufffd') ? '' : String(name)));
   // R writes no name above its row names.
-  const lacksFirst =
-    filledWidth(written) === dataWidth - 1 && written.length < dataWidth && !/date|time/i.test(written[0]);
+  const lacksFirst = written.length === dataWidth - 1 && !/date|time/i.test(written[0]);
   const names = row >= 0 && lacksFirst ? ['', ...written] : written;
-  const width =
-    row < 0 ? Math.max(dataWidth, commonest(sample.map(({ length }) => length)).item ?? 0) : filledWidth(names);
-  if (row >= 0 && shareOf(sample, (cells) => filledWidth(cells) > Math.max(width, names.length)) > 0.5) {
+  const width = row < 0 ? Math.max(dataWidth, commonest(sample.map(({ length }) => length)).item ?? 0) : names.length;
+  if (row >= 0 && shareOf(sample, (cells) => filledWidth(cells) > width) > 0.5) {
     throw new UserError(
       `${name} has ${width} column names but rows of ${dataWidth} cells. If its numbers hold commas, save it with quotes or semicolons.`,
     );
   }
   const others = head.slice(0, start).flatMap((cells, index) => (index === row ? [] : [cells.map(String)]));
-  const columns = Math.max(width, names.length);
+
   const below = others.slice(Math.max(0, row));
   // pandas puts the name of its index on a row of its own.
   const indexName = below.findLast((cells) => filledWidth(cells) === 1)?.[0];
   const named = Array.from(
-    { length: columns },
+    { length: width },
     (_, index) => (index === 0 && row >= 0 && indexName) || (names[index] ?? ''),
   );
-  return { start, row, width: columns, names: named, others, sample };
+  return { start, row, width, names: named, others, sample };
 }

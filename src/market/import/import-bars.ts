@@ -115,6 +115,11 @@ export async function importBars(sources: Source[], { options, clock, monitor, p
   if (files.some(({ layout }) => layout.newestFirst))
     findings.remark('The newest rows came first, and were turned round.');
   if (!ticks && !roles.includes('open')) findings.remark('There is no opening price, so each bar opens at its close.');
+  if (!roles.includes('volume') && roles.includes('extra')) {
+    findings.remark(
+      'No column is named as the volume. If an extra column holds it, say which with --column volume=COLUMN.',
+    );
+  }
   let frame = dropEmptyColumns(inTimeOrder(asRead), findings);
   let interval = ticks ? null : usualStep(frame.time);
   if (ticks) refuseOverlap(files);

@@ -7,6 +7,7 @@ import { findHeader, type Header } from './header';
 import { Roles } from './roles';
 import { blockOfRows, commonest, shareOf, type Table } from './table';
 import { type TimeColumns, type TimeConventions, TimeReader } from './time-columns';
+import { isLastMoment } from './time-roles';
 
 export interface Layout extends TimeConventions {
   header: Header;
@@ -15,7 +16,7 @@ export interface Layout extends TimeConventions {
   mark: DecimalMark;
   /** The zone is the table's own word, not the user's or the default. */
   statesZone: boolean;
-  /** The only time is named as the bar's end. */
+  /** The only time is named as the bar's end, or falls a millisecond short of the next bar. */
   stampedAtClose: boolean;
   /** What this table showed, for the sake of other files that show nothing. */
   shown: Conventions;
@@ -67,8 +68,7 @@ export async function findLayout(
   const isChosen = options.interval === 'tick' || options.column?.some((choice) => choice.startsWith('price='));
   const ticks = !all.includes('close') && (like?.ticks ?? (all.includes('side') || Boolean(isChosen) || !isEven));
 
-  const { ofColumn, ofTitle } = statedZone(table, header, times);
-  const stated = ofColumn ?? (options.zone === undefined ? ofTitle : undefined);
+  const stated = statedZone(table, header, times, options.zone !== undefined);
   // Dates with points or month names say nothing of how another file orders 01/02/2024.
   const isNumeric = /^\d+[/-]\d+[/-]|^\d{6}$/.test(String(header.sample[0][times.date.index]));
   const zone = stated ?? options.zone ?? 'UTC';
@@ -84,7 +84,7 @@ export async function findLayout(
     statesZone: stated !== undefined,
     newestFirst,
     ticks,
-    stampedAtClose: isClosingTime(header.names[times.date.index]),
+    stampedAtClose: isClosingTime(header.names[times.date.index]) || sampled.every(isLastMoment),
     shown: { dateOrder: (isNumeric && dateOrder) || undefined, decimal: decimal ?? undefined },
   };
 }

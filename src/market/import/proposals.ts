@@ -1,7 +1,8 @@
 // What import suggests from the bars, for the user to confirm: splits, rolls and the length of a year.
 import type { Adjustment } from '../../contract/datasets';
 import { DAY, formatTime, HOUR } from '../../contract/time';
-import type { Bars } from '../bars';
+import { isAdjustedByVendor } from '../adjust';
+import type { Bars, WrittenBars } from '../bars';
 import { wallClock } from '../clock';
 import { firstRowFrom } from '../ranges';
 import { median } from './inspect';
@@ -43,9 +44,9 @@ function rollRows(bars: Bars, breaks: number[]): number[] {
   return isHabit && median(rows.map(size)) > 1.5 * rare ? rows : [];
 }
 
-export function proposeAdjustments(bars: Bars, interval: number | null): Adjustment[] {
+export function proposeAdjustments(bars: WrittenBars, interval: number | null): Adjustment[] {
   const { time, close } = bars;
-  if (interval === null) return [];
+  if (interval === null || isAdjustedByVendor(bars)) return [];
   const breaks: number[] = [];
   for (let row = 1; row < time.length; row++)
     if (time[row] - time[row - 1] >= Math.min(interval + HOUR / 2, 20 * HOUR)) breaks.push(row);

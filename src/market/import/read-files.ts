@@ -4,8 +4,9 @@ import type { Monitor } from '../../contract/events';
 import type { ReadingOptions } from '../../contract/importing';
 import { repairVolume } from './clean';
 import { Ambiguous } from './conventions';
-import type { Findings } from './findings';
+import { counted, type Findings } from './findings';
 import { type Frame, FrameBuilder, inTimeOrder, reversed } from './frame';
+import { NoRows } from './header';
 import { type Conventions, findLayout, type Layout, type Settle, type Watcher } from './layout';
 import { MAX_BARS, refuseTooMany } from './limits';
 import { RowReader } from './read-rows';
@@ -54,6 +55,7 @@ export async function readFiles(sources: Source[], plan: Plan): Promise<{ frame:
   const { options, grid, findings, monitor, preview } = plan;
   const builder = new FrameBuilder();
   const files: FileRead[] = [];
+  const empty: string[] = [];
   const settle = settlerFor(sources, options, {});
   const symbol = { name: options.symbol, isAsked: options.symbol !== undefined };
   const allBytes = sources.reduce((sum, { bytes }) => sum + bytes, 0);
@@ -105,10 +107,15 @@ export async function readFiles(sources: Source[], plan: Plan): Promise<{ frame:
   }
 
   for (const source of sources) {
-    if (!preview || rowsKept < preview.rows) await read(source).catch(blame(source.name));
+    if (preview && rowsKept >= preview.rows) break;
+    await read(source).catch((error) =>
+      error instanceof NoRows ? empty.push(error.message) : blame(source.name)(error),
+    );
   }
-  if (builder.length === 0) {
-    throw new UserError(`${sources[0].name} has no usable rows. ${findings.notes.join(' ')}`.trim());
-  }
+  if (files.length === 0) throw new UserError(empty[0]);
+  if (builder.length === 0)
+    throw new UserError(`${files[0].name} has no usable rows. ${findings.notes.join(' ')}`.trim());
+  if (empty.length > 0)
+    findings.remark(`${counted(empty.length, 'file')} with no data passed over. ${empty.slice(0, 5).join(' ')}`);
   return { frame: builder.build(), files: files.filter(({ rows }) => rows > 0) };
 }

@@ -1,7 +1,7 @@
 // Which column is which: from the user's word first, then from names, then from what the columns hold.
 import { UserError } from '../../contract/errors';
 import { type ColumnRole, columnRole, type DecimalMark, type ReadingOptions } from '../../contract/importing';
-import { isBookkeeping, type NamedRole, rank, words } from './column-names';
+import { isBookkeeping, isDerived, isKnownName, type NamedRole, rank, words } from './column-names';
 import { findPrices, isCounter, isTurnover, roughness } from './column-shapes';
 import { type Header, listColumns } from './header';
 import { isMissing, isNumber, parseNumber, parseSide } from './numbers';
@@ -80,6 +80,7 @@ export class Roles {
     this.findLabels();
     this.findPricesByName();
     if (!this.has('close') && !this.has('price')) this.findPricesByShape(values, newestFirst);
+    else this.findFourthPrice(values);
     const hasRange = (['open', 'high', 'low'] as const).some(this.has);
     if (hasRange && !this.has('close')) this.give(this.roles.indexOf('price'), 'close');
     const price = this.roles.indexOf(this.has('close') ? 'close' : 'price');
@@ -155,6 +156,29 @@ export class Roles {
       const calm = prices.filter((index) => roughness(values[index]) < 0.1 && roughness(values[index]) > 0);
       if (calm.length < 3 && (isUnnamed || prices.length === 1)) this.give(calm[0] ?? prices[0], 'price');
     }
+  }
+
+  /** Where three of a bar's prices have known names, an unknown name beside them may be the fourth. */
+  private findFourthPrice(values: number[][]): void {
+    const known = this.roles.flatMap((role, index) =>
+      /^(?:open|high|low|close|price)$/.test(role ?? '') ? [index] : [],
+    );
+    const missing = (['open', 'high', 'low'] as const).filter((role) => !this.has(role));
+    if (missing.length !== 1) return;
+    const fits = (index: number): boolean => {
+      const name = this.header.names[index];
+      if (isKnownName(name) || isDerived(name) || !known.some((other) => Math.abs(other - index) === 1)) return false;
+      const found = findPrices(
+        [...known, index].sort((a, b) => a - b),
+        values,
+        false,
+      );
+      return (
+        found !== null &&
+        (missing[0] === 'open' ? found.high !== index && found.low !== index : found[missing[0]] === index)
+      );
+    };
+    this.give(this.free().find(fits), missing[0]);
   }
 
   private findVolume(values: number[][], price: number): void {

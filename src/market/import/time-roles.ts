@@ -1,7 +1,7 @@
 // Which columns hold the date and the time of day.
 import { UserError } from '../../contract/errors';
 import type { ColumnRole } from '../../contract/importing';
-import { DAY } from '../../contract/time';
+import { DAY, MINUTE } from '../../contract/time';
 import { isClosingTime, isSideTime, rank } from './column-names';
 import { columnLabel, type Header, listColumns } from './header';
 import { DATE_ORDERS } from './stamps';
@@ -12,6 +12,14 @@ function showsTimeOfDay(cells: Cell[], form: DateForm): boolean {
   return DATE_ORDERS.some((order) =>
     cells.map(dateReader(form, order)).some((reading) => reading && reading.wall % DAY),
   );
+}
+
+/** As 13:59:59.999 is. */
+export const isLastMoment = (time: number): boolean => time % MINUTE >= MINUTE - 1000;
+
+function endsJustShort(cells: Cell[], form: DateForm): boolean {
+  const readings = cells.map(dateReader(form, 'dmy'));
+  return readings.every((reading) => reading && isLastMoment(reading.wall));
 }
 
 /** A volume can look like seconds since 1970, but it does not keep rising or falling. */
@@ -48,7 +56,8 @@ export function findTimeColumns(
     const unnamed = !isNamed(index, 'date');
     const mayBeId = unnamed && forms[index] === 'epoch' && (names[index] !== '' || Number(cells[index][0]) < 1e11);
     const mayBePrice = forms[index] === 'serial' || forms[index] === 'short';
-    const isOtherTime = isClosingTime(names[index]) || isSideTime(names[index]);
+    const isOtherTime =
+      isClosingTime(names[index]) || isSideTime(names[index]) || endsJustShort(cells[index], forms[index] ?? 'text');
     return 8 * Number(mayBeId || mayBePrice) + 4 * Number(isOtherTime) + 2 * Number(unnamed) + Number(!hasClock(index));
   };
   // A user may well call a column of full stamps the time.

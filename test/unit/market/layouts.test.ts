@@ -148,6 +148,9 @@ describe('a table is read the same however it is laid out', () => {
     'turnover named volume': lines(days, [`${HEADER},base`.replace('base', 'Volume BTC')], (r) => [day(r), r.open, r.high, r.low, r.close, r.volume * r.close, r.volume]),
     'a closing time first': lines(days, [`close_time,open_${HEADER}`], (r) => [r.ms + DAY_MS - 1, r.ms, ...r.ohlcv]),
     'only a closing time': lines(days, [`close_${HEADER}`], (r) => [r.ms + DAY_MS - 1, ...r.ohlcv]),
+    'a last moment called the timestamp': lines(days, [`timestamp,open_${HEADER}`], (r) => [r.ms + DAY_MS - 1, r.ms, ...r.ohlcv]),
+    'one name unknown': lines(days, ['Datum;Zuletzt;Beginn;Hoch;Tief;Vol.'], (r) => [day(r), r.close, r.open, r.high, r.low, r.volume], ';'),
+    'names in an old code page': Buffer.from(lines(days, ['Äàòà;Îòêð;Ìàêñ;Ìèí;Çàêð;Îáúåì'], (r) => [day(r), ...r.ohlcv], ';').join('\n'), 'latin1'),
     'aligned with spaces': lines(days, ['Date   Open  High  Low  Close  Volume'], (r) => [day(r), ...r.ohlcv], '    '),
     'bars': lines(days, [HEADER.replaceAll(',', '|')], (r) => [day(r), ...r.ohlcv], '|'),
     'titles, units, gaps and a total': ['Prices of 2024', 'Exported,2024-03-01', '', HEADER, ',USD,USD,USD,USD,lots', ...csv(days).slice(1, 9), ',,,,,', '', ...csv(days).slice(9), 'Total,,,,,123'],
@@ -175,6 +178,13 @@ describe('a table is read the same however it is laid out', () => {
       lines(days, ['Päivä,Päätös,Avaus,Ylin,Alin'], (r) => [day(r), r.close, r.open, r.high, r.low]),
     );
     expect(plain(bars)).toEqual(expected(days).map((row) => [...row.slice(0, 5), undefined]));
+  });
+
+  test('a mean price is not taken for a missing open', async () => {
+    const { bars } = await read(
+      lines(days, ['date,vwap,high,low,close'], (r) => [day(r), (r.high + r.low) / 2, r.high, r.low, r.close]),
+    );
+    expect(bars.open).toEqual(bars.close);
   });
 
   test('Parquet, under a name that looks like a pattern', async () => {
@@ -238,8 +248,10 @@ describe('a table is read the same however it is laid out', () => {
       );
     }
     write('1234', 'days/0.csv.CHECKSUM');
+    write([HEADER], 'days/holiday.csv');
     const { bars, notes } = await readSource({ files: [join(folder, 'days')] }, context);
     expect(plain(bars)).toEqual(expected(halfHours));
+    expect(notes).toContainEqual(expect.stringMatching(/^1 file with no data passed over. holiday.csv/));
     expect(notes).toContain('Passed over as not data: 0.csv.CHECKSUM.');
   });
 });

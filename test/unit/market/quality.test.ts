@@ -1,3 +1,4 @@
+import { truncateSync } from 'node:fs';
 import { gzipSync, zipSync } from 'fflate';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -107,6 +108,7 @@ describe('clocks', () => {
   test("a file's own zone outranks the flag, which outranks a title", async () => {
     const rows = ['2024-07-01 12:00,1', '2024-07-01 13:00,1'];
     expect(times(await read(['Gmt time,close', ...rows], { zone }))[0]).toBe('2024-07-01T12:00:00Z');
+    expect(times(await read(['Time (EET),close', ...rows]))[0]).toBe('2024-07-01T09:00:00Z');
     expect(times(await read(['Time zone: Asia/Tokyo', 'time,close', ...rows]))[0]).toBe('2024-07-01T03:00:00Z');
     expect(times(await read(['Time zone: Asia/Tokyo', 'time,close', ...rows], { zone }))[0]).toBe(
       '2024-07-01T16:00:00Z',
@@ -265,6 +267,13 @@ describe('bad input', () => {
     ],
   ])('%s is refused with its cause', async (_, content, message) => {
     await expect(read(content)).rejects.toThrow(message);
+  });
+
+  test('a file of far too many bars is refused from its first lines', async () => {
+    const file = write(csv(walk(5000, MINUTE_MS)));
+    // The rest is a hole, which would be refused for another reason if it were read.
+    truncateSync(file, 3e9);
+    await expect(readSource({ files: [file] }, context)).rejects.toThrow(/at most 25,000,000 bars.*--interval/);
   });
 
   test('an archive that unpacks far past its size is refused', async () => {
