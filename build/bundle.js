@@ -43,7 +43,11 @@ export const builders = {
   },
 
   async engine() {
-    await bundleForNode('engine', { cli: 'src/cli/main.ts', thread: 'src/agents/thread.ts' });
+    await bundleForNode('engine', {
+      cli: 'src/cli/main.ts',
+      thread: 'src/agents/thread.ts',
+      'study-thread': 'src/jobs/study/thread.ts',
+    });
   },
 
   async electron() {

@@ -23,6 +23,12 @@ export function shared<View>(kind: { new (buffer: never): View; BYTES_PER_ELEMEN
   return new kind(new SharedArrayBuffer(kind.BYTES_PER_ELEMENT * length) as never);
 }
 
+export function sharedCopy(values: Float64Array): Float64Array {
+  const copy = shared(Float64Array, values.length);
+  copy.set(values);
+  return copy;
+}
+
 export interface Assignment {
   /** What a thread builds its crew from. */
   setup: unknown;

@@ -6,7 +6,7 @@ import { type Course, Diverged, type Lesson } from './agent';
 import { checkpointRounds, Checkpoints, type Findings, slotsFor } from './checkpoints';
 import { AGENTS, type Board, joinCrew, LEARN } from './crew';
 import { diagnose } from './diagnoses';
-import { shared, Team } from './team';
+import { shared, sharedCopy, Team } from './team';
 
 const REPORT_MS = 100;
 const SNAPSHOT_MS = 30_000;
@@ -37,11 +37,9 @@ export interface Trained extends Findings {
 
 /** The bars before the test range and no others, where threads can share them. The ledger reads no more columns. */
 function beforeTest(market: Market, end: number): Market {
-  const [time, open, close] = [market.bars.time, market.bars.open, market.bars.close].map((column) => {
-    const copy = shared(Float64Array, end);
-    copy.set(column.subarray(0, end));
-    return copy;
-  });
+  const [time, open, close] = [market.bars.time, market.bars.open, market.bars.close].map((column) =>
+    sharedCopy(column.subarray(0, end)),
+  );
   return { ...market, bars: { time, open, close, high: close, low: close, volume: null, columns: new Map() } };
 }
 

@@ -7,6 +7,7 @@ import { description, version } from '../../package.json';
 import { UserError } from '../contract/errors';
 import type { Operation } from '../contract/operation';
 import { type OperationName, operations } from '../contract/operations';
+import { readValue } from '../contract/setting-fields';
 
 export interface Shared {
   workspace?: string;
@@ -22,15 +23,6 @@ export function fromCaller(path: string): string {
 function unwrapped(schema: z.ZodType): z.ZodType {
   const wraps = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodNullable;
   return wraps ? unwrapped(schema.unwrap() as z.ZodType) : schema;
-}
-
-/** JSON where the text is JSON, so that numbers, switches, null and lists need no quoting rules of their own. */
-function readValue(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 function convert(field: z.ZodType, value: unknown): unknown {

@@ -2,7 +2,9 @@ import { formatMetric, type MetricName, METRICS, type Metrics } from '../contrac
 import type { Model } from '../contract/models';
 import { PUBLISHED_CAUTION } from '../contract/published';
 import { describeAccounting, type Range, RANGE_NAMES } from '../contract/results';
+import type { TrainedModel } from '../contract/training';
 import type { Printers } from './print';
+import { verdictText } from './print-verdict';
 import { paragraphs, table, unreadableLines } from './table';
 
 interface Column {
@@ -14,7 +16,7 @@ interface Column {
 
 const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
 
-function metricsTable(columns: Column[]): string {
+export function metricsTable(columns: Column[]): string {
   const row = (label: string, cell: (column: Column) => string): string[] => [label, ...columns.map(cell)];
   const figures = (Object.keys(METRICS) as MetricName[]).map((name) =>
     row(METRICS[name].label, ({ metrics }) => formatMetric(name, metrics[name])),
@@ -41,7 +43,7 @@ function metricsTable(columns: Column[]): string {
 
 const TITLES = { train: 'Train (in sample)', validation: 'Validation', test: 'Test' };
 
-function trained(model: Model): string {
+function trained(model: TrainedModel): string {
   const { name, dataset, published } = model;
   const columns = RANGE_NAMES.flatMap((rangeName) => {
     const [range, metrics, buyAndHold] = [
@@ -55,6 +57,8 @@ function trained(model: Model): string {
     `${model.preset} on ${dataset.name}${dataset.simulated ? ' (a simulated market)' : ''}: ${whole(model.steps)} steps at ` +
       `${whole(model.stepsPerSecond)} a second on ${model.backend}; kept the weights of step ${whole(model.chosenStep)}.`,
     metricsTable(columns),
+    verdictText(model),
+    ...model.warnings,
     `Terms: ${describeAccounting(model.accounting)}.`,
     published &&
       `As the post counts: train ${published.trainReturnSum.toFixed(4)}, test ${published.testReturnSum.toFixed(4)}, ` +
@@ -83,6 +87,7 @@ export const modelPrinters: Printers = {
   backtest: ({ warnings, accounting, ...column }) =>
     paragraphs(
       metricsTable([{ title: 'Backtest', ...column }]),
+      verdictText(column),
       `Terms: ${describeAccounting(accounting)}.`,
       ...warnings,
     ),

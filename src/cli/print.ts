@@ -4,11 +4,12 @@ import { formatTime } from '../contract/time';
 import { datasetPrinters } from './print-datasets';
 import { modelPrinters } from './print-models';
 import { paperPrinters } from './print-paper';
+import { studyPrinters } from './print-studies';
 
 /** Each turns an operation's output into text for a person. One that has none is printed as JSON. */
 export type Printers = { [Name in OperationName]?: (output: Output<Name>) => string };
 
-const PRINTERS: Printers = { ...datasetPrinters, ...modelPrinters, ...paperPrinters };
+const PRINTERS: Printers = { ...datasetPrinters, ...modelPrinters, ...paperPrinters, ...studyPrinters };
 const ROWS_AT_ONCE = 10_000;
 
 async function write(text: string): Promise<void> {

@@ -3,6 +3,7 @@ import { metrics } from './metrics';
 import { filePath, float32s, float64s, itemName, operation } from './operation';
 import { accounting, range } from './results';
 import { givenSettings } from './settings';
+import { ifJudged } from './verdict';
 
 const zone = z.string().optional().describe('the zone of times that name none (default: UTC)');
 
@@ -23,7 +24,7 @@ export const backtestOperations = {
       zone,
       settings: givenSettings,
     }),
-    output: z.object({ range, metrics, buyAndHold: metrics, accounting, warnings: z.array(z.string()) }),
+    output: z.object({ range, metrics, buyAndHold: metrics, accounting, warnings: z.array(z.string()), ...ifJudged }),
   }),
 
   signals: operation({

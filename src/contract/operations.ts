@@ -5,6 +5,7 @@ import { exportOperations } from './exports';
 import { inspectionOperations } from './inspection';
 import { modelOperations } from './models';
 import { paperOperations } from './paper';
+import { studyOperations } from './studies';
 import { trainingOperations } from './training';
 
 export const operations = {
@@ -15,6 +16,7 @@ export const operations = {
   ...modelOperations,
   ...exportOperations,
   ...paperOperations,
+  ...studyOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -50,3 +50,12 @@ export function list(expects: string, accepts: (items: string[]) => boolean): Fi
 export function itemsOf(text: string): string[] {
   return text === '' ? [] : text.split(',').map((item) => item.trim());
 }
+
+/** JSON where the text is JSON, so that numbers, switches, null and lists need no quoting rules of their own. */
+export function readValue(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -11,6 +11,7 @@ export const SETTING_GROUPS = {
   network: 'Network',
   learning: 'Learning',
   shaping: 'Reward shaping',
+  study: 'Study',
 } as const;
 export type SettingGroup = keyof typeof SETTING_GROUPS;
 
@@ -19,7 +20,7 @@ export type Setting<Value> = Field<Value> & {
   label: string;
   default: Value;
   help: string;
-  /** The agents that it applies to. */
+  /** The agents that it applies to; none for a study's own. */
   agents: AgentKind[];
 };
 
@@ -37,7 +38,9 @@ const inGroup =
     fallback: NoInfer<Value>,
     help: string,
   ): Setting<Value> => ({ ...field, group, label, agents, default: fallback, help });
-const [run, account, costs, network, learning, shaping] = (Object.keys(SETTING_GROUPS) as SettingGroup[]).map(inGroup);
+const [run, account, costs, network, learning, shaping, study] = (Object.keys(SETTING_GROUPS) as SettingGroup[]).map(
+  inGroup,
+);
 
 const isNumber = (item: string): boolean => item !== '' && Number.isFinite(Number(item));
 
@@ -159,6 +162,21 @@ export const SETTINGS = {
     "If set, rewards follow the paper's accounting: one unit, filled at the close, for this fee per unit alone."),
   publishedFee: shaping("The post's fee", POST, number(0, 10), 0.0025,
     'Charged on each change of position, in deviations of a price change.'),
+
+  folds: study('Folds', [], whole(1, 200), 5,
+    'How many test ranges to walk through. Each has its own training.'),
+  seeds: study('Seeds', [], whole(1, 63), 5,
+    'Runs of each setting in each fold. Their median position is what is judged.'),
+  testShare: study('Share tested', [], number(0.05, 0.9), 0.5,
+    'The later share of the bars that the test ranges cover between them.'),
+  validationShare: study('Share to validate', [], number(0.05, 0.5), 0.25,
+    "The share of a fold's earlier bars on which it picks its weights and settings."),
+  window: study('Window', [], choice('anchored', 'rolling'), 'anchored',
+    'An anchored fold learns from the first bar on. A rolling one has as many bars as the first fold.'),
+  gap: study('Gap', [], orNull(whole(0, 1e7)), null,
+    'Bars left out before validation and before test. Empty takes 100, or a 200th of the bars if that is less.'),
+  samples: study('Random samples', [], orNull(whole(1, 1000)), null,
+    'How many points of the varied settings to draw at random. Empty tries the whole grid.'),
 };
 
 export type SettingKey = keyof typeof SETTINGS;

@@ -5,6 +5,7 @@ import { force, itemName, operation } from './operation';
 import { presetName } from './presets';
 import { accounting, byRange, range } from './results';
 import { givenSettings, settingSource } from './settings';
+import { ifJudged } from './verdict';
 
 const recipe = z.object({
   dataset: itemName,
@@ -12,6 +13,10 @@ const recipe = z.object({
   fromModel: itemName.optional().describe('train this finished model further, in place of a preset'),
   settings: givenSettings,
 });
+
+/** A model, with the verdict on its test range if it has one. */
+const trained = model.extend({ ...ifJudged, warnings: z.array(z.string()) });
+export type TrainedModel = z.infer<typeof trained>;
 
 export const trainingOperations = {
   planTraining: operation({
@@ -35,7 +40,7 @@ export const trainingOperations = {
     long: true,
     command: 'train <dataset>',
     input: recipe.extend({ name: itemName.describe('what to call the model'), force }),
-    output: model,
+    output: trained,
   }),
 
   resume: operation({
@@ -44,7 +49,7 @@ export const trainingOperations = {
     long: true,
     command: 'resume <name>',
     input: z.object({ name: itemName }),
-    output: model,
+    output: trained,
   }),
 
   listUnfinished: operation({
@@ -88,6 +93,6 @@ export const trainingOperations = {
     long: true,
     command: 'demo',
     input: z.object({}),
-    output: model,
+    output: trained,
   }),
 };

@@ -53,3 +53,6 @@ export function featureFor(name: string, columns: string[]): Feature {
     throw new UserError(`The model needs the column "${lacking}", which this dataset lacks. ${listed(columns)}`);
   return found.feature;
 }
+
+/** The dataset's extra columns that these features read. */
+export const columnsRead = (names: string[]): string[] => names.flatMap((name) => lookUp(name)?.needs ?? []);

@@ -1,4 +1,5 @@
 import type { backtestOperations } from '../contract/backtests';
+import { datasetWarnings } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { Input } from '../contract/operations';
 import { formatTime } from '../contract/time';
@@ -11,6 +12,7 @@ import { alignPositions } from '../trading/positions';
 import { loadMarket, readDataset } from '../workspace/datasets';
 import { decisionsOf, hasDecisions, openPairing, type Pairing, refuseTrainingSettings } from './decisions';
 import type { Context, Handlers } from './handler';
+import { judge, unseenRows } from './judge';
 import { resolveSettings } from './resolve';
 import { warningsFor } from './results';
 
@@ -39,8 +41,16 @@ async function sourceOf({ model, positions: file, ...input }: Input<'backtest'>,
   if (model !== undefined && file === undefined) {
     const pairing = await openPairing(context.workspace, { ...input, model });
     const { market, positions } = await runModel(pairing, context);
-    const warn = (rows: Rows): string[] => warningsFor(pairing.model.info, pairing.dataset, describeRows(market, rows));
-    return { market, positions, accounting: pairing.accounting, warn };
+    const {
+      dataset,
+      accounting,
+      model: { info },
+    } = pairing;
+    const remarksOn = (rows: Rows) => ({
+      warnings: warningsFor(info, dataset, describeRows(market, rows)),
+      unseen: unseenRows(info, market.bars.time, rows),
+    });
+    return { dataset, market, positions, accounting, remarksOn };
   }
   if (file === undefined || model !== undefined) throw new UserError('Give either --model or --positions.');
   refuseTrainingSettings(input.settings);
@@ -48,20 +58,24 @@ async function sourceOf({ model, positions: file, ...input }: Input<'backtest'>,
   const { accounting } = resolveSettings({ given: input.settings, instrument: dataset.instrument });
   const market = await loadMarket(context.workspace, dataset);
   const { positions, warnings } = await positionsFromFile(file, input.zone, market);
-  return { market, positions, accounting, warn: () => warnings };
+  const remarksOn = (rows: Rows) => ({ warnings: [...datasetWarnings(dataset), ...warnings], unseen: rows });
+  return { dataset, market, positions, accounting, remarksOn };
 }
 
 export const handlers: Handlers<typeof backtestOperations> = {
   async backtest(input, context) {
     const [from, to] = [input.from, input.to].map((time) => (time === undefined ? time : parseTime(time, input.zone)));
-    const { market, positions, accounting, warn } = await sourceOf(input, context);
+    const { remarksOn, ...source } = await sourceOf(input, context);
+    const { market, positions, accounting } = source;
     const rows = rowsBetween(market.bars.time, from, to);
+    const { warnings, unseen } = remarksOn(rows);
     return {
+      ...(unseen && (await judge(context.workspace, { ...source, rows: unseen }))),
       range: describeRows(market, rows),
       metrics: metricsOf(market, accounting, runLedger(market, accounting, positions, rows)),
       buyAndHold: metricsOf(market, accounting, buyAndHold(market, accounting, rows)),
       accounting,
-      warnings: warn(rows),
+      warnings,
     };
   },
 

@@ -14,7 +14,7 @@ import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
 import { describeRows } from '../market/ranges';
 import { hashWeights, type ModelFile } from '../workspace/model-file';
-import { decide, type ModelDecisions, pair } from './decisions';
+import { decide, type ModelDecisions, pair, type Pairing } from './decisions';
 import { type Plan, settingsFor } from './plan';
 import { resultsOf } from './results';
 
@@ -27,7 +27,8 @@ type Story = Pick<
 >;
 
 export interface Learned {
-  member: Member;
+  /** One, or a study's seeds. */
+  members: Member[];
   story: Story;
   features?: FeatureTable;
   /** Set if the run blew up after the checkpoint that was kept. */
@@ -41,7 +42,10 @@ export async function learn(plan: Plan, market: Market, start: Start | null, opt
     const { member, published, seconds } = await trainAsPublished(market.bars.close, split, settings, options);
     const { steps } = settings;
     const run = { steps, stepsPerSecond: steps / seconds, chosenStep: steps, stopped: false };
-    return { member, story: { backend: 'JavaScript, in float64', ...run, curve: [], diagnoses: [], published } };
+    return {
+      members: [member],
+      story: { backend: 'JavaScript, in float64', ...run, curve: [], diagnoses: [], published },
+    };
   }
 
   options.report({ stage: 'Building features', fraction: null });
@@ -51,11 +55,21 @@ export async function learn(plan: Plan, market: Market, start: Start | null, opt
   if (!kept) throw ending instanceof Diverged ? ending : new Cancelled();
   const run = { steps, stepsPerSecond: steps / seconds, chosenStep: kept.step, stopped: ending !== 'finished' };
   return {
-    member: { design, scaler, weights: kept.weights },
+    members: [{ design, scaler, weights: kept.weights }],
     story: { backend, ...run, curve, diagnoses: diagnose(history, kept.assessment) },
     features,
     diverged: ending instanceof Diverged ? ending : undefined,
   };
+}
+
+export function traderOf({ preset, settings, features, accounting }: Plan, members: Member[]): Pairing['model'] {
+  const info = {
+    settings: settingsFor(presetOf(preset).agent, settings),
+    features,
+    accounting,
+    weightsHash: hashWeights(members),
+  };
+  return { info, members };
 }
 
 /** Runs what was learned over the whole dataset, and writes up the results. */
@@ -63,28 +77,25 @@ export async function writeUp(
   plan: Plan,
   dataset: Dataset,
   market: Market,
-  { member, story, features }: Learned,
+  { members, story, features }: Learned,
 ): Promise<{ model: ModelFile; decisions: ModelDecisions }> {
   const { settings, split, accounting, lineage, preset } = plan;
   const own = describeRows(market, { start: split.train.start, end: split.validation.end });
   const span = [own, ...(lineage ? [lineage.seen] : [])].flatMap(({ from, to }) => [parseTime(from), parseTime(to)]);
   const { name, hash, interval, simulated } = dataset;
-  const members = [member];
+  const trader = traderOf(plan, members);
   const info = {
     createdAt: new Date().toISOString(),
     preset,
-    settings: settingsFor(presetOf(preset).agent, settings),
-    features: plan.features,
+    ...trader.info,
     dataset: { name, hash, interval, simulated },
     seen: { from: formatTime(Math.min(...span)), to: formatTime(Math.max(...span)) },
     ancestors: lineage?.ancestors ?? [],
     repeatable: settings.schedule === 'lockstep',
-    weightsHash: hashWeights(members),
-    accounting,
     notes: '',
     ...story,
   };
-  const decisions = await decide(pair({ info, members }, dataset), market, features);
+  const decisions = await decide(pair(trader, dataset), market, features);
   return {
     model: { info: { ...info, ...resultsOf(market, accounting, decisions.positions, split) }, members },
     decisions,

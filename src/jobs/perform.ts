@@ -7,6 +7,7 @@ import { inspectionOperations } from '../contract/inspection';
 import { modelOperations } from '../contract/models';
 import { type Input, type OperationName, operations, type Output } from '../contract/operations';
 import { paperOperations } from '../contract/paper';
+import { studyOperations } from '../contract/studies';
 import { trainingOperations } from '../contract/training';
 import type { Context, Handler, Handlers } from './handler';
 
@@ -26,6 +27,7 @@ const GROUPS = [
   group(modelOperations, () => import('./models')),
   group(exportOperations, () => import('./exports')),
   group(paperOperations, () => import('./paper')),
+  group(studyOperations, () => import('./study/handlers')),
 ];
 
 export function checkInput<Name extends OperationName>(name: Name, request: unknown): Input<Name> {

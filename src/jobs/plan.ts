@@ -46,6 +46,8 @@ export function settingsFor<All extends Record<SettingKey, unknown>>(
 function checkCombination(preset: PresetName, { settings, sources }: Resolved): void {
   const { agent } = presetOf(preset);
   const idle = SETTING_KEYS.find((key) => sources[key] === 'given' && !SETTINGS[key].agents.includes(agent));
+  if (idle && SETTINGS[idle].group === 'study')
+    throw new UserError(`The setting ${idle} is for a study, not a single run.`);
   if (idle) throw new UserError(`The setting ${idle} does nothing in the preset ${preset}.`);
   if (settings.cell === 'gru' && settings.units > 0 && settings.backend === 'simd') {
     throw new UserError('Only TensorFlow trains a GRU. Set backend=tensorflow.');
@@ -109,6 +111,8 @@ export function planRun(
   dataset: Dataset,
   time: Float64Array,
   parent: Parent | null,
+  /** A study's fold, in place of the `split` setting. */
+  fold?: Split,
 ): Plan {
   if (parent && request.preset && request.preset !== parent.info.preset) {
     throw new UserError(
@@ -132,7 +136,7 @@ export function planRun(
   });
   checkCombination(preset, resolved);
 
-  const split = splitRows(time, resolved.settings.split);
+  const split = fold ?? splitRows(time, resolved.settings.split);
   const trainBars = split.train.end - split.train.start;
   const needed = FEWEST_TRAINING_BARS + resolved.settings.depth - 1;
   if (trainBars < needed) {

@@ -1,7 +1,8 @@
-import type { Dataset } from '../contract/datasets';
+import { type Dataset, datasetWarnings } from '../contract/datasets';
 import type { ModelInfo } from '../contract/models';
 import type { Accounting, Range, RangeName, RangeResults } from '../contract/results';
 import { formatInterval } from '../contract/time';
+import { columnsRead } from '../features/catalogue';
 import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
 import { describeRows, type Rows } from '../market/ranges';
@@ -31,8 +32,12 @@ export function resultsOf(
 }
 
 /** What a reader must know before trusting a model's result on this range of this dataset. */
-export function warningsFor({ seen, dataset: trainedOn }: ModelInfo, dataset: Dataset, range: Range): string[] {
-  const warnings = [];
+export function warningsFor(
+  { seen, features, dataset: trainedOn }: ModelInfo,
+  dataset: Dataset,
+  range: Range,
+): string[] {
+  const warnings = datasetWarnings(dataset, columnsRead(features));
   if (trainedOn.interval !== dataset.interval) {
     const [own, these] = [trainedOn.interval, dataset.interval].map(formatInterval);
     warnings.push(`The model learned on ${own} bars and these are ${these}, so its inputs mean something else here.`);

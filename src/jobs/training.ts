@@ -1,11 +1,11 @@
 import type { Snapshot } from '../agents/train';
-import { type Dataset, SAMPLE_NAMES } from '../contract/datasets';
+import { type Dataset, datasetWarnings, SAMPLE_NAMES } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
-import type { Model } from '../contract/models';
 import type { Input } from '../contract/operations';
 import { presetOf } from '../contract/presets';
 import { type SettingKey, SETTINGS } from '../contract/settings';
-import type { trainingOperations } from '../contract/training';
+import type { TrainedModel, trainingOperations } from '../contract/training';
+import { columnsRead } from '../features/catalogue';
 import type { Market } from '../market/bars';
 import { describeRows } from '../market/ranges';
 import { datasetForModel, loadMarket, marketKey, readDataset } from '../workspace/datasets';
@@ -15,6 +15,7 @@ import { deleteRun, hasRun, refuseUnknownRun, runNames } from '../workspace/runs
 import { cacheDecisions, pair } from './decisions';
 import { learn, type Start, writeUp } from './fit';
 import type { Context, Handlers } from './handler';
+import { judge } from './judge';
 import { planRun, settingsFor } from './plan';
 import { mapSplit } from './results';
 import { logToTensorBoard } from './tensorboard';
@@ -30,7 +31,10 @@ interface Work {
 }
 
 /** Trains, and leaves a model in the workspace; if it was stopped, a checkpoint too. */
-async function carryOut({ name, order, dataset, market, start, resumeFrom }: Work, context: Context): Promise<Model> {
+async function carryOut(
+  { name, order, dataset, market, start, resumeFrom }: Work,
+  context: Context,
+): Promise<TrainedModel> {
   const { workspace, signal } = context;
   const { plan } = order;
   const learned = await learn(plan, market, start, {
@@ -60,7 +64,9 @@ async function carryOut({ name, order, dataset, market, start, resumeFrom }: Wor
     throw new UserError(`${learned.diverged.message} Its best weights before that are saved as "${saved.name}".`);
   }
   await cacheDecisions(workspace, pair(model, dataset), decisions);
-  return saved;
+  const shown = { dataset, market, accounting: plan.accounting, positions: decisions.positions, rows: plan.split.test };
+  const judgement = saved.ranges.test && (await judge(workspace, shown));
+  return { ...judgement, ...saved, warnings: datasetWarnings(dataset, columnsRead(plan.features)) };
 }
 
 async function prepare(input: Input<'planTraining'>, workspace: string) {
@@ -70,7 +76,7 @@ async function prepare(input: Input<'planTraining'>, workspace: string) {
   return { dataset, market, parent, plan: planRun(input, dataset, market.bars.time, parent) };
 }
 
-export async function train(input: Input<'train'>, context: Context): Promise<Model> {
+export async function train(input: Input<'train'>, context: Context): Promise<TrainedModel> {
   const { workspace } = context;
   const { name, force } = input;
   if (!force) refuseTakenModelName(workspace, name);

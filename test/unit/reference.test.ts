@@ -21,7 +21,7 @@ test('the settings page is current', () => {
       .map(([key, { default: fallback, agents, expects, help }]) => [
         code(key),
         code(fallback),
-        agents.length === 3 ? 'all' : agents.join(', '),
+        agents.length === 3 ? 'all' : agents.join(', ') || 'studies',
         `${help} Takes ${expects}.`,
       ]);
     return [`## ${title}`, table(['Key', 'Default', 'Agents', 'Meaning'], rows)];

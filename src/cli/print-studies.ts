@@ -1,0 +1,95 @@
+import { formatMetric } from '../contract/metrics';
+import { describeAccounting } from '../contract/results';
+import { type Candidate, type Study, describeCandidate } from '../contract/studies';
+import { VERDICTS } from '../contract/verdict';
+import type { Printers } from './print';
+import { metricsTable } from './print-models';
+import { verdictText } from './print-verdict';
+import { paragraphs, table, unreadableLines } from './table';
+
+const money = (value: number | null): string => formatMetric('netProfit', value);
+
+function foldTable({ byFold, folds, candidates, axes }: Study): string {
+  const settingsOf = (candidate: Candidate): string[] => (axes.length > 0 ? [describeCandidate(candidate)] : []);
+  const rows = byFold.map(({ chosen, validationProfits, netProfit, buyAndHold, trades }, fold) => [
+    `${fold + 1}`,
+    folds[fold].test.from,
+    ...settingsOf(candidates[chosen]),
+    ...[validationProfits[chosen], netProfit, buyAndHold].map(money),
+    formatMetric('trades', trades),
+  ]);
+  const headings = [
+    'Fold',
+    'Test from',
+    ...(axes.length > 0 ? ['Chosen'] : []),
+    'Validation',
+    'Test',
+    'Buy and hold',
+    'Trades',
+  ];
+  return table([headings, ...rows], axes.length > 0 ? 3 : 2);
+}
+
+function report(study: Study): string {
+  const { name, dataset, runs, evidence, metrics, buyAndHold, equity, accounting } = study;
+  const [lowest, highest] = [equity.lowestSeed, equity.highestSeed].map(
+    (curve) => (curve.at(-1) ?? NaN) - accounting.capital,
+  );
+  const interval = evidence?.sharpeInterval;
+  return paragraphs(
+    `The study "${name}" of ${dataset.name}${dataset.simulated ? ' (a simulated market)' : ''}: ${runs.done} of ${runs.total} runs done.`,
+    verdictText(study),
+    study.byFold.length > 0 && foldTable(study),
+    evidence &&
+      metrics &&
+      buyAndHold &&
+      metricsTable([{ title: 'Joined test ranges', range: evidence.range, metrics, buyAndHold }]),
+    study.finished &&
+      table(
+        [
+          ['Net profit of the seeds alone', `${money(lowest)} to ${money(highest)}`],
+          [
+            'Yearly Sharpe, 95% interval',
+            interval ? `${interval.low.toFixed(2)} to ${interval.high.toFixed(2)}` : 'n/a',
+          ],
+          ['Probabilistic Sharpe', study.probabilisticSharpe?.toFixed(3) ?? 'n/a'],
+          ['Probability of overfitting', study.pbo?.toFixed(2) ?? 'n/a: no distinct settings'],
+        ],
+        2,
+      ),
+    `Terms: ${describeAccounting(accounting)}.`,
+    ...study.warnings,
+    study.finished
+      ? `The last fold's vote is saved as the model "${study.model}".`
+      : `Go on with: holdout studies resume "${name}"`,
+  );
+}
+
+export const studyPrinters: Printers = {
+  study: report,
+  resumeStudy: report,
+  showStudy: report,
+  planStudy: ({ runs, folds, seeds, candidates, seconds, trials, smallestSharpe, accounting }) =>
+    [
+      `${runs} runs (folds ${folds.length}, seeds ${seeds.length}, settings ${candidates.length}), in about ${Math.ceil(seconds / 60)} min.`,
+      `It tests from ${folds[0].test.from} to ${folds[folds.length - 1].test.to}, as trial ${trials} on these dates.`,
+      smallestSharpe === null
+        ? 'That is under 20 days, too few to confirm any edge.'
+        : `The smallest yearly Sharpe ratio that it can confirm is ${smallestSharpe.toFixed(2)}.`,
+      `Terms: ${describeAccounting(accounting)}.`,
+    ].join('\n'),
+  listStudies: ({ studies, unreadable }) => {
+    const rows = studies.map(({ name, dataset, verdict, runs, metrics }) => [
+      name,
+      dataset.simulated ? `${dataset.name} (simulated)` : dataset.name,
+      verdict ? VERDICTS[verdict] : `${runs.done} of ${runs.total} runs`,
+      money(metrics?.netProfit ?? null),
+    ]);
+    const listing =
+      rows.length > 0
+        ? table([['Study', 'Dataset', 'Verdict', 'Net profit'], ...rows], 3)
+        : 'No studies yet. Try "holdout study".';
+    return paragraphs(listing, unreadableLines(unreadable));
+  },
+  deleteStudy: ({ deleted }) => `Deleted "${deleted}".`,
+};

@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import { unreadable } from './datasets';
+import { metrics } from './metrics';
+import { force, isoTime, itemName, operation } from './operation';
+import { presetName } from './presets';
+import { accounting, range } from './results';
+import { givenSettings, settingSource } from './settings';
+import { ifJudged } from './verdict';
+
+const fold = z.object({ train: range, validation: range, test: range });
+export type Fold = z.infer<typeof fold>;
+
+/** One point of the search. */
+const candidate = z.object({
+  preset: presetName,
+  /** Everything given for it, the study's common settings included. */
+  settings: z.record(z.string(), z.unknown()),
+  /** Its value of each varied key, `preset` among them. A key that its agent does not have is left out. */
+  varied: z.record(z.string(), z.unknown()),
+});
+export type Candidate = z.infer<typeof candidate>;
+
+export const describeCandidate = ({ varied }: Candidate): string =>
+  Object.entries(varied)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(' ');
+
+/** All of a study that is fixed before its first run, the record to be judged included. */
+export const studyDesign = z.object({
+  dataset: z.object({ name: z.string(), hash: z.string(), key: z.string(), simulated: z.boolean() }),
+  accounting,
+  window: z.enum(['anchored', 'rolling']),
+  folds: z.array(fold),
+  seeds: z.array(z.number()),
+  candidates: z.array(candidate),
+  /** The varied keys. */
+  axes: z.array(z.string()),
+});
+export type StudyDesign = z.infer<typeof studyDesign>;
+
+const numbers = z.array(z.number());
+
+/** What the folds finished so far show. */
+export const studyResults = z.object({
+  /** For the first folds, as many as are finished. Test figures are the fold's part of the one running account. */
+  byFold: z.array(
+    z.object({
+      /** An index of `candidates`. */
+      chosen: z.number(),
+      /** Of each candidate's vote on this fold's validation range; null if one of its runs diverged. */
+      validationProfits: z.array(z.number().nullable()),
+      netProfit: z.number(),
+      buyAndHold: z.number(),
+      trades: z.number(),
+    }),
+  ),
+  /** At up to 500 times. The seeds are given as a spread, since choosing among them would be more trials. */
+  equity: z.object({
+    time: numbers,
+    vote: numbers,
+    buyAndHold: numbers,
+    lowestSeed: numbers,
+    medianSeed: numbers,
+    highestSeed: numbers,
+  }),
+  /** These are null until the last run is done. */
+  metrics: metrics.nullable(),
+  buyAndHold: metrics.nullable(),
+  /** The probability of backtest overfitting; null too where there are no distinct settings to choose among. */
+  pbo: z.number().nullable(),
+  /** The name that the last fold's vote was saved under. */
+  model: z.string().nullable(),
+});
+export type StudyResults = z.infer<typeof studyResults>;
+
+/** Once finished, it is judged by the workspace's count of trials as it stands now. */
+export const study = studyDesign.extend({
+  ...studyResults.shape,
+  ...ifJudged,
+  name: z.string(),
+  createdAt: isoTime,
+  runs: z.object({ done: z.number(), total: z.number() }),
+  finished: z.boolean(),
+  warnings: z.array(z.string()),
+});
+export type Study = z.infer<typeof study>;
+
+const recipe = z.object({
+  dataset: itemName,
+  preset: presetName.optional().describe('the agent and settings to start from'),
+  settings: givenSettings,
+  vary: z
+    .array(z.string())
+    .default([])
+    .describe('a setting to search, as KEY=A,B,C or, with samples set, KEY=LOW..HIGH; "preset" is a key too'),
+});
+const named = z.object({ name: itemName });
+
+export const studyOperations = {
+  planStudy: operation({
+    summary: 'Say what a study would run, how long it would take, and what it could confirm',
+    kind: 'query',
+    command: 'studies plan <dataset>',
+    input: recipe,
+    output: studyDesign.extend({
+      /** The study's own settings and the account's, as resolved. */
+      settings: z.record(z.string(), z.unknown()),
+      sources: z.record(z.string(), settingSource),
+      runs: z.number(),
+      /** An estimate, from a moment's training on this machine. */
+      seconds: z.number(),
+      /** The count that it would be judged by, itself included. */
+      trials: z.number(),
+      /** The least yearly Sharpe ratio that its test ranges could confirm; null if they are too short for any. */
+      smallestSharpe: z.number().nullable(),
+    }),
+  }),
+
+  study: operation({
+    summary: 'Walk forward over several seeds, and say whether the edge is real; the same command resumes it',
+    kind: 'job',
+    long: true,
+    command: 'study <dataset>',
+    input: recipe.extend({ name: itemName.optional().describe('what to call the study'), force }),
+    output: study,
+  }),
+
+  resumeStudy: operation({
+    summary: 'Do the runs that a stopped or interrupted study has left',
+    kind: 'job',
+    long: true,
+    command: 'studies resume <name>',
+    input: named,
+    output: study,
+  }),
+
+  listStudies: operation({
+    summary: 'List the studies, newest first',
+    kind: 'query',
+    command: 'studies list',
+    input: z.object({}),
+    output: z.object({ studies: z.array(study), unreadable: z.array(unreadable) }),
+  }),
+
+  showStudy: operation({
+    summary: "Show a study's report, as far as it has got",
+    kind: 'query',
+    command: 'studies show <name>',
+    input: named,
+    output: study,
+  }),
+
+  deleteStudy: operation({
+    summary: 'Delete a study; its model stays, and so does its trial',
+    kind: 'query',
+    command: 'studies delete <name>',
+    input: named,
+    output: z.object({ deleted: z.string() }),
+  }),
+};

@@ -1,0 +1,54 @@
+// Whatever shows a result out of sample goes through here, so that it is counted as a trial.
+import { createHash } from 'node:crypto';
+import type { Dataset } from '../contract/datasets';
+import type { ModelInfo } from '../contract/models';
+import type { Accounting } from '../contract/results';
+import type { Judgement } from '../contract/verdict';
+import type { Market } from '../market/bars';
+import { parseTime } from '../market/clock';
+import { firstRowFrom, type Rows } from '../market/ranges';
+import { gatherEvidence } from '../research/evidence';
+import { verdictOf } from '../research/verdict';
+import { allowedTarget } from '../trading/account';
+import { countTrials, footprintOf, logTrial } from '../workspace/trials';
+
+export interface Shown {
+  dataset: Pick<Dataset, 'name'>;
+  market: Market;
+  accounting: Accounting;
+  /** A row a bar of the market. */
+  positions: ArrayLike<number>;
+  /** Out of sample, and not empty. */
+  rows: Rows;
+}
+
+/** Names positions by when they change, so that costs, the fill rule and the file they came from make no difference. */
+function keyOf({ market, accounting, positions }: Shown, { start, end }: Rows): string {
+  const changes: number[] = [];
+  for (let bar = start, held = 0; bar < end; bar++) {
+    const target = Math.fround(allowedTarget(market, accounting.longOnly, bar, positions[bar], held));
+    if (target !== held) changes.push(market.bars.time[bar], (held = target) + 0);
+  }
+  return createHash('sha256').update(Float64Array.from(changes)).digest('hex');
+}
+
+/** A record is known by its judged range and by its whole length, so another cut of the same decisions is no new trial. */
+export const keysOf = (shown: Shown): string[] => [
+  keyOf(shown, shown.rows),
+  keyOf(shown, { start: 0, end: shown.positions.length }),
+];
+
+/** @param alsoKnownAs more keys for the same trial */
+export async function judge(workspace: string, shown: Shown, alsoKnownAs: string[] = []): Promise<Judgement> {
+  const { dataset, market, accounting, positions, rows } = shown;
+  const where = footprintOf(dataset.name, market, rows);
+  await logTrial(workspace, where, [...keysOf(shown), ...alsoKnownAs]);
+  return verdictOf(gatherEvidence(market, accounting, positions, rows), await countTrials(workspace, where));
+}
+
+/** The part of some rows that a model never saw: all of them if they end before it began, or else those after it. */
+export function unseenRows({ seen }: Pick<ModelInfo, 'seen'>, time: Float64Array, rows: Rows): Rows | null {
+  if (time[rows.end - 1] < parseTime(seen.from)) return rows;
+  const start = Math.max(rows.start, firstRowFrom(time, parseTime(seen.to)));
+  return start < rows.end ? { start, end: rows.end } : null;
+}

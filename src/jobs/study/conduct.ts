@@ -1,0 +1,96 @@
+// Takes a study from wherever it has got to, to its verdict.
+import { createHash } from 'node:crypto';
+import type { StudyDesign } from '../../contract/studies';
+import { type FoldOutcome, overfittingOf, recordOf, settleFold, sumUp, testRows } from '../../research/walk';
+import { buyAndHold, runLedger } from '../../trading/ledger';
+import { metricsOf } from '../../trading/metrics';
+import { saveModel } from '../../workspace/models';
+import { finishedRuns, type StoredStudy, writeStudy } from '../../workspace/studies';
+import { footprintOf, logTrial } from '../../workspace/trials';
+import { cacheDecisions, pair } from '../decisions';
+import { writeUp } from '../fit';
+import type { Context } from '../handler';
+import { judge, keysOf } from '../judge';
+import { performRuns } from './pool';
+import { allRuns, type Ground, readSeeds, runName, voteOfFold } from './runs';
+
+/** Equal keys mean the same runs, whatever the dataset is called now. */
+export function designKey({ dataset, candidates, ...rest }: StudyDesign): string {
+  const sorted = candidates.map(({ preset, settings }) => [preset, Object.entries(settings).sort()]);
+  return createHash('sha256')
+    .update(JSON.stringify([dataset.key, sorted, rest.accounting, rest.folds, rest.seeds]))
+    .digest('hex');
+}
+
+/** Saves the last fold's vote, and judges the record. */
+async function conclude(ground: Ground, study: StoredStudy, outcomes: FoldOutcome[]): Promise<StoredStudy> {
+  const { workspace, name, design, dataset, market } = ground;
+  const { accounting } = design;
+  const [rows, positions, last] = [testRows(design), recordOf(design, outcomes), outcomes.length - 1];
+
+  const { plan, learned } = await voteOfFold(ground, last, outcomes[last].chosen);
+  const { model, decisions } = await writeUp(plan, dataset, market, learned);
+  model.info.notes = `The vote of ${design.seeds.length} seeds from the last fold of the study "${name}".`;
+  // The model's test range is the end of the study's record, and so no trial of its own.
+  const modelKeys = keysOf({ dataset, market, accounting, positions: decisions.positions, rows: plan.split.test });
+  const { evidence } = await judge(workspace, { dataset, market, accounting, positions, rows }, [
+    designKey(design),
+    ...modelKeys,
+  ]);
+  await cacheDecisions(workspace, pair(model, dataset), decisions);
+
+  const results = {
+    ...study.results,
+    metrics: metricsOf(market, accounting, runLedger(market, accounting, positions, rows)),
+    buyAndHold: metricsOf(market, accounting, buyAndHold(market, accounting, rows)),
+    pbo: overfittingOf(market, design, outcomes),
+    model: (await saveModel(workspace, name, model, 'rename')).name,
+  };
+  return { ...study, results, judged: { evidence, footprint: footprintOf(dataset.name, market, rows) } };
+}
+
+/** The caller owns the study. Whatever is finished is on disk at every moment. */
+export async function conduct(ground: Ground, stored: StoredStudy, context: Context): Promise<void> {
+  const { workspace, name, design, dataset, market } = ground;
+  const done = new Set(await finishedRuns(workspace, name));
+  const runs = allRuns(design);
+  const outcomes: FoldOutcome[] = [];
+  let study = stored;
+
+  async function settleFinishedFolds(): Promise<void> {
+    const isFinished = (fold: number): boolean => runs.every((id) => id.fold !== fold || done.has(runName(id)));
+    const before = outcomes.length;
+    for (let fold = before; fold < design.folds.length && isFinished(fold); fold++) {
+      const runsOf = async (candidate: number) =>
+        (await readSeeds(ground, fold, candidate)).map((run) => run && run.positions);
+      outcomes.push(await settleFold(market, design, fold, runsOf));
+    }
+    if (outcomes.length === before) return;
+    // A study that is stopped because its first folds look poor has still been a trial.
+    await logTrial(workspace, footprintOf(dataset.name, market, testRows(design)), [designKey(design)]);
+    study = { ...study, results: { ...study.results, ...sumUp(market, design, outcomes) } };
+    await writeStudy(workspace, name, study);
+  }
+
+  const failure = new AbortController();
+  let settling = settleFinishedFolds();
+  await settling;
+  await performRuns(
+    ground,
+    runs.filter((id) => !done.has(runName(id))),
+    {
+      ...context,
+      signal: AbortSignal.any([context.signal, failure.signal]),
+      alreadyDone: done.size,
+      onFinished(id) {
+        done.add(runName(id));
+        settling = settling.then(settleFinishedFolds).catch((error) => failure.abort(error));
+      },
+    },
+  ).finally(() => settling);
+  failure.signal.throwIfAborted();
+
+  if (outcomes.length < design.folds.length) return;
+  context.report({ stage: 'Judging', fraction: null });
+  await writeStudy(workspace, name, await conclude(ground, study, outcomes));
+}

@@ -1,0 +1,125 @@
+import { datasetWarnings } from '../../contract/datasets';
+import { UserError } from '../../contract/errors';
+import { type SettingKey, SETTINGS } from '../../contract/settings';
+import type { Study, StudyDesign, studyOperations } from '../../contract/studies';
+import { columnsRead } from '../../features/catalogue';
+import { periodsOf } from '../../market/calendar';
+import { smallestConfirmable, verdictOf } from '../../research/verdict';
+import { testRows } from '../../research/walk';
+import { loadMarket, readDataset } from '../../workspace/datasets';
+import { openEach } from '../../workspace/files';
+import * as store from '../../workspace/studies';
+import { countTrials, footprintOf } from '../../workspace/trials';
+import type { Handlers } from '../handler';
+import { conduct, designKey } from './conduct';
+import { designStudy } from './design';
+import { estimateSeconds } from './estimate';
+import { openStudy } from './record';
+import { allRuns, planOf } from './runs';
+
+const NO_RESULTS = {
+  byFold: [],
+  equity: { time: [], vote: [], buyAndHold: [], lowestSeed: [], medianSeed: [], highestSeed: [] },
+  metrics: null,
+  buyAndHold: null,
+  pbo: null,
+  model: null,
+};
+
+export async function showStudy(workspace: string, name: string): Promise<Study> {
+  const { createdAt, design, warnings, results, judged } = await store.readStudy(workspace, name);
+  const runs = { done: (await store.finishedRuns(workspace, name)).length, total: allRuns(design).length };
+  const judgement = judged && verdictOf(judged.evidence, Math.max(1, await countTrials(workspace, judged.footprint)));
+  return { name, createdAt, ...judgement, ...results, ...design, runs, finished: judged !== null, warnings };
+}
+
+/** The study that has this design already, or else a name that none has. */
+async function nameFor(workspace: string, design: StudyDesign): Promise<string> {
+  const { items } = await openEach(await store.studyNames(workspace), async (name) => ({
+    name,
+    key: designKey((await store.readStudy(workspace, name)).design),
+  }));
+  const same = items.find(({ key }) => key === designKey(design));
+  const stem = `${design.dataset.name.slice(0, 66)}-study`;
+  let name = stem;
+  for (let number = 2; store.hasStudy(workspace, name); number++) name = `${stem}-${number}`;
+  return same?.name ?? name;
+}
+
+export const handlers: Handlers<typeof studyOperations> = {
+  async planStudy(input, { workspace, threads }) {
+    const dataset = await readDataset(workspace, input.dataset);
+    const market = await loadMarket(workspace, dataset);
+    const { design, resolved } = designStudy(input, dataset, market);
+    const { lastRows, perYear } = periodsOf(market, testRows(design));
+    const trials = 1 + (await countTrials(workspace, footprintOf(dataset.name, market, testRows(design))));
+    const shown = <Value>(all: Record<SettingKey, Value>): Record<string, Value> =>
+      Object.fromEntries(
+        Object.entries(all).filter(([key]) =>
+          ['study', 'account', 'costs'].includes(SETTINGS[key as SettingKey].group),
+        ),
+      );
+    return {
+      ...design,
+      settings: shown<unknown>(resolved.settings),
+      sources: shown(resolved.sources),
+      runs: allRuns(design).length,
+      seconds: await estimateSeconds({ design, dataset, market }, resolved.settings.threads ?? threads),
+      trials,
+      smallestSharpe: smallestConfirmable(lastRows.length, perYear, trials),
+    };
+  },
+
+  async study(input, context) {
+    const { workspace } = context;
+    const dataset = await readDataset(workspace, input.dataset);
+    const market = await loadMarket(workspace, dataset);
+    const { design, resolved } = designStudy(input, dataset, market);
+    const name = input.name ?? (await nameFor(workspace, design));
+    const ground = { workspace, name, design, dataset, market };
+
+    await store.whileOwned(workspace, name, async () => {
+      let stored = input.force || !store.hasStudy(workspace, name) ? null : await store.readStudy(workspace, name);
+      if (stored && designKey(stored.design) !== designKey(design)) {
+        throw new UserError(
+          `There is already another study called "${name}". Choose another name, or replace it with --force.`,
+        );
+      }
+      if (!stored) {
+        const features = design.candidates.flatMap(
+          (_, candidate) => planOf(ground, { fold: 0, candidate, seed: 0 }).features,
+        );
+        const warnings = datasetWarnings(dataset, columnsRead(features));
+        stored = { createdAt: new Date().toISOString(), design, warnings, results: NO_RESULTS, judged: null };
+        await store.removeStudy(workspace, name);
+        await store.writeStudy(workspace, name, stored);
+      }
+      if (!stored.judged)
+        await conduct(ground, stored, { ...context, threads: resolved.settings.threads ?? context.threads });
+    });
+    return showStudy(workspace, name);
+  },
+
+  async resumeStudy({ name }, context) {
+    await store.whileOwned(context.workspace, name, async () => {
+      const { ground, stored } = await openStudy(context.workspace, name);
+      if (!stored.judged) await conduct(ground, stored, context);
+    });
+    return showStudy(context.workspace, name);
+  },
+
+  async listStudies(_input, { workspace }) {
+    const { items, unreadable } = await openEach(await store.studyNames(workspace), (name) =>
+      showStudy(workspace, name),
+    );
+    return { studies: items.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt)), unreadable };
+  },
+
+  showStudy: ({ name }, { workspace }) => showStudy(workspace, name),
+
+  async deleteStudy({ name }, { workspace }) {
+    store.refuseUnknownStudy(workspace, name);
+    await store.whileOwned(workspace, name, () => store.removeStudy(workspace, name));
+    return { deleted: name };
+  },
+};

@@ -1,0 +1,51 @@
+// A stored study, opened again: to resume it, or as an ordinary backtest.
+import { UserError } from '../../contract/errors';
+import type { Rows } from '../../market/ranges';
+import { testRows } from '../../research/walk';
+import { datasetForModel, loadMarket, marketKey } from '../../workspace/datasets';
+import { readStudy, type StoredStudy } from '../../workspace/studies';
+import { pair, type Pairing, refuseTrainingSettings } from '../decisions';
+import { traderOf } from '../fit';
+import { resolveSettings } from '../resolve';
+import { foldRows, type Ground, voteOfFold } from './runs';
+
+export async function openStudy(workspace: string, name: string): Promise<{ ground: Ground; stored: StoredStudy }> {
+  const stored = await readStudy(workspace, name);
+  const { design } = stored;
+  const dataset = await datasetForModel(workspace, design.dataset);
+  if (marketKey(dataset) !== design.dataset.key) {
+    throw new UserError(
+      `The hours, zone or adjustments of "${dataset.name}" have changed since the study "${name}" began.`,
+    );
+  }
+  return { ground: { workspace, name, design, dataset, market: await loadMarket(workspace, dataset) }, stored };
+}
+
+/** Some of a record's rows, and the model that decides them. */
+export interface StudySegment {
+  /** The fold's test range, as rows of the dataset. */
+  rows: Rows;
+  /** Its pass covers `pairing.rows`: give `decisionsOf` and `explain` the market sliced to those, and count bars from their start. */
+  pairing: Pairing & { rows: Rows };
+}
+
+/** A finished study's record: one range on one running account, decided by each fold's vote in turn. */
+export async function studySegments(workspace: string, name: string, given: Record<string, unknown> = {}) {
+  refuseTrainingSettings(given);
+  const { ground, stored } = await openStudy(workspace, name);
+  const { design, dataset, market } = ground;
+  if (!stored.judged) throw new UserError(`The study "${name}" is not finished. Resume it first.`);
+
+  const segments: StudySegment[] = [];
+  for (const [fold, { chosen }] of stored.results.byFold.entries()) {
+    const { plan, learned } = await voteOfFold(ground, fold, chosen);
+    const pairing = { ...pair(traderOf(plan, learned.members), dataset, given), rows: foldRows(design, fold) };
+    segments.push({ rows: design.folds[fold].test, pairing });
+  }
+  const { accounting } = resolveSettings({
+    given,
+    model: segments[0].pairing.model.info,
+    instrument: dataset.instrument,
+  });
+  return { dataset, market, accounting, rows: testRows(design), segments, warnings: stored.warnings };
+}

@@ -1,0 +1,18 @@
+// The entry point of a study's threads. Each does one run at a time, as it is told.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { answerOf } from '../../contract/failure';
+import type { Progress } from '../../contract/events';
+import { inPlainWords } from '../perform';
+import type { FromThread, Order } from './pool';
+import { performRun } from './runs';
+
+const port = parentPort as MessagePort;
+const send = (message: FromThread): void => port.postMessage(message);
+const report = ({ fraction }: Progress): void => send({ fraction: fraction ?? 0 });
+const stopper = new AbortController();
+
+port.on('message', async (order: Order | 'stop') => {
+  if (order === 'stop') return stopper.abort();
+  const run = performRun(workerData, order.id, { threads: order.threads, report, signal: stopper.signal });
+  send({ answer: await answerOf(() => run.catch((error) => Promise.reject(inPlainWords(error)))) });
+});

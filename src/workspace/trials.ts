@@ -1,0 +1,99 @@
+// The log of every record of positions that has been shown out of sample. Entries are only ever added.
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../contract/errors';
+import { DAY } from '../contract/time';
+import type { Market } from '../market/bars';
+import type { Rows } from '../market/ranges';
+import { namesIn, refuseNewerFormat, writeAtomically } from './files';
+
+const FORMAT = 1;
+const BUCKETS = 64;
+
+/** Where a trial was run. An instrument is known by its prices, which outlast any name, file or bar length. */
+export const footprint = z.object({
+  dataset: z.string(),
+  from: z.number(),
+  to: z.number(),
+  /** The lowest and highest written price in each equal part of the span; null where it has no bar. */
+  prices: z.array(z.tuple([z.number(), z.number()]).nullable()),
+  /** How far apart in time two copies of one price may be stamped. */
+  slack: z.number(),
+});
+export type Footprint = z.infer<typeof footprint>;
+
+/** Entries that share a key are one trial, and share its id. */
+const entry = footprint.extend({ format: z.literal(FORMAT), id: z.string(), keys: z.array(z.string()) });
+type Entry = z.infer<typeof entry>;
+
+export function footprintOf(dataset: string, { bars, adjustment, interval }: Market, { start, end }: Rows): Footprint {
+  const [from, to] = [bars.time[start], bars.time[end - 1] + (interval ?? 1)];
+  const prices: Footprint['prices'] = Array(BUCKETS).fill(null);
+  for (let bar = start; bar < end; bar++) {
+    const factor = adjustment?.[bar] ?? 1;
+    const bucket = (prices[Math.floor((BUCKETS * (bars.time[bar] - from)) / (to - from))] ??= [Infinity, 0]);
+    bucket[0] = Math.min(bucket[0], bars.low[bar] / factor);
+    bucket[1] = Math.max(bucket[1], bars.high[bar] / factor);
+  }
+  // Up to a day, for a file imported again in another zone.
+  return { dataset, from, to, prices, slack: Math.max(interval ?? 0, Math.min(DAY, (to - from) / 20)) };
+}
+
+/** Whether the dates overlap, and the instrument is the same: by its name, or by prices that meet nearly throughout. */
+function sameGround(a: Footprint, b: Footprint): boolean {
+  if (a.from >= b.to || b.from >= a.to) return false;
+  if (a.dataset === b.dataset) return true;
+  const slack = Math.max(a.slack, b.slack);
+  const bucketOfB = (time: number): number => (b.prices.length * (time - b.from)) / (b.to - b.from);
+  const meetings = a.prices.flatMap((own, bucket) => {
+    const [from, to] = [bucket, bucket + 1].map((edge) => a.from + (edge * (a.to - a.from)) / a.prices.length);
+    if (!own || from >= b.to || to <= b.from) return [];
+    const near = b.prices.slice(Math.max(0, Math.floor(bucketOfB(from - slack))), Math.ceil(bucketOfB(to + slack)));
+    const others = near.filter((other) => other !== null);
+    return others.length > 0
+      ? [others.some(([, high]) => own[0] <= high) && others.some(([low]) => low <= own[1])]
+      : [];
+  });
+  return meetings.length > 0 && meetings.filter(Boolean).length >= 0.9 * meetings.length;
+}
+
+const trialsFolder = (workspace: string): string => join(workspace, 'trials');
+
+/** Files never change, so the query process reads each once. */
+const known = new Map<string, Entry>();
+
+async function readLog(workspace: string): Promise<Entry[]> {
+  const paths = (await namesIn(trialsFolder(workspace), '.json'))
+    .sort()
+    .map((name) => join(trialsFolder(workspace), `${name}.json`));
+  for (const path of paths.filter((path) => !known.has(path))) {
+    const text = await readFile(path, 'utf8');
+    try {
+      refuseNewerFormat('The log of trials', JSON.parse(text).format, FORMAT);
+      known.set(path, entry.parse(JSON.parse(text)));
+    } catch (error) {
+      // Passing over it would undercount, and flatter every verdict.
+      throw error instanceof UserError
+        ? error
+        : new UserError(`An entry in the log of trials is damaged. Delete ${path}.`);
+    }
+  }
+  return paths.map((path) => known.get(path) as Entry);
+}
+
+export async function countTrials(workspace: string, where: Footprint): Promise<number> {
+  return new Set((await readLog(workspace)).filter((logged) => sameGround(where, logged)).map(({ id }) => id)).size;
+}
+
+/** @param keys every name that this record goes by */
+export async function logTrial(workspace: string, where: Footprint, keys: string[]): Promise<void> {
+  const same = (await readLog(workspace)).find((logged) => logged.keys.some((key) => keys.includes(key)));
+  const content = JSON.stringify({ format: FORMAT, id: same?.id ?? keys[0], keys, ...where } satisfies Entry);
+  const name = createHash('sha256')
+    .update(JSON.stringify([keys, where]))
+    .digest('hex');
+  const path = join(trialsFolder(workspace), `${name}.json`);
+  if (!known.has(path)) await writeAtomically(path, content);
+}
