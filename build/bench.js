@@ -1,10 +1,12 @@
 // usage: npm run bench [-- NAME...]
 import { join } from 'node:path';
 import { setUp, WHOLE_APP } from './setup/index.js';
+import { ensureOnnxRuntime } from './setup/packages.js';
 import { root, runOrExit } from './setup/shell.js';
 import { withDisplay } from './setup/system.js';
 
 const electron = await setUp(WHOLE_APP);
+ensureOnnxRuntime();
 const { bundleForNode } = await import('./bundle.js');
 await bundleForNode('bench', { main: 'test/bench/main.ts' });
 runOrExit(withDisplay([electron, join(root, 'dist', 'bench', 'main.js'), ...process.argv.slice(2)]), {

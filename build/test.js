@@ -1,5 +1,6 @@
 // usage: npm test [-- unit|e2e [ARGUMENTS FOR THAT RUNNER]]
 import { COMMAND_LINE, setUp, WHOLE_APP } from './setup/index.js';
+import { ensureOnnxRuntime } from './setup/packages.js';
 import { runOrExit } from './setup/shell.js';
 import { withDisplay } from './setup/system.js';
 
@@ -8,6 +9,7 @@ const electron = await setUp(only === 'unit' ? COMMAND_LINE : WHOLE_APP);
 
 // Unit tests run on the app's own runtime, so the kernels they check are compiled as the app compiles them.
 if (only !== 'e2e') {
+  ensureOnnxRuntime();
   runOrExit([electron, 'node_modules/vitest/vitest.mjs', 'run', '--config', 'test/vitest.config.ts', ...args], {
     ELECTRON_RUN_AS_NODE: '1',
   });

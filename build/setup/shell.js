@@ -1,5 +1,6 @@
 // Set-up runs before any package is installed, so this folder imports from Node alone.
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,6 +9,9 @@ export const root = fileURLToPath(new URL('../..', import.meta.url));
 
 /** Large downloads live outside the checkout, so that every clone shares them. */
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'holdout');
+
+/** @param {string[]} path from the project's root */
+export const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8'));
 
 /** Set-up talks on standard error: standard output belongs to the command that follows it. @param {string} message */
 export function say(message) {
@@ -24,6 +28,10 @@ export function fail(message) {
 export function succeeds(command, args, options) {
   return spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options }).status === 0;
 }
+
+/** @param {string[]} args @param {import('node:child_process').SpawnSyncOptions} options */
+export const npmSucceeds = (args, options) =>
+  succeeds('npm', args, { shell: process.platform === 'win32', ...options });
 
 /** A command's standard output, or null if it fails or is absent. @param {string} command @param {string[]} args */
 export function outputOf(command, args) {

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cache, root, say, succeeds } from './shell.js';
+import { cache, npmSucceeds, root, say, succeeds } from './shell.js';
 
 const tfjsNode = join(root, 'node_modules', '@tensorflow', 'tfjs-node');
 const condaPrefix = join(cache, 'libtensorflow-2.19.1');
 
 /** @param {string} script one of tfjs-node's own */
 function runScript(script) {
-  return succeeds('npm', ['run', script], { cwd: tfjsNode, stdio: 'ignore', shell: process.platform === 'win32' });
+  return npmSucceeds(['run', script], { cwd: tfjsNode, stdio: 'ignore' });
 }
 
 export const hasNativeTensorFlow = () => existsSync(join(tfjsNode, 'lib', 'napi-v8', 'tfjs_binding.node'));

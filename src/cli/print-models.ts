@@ -96,7 +96,7 @@ export const modelPrinters: Printers = {
       models.length > 0 ? modelTable(models) : 'No models yet. Try "holdout demo".',
       unreadableLines(unreadable),
     ),
-  exportModel: ({ file }) => `Wrote ${file}`,
+  exportModel: ({ file, beside, description }) => paragraphs(`Wrote ${[file, ...beside].join(' and ')}`, description),
   importModel: (model) => modelTable([model]),
   deleteModel: ({ deleted }) => `Deleted "${deleted}".`,
   listUnfinished: ({ runs, unreadable }) => {

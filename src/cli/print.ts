@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import Papa from 'papaparse';
 import type { OperationName, Output } from '../contract/operations';
 import { formatTime } from '../contract/time';
 import { datasetPrinters } from './print-datasets';
@@ -16,19 +17,28 @@ async function write(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
-async function printSignals({ time, position }: Output<'signals'>): Promise<void> {
-  await write('time,position\n');
+/** A row a bar, with every digit of each number. A missing one is left empty. */
+async function printCsv(time: Float64Array, columns: { name: string; values: ArrayLike<number> }[]): Promise<void> {
+  const headings = ['time', ...columns.map(({ name }) => name)];
+  await write(`${Papa.unparse([headings], { escapeFormulae: true })}\n`);
   for (let first = 0; first < time.length; first += ROWS_AT_ONCE) {
     let text = '';
     for (let bar = first; bar < Math.min(time.length, first + ROWS_AT_ONCE); bar++) {
-      text += `${formatTime(time[bar])},${position[bar]}\n`;
+      text += formatTime(time[bar]);
+      for (const { values } of columns) text += Number.isFinite(values[bar]) ? `,${values[bar]}` : ',';
+      text += '\n';
     }
     await write(text);
   }
 }
 
+const printSignals = ({ time, position }: Output<'signals'>) =>
+  printCsv(time, [{ name: 'position', values: position }]);
+const printFeatures = ({ time, features }: Output<'features'>) => printCsv(time, features);
+
 export function print<Name extends OperationName>(name: Name, output: Output<Name>, asJson: boolean): Promise<void> {
   if (name === 'signals') return printSignals(output as Output<'signals'>);
+  if (name === 'features') return printFeatures(output as Output<'features'>);
   const printer = asJson ? undefined : (PRINTERS[name] as (output: Output<Name>) => string);
   return write(`${printer ? printer(output) : JSON.stringify(output, null, 2)}\n`);
 }

@@ -1,25 +1,41 @@
 import { existsSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { checkMember } from '../agents/members';
 import { UserError } from '../contract/errors';
-import type { exportOperations } from '../contract/exports';
+import { EXPORT_FORMATS, type ExportFormat, exportFormat, type exportOperations } from '../contract/exports';
 import { rawFeatures } from '../features/table';
 import { loadMarket } from '../workspace/datasets';
 import { writeAtomically } from '../workspace/files';
-import { encodeModel } from '../workspace/model-file';
 import { readModel } from '../workspace/models';
 import { openPairing } from './decisions';
+import { refusalOf, WRITERS } from './export-formats';
 import type { Handlers } from './handler';
 
-const NOT_YET = 'This Holdout writes .holdout files only.';
+function formatOf(file: string): ExportFormat {
+  const ending = extname(file).slice(1).toLowerCase();
+  return exportFormat.options.find((format) => EXPORT_FORMATS[format].extension === ending) ?? 'holdout';
+}
 
 export const handlers: Handlers<typeof exportOperations> = {
-  async exportModel({ model, file, format = 'holdout', force }, { workspace }) {
-    if (format !== 'holdout') throw new UserError(NOT_YET);
+  async exportModel({ model: name, file, format = formatOf(file), force }, { workspace }) {
     if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
-    await writeAtomically(file, encodeModel(await readModel(workspace, model)));
-    return { file, format, beside: [], description: null };
+    const model = await readModel(workspace, name);
+    model.members.forEach(checkMember);
+    const refusal = refusalOf(model, format);
+    if (refusal) throw new UserError(`"${name}" cannot be exported as ${EXPORT_FORMATS[format].label}. ${refusal}`);
+
+    const { content, beside, description } = WRITERS[format](model, file);
+    const pathOf = (sibling: string): string => join(dirname(file), sibling);
+    // The named file goes last, so that it never refers to one that is not there.
+    for (const [sibling, bytes] of Object.entries(beside)) await writeAtomically(pathOf(sibling), bytes);
+    await writeAtomically(file, content);
+    return { file, format, beside: Object.keys(beside).map(pathOf), description };
   },
 
-  exportRefusals: async () => ({ holdout: null, onnx: NOT_YET, tfjs: NOT_YET }),
+  async exportRefusals({ model: name }, { workspace }) {
+    const model = await readModel(workspace, name);
+    return { holdout: null, onnx: refusalOf(model, 'onnx'), tfjs: refusalOf(model, 'tfjs') };
+  },
 
   async features(input, { workspace }) {
     const { model, dataset } = await openPairing(workspace, input);
