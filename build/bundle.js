@@ -2,10 +2,12 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import { build } from 'vite';
-import { fail, root, succeeds } from './setup/shell.js';
+import { BUNDLED_LIST, writeLicences } from './licences.js';
+import { fail, readJson, root, succeeds } from './setup/shell.js';
 
 const dist = join(root, 'dist');
-const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const manifest = readJson('package.json');
+const license = { fileName: BUNDLED_LIST };
 
 /** Native and very large libraries load from node_modules; every other one is bundled, for a quick start. */
 const external = ['electron', ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })];
@@ -22,6 +24,7 @@ export function bundleForNode(folder, input, format = 'es') {
       target: 'node20',
       outDir: join(dist, folder),
       sourcemap: true,
+      license,
       rolldownOptions: { input, output: { format, entryFileNames: format === 'es' ? '[name].js' : '[name].cjs' } },
     },
   });
@@ -64,9 +67,11 @@ export const builders = {
       logLevel: 'error',
       base: './',
       plugins: [svelte({ configFile: false })],
-      build: { outDir: join(dist, 'renderer'), emptyOutDir: true, target: 'chrome140', assetsInlineLimit: 0 },
+      build: { outDir: join(dist, 'renderer'), emptyOutDir: true, target: 'chrome140', assetsInlineLimit: 0, license },
     });
   },
+
+  licences: writeLicences,
 };
 
 /** Two commands started together must not build over each other. @param {() => Promise<void>} work */

@@ -13,28 +13,39 @@ const PARTS = {
   engine: { output: 'dist/engine/cli.js', sources: ['src'] },
   electron: { output: 'dist/electron/main.js', sources: ['src', 'electron'] },
   renderer: { output: 'dist/renderer/index.html', sources: ['src/contract', 'renderer', 'assets'] },
+  licences: {
+    output: 'dist/licences.txt',
+    sources: ['build/licences.js', 'dist/engine', 'dist/electron', 'dist/renderer'],
+  },
 };
 
 /** @typedef {keyof typeof PARTS} Part */
 /** @type {Part[]} */
 export const COMMAND_LINE = ['kernels', 'samples', 'engine'];
 /** @type {Part[]} */
-export const WHOLE_APP = [...COMMAND_LINE, 'electron', 'renderer'];
+export const WHOLE_APP = [...COMMAND_LINE, 'electron', 'renderer', 'licences'];
+
+/** @param {Part} part */
+const needsBuilding = (part) => isStale(PARTS[part].output, [...PARTS[part].sources, ...RECIPE]);
+
+/** Builds whichever of these parts are stale, in order. @param {Part[]} parts */
+export async function ensureBuilt(parts) {
+  if (!parts.some(needsBuilding)) return;
+  const { builders, whileLocked } = await import('../bundle.js');
+  await whileLocked(async () => {
+    for (const part of parts) {
+      if (!needsBuilding(part)) continue;
+      say(`building the ${part}`);
+      await builders[part]();
+    }
+  });
+}
 
 /** Takes a checkout in any state to one where these parts run, and returns Electron's path. @param {Part[]} parts */
 export async function setUp(parts) {
   ensurePackages();
   const electron = ensureElectron();
   ensureTensorFlow();
-  const stale = () => parts.filter((part) => isStale(PARTS[part].output, [...PARTS[part].sources, ...RECIPE]));
-  if (stale().length > 0) {
-    const { builders, whileLocked } = await import('../bundle.js');
-    await whileLocked(async () => {
-      for (const part of stale()) {
-        say(`building the ${part}`);
-        await builders[part]();
-      }
-    });
-  }
+  await ensureBuilt(parts);
   return electron;
 }

@@ -4,7 +4,8 @@ import { root } from './shell.js';
 
 /** A folder's own time counts too, since it moves when a file is deleted. @param {string} path @returns {number} */
 function lastChange(path) {
-  const stats = statSync(path);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return 0;
   const inside = stats.isDirectory() ? readdirSync(path).map((name) => lastChange(join(path, name))) : [];
   return Math.max(stats.mtimeMs, ...inside);
 }
