@@ -1,0 +1,131 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Random } from '../../../src/market/random';
+import { walkForward } from '../../../src/research/folds';
+import { candidatesOf } from '../../../src/research/search';
+import { shiftedProfits } from '../../../src/research/shifts';
+import * as statistics from '../../../src/research/statistics';
+import { runLedger } from '../../../src/trading/ledger';
+import { barsOf, marketOf, termsOf } from '../../support/markets';
+
+const { bootstrapSharpe, deflatedSharpe, expectedBest, momentsOf, overfittingProbability, probabilisticSharpe } =
+  statistics;
+
+describe("Bailey and Lopez de Prado's examples", () => {
+  test('the probabilistic Sharpe ratio', () => {
+    const moments = { sharpe: 1.585 / Math.sqrt(12), skewness: -2.448, kurtosis: 10.164 };
+    expect(probabilisticSharpe(moments, 24)).toBeCloseTo(0.9132343069, 9);
+    expect(deflatedSharpe(moments, 24, 1)).toBe(probabilisticSharpe(moments, 24));
+  });
+  test('the deflated Sharpe ratio', () => {
+    expect(Math.sqrt(0.5 / 250) * expectedBest(100)).toBeCloseTo(0.1131720019, 9);
+    expect(
+      deflatedSharpe({ sharpe: 2.5 / Math.sqrt(250), skewness: -3, kurtosis: 10 }, 1250, 100, 0.5 / 250),
+    ).toBeCloseTo(0.9003968344, 9);
+  });
+  test('the probability of overfitting', () => {
+    const trials = ['3 5 2 4 -3 -1 -4 -1', '-2 0 -3 0 2 5 1 4', '1 2 0 2 1 3 -1 2', '-1 1 -2 1 0 -1 -2 2'];
+    expect(
+      overfittingProbability(
+        trials.map((text) => Float64Array.from(text.split(' '))),
+        4,
+      ),
+    ).toBeCloseTo(1 / 3, 12);
+  });
+});
+
+test('adding a trial never raises the ratio', () => {
+  const ratios = Array.from({ length: 3000 }, (_, more) =>
+    deflatedSharpe({ sharpe: 0.2, skewness: 0, kurtosis: 3 }, 200, 1 + more),
+  );
+  expect(ratios.every((ratio, index) => index === 0 || ratio < ratios[index - 1])).toBe(true);
+});
+
+test('moments are skewness and raw kurtosis', () => {
+  const { sharpe, skewness, kurtosis } = momentsOf(Float64Array.of(0, 0, 0, 4));
+  expect(sharpe).toBe(0.5);
+  expect(skewness).toBeCloseTo(2 / Math.sqrt(3), 12);
+  expect(kurtosis).toBeCloseTo(7 / 3, 12);
+});
+
+test('the bootstrap interval holds the true ratio about 95 times in 100', () => {
+  const random = new Random(1);
+  const intervals = Array.from({ length: 200 }, () =>
+    bootstrapSharpe(Float64Array.from({ length: 150 }, () => 0.1 + random.normal())),
+  );
+  const held = intervals.filter(({ low, high }) => low < 0.1 && 0.1 < high).length;
+  expect(held).toBeGreaterThan(180);
+  expect(held).toBeLessThan(198);
+});
+
+test("short of ruin, each shifted copy's profit is the ledger's for the rotated positions", () => {
+  const bar = fc.tuple(
+    fc.integer({ min: 90, max: 110 }),
+    fc.integer({ min: 90, max: 110 }),
+    fc.constantFrom(-1, 0, 0.5, 1, 1, 1, 1),
+  );
+  const property = fc.property(
+    fc.array(bar, { minLength: 4, maxLength: 30, size: 'max' }),
+    fc.constantFrom('close', 'next-open'),
+    (bars, fill) => {
+      const [closes, opens, positions] = [0, 1, 2].map((column) => bars.map((values) => values[column]));
+      const [market, terms, rows] = [
+        marketOf(barsOf(closes, opens)),
+        termsOf({ fill }),
+        { start: 1, end: bars.length },
+      ];
+      const { own, copies } = shiftedProfits(market, terms, positions, rows, 1);
+      expect(copies).toHaveLength(bars.length - 2);
+      [own, ...copies].forEach((profit, shift) => {
+        const rotated = [0, ...positions.slice(1 + shift), ...positions.slice(1, 1 + shift)];
+        const { netProfit, ruinedAt } = runLedger(market, terms, rotated, rows);
+        fc.pre(ruinedAt === null);
+        expect(profit).toBeCloseTo(netProfit, 6);
+      });
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+describe('folds', () => {
+  const shape = { folds: 2, gap: 10, testShare: 0.5, validationShare: 0.25 };
+  const edges = (window) =>
+    walkForward(1000, { ...shape, window }).map((fold) => Object.values(fold).flatMap(Object.values));
+  test('anchored ones grow, with a gap before validation and before test', () => {
+    expect(edges('anchored')).toEqual([
+      [0, 360, 370, 490, 500, 750],
+      [0, 547, 557, 740, 750, 1000],
+    ]);
+  });
+  test('rolling ones keep their length', () => expect(edges('rolling')[1]).toEqual([250, 610, 620, 740, 750, 1000]));
+});
+
+describe('a search', () => {
+  const search = (vary, samples = null, common = {}) =>
+    candidatesOf('default', common, vary, { samples, seed: 1 }).candidates;
+  test('gives each agent only its own settings, and no point twice', () => {
+    expect(
+      search(['preset=default,rrl', 'gamma=0.5,0.9'], null, { starts: 2 }).map(({ preset, settings }) => [
+        preset,
+        settings,
+      ]),
+    ).toEqual([
+      ['default', { gamma: 0.5 }],
+      ['default', { gamma: 0.9 }],
+      ['rrl', { starts: 2 }],
+    ]);
+  });
+  test('draws scales evenly from a wide range, and whole numbers where it must', () => {
+    const points = search(['learningRate=0.0001..0.01', 'units=8..32'], 200).map(({ varied }) => varied);
+    expect(points.filter(({ learningRate }) => learningRate < 0.001).length / points.length).toBeCloseTo(0.5, 0.8);
+    expect(points.every(({ units }) => Number.isInteger(units) && units >= 8 && units <= 32)).toBe(true);
+  });
+  test.each([
+    ['gamma', /written KEY=A,B,C/],
+    ['gamma=0.5,7', /gamma must be/],
+    ['gamma=0.1..0.9', /needs a random search/],
+    ['costs.rate=0,0.001', /cannot vary costs.rate/],
+    ['preset=rrl,other', /no preset "other"/],
+    ['starts=1,2', /starts does nothing/],
+  ])('refuses %s', (vary, message) => expect(() => search([vary])).toThrow(message));
+});
