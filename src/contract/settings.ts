@@ -141,7 +141,7 @@ export const SETTINGS = {
     'How hard all weights shrink, as a share of the step size.'),
   averaging: learning('Averaging', A3C, number(0, 1), 0.3,
     'Checkpoints hold the mean of the weights over about this share of the run so far; 0 takes them as they are.'),
-  epochs: learning('Epochs', [...RRL, ...POST], whole(1, 1_000_000), 200,
+  epochs: learning('Epochs', [...RRL, ...POST], whole(1, 1_000_000), 400,
     'Passes over the training range, with one update each.'),
   starts: learning('Starts', RRL, whole(1, 256), 8,
     'Climbs from different initial weights, spread over the threads. Validation picks among them.'),

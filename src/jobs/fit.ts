@@ -13,6 +13,7 @@ import { buildFeatures, type FeatureTable } from '../features/table';
 import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
 import { describeRows } from '../market/ranges';
+import { SIMD } from '../nn/backends';
 import { hashWeights, type ModelFile } from '../workspace/model-file';
 import { decide, type ModelDecisions, pair, type Pairing } from './decisions';
 import { type Plan, settingsFor } from './plan';
@@ -44,7 +45,7 @@ export async function learn(plan: Plan, market: Market, start: Start | null, opt
     const run = { steps, stepsPerSecond: steps / seconds, chosenStep: steps, stopped: false };
     return {
       members: [member],
-      story: { backend: 'JavaScript, in float64', ...run, curve: [], diagnoses: [], published },
+      story: { backend: SIMD, ...run, curve: [], diagnoses: [], published },
     };
   }
 

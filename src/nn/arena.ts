@@ -16,6 +16,7 @@ export type Kernels = Record<
   | 'lstmBackward'
   | 'gruGates'
   | 'gruBlend'
+  | 'trader'
   | 'add'
   | 'sumOfSquares'
   | 'rmsProp',
@@ -68,11 +69,16 @@ export class Arena {
     const pages = Math.ceil((start + LINE * (lines + 1)) / PAGE);
     if (pages > MOST_PAGES) {
       throw new UserError(
-        'This network needs over 4 GiB to train. Use fewer workers, a shorter rollout or less depth.',
+        'This run needs over 4 GiB of working memory. Use fewer workers, features or threads, or a shorter rollout.',
       );
     }
     // Another thread may have grown it since this one last looked; growing by 0 catches up.
     memory.grow(Math.max(0, pages - memory.grow(0)));
     return new Float32Array(memory.buffer, start, length);
+  }
+
+  doubles(length: number): Float64Array {
+    const { buffer, byteOffset } = this.floats(2 * length);
+    return new Float64Array(buffer, byteOffset, length);
   }
 }

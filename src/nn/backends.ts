@@ -2,13 +2,10 @@ import type { Arena } from './arena';
 import type { Backend } from './network';
 import { SimdNetwork } from './simd/network';
 
-export const simdBackend = (arena: Arena): Backend => ({
-  label: 'WebAssembly SIMD',
-  create: (shape) => new SimdNetwork(arena, shape),
-});
+export const SIMD = 'WebAssembly SIMD';
 
 export async function loadBackend(name: 'simd' | 'tensorflow', arena: Arena): Promise<Backend> {
-  if (name === 'simd') return simdBackend(arena);
+  if (name === 'simd') return { label: SIMD, create: (shape) => new SimdNetwork(arena, shape) };
   const [{ loadTensorFlow }, { TensorFlowNetwork }] = await Promise.all([
     import('./tensorflow/runtime'),
     import('./tensorflow/network'),

@@ -3,13 +3,7 @@ import { BarRule, type Market } from '../market/bars';
 import { YEAR } from '../market/calendar';
 
 /** The target that the instrument's rules and the long-only switch leave of the one wanted at a bar. */
-export function allowedTarget(
-  market: Pick<Market, 'rules'>,
-  longOnly: boolean,
-  bar: number,
-  wanted: number,
-  held: number,
-): number {
+export function allowedTarget(market: Market, longOnly: boolean, bar: number, wanted: number, held: number): number {
   const rule = market.rules === null ? 0 : market.rules[bar];
   if (rule & BarRule.flatten) return 0;
   if (rule & BarRule.hold) return held;

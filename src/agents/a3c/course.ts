@@ -66,21 +66,17 @@ export function prepareCourse(lesson: Lesson, threads: number): A3cCourse {
   const spec = specOf(settings, features.width);
   const random = Random.of(settings.seed);
   const parameters = createParameters(arena, lesson.startFrom ?? initialWeights(spec, () => random.uniform()));
-  const doubles = (length: number): Float64Array => {
-    const { buffer, byteOffset } = arena.floats(2 * length);
-    return new Float64Array(buffer, byteOffset, length);
-  };
 
   const shards: ShardState[] = [];
   for (let firstWorker = 0; firstWorker < settings.workers; firstWorker += shardSize(settings)) {
     const size = Math.min(shardSize(settings), settings.workers - firstWorker);
     const workers = Array.from({ length: size }, (_, index) => {
-      const kept = doubles(HELD + settings.depth);
+      const kept = arena.doubles(HELD + settings.depth);
       kept[BAR] = train.start + Math.floor(((firstWorker + index) / settings.workers) * (train.end - train.start));
       return kept;
     });
     const [memory, gradient] = [arena.floats(size * stateSize(spec)), arena.floats(parameters.weights.length)];
-    shards.push({ firstWorker, workers, memory, gradient, totals: doubles(4) });
+    shards.push({ firstWorker, workers, memory, gradient, totals: arena.doubles(4) });
   }
 
   const rollout = Math.min(settings.rollout, train.end - train.start - 1);

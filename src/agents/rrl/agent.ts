@@ -3,14 +3,16 @@ import type { Design } from '../../contract/members';
 import { itemsOf } from '../../contract/setting-fields';
 import type { Settings } from '../../contract/settings';
 import { Random } from '../../market/random';
+import { Arena, type SharedArena } from '../../nn/arena';
+import { SIMD } from '../../nn/backends';
 import { type Agent, type Course, Diverged, feeFactor, type Learner, type Lesson } from '../agent';
 import { payoffsOf } from '../payoffs';
 import { shared } from '../team';
 import { viewOf } from './policy';
-import { Practice } from './trader';
+import { PAIR, Stretch, Traders } from './trader';
 
 /** Threads meet to report after about this many steps. */
-const STEPS_AT_ONCE = 2_000_000;
+const STEPS_AT_ONCE = 4_000_000;
 /** Adam's. */
 const [MOMENTUM, SQUARES_DECAY, EPSILON] = [0.9, 0.99, 1e-12];
 /** Inputs are standardised, so a weight this large has long since pinned the tanh. */
@@ -21,7 +23,8 @@ type Start = Record<'theta' | 'momentum' | 'squares' | 'lastMean', Float64Array>
 
 interface RrlCourse extends Course {
   design: Extract<Design, { agent: 'rrl' }>;
-  payoffs: Float32Array;
+  arena: SharedArena;
+  stretch: Stretch;
   starts: Start[];
 }
 
@@ -47,16 +50,19 @@ function prepare(lesson: Lesson): RrlCourse {
     return { theta, momentum, squares, lastMean: shared(Float64Array, 1) };
   });
   const { payoffs, unit } = payoffsOf(market, terms, train);
+  const design = { agent: 'rrl', depth: settings.depth, skipsNewest: false } as const;
+  const [arena, view] = [new Arena(), viewOf(design, lesson)];
   const stepsPerRound = settings.starts * (train.end - train.start);
   return {
     ...lesson,
-    payoffs,
+    arena: arena.shared,
+    stretch: new Stretch(arena, view, train.end - train.start).load(view, train, payoffs),
     barDeviation: unit,
-    design: { agent: 'rrl', depth: settings.depth, skipsNewest: false },
+    design,
     rounds: settings.epochs,
     stepsPerRound,
     roundsAtOnce: Math.ceil(STEPS_AT_ONCE / stepsPerRound),
-    parts: starts.length,
+    parts: Math.ceil(starts.length / PAIR),
     candidates: starts.map(({ theta }) => theta),
     state: starts.flatMap((start) => Object.values(start)),
     starts,
@@ -65,11 +71,9 @@ function prepare(lesson: Lesson): RrlCourse {
 
 async function join(course: RrlCourse): Promise<Learner> {
   const { settings, starts } = course;
-  const practice = new Practice(viewOf(course.design, course), course.payoffs, course.train, settings.objective);
-  const gradient = new Float64Array(starts[0].theta.length);
+  const traders = new Traders(new Arena(course.arena), course.stretch, settings.objective);
 
-  function climb({ theta, momentum, squares, lastMean }: Start, epoch: number): void {
-    lastMean[0] = practice.gradient(theta, feeFactor(course, epoch), gradient).mean;
+  function adam({ theta, momentum, squares }: Start, gradient: Float64Array, epoch: number): void {
     const unbiased = Math.sqrt(1 - SQUARES_DECAY ** (epoch + 1)) / (1 - MOMENTUM ** (epoch + 1));
     for (let i = 0; i < theta.length; i++) {
       momentum[i] = MOMENTUM * momentum[i] + (1 - MOMENTUM) * gradient[i];
@@ -79,9 +83,16 @@ async function join(course: RrlCourse): Promise<Learner> {
   }
 
   return {
-    backend: 'JavaScript, in float64',
+    backend: SIMD,
     learn(part, first, end) {
-      for (let epoch = first; epoch < end; epoch++) climb(starts[part], epoch);
+      const pair = starts.slice(PAIR * part, PAIR * (part + 1));
+      const thetas = pair.map(({ theta }) => theta);
+      for (let epoch = first; epoch < end; epoch++) {
+        traders.climb(thetas, feeFactor(course, epoch)).forEach(({ mean, gradient }, own) => {
+          pair[own].lastMean[0] = mean;
+          adam(pair[own], gradient, epoch);
+        });
+      }
     },
     combine(round) {
       const sound = starts.every(({ theta }) => theta.every((weight) => Math.abs(weight) < DIVERGED));
@@ -91,4 +102,4 @@ async function join(course: RrlCourse): Promise<Learner> {
   };
 }
 
-export const rrl: Agent<RrlCourse> = { threadsFor: ({ starts }) => starts, prepare, join };
+export const rrl: Agent<RrlCourse> = { threadsFor: ({ starts }) => Math.ceil(starts / PAIR), prepare, join };

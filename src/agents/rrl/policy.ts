@@ -1,22 +1,45 @@
 import type { Design, Weights } from '../../contract/members';
 import type { FeatureTable } from '../../features/table';
 import type { Rows } from '../../market/ranges';
+import { Arena } from '../../nn/arena';
 import type { Decisions, Policy, Scene } from '../policy';
-import { trade, type View } from './trader';
+import { PAIR, Stretch, Traders, type View } from './trader';
+
+/** A pass copies this many bars into the arena at a time. */
+const BLOCK = 4096;
 
 type RrlDesign = Extract<Design, { agent: 'rrl' }>;
 
 export function viewOf({ depth, skipsNewest }: RrlDesign, { market, features, settings }: Scene): View {
-  return { inputs: features.data, width: features.width, depth, skipsNewest, market, longOnly: settings.longOnly };
+  return {
+    inputs: features.data,
+    width: features.width,
+    depth,
+    skipsNewest,
+    rules: market.rules,
+    longOnly: settings.longOnly,
+  };
 }
 
 export class RrlPolicy implements Policy {
+  private readonly arena = new Arena();
+  private room?: { stretch: Stretch; traders: Traders };
+
   constructor(private readonly design: RrlDesign) {}
 
-  decide(weights: Weights, scene: Scene, rows: Rows): Decisions {
-    const positions = new Float64Array(rows.end);
-    trade(viewOf(this.design, scene), Float64Array.from(weights), rows, positions);
-    return { positions: new Float32Array(positions), outputs: new Float32Array(0), states: new Float32Array(0) };
+  decide(theta: Weights, scene: Scene, { start, end }: Rows): Decisions {
+    const view = viewOf(this.design, scene);
+    const stretch = this.room?.stretch ?? new Stretch(this.arena, view, BLOCK);
+    const { traders } = (this.room ??= { stretch, traders: new Traders(this.arena, stretch) });
+    const positions = new Float32Array(end);
+    traders.positions.fill(0, 0, PAIR);
+    for (let first = start; first < end; first += BLOCK) {
+      const { flatBars, bars } = stretch.load(view, { start: first, end: Math.min(end, first + BLOCK) });
+      traders.play([theta]);
+      for (let bar = 0; bar < bars; bar++) positions[first + flatBars + bar] = traders.positions[PAIR * (bar + 1)];
+      traders.positions.copyWithin(0, PAIR * bars, PAIR * (bars + 1));
+    }
+    return { positions, outputs: new Float32Array(0), states: new Float32Array(0) };
   }
 
   /** The terms of the weighted sum themselves. */

@@ -8,16 +8,17 @@ import type { Settings } from '../../contract/settings';
 import { fitScale, standardise } from '../../features/scaler';
 import { Random } from '../../market/random';
 import type { Rows } from '../../market/ranges';
+import { Arena } from '../../nn/arena';
 import { FILL_COSTS, LONG_EARNS, PAYOFFS, RESIZED, SHORT_EARNS } from '../payoffs';
 import { givenTheta } from './agent';
-import { Practice } from './trader';
+import { PAIR, Stretch, Traders } from './trader';
 
 const REPORTED_EPOCHS = [0, 1, 10, 100];
 const STEPS_BETWEEN_REPORTS = 1_000_000;
 /** The most points that a plot keeps. */
 const PLOT_POINTS = 2000;
 
-function practiceOn(changes: Float64Array, { depth, publishedFee }: Settings): Practice {
+function tradersOn(changes: Float64Array, { depth, publishedFee }: Settings): Traders {
   const payoffs = new Float64Array(PAYOFFS * changes.length);
   changes.forEach((_, bar) => {
     const next = changes[bar + 1] ?? 0;
@@ -26,8 +27,12 @@ function practiceOn(changes: Float64Array, { depth, publishedFee }: Settings): P
     payoffs[PAYOFFS * bar + FILL_COSTS] = publishedFee;
     payoffs[PAYOFFS * bar + RESIZED] = 1;
   });
-  const view = { inputs: changes, width: 1, depth, skipsNewest: true, market: { rules: null }, longOnly: false };
-  return new Practice(view, payoffs, { start: 0, end: changes.length }, 'sharpe');
+  const view = { inputs: changes, width: 1, depth, skipsNewest: true, rules: null, longOnly: false };
+  const arena = new Arena();
+  return new Traders(
+    arena,
+    new Stretch(arena, view, changes.length).load(view, { start: 0, end: changes.length }, payoffs),
+  );
 }
 
 function runningSum(values: Float64Array): Float64Array {
@@ -56,15 +61,15 @@ export async function trainAsPublished(
   const random = Random.of(settings.seed);
   const size = settings.depth + 2;
   const initialTheta = givenTheta(settings, size) ?? Array.from({ length: size }, () => random.uniform());
-  const [theta, gradient] = [Float64Array.from(initialTheta), new Float64Array(size)];
-  const practice = practiceOn(trainChanges, settings);
+  const theta = Float64Array.from(initialTheta);
+  const traders = tradersOn(trainChanges, settings);
   const sharpes = new Float64Array(settings.epochs);
   const epochsBetweenReports = Math.ceil(STEPS_BETWEEN_REPORTS / trainChanges.length);
   let firstGradient: number[] = [];
 
   const started = performance.now();
   for (let epoch = 0; epoch < settings.epochs; epoch++) {
-    const { mean, risk } = practice.gradient(theta, 1, gradient);
+    const [{ mean, risk, gradient }] = traders.climb([theta]);
     if (!(risk > 0))
       throw new UserError(`At epoch ${epoch} the trader holds nothing, so it has no Sharpe ratio to climb.`);
     sharpes[epoch] = mean / risk;
@@ -77,9 +82,10 @@ export async function trainAsPublished(
   }
   const seconds = (performance.now() - started) / 1000;
 
-  const [trainReturns, testReturns] = [practice, practiceOn(testChanges, settings)].map((stretch) => {
-    stretch.play(theta, 1);
-    return runningSum(stretch.returns);
+  const [trainReturns, testReturns] = [trainChanges, testChanges].map((changes) => {
+    const final = tradersOn(changes, settings);
+    final.play([theta]);
+    return runningSum(changes.map((_, bar) => final.returns[PAIR * (bar - settings.depth)] ?? 0));
   });
   const [trainHeld, testHeld] = [runningSum(trainChanges), runningSum(testChanges)];
   const epochs = [...REPORTED_EPOCHS.filter((epoch) => epoch < settings.epochs), settings.epochs - 1];

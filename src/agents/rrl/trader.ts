@@ -1,109 +1,126 @@
 // Moody and Saffell's trader: position = tanh(bias + weights x recent inputs + feedback x last position).
-// Theta is laid out in that order.
-import { BarRule, type Market } from '../../market/bars';
+// Theta is laid out in that order. The kernel steps two thetas at once, for the time of one.
 import type { Rows } from '../../market/ranges';
-import { allowedTarget } from '../../trading/account';
-import { FILL_COSTS, LONG_EARNS, PAYOFFS, RESIZED, SHORT_EARNS } from '../payoffs';
+import type { Arena } from '../../nn/arena';
+import { PAYOFFS } from '../payoffs';
+
+export const PAIR = 2;
+
+type Numbers = Float32Array | Float64Array;
 
 export interface View {
   /** A row of `width` for each bar. */
-  inputs: Float32Array | Float64Array;
+  inputs: Numbers;
   width: number;
   depth: number;
   /** The post's input ends a bar early. */
   skipsNewest: boolean;
-  market: Pick<Market, 'rules'>;
+  rules: Uint8Array | null;
   longOnly: boolean;
 }
 
 /** The first bar that has a whole window behind it. Before it the trader is flat. */
-const firstReady = ({ depth, skipsNewest }: View): number => depth - 1 + Number(skipsNewest);
+export const firstReady = ({ depth, skipsNewest }: Pick<View, 'depth' | 'skipsNewest'>): number =>
+  depth - 1 + Number(skipsNewest);
 
-/** Three times as fast as Math.tanh, and as exact but for the last bit or two of 1. */
-const tanh = (x: number): number => 1 - 2 / (Math.exp(2 * x) + 1);
+/** Room in the arena for a stretch of bars. It is plain data, which threads share. */
+export class Stretch {
+  readonly inputs: Numbers;
+  /** With one row more, before the first bar's. */
+  readonly payoffs: Numbers;
+  readonly rules: Uint8Array;
+  readonly width: number;
+  readonly count: number;
+  readonly least: number;
+  /** The bars that are traded, and how many before them are flat for want of a window. */
+  bars = 0;
+  flatBars = 0;
 
-export function trade(view: View, theta: Float64Array, { start, end }: Rows, positions: Float64Array): void {
-  const { inputs, width, market, longOnly } = view;
-  const [ready, count] = [firstReady(view), theta.length - 2];
-  for (let bar = Math.max(start, ready), held = 0; bar < end; bar++) {
-    let sum = theta[0];
-    for (let i = 0, from = (bar - ready) * width; i < count; i++) sum += theta[1 + i] * inputs[from + i];
-    positions[bar] = held = allowedTarget(market, longOnly, bar, tanh(sum + theta[count + 1] * held), held);
+  constructor(arena: Arena, view: View, capacity: number) {
+    const room = (length: number): Numbers =>
+      view.inputs instanceof Float64Array ? arena.doubles(length) : arena.floats(length);
+    this.inputs = room((capacity + firstReady(view)) * view.width);
+    this.payoffs = room((capacity + 1) * PAYOFFS);
+    const { buffer, byteOffset } = arena.floats(Math.ceil(capacity / 4));
+    this.rules = new Uint8Array(buffer, byteOffset, capacity);
+    this.width = view.width;
+    this.count = view.depth * view.width;
+    this.least = view.longOnly ? 0 : -1;
+  }
+
+  /** @param payoffs indexed by the view's bars; without them every return is 0 */
+  load(view: View, { start, end }: Rows, payoffs?: Numbers): this {
+    const first = Math.min(end, Math.max(start, firstReady(view)));
+    [this.flatBars, this.bars] = [first - start, end - first];
+    if (this.bars === 0) return this;
+    this.inputs.set(view.inputs.subarray((first - firstReady(view)) * view.width, end * view.width));
+    this.rules.set(view.rules?.subarray(first, end) ?? []);
+    this.payoffs.set(payoffs?.subarray(first * PAYOFFS, end * PAYOFFS) ?? [], PAYOFFS);
+    return this;
   }
 }
 
-/** A stretch of bars to climb a ratio on. */
-export class Practice {
+/** The mean of a trader's returns, and the objective's measure of their risk. */
+export interface Ratio {
+  mean: number;
+  risk: number;
+}
+
+/** One thread's pair of traders on a stretch. Its arrays hold the two traders' values in turn. */
+export class Traders {
+  /** With one pair more, in front: the positions held into the stretch. */
   readonly positions: Float64Array;
   /** At each bar: what the last position earned, less the cost of moving to the new one. */
   readonly returns: Float64Array;
+  private readonly theta: Float64Array;
+  private readonly gradient: Float64Array;
+  private readonly figures: Float64Array;
 
   constructor(
-    private readonly view: View,
-    private readonly payoffs: Float32Array | Float64Array,
-    private readonly rows: Rows,
-    private readonly objective: 'sharpe' | 'sortino',
+    private readonly arena: Arena,
+    private readonly stretch: Stretch,
+    private readonly objective: 'sharpe' | 'sortino' = 'sharpe',
   ) {
-    this.positions = new Float64Array(rows.end);
-    this.returns = new Float64Array(rows.end);
+    [this.positions, this.returns] = [1, 0].map((extra) => arena.doubles(PAIR * (stretch.rules.length + extra)));
+    [this.theta, this.gradient] = [0, 1].map(() => arena.doubles(PAIR * (stretch.count + 2)));
+    this.figures = arena.doubles(4 * PAIR);
   }
 
-  /** Trades the bars, and returns the mean return and the objective's measure of risk. */
-  play(theta: Float64Array, feeFactor: number): { mean: number; risk: number } {
-    const { positions, returns, payoffs } = this;
-    const { start, end } = this.rows;
-    trade(this.view, theta, this.rows, positions);
-    let [sum, squares, lossSquares] = [0, 0, 0];
-    for (let bar = start, held = 0; bar < end; held = positions[bar++]) {
-      const moved = Math.abs(positions[bar] - held * payoffs[PAYOFFS * bar + RESIZED]);
-      const result = held * this.earningsSlope(bar, held) - feeFactor * payoffs[PAYOFFS * bar + FILL_COSTS] * moved;
-      returns[bar] = result;
-      sum += result;
-      squares += result * result;
-      lossSquares += result < 0 ? result * result : 0;
-    }
-    const mean = sum / (end - start);
-    const variance = this.objective === 'sharpe' ? squares / (end - start) - mean * mean : lossSquares / (end - start);
-    return { mean, risk: Math.sqrt(variance) };
+  /** Trades the stretch with one theta or two. */
+  play(thetas: ArrayLike<number>[], feeFactor = 1): Ratio[] {
+    const { theta, figures, stretch } = this;
+    for (let i = 0; i < theta.length; i++) theta[i] = (thetas[i % PAIR] ?? thetas[0])[Math.floor(i / PAIR)];
+    this.step(feeFactor, 0);
+    return thetas.map((_, own) => {
+      const [mean, squares, losses] = [0, 1, 2].map(
+        (sum) => figures[PAIR * sum + own] / (stretch.flatBars + stretch.bars),
+      );
+      return { mean, risk: Math.sqrt(this.objective === 'sharpe' ? squares - mean * mean : losses) };
+    });
   }
 
-  /** Writes the gradient of mean / risk, taken back through the recurrence. Where there is no risk, it is zero. */
-  gradient(theta: Float64Array, feeFactor: number, gradient: Float64Array): { mean: number; risk: number } {
-    const { mean, risk } = this.play(theta, feeFactor);
-    const { positions, returns, payoffs, view } = this;
-    const { inputs, width, market, longOnly } = view;
-    const { start, end } = this.rows;
-    const [ready, count, isSharpe] = [firstReady(view), theta.length - 2, this.objective === 'sharpe'];
-    const [perReturn, perRisk] = [1 / (risk * (end - start)), mean / (risk ** 3 * (end - start))];
+  /** Plays, and takes the gradient of each trader's mean over risk. Where there is no risk, it is zero. */
+  climb(thetas: ArrayLike<number>[], feeFactor = 1): (Ratio & { gradient: Float64Array })[] {
+    const { figures, gradient, stretch } = this;
+    const ratios = this.play(thetas, feeFactor);
+    const bars = stretch.flatBars + stretch.bars;
+    figures.fill(0);
+    ratios.forEach(({ mean, risk }, own) => {
+      const [centre, cap] = this.objective === 'sharpe' ? [mean, Infinity] : [0, 0];
+      const slopes = risk > 0 ? [1 / (risk * bars), mean / (risk ** 3 * bars), centre, cap] : [];
+      slopes.forEach((value, index) => (figures[PAIR * index + own] = value));
+    });
     gradient.fill(0);
-
-    for (let bar = end - 1, fromLater = 0; risk > 0 && bar >= Math.max(start, ready); bar--) {
-      const [position, held] = [positions[bar], bar > start ? positions[bar - 1] : 0];
-      const weight = perReturn - perRisk * (isSharpe ? returns[bar] - mean : Math.min(0, returns[bar]));
-      const resized = payoffs[PAYOFFS * bar + RESIZED];
-      const costSlope = feeFactor * payoffs[PAYOFFS * bar + FILL_COSTS] * Math.sign(position - held * resized);
-      const ofPosition = fromLater - weight * costSlope;
-      fromLater = weight * (this.earningsSlope(bar, held) + costSlope * resized);
-
-      // Where a rule set the position, theta did not.
-      const rule = market.rules === null ? 0 : market.rules[bar];
-      if (rule & BarRule.flatten) continue;
-      if (rule & BarRule.hold) fromLater += ofPosition;
-      if (rule & BarRule.hold || (longOnly && position === 0)) continue;
-
-      const ofSum = ofPosition * (1 - position * position);
-      gradient[0] += ofSum;
-      for (let i = 0, from = (bar - ready) * width; i < count; i++) gradient[1 + i] += ofSum * inputs[from + i];
-      gradient[count + 1] += ofSum * held;
-      fromLater += ofSum * theta[count + 1];
-    }
-    return { mean, risk };
+    this.step(feeFactor, gradient.byteOffset);
+    return ratios.map((ratio, own) => ({ ...ratio, gradient: gradient.filter((_, i) => i % PAIR === own) }));
   }
 
-  /** What each unit of the position held into a bar has earned. */
-  private earningsSlope(bar: number, held: number): number {
-    if (bar === this.rows.start) return 0;
-    const row = PAYOFFS * (bar - 1);
-    return held < 0 ? -this.payoffs[row + SHORT_EARNS] : this.payoffs[row + LONG_EARNS];
+  private step(feeFactor: number, gradient: number): void {
+    const { inputs, payoffs, rules, width, count, least, bars } = this.stretch;
+    const bytes = inputs.BYTES_PER_ELEMENT;
+    // prettier-ignore
+    this.arena.kernels.trader(bytes, this.theta.byteOffset, count, inputs.byteOffset, bytes * width,
+      payoffs.byteOffset + bytes * PAYOFFS, rules.byteOffset, least, feeFactor, this.positions.byteOffset + 8 * PAIR,
+      this.returns.byteOffset, bars, this.figures.byteOffset, gradient);
   }
 }

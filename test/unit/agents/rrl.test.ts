@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { payoffsOf } from '../../../src/agents/payoffs';
-import { Practice } from '../../../src/agents/rrl/trader';
+import { Stretch, Traders } from '../../../src/agents/rrl/trader';
+import { Arena } from '../../../src/nn/arena';
 import { Random } from '../../../src/market/random';
 import { runLedger } from '../../../src/trading/ledger';
 import { barsOf, fit, FREE, marketOf, termsOf } from '../../support/markets';
@@ -23,11 +24,13 @@ function practice(given, objective = 'sharpe', rules = null) {
     { start: 20, end: 300 },
   ];
   const random = new Random(1);
-  const inputs = Float64Array.from({ length: 600 }, () => random.normal());
+  const inputs = Float32Array.from({ length: 600 }, () => random.normal());
   const { payoffs, unit: rewardUnit } = payoffsOf(market, terms, rows);
-  const view = { inputs, width: 2, depth: 3, skipsNewest: false, market, longOnly: terms.longOnly };
+  const view = { inputs, width: 2, depth: 3, skipsNewest: false, rules, longOnly: terms.longOnly };
   const theta = Float64Array.from({ length: 8 }, () => 0.4 * random.normal());
-  return { stretch: new Practice(view, payoffs, rows, objective), theta, market, terms, rows, rewardUnit };
+  const arena = new Arena();
+  const traders = new Traders(arena, new Stretch(arena, view, 280).load(view, rows, payoffs), objective);
+  return { traders, theta, market, terms, rows, rewardUnit };
 }
 
 const costs = { 'costs.rate': 0.001, 'costs.perUnit': 0.02, 'costs.carryLong': 5, 'costs.carryShort': 9 };
@@ -39,20 +42,21 @@ describe.each([
   ['long only, within trading hours', { ...costs, longOnly: true, quantity: 5 }, 'sharpe', sessions],
 ])('%s', (_name, given, objective, rules) => {
   test('the gradient matches finite differences', () => {
-    const { stretch, theta } = practice(given, objective, rules);
-    const gradient = new Float64Array(8);
-    stretch.gradient(theta, 1, gradient);
+    const { traders, theta } = practice(given, objective, rules);
+    // The two of a pair must not disturb each other, so the one checked goes second.
+    const [, { gradient }] = traders.climb([theta.map((weight) => -weight), theta]);
     const ratioAt = (i, shift) => {
-      const { mean, risk } = stretch.play(theta.with(i, theta[i] + shift), 1);
+      const [{ mean, risk }] = traders.play([theta.with(i, theta[i] + shift)]);
       return mean / risk;
     };
     gradient.forEach((slope, i) => expect(slope / ((ratioAt(i, 1e-7) - ratioAt(i, -1e-7)) / 2e-7)).toBeCloseTo(1, 4));
   });
 
   test("the returns that it climbs sum to the ledger's net profit", () => {
-    const { stretch, theta, market, terms, rows, rewardUnit } = practice(given, objective, rules);
-    const total = stretch.play(theta, 1).mean * (rows.end - rows.start) * rewardUnit;
-    const ledger = runLedger(market, terms, stretch.positions, rows);
+    const { traders, theta, market, terms, rows, rewardUnit } = practice(given, objective, rules);
+    const total = traders.play([theta])[0].mean * (rows.end - rows.start) * rewardUnit;
+    const positions = Array.from({ length: rows.end }, (_, bar) => traders.positions[2 * (bar - rows.start + 1)]);
+    const ledger = runLedger(market, terms, positions, rows);
     // The table is float32.
     expect(Math.abs(total - ledger.netProfit)).toBeLessThan(1e-5 * ledger.fees);
   });

@@ -6,3 +6,4 @@
 export { addColumnSums, copy, multiply } from './matrix';
 export { gruBlend, gruGates, lstmBackward, lstmForward, scale, tanhBackward, tanhForward } from './activations';
 export { add, rmsProp, sumOfSquares } from './optimiser';
+export { trader } from './trader';
