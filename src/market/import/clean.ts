@@ -56,7 +56,7 @@ export function dropEmptyColumns(frame: Frame, findings: Findings): Frame {
   const empty = columnsOf(frame).flatMap(([name, column]) => (isEmpty(name, column) ? [name] : []));
   if (empty.length > 0)
     findings.remark(
-      `Columns with no values were left out: ${empty.map((name) => name.replace(EXTRA, '')).join(', ')}.`,
+      `Columns with no readable values were left out: ${empty.map((name) => name.replace(EXTRA, '')).join(', ')}.`,
     );
   return { ...frame, ...Object.fromEntries(empty.map((name) => [name, undefined])) };
 }

@@ -115,6 +115,12 @@ export async function findDecimalMark(table: Table, header: Header, columns: num
   );
 }
 
+/** A spreadsheet rewrites its numbers in the user's locale but leaves text such as 27.72K, so columns can differ. */
+export function markOfColumn({ sample }: Header, index: number): DecimalMark | undefined {
+  const shown = new Set(sample.slice(0, 50).map((row) => markShownBy(row[index] ?? '')));
+  return shown.has('point') === shown.has('comma') ? undefined : shown.has('point') ? 'point' : 'comma';
+}
+
 /** In a heading these name a region's clock the year round, not its winter time. */
 const REGIONS: Record<string, string> = { CET: 'Europe/Berlin', EET: 'Europe/Athens', EST: 'America/New_York' };
 

@@ -7,6 +7,7 @@ import { placeIn, type Table } from './table';
 const KINDS = {
   title: ['row', 'of titles or further headings skipped'],
   blank: ['empty row', 'skipped'],
+  totals: ['row', 'of totals skipped'],
   noTime: ['row', 'with no readable time dropped'],
   ragged: ['row', 'with too few or too many cells dropped'],
   otherSymbol: ['row', 'of other symbols left out'],
@@ -17,6 +18,7 @@ const KINDS = {
   outsideRange: ['bar', 'with the open or close outside the high and low, widened to hold them'],
   missingVolume: ['row', 'with a missing, unreadable or negative volume, set to 0'],
   signedAmount: ['trade', 'with a negative amount, taken at its size'],
+  noSide: ['trade', 'with no readable side, counted as neither a buy nor a sell'],
   unreadableExtra: ['cell', 'of extra columns with no readable number, left empty'],
   missingAdjustment: ['bar', 'with no adjusted close, adjusted like the nearest bar that has one'],
   outOfOrder: ['row', 'out of time order, sorted'],

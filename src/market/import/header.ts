@@ -4,7 +4,7 @@ import { isKnownName } from './column-names';
 import { MAX_COLUMNS } from './limits';
 import { isMissing, isNumber } from './numbers';
 import { isDateText } from './stamps';
-import { type Cell, commonest, filledWidth, isBlank, shareOf, type Table } from './table';
+import { type Cell, commonest, filledWidth, isBlank, isTotals, shareOf, type Table } from './table';
 
 export interface Header {
   /** The row of the first data. */
@@ -18,6 +18,8 @@ export interface Header {
   others: string[][];
   /** The first rows of data. */
   sample: Cell[][];
+  /** Whether a row holds totals. */
+  isSummary(cells: Cell[]): boolean;
 }
 
 export const columnLabel = ({ names }: Header, index: number): string => names[index] || `column ${index + 1}`;
@@ -63,7 +65,9 @@ export function findHeader(table: Table): Header {
     throw new NoRows(`${name} ${table.separator && head.length === 0 ? 'is empty' : 'holds no table'}.`);
   if (head.some((row) => row.length > MAX_COLUMNS)) throw new UserError(`${name} has over ${MAX_COLUMNS} columns.`);
   const { row, start } = findRows(table);
-  const sample = head.slice(start, start + SAMPLE_ROWS).filter((cells) => !isBlank(cells));
+  // SUM and TOTAL are tickers too, and data does not begin with its totals.
+  const isSummary = isTotals(head[start] ?? []) ? () => false : isTotals;
+  const sample = head.slice(start, start + SAMPLE_ROWS).filter((cells) => !isBlank(cells) && !isSummary(cells));
   if (sample.length === 0) throw new NoRows(`${name} has no rows of data: none holds both a time and a number.`);
 
   const dataWidth = commonest(sample.map(filledWidth)).item ?? 0;
@@ -87,5 +91,5 @@ export function findHeader(table: Table): Header {
     { length: width },
     (_, index) => (index === 0 && row >= 0 && indexName) || (names[index] ?? ''),
   );
-  return { start, row, width, names: named, others, sample };
+  return { start, row, width, names: named, others, sample, isSummary };
 }

@@ -1,9 +1,8 @@
 // The whole of an import, short of storing it: sources in, sound bars and a report out.
 import { UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
-import { COLUMN_ROLES } from '../../contract/importing';
 import type { Instrument } from '../../contract/instrument';
-import { DAY, formatInterval, HOUR, SECOND } from '../../contract/time';
+import { DAY, formatInterval, SECOND } from '../../contract/time';
 import type { WrittenBars } from '../bars';
 import { findBarReader } from './bar-readers';
 import {
@@ -17,10 +16,9 @@ import {
 import { counted, Findings } from './findings';
 import { type Frame, inTimeOrder, toBars } from './frame';
 import { findLeaks, noteGaps, noteLateStamps, noteSpikes } from './inspect';
-import type { Layout } from './layout';
+import { noteLayout, noteZone } from './layout-notes';
 import { type FileRead, type Plan, readFiles } from './read-files';
 import { gridOf, parseInterval, resample, usualStep } from './resample';
-import { columnLabel } from './header';
 import type { Source } from './sources';
 
 export interface Imported {
@@ -64,30 +62,6 @@ function refuseMixedIntervals(files: FileRead[]): void {
   }
 }
 
-function describeColumns({ header, roles }: Layout): string {
-  const listed = (wanted: (role: string) => boolean): number[] =>
-    [...roles.keys()].filter((index) => wanted(roles[index]));
-  const used = listed((role) => role !== 'extra' && role !== 'ignore').map(
-    (index) => `${COLUMN_ROLES[roles[index]].toLowerCase()} from ${columnLabel(header, index)}`,
-  );
-  const ignored = listed((role) => role === 'ignore').map((index) => columnLabel(header, index));
-  return `Read ${used.join(', ')}.${ignored.length > 0 ? ` Not used: ${ignored.join(', ')}.` : ''}`;
-}
-
-function noteZone(files: FileRead[], zone: string | undefined, findings: Findings): void {
-  const stated = files.find(({ layout }) => layout.statesZone)?.layout.zone;
-  if (stated !== undefined) {
-    const clock = typeof stated === 'string' ? stated : `UTC${stated < 0 ? '' : '+'}${stated / HOUR}`.replace('+0', '');
-    findings.remark(`The file says that its times are in ${clock}, and they were read so.`);
-  }
-  if (!files.some(({ usedZone }) => usedZone)) return;
-  findings.remark(
-    zone
-      ? `The times name no zone, and were read as ${zone} time.`
-      : 'The times name no zone, and were taken as UTC. If they are local times, import them with --zone.',
-  );
-}
-
 /** Some vendors end a bar a millisecond early. */
 function moveToOpen({ time }: Frame, interval: number): void {
   for (let row = 0; row < time.length; row++) {
@@ -106,20 +80,12 @@ export async function importBars(sources: Source[], { options, clock, monitor, p
     return { ...claimed, ticks: true, resampled: true, zoneAssumed: false, leaks: [], notes: findings.notes };
 
   const { frame: asRead, files } = await readFiles(sources, plan);
-  const { ticks, stampedAtClose, roles } = files[0].layout;
+  const { ticks, stampedAtClose } = files[0].layout;
   const rows = files.reduce((sum, file) => sum + file.rows, 0);
   const zoneAssumed = options.zone === undefined && files.some(({ usedZone }) => usedZone);
 
   monitor.report({ stage: 'Checking', fraction: null });
-  findings.remark(describeColumns(files[0].layout));
-  if (files.some(({ layout }) => layout.newestFirst))
-    findings.remark('The newest rows came first, and were turned round.');
-  if (!ticks && !roles.includes('open')) findings.remark('There is no opening price, so each bar opens at its close.');
-  if (!roles.includes('volume') && roles.includes('extra')) {
-    findings.remark(
-      'No column is named as the volume. If an extra column holds it, say which with --column volume=COLUMN.',
-    );
-  }
+  noteLayout(files, findings);
   let frame = dropEmptyColumns(inTimeOrder(asRead), findings);
   let interval = ticks ? null : usualStep(frame.time);
   if (ticks) refuseOverlap(files);

@@ -2,7 +2,7 @@
 import type { ColumnRole, DateOrder, DecimalMark, ReadingOptions } from '../../contract/importing';
 import { DAY } from '../../contract/time';
 import { isClosingTime } from './column-names';
-import { type Ambiguous, findDateOrder, findDecimalMark, statedZone } from './conventions';
+import { type Ambiguous, findDateOrder, findDecimalMark, markOfColumn, statedZone } from './conventions';
 import { findHeader, type Header } from './header';
 import { Roles } from './roles';
 import { blockOfRows, commonest, shareOf, type Table } from './table';
@@ -13,7 +13,8 @@ export interface Layout extends TimeConventions {
   header: Header;
   roles: ColumnRole[];
   times: TimeColumns;
-  mark: DecimalMark;
+  /** Of each column. */
+  marks: DecimalMark[];
   /** The zone is the table's own word, not the user's or the default. */
   statesZone: boolean;
   /** The only time is named as the bar's end, or falls a millisecond short of the next bar. */
@@ -51,20 +52,21 @@ export async function findLayout(
     }));
   const decimal = options.decimal ?? (await settle('decimal', findDecimalMark(table, header, roles.numericColumns())));
   const order = dateOrder ?? harmless ?? 'ymd';
-  const mark = decimal ?? 'point';
+  const marks = header.names.map((_, index) => options.decimal ?? markOfColumn(header, index) ?? decimal ?? 'point');
 
   const probe = new TimeReader(times, { order, zone: 0, newestFirst: false, ticks: true }, () => table.name);
   const sampled = [...probe.read(blockOfRows(header.sample, header.start))].filter((time) => !Number.isNaN(time));
   const steps = sampled.slice(1).map((time, row) => time - sampled[row]);
   const newestFirst = shareOf(steps, (step) => step < 0) > shareOf(steps, (step) => step > 0);
-  roles.findValues(mark, newestFirst);
 
-  // Files with the same headings are read alike, though the values of one might suggest otherwise.
-  const model = header.names.some(Boolean) && header.names.join() === like?.header.names.join() ? like : undefined;
-  const all = roles.all;
+  // Files with the same columns are read alike, though the values of one might suggest otherwise.
+  const isAlike = header.names.join() === like?.header.names.join() && times.date.index === like.times.date.index;
+  if (!isAlike) roles.findValues(marks, newestFirst);
+  const all = isAlike ? like.roles : roles.all;
+
   // A lone price at even steps, or once a day, is a close. Otherwise each row is a trade.
-  const usual = commonest(steps);
-  const isEven = (!steps.includes(0) && usual.count > 0.6 * steps.length) || sampled.every((time) => time % DAY === 0);
+  const isEven =
+    (!steps.includes(0) && commonest(steps).count > 0.6 * steps.length) || sampled.every((time) => time % DAY === 0);
   const isChosen = options.interval === 'tick' || options.column?.some((choice) => choice.startsWith('price='));
   const ticks = !all.includes('close') && (like?.ticks ?? (all.includes('side') || Boolean(isChosen) || !isEven));
 
@@ -74,12 +76,10 @@ export async function findLayout(
   const zone = stated ?? options.zone ?? 'UTC';
   return {
     header,
-    roles:
-      model?.roles ??
-      all.map((role) => (role === 'price' && !ticks ? (all.includes('close') ? 'extra' : 'close') : role)),
+    roles: all.map((role) => (role === 'price' && !ticks ? (all.includes('close') ? 'extra' : 'close') : role)),
     times,
     order,
-    mark,
+    marks,
     zone: zone === 'UTC' ? 0 : zone,
     statesZone: stated !== undefined,
     newestFirst,

@@ -22,7 +22,7 @@ const WRITTEN = { point: written(',', '.'), comma: written('.', ',') };
 /** NaN for a cell that is not a number. */
 export function parseNumber(cell: Cell, mark: DecimalMark): number {
   if (typeof cell === 'number') return cell;
-  if (mark === 'point' && PLAIN_NUMBER.test(cell)) return finite(Number(cell));
+  if (mark === 'point' && PLAIN_NUMBER.test(cell)) return finite(parseFloat(cell));
   const text = cell.normalize('NFKC').replace(CURRENCY, '').replace('−', '-').trim();
   const [, sign, whole, fraction = '', exponent = '0', suffix] =
     WRITTEN[mark].exec(text.replace(/^\((.*)\)$/, '-$1')) ?? [];
@@ -36,7 +36,10 @@ export function parseNumber(cell: Cell, mark: DecimalMark): number {
 const finite = (value: number): number => (Number.isFinite(value) ? value : NaN);
 
 export const isNumber = (cell: Cell): boolean =>
-  !Number.isNaN(parseNumber(cell, 'point')) || !Number.isNaN(parseNumber(cell, 'comma'));
+  typeof cell === 'number' ||
+  PLAIN_NUMBER.test(cell) ||
+  !Number.isNaN(parseNumber(cell, 'point')) ||
+  !Number.isNaN(parseNumber(cell, 'comma'));
 
 /** A column that is numbers already is changed in place. */
 export function numbersOf(column: Column, mark: DecimalMark): Float64Array {
@@ -53,6 +56,7 @@ export function numbersOf(column: Column, mark: DecimalMark): Float64Array {
 /** The only mark that a cell can be read with; "either" where they give two numbers, as for 1,234. */
 export function markShownBy(cell: Cell): DecimalMark | 'either' | null {
   if (typeof cell === 'number' || !/[.,]/.test(cell)) return null;
+  if (/^\d+\.(?:\d\d?|\d{4,})$/.test(cell)) return 'point';
   const [point, comma] = [parseNumber(cell, 'point'), parseNumber(cell, 'comma')];
   if (Object.is(point, comma)) return null;
   if (Number.isNaN(point)) return 'comma';

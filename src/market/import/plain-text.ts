@@ -5,7 +5,7 @@ import type { DuckDBValue } from '@duckdb/node-api';
 import { asDouble, doublesOf, literalPath, streamQuery } from '../duckdb';
 import { isNumber, PLAIN_NUMBER } from './numbers';
 import type { Source } from './sources';
-import type { Block, Body, Cell, Column } from './table';
+import { type Block, type Body, type Cell, type Column, isTotals } from './table';
 
 /** Below this, starting DuckDB costs more than it saves. */
 const WORTHWHILE_BYTES = 1e6;
@@ -62,8 +62,8 @@ function plainColumn(name: string, cells: string[], body: Body, bind: (value: st
   return { type: 'VARCHAR', sql, wrap: (values) => Array.from(values, (index) => words[index]) };
 }
 
-/** DuckDB passes over blank lines uncounted, which would put every later line number out. */
-async function hasBlankLine(path: string): Promise<boolean> {
+/** DuckDB passes over blank lines uncounted, which would put every later line number out; and takes totals for data. */
+async function hasOddLine(path: string): Promise<boolean> {
   const file = await open(path);
   const buffer = Buffer.allocUnsafe(2 ** 20);
   try {
@@ -75,7 +75,7 @@ async function hasBlankLine(path: string): Promise<boolean> {
       const text = buffer.subarray(0, end);
       const pairs = text.includes(RETURN) ? ['\n\n', '\n\r', '\r\r'] : ['\n\n'];
       if (pairs.some((pair) => text.includes(pair))) return true;
-      if (isLast) return false;
+      if (isLast) return isTotals([text.toString('utf8', text.lastIndexOf('\n') + 1)]);
     }
   } finally {
     await file.close();
@@ -105,7 +105,7 @@ export async function* plainBlocks(
     if (!column) return start;
     columns.set(index, column);
   }
-  const hasBlank = hasBlankLine(source.path);
+  const isOdd = hasOddLine(source.path);
 
   const types = rows[0].map((_, index) => `c${index}: '${columns.get(index)?.type ?? 'VARCHAR'}'`);
   const sql = `SELECT ${[...columns.values()].map(({ sql }) => asDouble(sql)).join()}
@@ -114,7 +114,7 @@ export async function* plainBlocks(
   const order = [...columns.keys()];
   try {
     for await (const chunk of streamQuery(sql, values, source.bytes < WHOLE_BYTES)) {
-      if (await hasBlank) return start;
+      if (await isOdd) return start;
       const column = (index: number): Column => columns.get(index)?.wrap(doublesOf(chunk, order.indexOf(index))) ?? [];
       yield { start, count: chunk.rowCount, column };
       start += chunk.rowCount;

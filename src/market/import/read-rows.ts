@@ -1,6 +1,7 @@
 // From a table's cells to rows of numbers. Every row that is dropped or changed on the way is counted.
 import { UserError } from '../../contract/errors';
 import type { ColumnRole } from '../../contract/importing';
+import { words } from './column-names';
 import { EXTRA, type Frame, keepRows } from './frame';
 import { counted, type FindingKind, type Findings } from './findings';
 import type { Layout } from './layout';
@@ -56,6 +57,8 @@ export class RowReader {
   kept = 0;
   private unreadable = { count: 0, first: '' };
   private previous = NaN;
+  /** For each spelling met, whether it is the chosen symbol. */
+  private readonly symbols = new Map<string, boolean>();
   private readonly origin: number;
   private readonly extras: Map<number, string>;
   private readonly at: Partial<Record<ColumnRole, number>>;
@@ -76,7 +79,7 @@ export class RowReader {
 
   /** In the order of the file. */
   async *frames(): AsyncGenerator<{ frame: Frame; rowsRead: number }> {
-    const { header, roles, mark, order } = this.layout;
+    const { header, roles, marks, order } = this.layout;
     for (const [row, cells] of this.table.head.slice(0, header.start).entries()) {
       if (row !== header.row && !isBlank(cells)) this.findings.add('title', this.origin + row);
     }
@@ -84,7 +87,7 @@ export class RowReader {
     for await (const block of this.table.blocks({
       start: header.start,
       columns,
-      plainNumbers: mark === 'point',
+      plainNumbers: !marks.includes('comma'),
       order,
     })) {
       const frame = this.read(remembering(block));
@@ -106,14 +109,15 @@ export class RowReader {
   private read(block: Block): Frame {
     const { at, layout, findings } = this;
     const numbers = (index: number | undefined): Float64Array | undefined =>
-      index === undefined ? undefined : numbersOf(block.column(index), layout.mark);
-    const close = numbersOf(block.column(at.close ?? at.price ?? 0), layout.mark);
+      index === undefined ? undefined : numbersOf(block.column(index), layout.marks[index]);
+    const price = at.close ?? at.price ?? 0;
+    const close = numbersOf(block.column(price), layout.marks[price]);
     const open = numbers(at.open) ?? close;
     const frame: Frame = {
       time: this.times.read(block),
       open,
-      high: numbers(at.high) ?? (open === close ? close : close.map((price, row) => Math.max(price, open[row]))),
-      low: numbers(at.low) ?? (open === close ? close : close.map((price, row) => Math.min(price, open[row]))),
+      high: numbers(at.high) ?? (open === close ? close : close.map((last, row) => Math.max(last, open[row]))),
+      low: numbers(at.low) ?? (open === close ? close : close.map((last, row) => Math.min(last, open[row]))),
       close,
       volume: numbers(at.volume),
       adjustedClose: numbers(at.adjustedClose),
@@ -122,12 +126,14 @@ export class RowReader {
     for (const [index, name] of this.extras) frame[EXTRA + name] = numbers(index);
     const { time, high, low, place, volume } = frame;
     const symbols = at.symbol === undefined ? undefined : (block.column(at.symbol) as ArrayLike<Cell>);
+    const sides = layout.ticks && at.side !== undefined ? (block.column(at.side) as Cell[]) : undefined;
     const { rows } = block;
 
     const keeps = (row: number): boolean => {
       place[row] = this.origin + block.start + row;
       const isSound = open[row] > 0 && high[row] > 0 && low[row] > 0 && close[row] > 0 && !Number.isNaN(time[row]);
-      if (!isSound || (rows && this.isRagged(rows[row]))) return this.drop(block, frame, row);
+      if (!isSound || (rows && (this.isRagged(rows[row]) || layout.header.isSummary(rows[row]))))
+        return this.drop(block, frame, row);
       if (symbols && symbols[row] !== this.symbol.name && !this.isChosen(String(symbols[row]), block.start + row))
         return false;
       if (rows) {
@@ -140,11 +146,11 @@ export class RowReader {
         volume[row] *= -1;
         findings.add('signedAmount', place[row]);
       }
+      if (sides && parseSide(sides[row]) === 0) findings.add('noSide', place[row]);
       this.follow(time[row], place[row]);
       return true;
     };
-    const sides = layout.ticks && at.side !== undefined ? sideColumns(block.column(at.side) as Cell[], volume) : {};
-    return keepRows({ ...frame, ...sides }, keeps);
+    return keepRows({ ...frame, ...(sides && sideColumns(sides, volume)) }, keeps);
   }
 
   /** Cells past the last column shift the others; a row that stops before its last price may have been cut short. */
@@ -158,7 +164,9 @@ export class RowReader {
   private isChosen(symbol: string, row: number): boolean {
     const { name = symbol, isAsked } = this.symbol;
     if (symbol !== '') this.symbol.name = name;
-    if (symbol === name || (symbol === '' && !isAsked)) return true;
+    const isSame = this.symbols.get(symbol) ?? words(symbol) === words(name);
+    this.symbols.set(symbol, isSame);
+    if (isSame || (symbol === '' && !isAsked)) return true;
     if (!isAsked) {
       throw new UserError(
         `${this.where(row)}: the symbol changes from "${name}" to "${symbol}", and a dataset holds one. Choose it with --symbol, or join them with --column ignore=${(this.at.symbol ?? 0) + 1}.`,
@@ -189,8 +197,9 @@ export class RowReader {
     const quoted = (index: number): string => `"${String(cellAt(block, index, row)).slice(0, 40)}"`;
     const cells = block.rows?.[row];
     if (cells && isBlank(cells)) return dropAs('blank');
+    if (cells && layout.header.isSummary(cells)) return dropAs('totals');
     if (Number.isNaN(frame.time[row])) {
-      // Totals, disclaimers and a header written again are no sign of a misreading.
+      // Disclaimers and a header written again are no sign of a misreading.
       const isDated = /^\W*\d/.test(String(cellAt(block, layout.times.date.index, row)));
       const written = [at.date, at.time].flatMap((index) => (index === undefined ? [] : [quoted(index)])).join(' ');
       return dropAs(
@@ -206,7 +215,7 @@ export class RowReader {
     if (unreadable === undefined) return dropAs(roles.length > 0 ? 'missingPrice' : 'notPositive');
     return dropAs(
       'unreadablePrice',
-      `${quoted(unreadable)} is not a number with a decimal ${layout.mark} (see --decimal)`,
+      `${quoted(unreadable)} is not a number with a decimal ${layout.marks[unreadable]} (see --decimal)`,
     );
   }
 }

@@ -74,9 +74,9 @@ export class Roles {
     return [...this.roles.keys()].filter((index) => isValue(index) && this.isNumeric(index));
   }
 
-  findValues(mark: DecimalMark, newestFirst: boolean): void {
+  findValues(marks: DecimalMark[], newestFirst: boolean): void {
     const { names, sample } = this.header;
-    const values = names.map((_, index) => sample.map((row) => parseNumber(row[index] ?? '', mark)));
+    const values = names.map((_, index) => sample.map((row) => parseNumber(row[index] ?? '', marks[index])));
     this.findLabels();
     this.findPricesByName();
     if (!this.has('close') && !this.has('price')) this.findPricesByShape(values, newestFirst);

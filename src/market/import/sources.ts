@@ -32,6 +32,18 @@ export interface Source {
 
 /** Any small archive may unpack to this much, however well it packed. */
 const FREE_BYTES = 64e6;
+const allowedFrom = (packedBytes: number): number =>
+  Math.min(MAX_UNPACKED_BYTES, FREE_BYTES + packedBytes * MAX_PACKING_RATIO);
+
+/** What is known of a packed file while it is unpacked. */
+interface Packing {
+  /** How much of its archive is done. */
+  fraction(): number;
+  /** How many packed bytes have gone into what came out so far. */
+  bytes(): number;
+  crc?: number;
+}
+
 const PREVIEW = { bytes: 4e6, files: 40 };
 
 /** What systems and vendors leave beside the data. Only files found in a folder or an archive are passed over. */
@@ -98,7 +110,7 @@ export class Sources {
       if (this.isFull || (isFolder && !this.isWanted(name))) continue;
       const details = await stat(file);
       if (!details.isFile()) continue;
-      this.allowance = Math.min(MAX_UNPACKED_BYTES, FREE_BYTES + details.size * MAX_PACKING_RATIO);
+      this.allowance = allowedFrom(details.size);
       await this.addFile(file, name, 0).catch(blame(name));
     }
   }
@@ -121,7 +133,10 @@ export class Sources {
     const packed = createReadStream(path);
     const unpacked = packed.pipe(createGunzip({ chunkSize: 2 ** 20 })).on('close', () => packed.destroy());
     packed.on('error', (error) => unpacked.destroy(error));
-    await this.unpack(unpacked, name, depth, () => packed.bytesRead / bytes);
+    await this.unpack(unpacked, name, depth, {
+      fraction: () => packed.bytesRead / bytes,
+      bytes: () => packed.bytesRead,
+    });
   }
 
   private async addZip(path: string, name: string, depth: number): Promise<void> {
@@ -140,13 +155,8 @@ export class Sources {
       for (const [index, entry] of entries.entries()) {
         const inner = `${name}/${entry.fileName}`;
         if (this.isFull || !this.isWanted(entry.fileName)) continue;
-        await this.unpack(
-          await zip.openReadStreamPromise(entry),
-          inner,
-          depth,
-          () => index / entries.length,
-          entry.crc32,
-        );
+        const packing = { fraction: () => index / entries.length, bytes: () => entry.compressedSize, crc: entry.crc32 };
+        await this.unpack(await zip.openReadStreamPromise(entry), inner, depth, packing);
       }
     } finally {
       zip.close();
@@ -160,23 +170,23 @@ export class Sources {
   }
 
   /** An entry's own name is never used as a path. */
-  private async unpack(content: Readable, name: string, depth: number, done: () => number, checksum?: number) {
+  private async unpack(content: Readable, name: string, depth: number, packing: Packing) {
     const path = join(this.scratch, `unpacked-${this.unpackedFiles++}`);
     let [bytes, crc, partial, isText] = [0, 0, false, false];
     const watch = async function* (this: Sources) {
       for await (const chunk of content as AsyncIterable<Buffer>) {
-        if ((this.allowance -= chunk.length) < 0) throw this.endless(name);
+        this.allowance -= chunk.length;
+        if (this.allowance < 0 || bytes > allowedFrom(packing.bytes())) throw this.endless(name);
         if (bytes === 0) isText = !/^(?:\W{0,8}[[{]|PK|PAR1|ARROW1|.\x8b)/s.test(chunk.toString('latin1', 0, 16));
-        if (checksum !== undefined) crc = crc32(chunk, crc);
+        if (packing.crc !== undefined) crc = crc32(chunk, crc);
         bytes += chunk.length;
-        this.monitor.report({ stage: 'Unpacking', fraction: done() });
+        this.monitor.report({ stage: 'Unpacking', fraction: packing.fraction() });
         yield chunk;
         if ((partial = this.preview && isText && bytes > PREVIEW.bytes)) return;
       }
     };
     await pipeline(watch.call(this), createWriteStream(path), { signal: this.monitor.signal });
-    if (!partial && checksum !== undefined && crc !== checksum)
-      throw new UserError(`${name} is damaged: its checksum is wrong.`);
+    if (!partial && crc !== (packing.crc ?? crc)) throw new UserError(`${name} is damaged: its checksum is wrong.`);
     await this.addFile(path, name, depth + 1, partial);
   }
 }

@@ -100,11 +100,14 @@ export function parseZone(text: string): number | string | undefined {
 const DATE_THEN_CLOCK =
   /^(.{6,}?)(?:T|_|,? +(?:at )?)(\d\d?:\d\d(?::\d\d(?:[.,:]\d+)?)?(?:\s?[ap]\.?m\.?)?|\d\d?[ -]?[ap]m|\d\d[.-]\d\d[.-]\d\d|\d{6}(?:[. ]?\d+)?|(?<=\d{8}.|\d-\d\d-\d\d.)(?:\d{4}|\d\d(?:\.\d\d)?))(?![\d:]) *(.*)$/i;
 
+const NO_BREAK_SPACE = /[\u00a0\u202f]/g;
+
 /** Returns a parser of a date with or without a time and a zone. It gives null for any other text. */
 export function stampParser(order: DateOrder): (text: string) => Reading | null {
   // Thousands of rows in a run share a date.
   let [lastDate, day] = ['', NaN];
-  return (text) => {
+  return (written) => {
+    const text = written.replace(NO_BREAK_SPACE, ' ');
     const [, date = text, clock, rest] = DATE_THEN_CLOCK.exec(text) ?? [];
     if (date !== lastDate) [lastDate, day] = [date, parseDate(date, order)];
     const wall = clock ? day + parseClock(clock) : day;

@@ -63,6 +63,11 @@ export const placeIn = ({ numbering }: Pick<Table, 'numbering'>, row: number): s
 
 export const isBlank = (row: Cell[]): boolean => row.every((cell) => cell === '');
 
+const TOTALS = /^\W*(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|average|итого|合计)\s*:?(?:$|[\t,;|"])/iu;
+
+/** A spreadsheet sums every numeric column, and a sum of times can pass for a time. */
+export const isTotals = (row: Cell[]): boolean => TOTALS.test(String(row.find((cell) => cell !== '')));
+
 /** The length of a row, less its trailing empty cells. */
 export const filledWidth = (row: Cell[]): number => row.findLastIndex((cell) => cell !== '') + 1;
 

@@ -21,7 +21,7 @@ export interface TimeColumns {
 const SERIAL_OF_1970 = 25569;
 
 function numberIn(cell: Cell): number {
-  if (typeof cell === 'number') return cell;
+  if (typeof cell === 'number' || PLAIN_NUMBER.test(cell)) return Number(cell);
   const text = cell
     .replace(/^(\d{1,3})((?:[,\s.]\d{3}){2,})$/, (digits) => digits.replace(/\D/g, ''))
     .replace(',', '.');

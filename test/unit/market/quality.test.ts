@@ -207,6 +207,16 @@ describe('trades', () => {
     expect(plain((await read([HEADER, ...short.map(String)], { interval: '5m' })).bars)).toEqual(direct);
   });
 
+  test.each([50, 40_000])('gain no trade from the totals under %i of them', async (count) => {
+    const rows = walk(count, 700).map((r) => ['exchange', r.ms, r.close, r.volume]);
+    const totals = [1, 2, 3].map((column) => rows.reduce((sum, row) => sum + Number(row[column]), 0));
+    const { bars, notes } = await read(['venue,time,price,size', ...rows.map(String), `Total,${totals}`], {
+      interval: 'tick',
+    });
+    expect(bars.time).toHaveLength(count);
+    expect(notes).toContain(`1 row of totals skipped (line ${count + 2}).`);
+  });
+
   test('of the same period in two files are refused', async () => {
     await expect(readSource({ files: [write(headed()), write(headed())] }, context)).rejects.toThrow(/counted twice/);
   });
