@@ -50,6 +50,8 @@ export interface Learner {
 export interface Agent<Own extends Course = Course> {
   /** How many threads a run with these settings can fill. */
   threadsFor(settings: Settings): number;
+  /** Roughly, the WebAssembly memory that it would take. */
+  arenaBytes(settings: Settings, size: { features: number; trainBars: number }, threads: number): number;
   prepare(lesson: Lesson, threads: number): Own;
   join(course: Own): Promise<Learner>;
 }

@@ -23,7 +23,7 @@ export interface Snapshot extends Findings {
 export interface Options extends Monitor {
   threads: number;
   resumeFrom?: Snapshot;
-  /** Called twice a minute and on stopping. The snapshot is good only until the call returns. */
+  /** Called at the start, twice a minute and on stopping. The snapshot is good only until the call returns. */
   save?(snapshot: Snapshot): Promise<void>;
 }
 
@@ -89,6 +89,8 @@ export async function train(agent: keyof typeof AGENTS, lesson: Lesson, options:
     };
 
     for (const point of curve) report({ point });
+    // At once, so that an interruption at any moment leaves something to resume, and a full disk shows before the work.
+    if (!resumeFrom) await save();
     const due = checkpointRounds(course).filter((checkpoint) => checkpoint > round);
     try {
       while (due.length > 0 && !signal.aborted) {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { backtestOperations } from '../contract/backtests';
 import { datasetOperations } from '../contract/datasets';
@@ -58,6 +59,10 @@ export async function perform<Name extends OperationName>(
   const [{ load }] = GROUPS.filter(({ names }) => name in names);
   const { handlers } = await load();
   return (handlers as Record<Name, Handler<Name>>)[name](input, context).catch((error) => {
+    // Otherwise an unplugged drive would show only as datasets and models that are not there.
+    if (error instanceof UserError && /^There is no /.test(error.message) && !existsSync(context.workspace)) {
+      throw new UserError(`${error.message} The workspace ${context.workspace} does not exist.`);
+    }
     throw inPlainWords(error);
   });
 }

@@ -12,6 +12,7 @@ import { checkFeatures } from '../features/table';
 import { parseTime } from '../market/clock';
 import { splitRows } from '../market/ranges';
 import type { ModelFile } from '../workspace/model-file';
+import { runsThatFit } from './memory';
 import { type Resolved, resolveSettings } from './resolve';
 import type { Split } from './results';
 
@@ -156,13 +157,8 @@ export function planRun(
     ancestors: [{ name: parent.info.name, weightsHash: parent.info.weightsHash }, ...parent.info.ancestors],
     seen: parent.info.seen,
   };
-  return {
-    ...resolved,
-    settings,
-    preset,
-    features,
-    split,
-    threads: Math.min(fills, settings.threads ?? fills),
-    lineage,
-  };
+  const threads = Math.min(fills, settings.threads ?? fills);
+  const plan = { ...resolved, settings, preset, features, split, threads, lineage };
+  runsThatFit(plan, dataset.bars);
+  return plan;
 }

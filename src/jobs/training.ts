@@ -44,7 +44,7 @@ async function carryOut(
     report: plan.settings.tensorboard ? await logToTensorBoard(workspace, name, context.report) : context.report,
     save: (snapshot) => saveCheckpoint(workspace, name, order, snapshot),
   }).catch(async (error) => {
-    // Resuming would only meet the same refusal.
+    // Either it was stopped before its first round, or resuming would only meet the same refusal.
     if (error instanceof UserError && !resumeFrom) await deleteRun(workspace, name);
     throw error;
   });

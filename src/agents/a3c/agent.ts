@@ -1,10 +1,23 @@
+import { UserError } from '../../contract/errors';
+import { networkSpec } from '../../contract/members';
+import type { Settings } from '../../contract/settings';
 import { Arena } from '../../nn/arena';
 import { loadBackend } from '../../nn/backends';
 import type { Network } from '../../nn/network';
 import { applyGradients, pruneInputs } from '../../nn/optimiser';
 import { layoutOf } from '../../nn/spec';
 import { type Agent, Diverged, type Learner } from '../agent';
-import { type A3cCourse, DIVERGED, ENTROPY, prepareCourse, REWARD, shardSize, type ShardState, STEPS } from './course';
+import {
+  type A3cCourse,
+  DIVERGED,
+  ENTROPY,
+  prepareCourse,
+  REWARD,
+  shardSize,
+  type ShardState,
+  specOf,
+  STEPS,
+} from './course';
 import { Shard } from './shard';
 
 /** Inputs that matter only together take time to show it, so the pull on them rises over this share of the run. */
@@ -65,9 +78,25 @@ async function join(course: A3cCourse): Promise<Learner> {
   };
 }
 
+function arenaBytes(settings: Settings, { features }: { features: number }, threads: number): number {
+  const spec = specOf(settings, features);
+  if (!networkSpec.safeParse(spec).success) {
+    throw new UserError(
+      `A depth of ${settings.depth} makes ${spec.inputs} inputs, which is too many. Use less depth or fewer features.`,
+    );
+  }
+  const { inputs, dense, recurrent, denseAction, denseValue } = spec;
+  const floatsARow =
+    4 * (inputs + dense) + recurrent.reduce((sum, units) => sum + 8 * units, 0) + 2 * (denseAction + denseValue) + 64;
+  // The optimiser has three copies of the weights and a shard one. A thread has three, and a rollout's activations.
+  const copies = 3 + Math.ceil(settings.workers / shardSize(settings)) + 3 * threads;
+  return 4 * (copies * layoutOf(spec).size + threads * shardSize(settings) * (settings.rollout + 1) * floatsARow);
+}
+
 export const a3c: Agent<A3cCourse> = {
   // tfjs-node fails in a second thread.
   threadsFor: (settings) => (settings.backend === 'tensorflow' ? 1 : Math.ceil(settings.workers / shardSize(settings))),
+  arenaBytes,
   prepare: prepareCourse,
   join,
 };

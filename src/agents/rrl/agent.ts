@@ -102,4 +102,9 @@ async function join(course: RrlCourse): Promise<Learner> {
   };
 }
 
-export const rrl: Agent<RrlCourse> = { threadsFor: ({ starts }) => Math.ceil(starts / PAIR), prepare, join };
+export const rrl: Agent<RrlCourse> = {
+  arenaBytes: (_settings, { features, trainBars }, threads) => trainBars * (4 * features + 16 + 32 * threads),
+  threadsFor: ({ starts }) => Math.ceil(starts / PAIR),
+  prepare,
+  join,
+};

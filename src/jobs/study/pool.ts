@@ -6,7 +6,8 @@ import { sharedCopy } from '../../agents/team';
 import type { Monitor } from '../../contract/events';
 import { type Answer, unwrap } from '../../contract/failure';
 import type { Bars } from '../../market/bars';
-import { type Ground, performRun, type RunId } from './runs';
+import { runsThatFit } from '../memory';
+import { type Ground, performRun, planOf, type RunId } from './runs';
 
 export interface Order {
   id: RunId;
@@ -68,7 +69,10 @@ export async function performRuns(ground: Ground, runs: RunId[], options: Option
   const { threads, alreadyDone, report } = options;
   // tfjs-node fails in a second thread.
   const usesTensorFlow = ground.design.candidates.some(({ settings }) => settings.backend === 'tensorflow');
-  const count = usesTensorFlow ? 1 : Math.min(threads, runs.length);
+  const fit = ground.design.candidates.map((_, candidate) =>
+    runsThatFit(planOf(ground, { fold: 0, candidate, seed: 0 }), ground.dataset.bars),
+  );
+  const count = usesTensorFlow ? 1 : Math.min(threads, runs.length, ...fit);
   const failure = new AbortController();
   const signal = AbortSignal.any([options.signal, failure.signal]);
   const sent =

@@ -42,6 +42,7 @@ describe('a run that cannot start says why and saves nothing', () => {
     [{ split: '2020-02-30,2020-03-02' }, {}, /"2020-02-30" is not a time/],
     [{ split: '2019-01-01,2020-01-02' }, {}, /training range is too short: it has 0 of/],
     [{ starts: 2 }, {}, /starts does nothing in the preset default/],
+    [{ depth: 256, units: 1024, layers: 8, workers: 640 }, {}, /needs about [\d.]+ GiB of working memory/],
     [{ cell: 'gru' }, {}, /Set backend=tensorflow/],
     [{ features: 'columns' }, {}, /no extra columns/],
     [{}, { dataset: 'tiny' }, /too short: it has 72 of the dataset's 120 bars, and needs at least 100/],
