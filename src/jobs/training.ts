@@ -1,5 +1,5 @@
 import type { Snapshot } from '../agents/train';
-import { type Dataset, datasetWarnings, SAMPLE_NAMES } from '../contract/datasets';
+import { type Dataset, datasetWarnings } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
 import type { Input } from '../contract/operations';
 import { presetOf } from '../contract/presets';
@@ -143,9 +143,9 @@ export const handlers: Handlers<typeof trainingOperations> = {
   },
 
   async demo(_input, context) {
-    const { addSamples } = await import('./datasets');
-    await addSamples(context);
+    const { addSample } = await import('./datasets');
+    const { name: dataset } = await addSample(context, 'simulated');
     const name = freeModelName(context.workspace, 'demo');
-    return train({ dataset: SAMPLE_NAMES.simulated, name, settings: {}, force: false }, context);
+    return train({ dataset, name, settings: {}, force: false }, context);
   },
 };
