@@ -1,96 +1,132 @@
 import {
   type AutoscaleInfo,
+  BaselineSeries,
   CandlestickSeries,
   createChart,
   HistogramSeries,
   type IChartApi,
+  type ISeriesApi,
   LineSeries,
   LineStyle,
-  type UTCTimestamp,
+  type Logical,
+  type MouseEventParams,
+  type SeriesType,
+  type TickMarkType,
 } from 'lightweight-charts';
-import type { Candle } from '../../src/contract/inspection';
-import { formatTime, HOUR, SECOND } from '../../src/contract/time';
-import { formatBarTime, formatPrice } from '../format';
-import { baseOptions, currentPalette, faded, type Palette, PLAIN_SERIES } from './look';
-import { Overlay, type Painter, type Scene } from './overlay';
-import {
-  markMergedTrades,
-  markTrades,
-  nameEquity,
-  nameRanges,
-  shadeRanges,
-  showEquityExtremes,
-  tintTrades,
-} from './painters';
+import type { Candle } from '../../src/contract/chart';
+import { MOST_COMPARED } from '../../src/contract/subject';
+import { DAY, SECOND } from '../../src/contract/time';
+import { formatPrice } from '../format';
+import { formatBrief, formatMoment, type Legend, LEGENDS, paintLegend } from './legends';
+import { baseOptions, comparedLines, currentPalette, faded, type Palette, PLAIN_SERIES } from './look';
+import { type Focus, Overlay, type Painter, type Scene, type Selection } from './overlay';
+import * as paint from './painters';
 import type { Span } from './row-scale';
+import { TimeAxis } from './time-axis';
+import { endsOf, MARK_SIZE, markMergedTrades, markTrades } from './trade-marks';
 
-const PANES = { price: 0, position: 1, equity: 2 };
-const PANE_SHARES = [63, 10, 27];
+const PANES = { price: 0, signals: 1, equity: 2, drawdown: 3 };
+const PANE_SHARES = [52, 14, 23, 11];
 /** Room at each side of the view, as a share of it, so that the first and last marks are whole. */
 const SIDE_MARGIN = 0.008;
+const CLEAR = 'transparent';
+const UNDRAWN = Object.fromEntries(
+  ['color', 'topLineColor', 'bottomLineColor', 'bottomFillColor1', 'bottomFillColor2'].map((part) => [part, CLEAR]),
+);
 
-/** The library needs times that rise, and ticks may share one; a repeat is moved on a microsecond, for the axis only. */
-function axisTimes(candles: Candle[]): UTCTimestamp[] {
-  let last = -Infinity;
-  return candles.map(({ time }) => ((last = Math.max(time, last + 1)) / SECOND) as UTCTimestamp);
+interface Listeners {
+  /** The candle that the legends read: the one under the pointer, or else the last in view. */
+  onRead(candle: Candle | null): void;
+  onPick(selection: Selection): void;
 }
 
 const priced = (formatter: (value: number) => string) => ({ type: 'custom', formatter, minMove: 1e-10 }) as const;
 
-/** Three panes on one time axis: prices with trades, the position, and equity against buy and hold. */
+/** Room is in pixels, so that it stays enough for the legend in a pane of any height. */
+function scaleOver(values: number[], above: number, below: number): AutoscaleInfo | null {
+  if (values.length === 0) return null;
+  return { priceRange: { minValue: Math.min(...values), maxValue: Math.max(...values) }, margins: { above, below } };
+}
+
+/** Four panes on one time axis: prices with trades, what the agent wanted, equity, and drawdown. */
 export class BacktestChart {
   readonly #chart: IChartApi;
   readonly #series;
-  readonly #sideLabels;
+  readonly #capitalLine;
+  readonly #overlays: Overlay[] = [];
+  readonly #focus: Focus = { candle: null, selection: null };
   #scene: Scene | null = null;
-  #times: UTCTimestamp[] = [];
+  #axis = new TimeAxis([], 'UTC');
   #inView: Candle[] = [];
+  #pointedAt: number | undefined;
 
-  constructor(container: HTMLElement, capital: number, onHover: (candle: Candle | null) => void) {
+  constructor(
+    container: HTMLElement,
+    private readonly listeners: Listeners,
+  ) {
     const chart = (this.#chart = createChart(container, baseOptions(currentPalette())));
     chart.applyOptions({
       // A fixed width keeps the plot from shifting as the labels change.
-      rightPriceScale: { minimumWidth: 76 },
-      timeScale: { shiftVisibleRangeOnNewBar: false },
-      localization: { timeFormatter: (time: UTCTimestamp) => this.#labelAt(time) },
+      rightPriceScale: { minimumWidth: 76, scaleMargins: { top: 0, bottom: 0 } },
+      timeScale: {
+        shiftVisibleRangeOnNewBar: false,
+        tickMarkFormatter: (stamp: number, kind: TickMarkType) => this.#axis.tickLabel(stamp, kind),
+      },
+      localization: { timeFormatter: (stamp: number) => this.#labelAt(stamp) },
     });
 
-    const position = {
-      ...PLAIN_SERIES,
-      priceFormat: {
-        ...priced((value) => (value > 0 ? 'Long' : 'Short')),
-        tickmarksFormatter: (values: number[]) => values.map(() => ''),
-      },
-      autoscaleInfoProvider: () => ({ priceRange: { minValue: -1, maxValue: 1 } }),
-    };
-    const equity = {
+    const scaled = (format: (value: number) => string, of: (candle: Candle) => number[], above: number, below = 4) => ({
       ...PLAIN_SERIES,
       crosshairMarkerVisible: false,
-      priceFormat: priced((value) => value.toLocaleString('en-US', { maximumSignificantDigits: 7 })),
-      autoscaleInfoProvider: () => this.#equityRange(),
-    };
+      priceFormat: priced(format),
+      autoscaleInfoProvider: () => scaleOver(this.#inView.flatMap(of), paint.LEGEND_PIXELS + above, below),
+    });
+    const price = scaled(formatPrice, ({ low, high }) => [low, high], 30, paint.STRIP_PIXELS + 18);
+    const volume = { ...PLAIN_SERIES, priceScaleId: 'volume' };
+    const signal = scaled(formatBrief, ({ outputs }) => (outputs ? [outputs.value] : [-1, 1]), 2);
+    // Wide enough for the extremes, which the lines alone would not reach.
+    const equity = scaled(
+      (value) => value.toLocaleString('en-US', { maximumSignificantDigits: 7 }),
+      ({ equity, buyAndHold, compared }) => [equity, buyAndHold, ...compared].flatMap(({ low, high }) => [low, high]),
+      2,
+    );
+    const drawdown = scaled(
+      (value) => (value > 0 ? '' : `${Number((100 * value).toPrecision(3))}%`.replace('-', '−')),
+      ({ drawdown }) => [-Math.max(drawdown, 1e-4), 0],
+      0,
+    );
     this.#series = {
-      price: chart.addSeries(CandlestickSeries, { ...PLAIN_SERIES, priceFormat: priced(formatPrice) }, PANES.price),
-      long: chart.addSeries(HistogramSeries, position, PANES.position),
-      short: chart.addSeries(HistogramSeries, position, PANES.position),
+      volume: chart.addSeries(HistogramSeries, volume, PANES.price),
+      price: chart.addSeries(CandlestickSeries, price, PANES.price),
+      signal: chart.addSeries(LineSeries, { ...signal, lineWidth: 1 }, PANES.signals),
       buyAndHold: chart.addSeries(LineSeries, { ...equity, lineWidth: 1 }, PANES.equity),
+      compared: Array.from({ length: MOST_COMPARED }, () =>
+        chart.addSeries(LineSeries, { ...equity, lineWidth: 2 }, PANES.equity),
+      ),
       equity: chart.addSeries(LineSeries, { ...equity, lineWidth: 2 }, PANES.equity),
+      drawdown: chart.addSeries(BaselineSeries, { ...drawdown, lineWidth: 1 }, PANES.drawdown),
     };
+    const series = this.#series;
     chart.panes().forEach((pane, index) => pane.setStretchFactor(PANE_SHARES[index]));
+    series.volume.priceScale().applyOptions({ scaleMargins: { top: 0.82, bottom: 0 } });
+    series.volume.applyOptions({
+      autoscaleInfoProvider: () =>
+        scaleOver([0, ...this.#inView.map(({ volume }) => volume ?? 0)], 0, paint.STRIP_PIXELS),
+    });
 
-    const { price, short, equity: agent } = this.#series;
-    const overlay = (under: Painter[], over: Painter[]) => new Overlay(() => this.#scene, { under, over });
-    price.attachPrimitive(overlay([shadeRanges, tintTrades], [markTrades, markMergedTrades, nameRanges]));
-    short.attachPrimitive(overlay([shadeRanges], []));
-    agent.attachPrimitive(overlay([shadeRanges, showEquityExtremes], [nameEquity]));
-    price.priceScale().applyOptions({ scaleMargins: { top: 0.16, bottom: 0.11 } });
-    short.priceScale().applyOptions({ scaleMargins: { top: 0.1, bottom: 0.1 } });
-    agent.priceScale().applyOptions({ scaleMargins: { top: 0.2, bottom: 0.08 } });
-    // They name the two halves of the position pane on its axis.
-    this.#sideLabels = [0.6, -0.6].map((price) => short.createPriceLine({ price, lineVisible: false }));
-    agent.createPriceLine({ price: capital, color: '#8888', lineStyle: LineStyle.Dashed, axisLabelVisible: false });
+    const overPrices = [paint.joinTicks, markTrades, markMergedTrades, paint.nameRanges];
+    this.#overlay(series.price, LEGENDS.prices, [paint.showPositions], overPrices);
+    this.#overlay(series.signal, LEGENDS.signals, [paint.showSignals]);
+    this.#overlay(series.equity, LEGENDS.equity, [paint.showEquityExtremes]);
+    this.#overlay(series.drawdown, LEGENDS.drawdown, []);
+    const rule = { price: 0, color: '#8888', lineStyle: LineStyle.Dashed, axisLabelVisible: false };
+    this.#capitalLine = series.equity.createPriceLine(rule);
 
-    chart.subscribeCrosshairMove(({ logical }) => onHover(this.#scene?.window.candles[logical ?? -1] ?? null));
+    chart.subscribeCrosshairMove(({ logical }) => {
+      this.#pointedAt = logical;
+      this.#read();
+    });
+    chart.subscribeClick((event) => this.#pick(event));
   }
 
   get plotWidth(): number {
@@ -98,40 +134,61 @@ export class BacktestChart {
   }
 
   style(palette: Palette): void {
-    const { price, long, short, equity, buyAndHold } = this.#series;
-    const { rising, falling } = palette;
+    const { volume, signal, equity, buyAndHold, compared, drawdown } = this.#series;
+    const wash = faded(palette.loss, 0.2);
     this.#chart.applyOptions(baseOptions(palette));
-    // Rising candles are hollow, so that the two differ by more than colour.
-    price.applyOptions({ upColor: palette.surface, borderUpColor: rising, wickUpColor: rising });
-    price.applyOptions({ downColor: falling, borderDownColor: falling, wickDownColor: falling });
-    long.applyOptions({ color: faded(palette.long, 0.75) });
-    short.applyOptions({ color: faded(palette.short, 0.75) });
-    for (const label of this.#sideLabels)
-      label.applyOptions({ axisLabelColor: palette.surface, axisLabelTextColor: palette.muted });
+    volume.applyOptions({ color: faded(palette.muted, 0.28) });
+    signal.applyOptions({ color: faded(palette.text, 0.85) });
     equity.applyOptions({ color: palette.accent });
     buyAndHold.applyOptions({ color: palette.muted });
+    drawdown.applyOptions({
+      topLineColor: palette.loss,
+      bottomLineColor: palette.loss,
+      bottomFillColor1: wash,
+      bottomFillColor2: wash,
+    });
+    comparedLines(palette).forEach(({ color, style }, i) => compared[i].applyOptions({ color, lineStyle: style }));
   }
 
   draw(scene: Scene): void {
-    const { candles } = scene.window;
-    const times = axisTimes(candles);
-    const { price, long, short } = this.#series;
-    [this.#scene, this.#times] = [scene, times];
+    const { window, inspection, palette } = scene;
+    const { candles } = window;
+    const series = this.#series;
+    [this.#scene, this.#axis] = [scene, new TimeAxis(candles, scene.zone)];
+    const times = this.#axis.stamps;
 
     const candleLength = (candles[candles.length - 1].time - candles[0].time) / candles.length;
     this.#chart
       .timeScale()
-      .applyOptions({ timeVisible: candleLength < 6 * HOUR, secondsVisible: candleLength < 45 * SECOND });
-    price.setData(candles.map(({ open, high, low, close }, i) => ({ time: times[i], open, high, low, close })));
-    long.setData(candles.map(({ long }, i) => ({ time: times[i], value: long, ...hiddenIf(long === 0) })));
-    short.setData(candles.map(({ short }, i) => ({ time: times[i], value: -short, ...hiddenIf(short === 0) })));
-    // A point colours the line that leaves it. One range's equity does not lead on to the next one's.
-    const endsRange = ({ end }: Candle): boolean => scene.ranges.some(({ start }) => start === end);
-    for (const curve of ['equity', 'buyAndHold'] as const) {
-      this.#series[curve].setData(
-        candles.map((candle, i) => ({ time: times[i], value: candle[curve].close, ...hiddenIf(endsRange(candle)) })),
-      );
-    }
+      .applyOptions({ timeVisible: candleLength < DAY / 2, secondsVisible: candleLength < 45 * SECOND });
+    // Rising candles are hollow, so that the two differ by more than colour. Ticks have a painter of their own.
+    const { rising, falling, surface } =
+      window.timeframe === 'tick' ? { rising: CLEAR, falling: CLEAR, surface: CLEAR } : palette;
+    series.price.applyOptions({
+      ...{ upColor: surface, borderUpColor: rising, wickUpColor: rising },
+      ...{ downColor: falling, borderDownColor: falling, wickDownColor: falling },
+    });
+    series.signal.applyOptions({ lineVisible: candles[0].outputs !== null });
+    this.#capitalLine.applyOptions({ price: inspection.accounting.capital });
+
+    // A point colours the line that leaves it. One range's account does not lead on to the next one's.
+    const breaks = new Set(inspection.ranges.map(({ start }) => start));
+    const points = (valueOf: (candle: Candle) => number | null | undefined, broken = true) =>
+      candles.flatMap((candle, i) => {
+        const value = valueOf(candle) ?? null;
+        const hidden = broken && breaks.has(candle.end) && UNDRAWN;
+        return value === null ? [] : { time: times[i], value, ...hidden };
+      });
+    series.price.setData(candles.map(({ open, high, low, close }, i) => ({ time: times[i], open, high, low, close })));
+    series.volume.setData(points(({ volume }) => volume, false));
+    series.signal.setData(points(({ outputs, target }) => outputs?.value ?? target, false));
+    series.equity.setData(points(({ equity }) => equity.close));
+    series.buyAndHold.setData(points(({ buyAndHold }) => buyAndHold.close));
+    series.drawdown.setData(points(({ drawdown }) => -drawdown));
+    series.compared.forEach((line, index) => {
+      const data = points(({ compared }) => compared[index]?.close);
+      if (data.length > 0 || line.data().length > 0) line.setData(data);
+    });
   }
 
   show(view: Span): void {
@@ -141,24 +198,70 @@ export class BacktestChart {
     const margin = SIDE_MARGIN * (to - from);
     this.#inView = scale.candles.slice(Math.max(0, Math.floor(from)), Math.max(0, Math.ceil(to)));
     this.#chart.timeScale().setVisibleLogicalRange({ from: from - margin, to: to - 1 + margin });
+    this.#read();
+  }
+
+  select(selection: Selection | null): void {
+    this.#focus.selection = selection;
+    this.#read();
+    for (const overlay of this.#overlays) overlay.repaint();
+  }
+
+  /** With its legends, and without the crosshair. */
+  picture(): HTMLCanvasElement {
+    return this.#chart.takeScreenshot(true, false);
   }
 
   remove(): void {
     this.#chart.remove();
   }
 
-  #labelAt(time: UTCTimestamp): string {
-    const candle = this.#scene?.window.candles[this.#times.indexOf(time)];
-    return candle ? formatBarTime(formatTime(candle.time)) : '';
+  #overlay(series: ISeriesApi<SeriesType>, legend: Legend, under: Painter[], over: Painter[] = []): void {
+    const overlay = new Overlay(() => this.#scene && { ...this.#scene, ...this.#focus }, {
+      under: [paint.shadeRanges, paint.ruleHandovers, ...under, paint.markSelectedBar],
+      over,
+      legend: [paintLegend(legend)],
+    });
+    series.attachPrimitive(overlay);
+    this.#overlays.push(overlay);
   }
 
-  /** Wide enough for the extremes, which the lines alone would not reach. */
-  #equityRange(): AutoscaleInfo | null {
-    const curves = this.#inView.flatMap(({ equity, buyAndHold }) => [equity, buyAndHold]);
-    if (curves.length === 0) return null;
-    const minValue = Math.min(...curves.map(({ low }) => low));
-    return { priceRange: { minValue, maxValue: Math.max(...curves.map(({ high }) => high)) } };
+  #read(): void {
+    const bar = this.#focus.selection?.bar ?? -1;
+    const candle =
+      this.#scene?.window.candles[this.#pointedAt ?? -1] ??
+      this.#inView.find(({ start, end }) => start <= bar && bar < end) ??
+      this.#inView.at(-1) ??
+      null;
+    this.listeners.onRead((this.#focus.candle = candle));
+  }
+
+  /** A trade if the click is on one of its marks, and otherwise the last bar of the candle. */
+  #pick({ logical, point, paneIndex }: MouseEventParams): void {
+    const candle = this.#scene?.window.candles[logical ?? -1];
+    if (!this.#scene || !candle || !point) return;
+    const { window, scale } = this.#scene;
+    const surface = {
+      x: (place: number) => this.#chart.timeScale().logicalToCoordinate(Math.floor(place) as Logical) ?? NaN,
+      y: (price: number) => this.#series.price.priceToCoordinate(price) ?? NaN,
+    };
+    const marks = window.trades.flatMap((trade) => {
+      const { entry, exit } = endsOf(trade, scale, surface);
+      const off = (x: number, y: number): number => Math.hypot(x - point.x, y - point.y);
+      return [
+        { trade, bar: trade.decisionBar, off: off(entry[0], entry[1] + 0.6 * MARK_SIZE * trade.side) },
+        { trade, bar: trade.exitDecisionBar ?? 0, off: trade.open ? Infinity : off(...exit) },
+      ];
+    });
+    const [hit] = marks
+      .filter(({ off }) => paneIndex === PANES.price && off <= MARK_SIZE)
+      .sort((a, b) => a.off - b.off);
+    this.listeners.onPick(hit ? { bar: hit.bar, trade: hit.trade } : { bar: candle.end - 1, trade: null });
+  }
+
+  #labelAt(stamp: number): string {
+    const time = this.#axis.timeAt(stamp);
+    if (!this.#scene || time === undefined) return '';
+    return formatMoment(time, this.#scene.zone, this.#scene.inspection.fixedZone !== null);
   }
 }
-
-const hiddenIf = (hidden: boolean) => (hidden ? { color: 'transparent' } : {});

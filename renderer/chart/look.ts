@@ -1,4 +1,4 @@
-import { type ChartOptions, CrosshairMode, type DeepPartial } from 'lightweight-charts';
+import { type ChartOptions, CrosshairMode, type DeepPartial, LineStyle } from 'lightweight-charts';
 import { MediaQuery } from 'svelte/reactivity';
 
 const TOKENS = [
@@ -12,6 +12,7 @@ const TOKENS = [
   'falling',
   'long',
   'short',
+  'loss',
   'font',
 ] as const;
 
@@ -56,6 +57,14 @@ export function baseOptions(palette: Palette): DeepPartial<ChartOptions> {
     handleScale: false,
   };
 }
+
+/** The lines of models laid over a backtest, which differ in dash as well as in colour. */
+export const comparedLines = ({ dark }: Palette) => [
+  { color: dark ? '#e879c9' : '#b5309a', style: LineStyle.Dashed, dash: [4, 4] },
+  { color: dark ? '#d9c34a' : '#8a7400', style: LineStyle.Dotted, dash: [2, 2] },
+  { color: dark ? '#3ccbd9' : '#00818f', style: LineStyle.LargeDashed, dash: [12, 12] },
+  { color: dark ? '#9bd66a' : '#4a8a12', style: LineStyle.SparseDotted, dash: [2, 8] },
+];
 
 /** Series draw their data and nothing else. */
 export const PLAIN_SERIES = { priceLineVisible: false, lastValueVisible: false };

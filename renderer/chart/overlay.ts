@@ -1,14 +1,29 @@
 import type { IPrimitivePaneView, ISeriesPrimitive, Logical, SeriesAttachedParameter } from 'lightweight-charts';
-import type { ChartWindow } from '../../src/contract/inspection';
+import type { Candle, ChartWindow } from '../../src/contract/chart';
+import type { Inspection } from '../../src/contract/inspection';
+import type { ShownTrade } from '../../src/contract/trades';
 import type { Palette } from './look';
-import type { RowScale, Span } from './row-scale';
+import type { RowScale } from './row-scale';
 
 /** All that the chart shows at one moment. */
 export interface Scene {
   window: ChartWindow;
   scale: RowScale;
-  ranges: (Span & { label: string; heldOut: boolean })[];
+  inspection: Inspection;
+  zone: string;
   palette: Palette;
+}
+
+/** The bar whose decision is being explained, and the trade that it opened or ended. */
+export interface Selection {
+  bar: number;
+  trade: ShownTrade | null;
+}
+
+/** What changes too often to be worth new data: the candle that the legends read, and what is selected. */
+export interface Focus {
+  candle: Candle | null;
+  selection: Selection | null;
 }
 
 /** A pane to paint on, in CSS pixels. */
@@ -22,7 +37,7 @@ export interface Surface {
   y(value: number): number;
 }
 
-export type Painter = (surface: Surface, scene: Scene) => void;
+export type Painter = (surface: Surface, scene: Scene & Focus) => void;
 
 /** Lets painters draw under and over a series. It holds no data: the scene is read at each paint. */
 export class Overlay implements ISeriesPrimitive {
@@ -30,10 +45,10 @@ export class Overlay implements ISeriesPrimitive {
   readonly #views: IPrimitivePaneView[];
 
   constructor(
-    private readonly scene: () => Scene | null,
-    { under = [], over = [] }: { under?: Painter[]; over?: Painter[] },
+    private readonly scene: () => (Scene & Focus) | null,
+    { under, over, legend }: Record<'under' | 'over' | 'legend', Painter[]>,
   ) {
-    this.#views = [this.#view('bottom', under), this.#view('normal', over)];
+    this.#views = [this.#view('bottom', under), this.#view('normal', over), this.#view('top', legend)];
   }
 
   attached(host: SeriesAttachedParameter): void {
@@ -44,11 +59,15 @@ export class Overlay implements ISeriesPrimitive {
     this.#host = null;
   }
 
+  repaint(): void {
+    this.#host?.requestUpdate();
+  }
+
   paneViews(): IPrimitivePaneView[] {
     return this.#views;
   }
 
-  #view(zOrder: 'bottom' | 'normal', painters: Painter[]): IPrimitivePaneView {
+  #view(zOrder: 'bottom' | 'normal' | 'top', painters: Painter[]): IPrimitivePaneView {
     return {
       zOrder: () => zOrder,
       renderer: () => ({

@@ -1,122 +1,107 @@
-import { formatCompact } from '../format';
-import { faded, type Palette } from './look';
+// What is drawn behind and around the series. Trades' marks and the legends have files of their own.
+import { comparedLines, faded } from './look';
 import type { Painter } from './overlay';
 
-const MARK_SIZE = 9;
+/** The height of the strip of positions at the foot of the prices, and of the line of legend over each pane. */
+export const STRIP_PIXELS = 14;
+export const LEGEND_PIXELS = 20;
 
-const colorOf = (side: number, palette: Palette): string => (side > 0 ? palette.long : palette.short);
-
-/** Greys out the ranges that the agent has seen, and rules a line where each range starts. */
-export const shadeRanges: Painter = ({ context, height, x }, { ranges, scale, palette }) => {
-  ranges.forEach(({ start, end, heldOut }, index) => {
+/** Greys out the ranges that are no result, and rules a line where each range starts. */
+export const shadeRanges: Painter = ({ context, height, x }, { inspection, scale, palette }) => {
+  inspection.ranges.forEach(({ start, end, outOfSample }, index) => {
     const [left, right] = [x(scale.placeOf(start)), x(scale.placeOf(end))];
-    context.fillStyle = faded(palette.muted, heldOut ? 0 : index === 0 ? 0.14 : 0.07);
+    context.fillStyle = faded(palette.muted, outOfSample ? 0 : index === 0 ? 0.13 : 0.06);
     context.fillRect(left, 0, right - left, height);
     context.fillStyle = palette['line-strong'];
     if (index > 0) context.fillRect(Math.round(left), 0, 1, height);
   });
 };
 
+/** In a study, each fold's model hands over to the next on one running account. */
+export const ruleHandovers: Painter = ({ context, height, x }, { inspection, scale, palette }) => {
+  context.strokeStyle = palette['line-strong'];
+  context.setLineDash([3, 3]);
+  for (const row of inspection.handovers) context.strokeRect(Math.round(x(scale.placeOf(row))) + 0.5, 0, 0, height);
+};
+
 /** A range's name stays in sight for as long as any of the range does. */
-export const nameRanges: Painter = ({ context, width, x }, { ranges, scale, palette }) => {
+export const nameRanges: Painter = ({ context, width, x }, { inspection, scale, palette }) => {
   context.font = `600 11px ${palette.font}`;
-  for (const { start, end, label, heldOut } of ranges) {
-    const [left, right] = [Math.max(0, x(scale.placeOf(start))), Math.min(width, x(scale.placeOf(end)))];
-    const text = [label, label.split(' ')[0]].find((text) => context.measureText(text).width + 16 < right - left);
-    context.fillStyle = heldOut ? palette.accent : palette.muted;
-    if (text) context.fillText(text, Math.max(16, left + 8), 16);
+  for (const { start, end, label, role, outOfSample } of inspection.ranges) {
+    const [left, right] = [Math.max(8, x(scale.placeOf(start))), Math.min(width, x(scale.placeOf(end)))];
+    const text = [`${label} (${role})`, label].find((text) => context.measureText(text).width + 16 < right - left);
+    context.fillStyle = outOfSample ? palette.accent : palette.muted;
+    if (text) context.fillText(text, left + 8, LEGEND_PIXELS + 14);
   }
 };
 
-export const nameEquity: Painter = ({ context }, { palette }) => {
-  context.font = `500 11px ${palette.font}`;
-  context.fillStyle = palette.muted;
-  context.fillText('Equity: each range starts afresh', 16, 15);
+/** A tint for as long as a position is held, and a strip with the long share over its middle and the short under. */
+export const showPositions: Painter = ({ context, height, x }, { window, palette }) => {
+  const half = STRIP_PIXELS / 2;
+  const [{ start, end }] = window.candles;
+  const isClose = end - start === 1 || window.mergedMarks.length === 0;
+  window.candles.forEach(({ long, short }, index) => {
+    const left = Math.round(x(index));
+    const width = Math.round(x(index + 1)) - left;
+    context.fillStyle = faded(long > short ? palette.long : palette.short, 0.075 * Math.abs(long - short));
+    // From afar the tints would be mere stripes.
+    if (isClose) context.fillRect(left, 0, width, height - STRIP_PIXELS);
+    context.fillStyle = faded(palette.long, 0.8);
+    context.fillRect(left, height - half, width, -long * (half - 1));
+    context.fillStyle = faded(palette.short, 0.8);
+    context.fillRect(left, height - half, width, short * (half - 1));
+  });
 };
 
-export const tintTrades: Painter = ({ context, height, x }, { window, scale, palette }) => {
-  for (const { side, entryBar, exitBar } of window.trades) {
-    const [left, right] = [x(scale.middleOf(entryBar)), x(scale.middleOf(exitBar))];
-    context.fillStyle = faded(colorOf(side, palette), 0.07);
-    context.fillRect(left, 0, Math.max(1, right - left), height);
-  }
-};
-
-/** Its tip is at the point, and it points up for a long and down for a short. */
-function traceArrow(context: CanvasRenderingContext2D, x: number, y: number, side: number, size: number): void {
+/** A tick has one price, so its candle would be a dash. */
+export const joinTicks: Painter = ({ context, x, y }, { window, palette }) => {
+  if (window.timeframe !== 'tick') return;
+  const points = window.candles.map(({ close }, index) => [x(index + 0.5), y(close)] as const);
+  context.strokeStyle = context.fillStyle = faded(palette.text, 0.7);
   context.beginPath();
-  context.moveTo(x, y);
-  context.lineTo(x - 0.65 * size, y + side * size);
-  context.lineTo(x + 0.65 * size, y + side * size);
-  context.closePath();
-}
-
-/** An arrow at each entry's fill price, a ring at each exit's, and a line between the two. */
-export const markTrades: Painter = ({ context, width, x, y }, { window, scale, palette }) => {
-  const shapes = window.trades
-    .map((trade) => ({
-      ...trade,
-      color: colorOf(trade.side, palette),
-      entry: [x(scale.middleOf(trade.entryBar)), y(trade.entryPrice)] as const,
-      exit: [x(scale.middleOf(trade.exitBar)), y(trade.exitPrice)] as const,
-    }))
-    .filter(({ entry, exit }) => exit[0] > -MARK_SIZE && entry[0] < width + MARK_SIZE);
-
-  context.lineWidth = 1.5;
-  for (const { color, entry, exit, open } of shapes) {
-    context.strokeStyle = color;
-    context.setLineDash([4, 3]);
-    context.beginPath();
-    context.moveTo(...entry);
-    context.lineTo(...exit);
-    context.stroke();
-    if (open) continue;
-    context.setLineDash([]);
-    context.fillStyle = palette.surface;
-    context.beginPath();
-    context.arc(...exit, 3.5, 0, 2 * Math.PI);
-    context.fill();
-    context.stroke();
+  for (const point of points) context.lineTo(...point);
+  context.stroke();
+  if (x(1) - x(0) < 6) return;
+  context.beginPath();
+  for (const point of points) {
+    context.moveTo(...point);
+    context.arc(...point, 2, 0, 2 * Math.PI);
   }
-
-  // Entries go on top, since a flip puts one on the exit before it.
-  context.setLineDash([]);
-  context.lineWidth = 2.5;
-  context.strokeStyle = palette.surface;
-  for (const { color, entry, side } of shapes) {
-    traceArrow(context, ...entry, side, MARK_SIZE);
-    context.stroke();
-    context.fillStyle = color;
-    context.fill();
-  }
+  context.fill();
 };
 
-/** Counts of entries: longs under their candles and shorts over them. */
-export const markMergedTrades: Painter = ({ context, x, y }, { window, scale, palette }) => {
-  context.font = `500 10px ${palette.font}`;
-  context.textAlign = 'center';
-  context.textBaseline = 'middle';
-  for (const { start, end, longs, shorts, low, high } of window.mergedMarks) {
-    const middle = x((scale.placeOf(start) + scale.placeOf(end)) / 2);
-    const mark = (side: number, count: number, price: number): void => {
-      if (count === 0) return;
-      context.fillStyle = colorOf(side, palette);
-      traceArrow(context, middle, y(price) + side * 4, side, 6);
-      context.fill();
-      context.fillText(formatCompact(count), middle, y(price) + side * 18);
+/** Long's probability hangs from the top and short's stands on the foot; the gap is flat's. Or else the target. */
+export const showSignals: Painter = ({ context, height, x, y }, { window, palette }) => {
+  const room = height - LEGEND_PIXELS;
+  window.candles.forEach(({ outputs, target }, index) => {
+    const left = Math.round(x(index));
+    const fill = (color: string, top: number, extent: number): void => {
+      context.fillStyle = faded(color, 0.42);
+      context.fillRect(left, top, Math.round(x(index + 1)) - left, extent);
     };
-    mark(1, longs, low);
-    mark(-1, shorts, high);
-  }
+    if (!outputs) return fill(target > 0 ? palette.long : palette.short, y(0), y(target) - y(0));
+    fill(palette.long, LEGEND_PIXELS, outputs.long * room);
+    fill(palette.short, height, -outputs.short * room);
+  });
 };
 
 /** A merged candle's line passes through its last close only; this shows how far equity went within it. */
 export const showEquityExtremes: Painter = ({ context, x, y }, { window, palette }) => {
-  const colors = { buyAndHold: faded(palette.muted, 0.22), equity: faded(palette.accent, 0.35) };
-  for (const curve of ['buyAndHold', 'equity'] as const) {
-    context.fillStyle = colors[curve];
-    window.candles.forEach(({ [curve]: { low, high } }, index) => {
+  const lines = comparedLines(palette);
+  window.candles.forEach(({ equity, buyAndHold, compared }, index) => {
+    const band = ({ low, high }: typeof equity, color: string): void => {
+      context.fillStyle = color;
       if (high > low) context.fillRect(x(index), y(high), x(1) - x(0), y(low) - y(high));
-    });
-  }
+    };
+    band(buyAndHold, faded(palette.muted, 0.2));
+    compared.forEach((curve, line) => band(curve, faded(lines[line].color, 0.18)));
+    band(equity, faded(palette.accent, 0.3));
+  });
+};
+
+export const markSelectedBar: Painter = ({ context, height, x }, { selection, scale, palette }) => {
+  if (!selection) return;
+  const width = Math.max(2, x(1) - x(0));
+  context.fillStyle = faded(palette.accent, width > 5 ? 0.2 : 0.55);
+  context.fillRect(x(scale.middleOf(selection.bar)) - width / 2, 0, width, height);
 };

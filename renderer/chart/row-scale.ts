@@ -1,4 +1,4 @@
-import type { Candle } from '../../src/contract/inspection';
+import type { Candle } from '../../src/contract/chart';
 
 /** Rows from `start` up to `end`; in a view they may be fractions. */
 export interface Span {
@@ -23,7 +23,12 @@ export class RowScale {
     const { candles, loaded } = this;
     if (row < loaded.start) return (row - loaded.start) / this.#rowsPerCandle;
     if (row >= loaded.end) return candles.length + (row - loaded.end) / this.#rowsPerCandle;
-    const index = candles.findIndex(({ end }) => row < end);
+    let index = 0;
+    for (let last = candles.length - 1; index < last;) {
+      const middle = (index + last) >>> 1;
+      if (row < candles[middle].end) last = middle;
+      else index = middle + 1;
+    }
     const { start, end } = candles[index];
     return index + (row - start) / (end - start);
   }

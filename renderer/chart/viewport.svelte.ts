@@ -1,7 +1,9 @@
-import type { ChartWindow } from '../../src/contract/inspection';
+import { prefersReducedMotion } from 'svelte/motion';
+import type { ChartWindow } from '../../src/contract/chart';
 import { RowScale, type Span } from './row-scale';
 
 const FEWEST_BARS = 12;
+const FLIGHT_MS = 280;
 
 const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 
@@ -12,17 +14,21 @@ const clamp = (value: number, low: number, high: number): number => Math.min(hig
 export class Viewport {
   view = $state.raw<Span>({ start: 0, end: 1 });
   window = $state.raw<ChartWindow | null>(null);
+  /** The timeframe that the user chose, for as long as it fits. Otherwise it follows the zoom. */
+  timeframe = $state<string | undefined>();
   error = $state<string | null>(null);
   readonly scale = $derived(this.window && new RowScale(this.window.candles));
 
   #maxCandles = 0;
   #stale = false;
   #fetching = false;
+  #flight = 0;
+  #waiting: (() => void)[] = [];
 
   constructor(
     private readonly bounds: Span,
     view: Span,
-    private readonly fetchWindow: (view: Span, maxCandles: number) => Promise<ChartWindow>,
+    private readonly fetchWindow: (view: Span, maxCandles: number, timeframe?: string) => Promise<ChartWindow>,
   ) {
     this.view = view;
   }
@@ -34,9 +40,33 @@ export class Viewport {
     void this.refresh();
   }
 
+  get maxCandles(): number {
+    return this.#maxCandles;
+  }
+
   show(view: Span): void {
     this.#move(view);
     void this.refresh();
+  }
+
+  /** Goes there by way of what lies between, so that the user sees where it is. */
+  flyTo(goal: Span): void {
+    const [from, started] = [this.view, performance.now()];
+    const widthOf = ({ start, end }: Span): number => end - start;
+    const step = (): void => {
+      const share = prefersReducedMotion.current ? 1 : (performance.now() - started) / FLIGHT_MS;
+      if (share >= 1) return this.show(goal);
+      const eased = 1 - (1 - share) ** 2;
+      const width = widthOf(from) * (widthOf(goal) / widthOf(from)) ** eased;
+      // Moving in step with the width keeps the goal in sight while zooming in on it.
+      const moved =
+        widthOf(goal) < widthOf(from) / 2 ? (widthOf(from) - width) / (widthOf(from) - widthOf(goal)) : eased;
+      const start = from.start + moved * (goal.start - from.start);
+      this.show({ start, end: start + width });
+      this.#flight = requestAnimationFrame(step);
+    };
+    this.timeframe = undefined;
+    step();
   }
 
   /** @param share of the view's width; above zero moves to later bars */
@@ -71,18 +101,26 @@ export class Viewport {
       while (this.#stale) {
         this.#stale = false;
         const rows = { start: Math.floor(this.view.start), end: Math.ceil(this.view.end) };
-        this.window = await this.fetchWindow(rows, this.#maxCandles);
+        this.window = await this.fetchWindow(rows, this.#maxCandles, this.timeframe);
+        if (!this.#stale && this.window.timeframe !== this.timeframe) this.timeframe = undefined;
       }
       this.error = null;
     } catch (error) {
       this.error = (error as Error).message;
     } finally {
       this.#fetching = false;
+      for (const resume of this.#waiting.splice(0)) resume();
     }
+  }
+
+  /** Waits until the window that is wanted has come, or failed to. */
+  async settled(): Promise<void> {
+    if (this.#stale || this.#fetching) await new Promise<void>((resume) => this.#waiting.push(resume));
   }
 
   #move({ start, end }: Span): void {
     const { bounds } = this;
+    cancelAnimationFrame(this.#flight);
     const width = Math.min(bounds.end - bounds.start, Math.max(FEWEST_BARS, end - start));
     const from = clamp(start, bounds.start, bounds.end - width);
     this.view = { start: from, end: from + width };

@@ -9,7 +9,8 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   train: { verb: 'Train', screen: 'Train' },
   resume: { verb: 'Resume', screen: 'Train' },
   demo: { verb: 'Demo on simulated data', screen: 'Train' },
-  decide: { verb: 'Run', screen: 'Backtest' },
+  prepare: { verb: 'Backtest', screen: 'Backtest' },
+  exportBacktest: { verb: 'Export', screen: 'Backtest' },
 };
 
 function subjectOf({ input }: Job): string {

@@ -10,7 +10,13 @@ import { studyPrinters } from './print-studies';
 /** Each turns an operation's output into text for a person. One that has none is printed as JSON. */
 export type Printers = { [Name in OperationName]?: (output: Output<Name>) => string };
 
-const PRINTERS: Printers = { ...datasetPrinters, ...modelPrinters, ...paperPrinters, ...studyPrinters };
+const PRINTERS: Printers = {
+  exportBacktest: ({ file }) => `Wrote ${file}`,
+  ...datasetPrinters,
+  ...modelPrinters,
+  ...paperPrinters,
+  ...studyPrinters,
+};
 const ROWS_AT_ONCE = 10_000;
 
 async function write(text: string): Promise<void> {

@@ -1,83 +1,155 @@
 import { z } from 'zod';
-import { modelOnDataset } from './backtests';
+import { chartWindow, rows } from './chart';
+import { diagnosis } from './events';
+import { metrics } from './metrics';
 import { operation } from './operation';
-import { rangeResults } from './results';
+import { published } from './published';
+import { accounting, range } from './results';
+import { backtestRequest, followUp } from './subject';
+import { shownTrade, tradeListing } from './trades';
+import { judgement } from './verdict';
 
-/** A model's ranges are rows of the bars that it trained on, so no other dataset can be named. */
-const subject = modelOnDataset.omit({ dataset: true });
-
-/** Rows `start` up to but not including `end`. */
-const rows = z.object({ start: z.int().min(0), end: z.int().min(1) });
-
-/** Equity at a candle's last close, and the extremes of all its closes. */
-const equity = z.object({ close: z.number(), low: z.number(), high: z.number() });
-
-/** One bar, or several of one range merged. */
-const candle = rows.extend({
-  /** Of its first bar. */
-  time: z.number(),
-  open: z.number(),
-  high: z.number(),
-  low: z.number(),
-  close: z.number(),
-  /** The shares of its bars through which the agent was long, and short. */
-  long: z.number(),
-  short: z.number(),
-  equity,
-  buyAndHold: equity,
+/** A stretch of bars with an account of its own. */
+const labelledRange = range.extend({
+  label: z.string(),
+  /** What its figures are worth: "in sample". */
+  role: z.string(),
+  /** True of one range at most: the result. */
+  outOfSample: z.boolean(),
 });
-export type Candle = z.infer<typeof candle>;
+export type LabelledRange = z.infer<typeof labelledRange>;
 
-const drawnTrade = z.object({
-  side: z.literal([1, -1]),
-  entryBar: z.int(),
-  exitBar: z.int(),
-  entryPrice: z.number(),
-  exitPrice: z.number(),
-  profit: z.number(),
-  /** It was still open at the end of its range, so its exit is a valuation and not a fill. */
-  open: z.boolean(),
-});
-export type DrawnTrade = z.infer<typeof drawnTrade>;
-
-/** How many trades of each side were entered in some rows, and the prices that those rows reached. */
-const mergedMark = rows.extend({ longs: z.int(), shorts: z.int(), high: z.number(), low: z.number() });
-export type MergedMark = z.infer<typeof mergedMark>;
-
-const chartWindow = z.object({
-  /** A candle's length: "5m", "1d", "tick". */
-  timeframe: z.string(),
-  /** The rows asked for, and about as many candles again on each side. */
-  candles: z.array(candle),
-  /** One of these two is empty: trades come one by one where there is room to draw them, and otherwise merged. */
-  trades: z.array(drawnTrade),
-  mergedMarks: z.array(mergedMark),
-});
-export type ChartWindow = z.infer<typeof chartWindow>;
-
-const inspection = rangeResults.extend({
+const inspection = z.object({
   /** Names what the figures were reckoned from, so that a chart is never drawn from anything else. */
   version: z.string(),
+  title: z.string(),
+  dataset: z.object({ name: z.string(), interval: z.number().nullable(), simulated: z.boolean() }),
+  /** Bars of a day or more are dated on this clock, whichever the user has chosen. */
+  fixedZone: z.string().nullable(),
+  accounting,
+  /** In time order, with no gap. `compared` follows the models laid over it. */
+  ranges: z.array(labelledRange.extend({ metrics, buyAndHold: metrics, compared: z.array(metrics) })),
+  /** `inSample`: it trained or was chosen on some of the out-of-sample range. */
+  compared: z.array(z.object({ name: z.string(), inSample: z.boolean() })),
+  warnings: z.array(z.string()),
+  diagnoses: z.array(diagnosis),
+  published: published.optional(),
+  /** The rows at which another model takes over: the later folds of a study. */
+  handovers: z.array(z.int()),
+  /** Its decisions come from a model, which can be asked why. */
+  explainable: z.boolean(),
   /** From the first range's start to the last one's end: all that the chart can show. */
   rows,
+  /** Shortest first. */
+  timeframes: z.array(z.string()),
   /** The rows of the last few trades; null if there was no trade. */
   latestTrades: rows.nullable(),
 });
 export type Inspection = z.infer<typeof inspection>;
 
-/** What the Backtest screen asks of the long-lived query process. The model's decisions must be cached first. */
+export const MONTH_NAMES = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+const breakdown = z.object({
+  /** Each as an account of its own. */
+  long: metrics,
+  short: metrics,
+  /** Profit over capital in each month that has bars, and in the year. */
+  years: z.array(z.object({ year: z.int(), months: z.array(z.number().nullable()), total: z.number() })),
+  /** Bins of equal width, one of whose edges is zero. The outer two also count all trades beyond them. */
+  spread: z.array(z.object({ from: z.number(), to: z.number(), trades: z.int() })),
+  /** Net profit in each hour of the day; null where a bar is longer than an hour. */
+  hours: z.array(z.number()).nullable(),
+});
+export type Breakdown = z.infer<typeof breakdown>;
+
+const explanation = z.object({
+  /** The target chosen at this bar's close, and the one before it. */
+  position: z.number(),
+  held: z.number(),
+  probabilities: z.object({ short: z.number(), flat: z.number(), long: z.number() }).nullable(),
+  value: z.number().nullable(),
+  /** Those that moved the decision most come first. A file of positions has none. */
+  inputs: z.array(z.object({ name: z.string(), raw: z.number().nullable(), scaled: z.number(), effect: z.number() })),
+  method: z.string(),
+  time: z.number(),
+  close: z.number(),
+});
+export type BarExplanation = z.infer<typeof explanation>;
+
+/** What the Backtest screen asks. The queries are answered by the long-lived process, from cached decisions. */
 export const inspectionOperations = {
-  inspect: operation({
-    summary: "Reckon each of a model's ranges from its cached decisions",
+  isPrepared: operation({
+    summary: 'Say whether every decision that a backtest needs is cached',
     kind: 'query',
-    input: subject,
+    input: backtestRequest,
+    output: z.boolean(),
+  }),
+
+  prepare: operation({
+    summary: 'Run the models of a backtest over its bars, and cache their decisions',
+    kind: 'job',
+    input: backtestRequest,
+    output: z.object({}),
+  }),
+
+  inspect: operation({
+    summary: "Reckon each of a backtest's ranges",
+    kind: 'query',
+    input: backtestRequest,
     output: inspection,
   }),
 
-  chartWindow: operation({
-    summary: 'Cut some rows of an inspected backtest into candles and marks',
+  judgeBacktest: operation({
+    summary: 'Count what a backtest shows out of sample as trials, and judge it',
     kind: 'query',
-    input: subject.extend({ version: z.string(), view: rows, maxCandles: z.int().min(20).max(2000) }),
+    input: followUp,
+    /** The subject's, and then each compared model's. Null where nothing is out of sample. */
+    output: z.array(judgement.nullable()),
+  }),
+
+  chartWindow: operation({
+    summary: 'Cut some rows of a backtest into candles and marks, of the timeframe wanted if it fits',
+    kind: 'query',
+    input: followUp.extend({ view: rows, maxCandles: z.int().min(20).max(2000), timeframe: z.string().optional() }),
     output: chartWindow,
+  }),
+
+  locate: operation({
+    summary: 'Find the rows of so many candles around a row, or around a date and time',
+    kind: 'query',
+    input: followUp.extend({
+      at: z.union([z.int().min(0), z.string()]),
+      timeframe: z.string(),
+      candles: z.int().min(1).max(2000),
+    }),
+    output: z.object({ row: z.int(), view: rows }),
+  }),
+
+  listTrades: operation({
+    summary: "Give a page of a backtest's trades, filtered and sorted",
+    kind: 'query',
+    input: followUp.extend({ listing: tradeListing, offset: z.int().min(0), count: z.int().min(0).max(1000) }),
+    output: z.object({ total: z.int(), profit: z.number(), trades: z.array(shownTrade) }),
+  }),
+
+  findTrade: operation({
+    summary: 'Say where a trade is in a list, or null if it is filtered out',
+    kind: 'query',
+    input: followUp.extend({ listing: tradeListing, number: z.int() }),
+    output: z.int().nullable(),
+  }),
+
+  breakDown: operation({
+    summary: 'Break one range of a backtest down by side, month, trade and hour',
+    kind: 'query',
+    input: followUp.extend({ range: z.int().min(0) }),
+    output: breakdown,
+  }),
+
+  explainBar: operation({
+    summary: "Say why the position at a bar's close was chosen",
+    kind: 'query',
+    input: followUp.extend({ bar: z.int().min(0) }),
+    output: explanation,
   }),
 };

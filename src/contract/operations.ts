@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { backtestExportOperations } from './backtest-exports';
 import { backtestOperations } from './backtests';
 import { datasetOperations } from './datasets';
 import { exportOperations } from './exports';
@@ -13,6 +14,7 @@ export const operations = {
   ...trainingOperations,
   ...backtestOperations,
   ...inspectionOperations,
+  ...backtestExportOperations,
   ...modelOperations,
   ...exportOperations,
   ...paperOperations,

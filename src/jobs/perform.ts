@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
+import { backtestExportOperations } from '../contract/backtest-exports';
 import { backtestOperations } from '../contract/backtests';
 import { datasetOperations } from '../contract/datasets';
 import { UserError } from '../contract/errors';
@@ -25,6 +26,7 @@ const GROUPS = [
   group(trainingOperations, () => import('./training')),
   group(backtestOperations, () => import('./backtests')),
   group(inspectionOperations, () => import('./inspection')),
+  group(backtestExportOperations, () => import('./inspection/exports')),
   group(modelOperations, () => import('./models')),
   group(exportOperations, () => import('./exports')),
   group(paperOperations, () => import('./paper')),

@@ -1,5 +1,6 @@
 import { DAY, formatInterval, HOUR, MINUTE, SECOND } from '../contract/time';
 import type { Market } from './bars';
+import { fromWallClock, zoneOffset } from './clock';
 import { firstRowFrom, type Rows } from './ranges';
 
 /** A way to group bars into candles. */
@@ -21,39 +22,55 @@ const LENGTHS = [
 ];
 const MONTHS = [1, 3, 6, 12, 60];
 
-function fixedPeriod(length: number, time: number): [number, number] {
-  const from = Math.floor((time - FIRST_MONDAY) / length) * length + FIRST_MONDAY;
+type Period = [from: number, to: number];
+
+/** Of an hour or less, so that an hour which the clocks show twice stays two. */
+function shortPeriod(length: number, time: number, zone: string): Period {
+  const offset = length > 15 * MINUTE ? zoneOffset(zone, time) : 0;
+  const from = Math.floor((time + offset) / length) * length - offset;
   return [from, from + length];
 }
 
-function calendarPeriod(months: number, time: number): [number, number] {
-  const date = new Date(Math.floor(time / 1000));
+function longPeriod(length: number, wall: number): Period {
+  const from = Math.floor((wall - FIRST_MONDAY) / length) * length + FIRST_MONDAY;
+  return [from, from + length];
+}
+
+function calendarPeriod(months: number, wall: number): Period {
+  const date = new Date(Math.floor(wall / 1000));
   const first = Math.floor((12 * date.getUTCFullYear() + date.getUTCMonth()) / months) * months;
   const startOf = (month: number): number => Date.UTC(Math.floor(month / 12), month % 12) * 1000;
   return [startOf(first), startOf(first + months)];
 }
 
 /**
- * The market's own bars, then every longer timeframe on the UTC clock, shortest first.
+ * The market's own bars, then every longer timeframe on a zone's clock, shortest first.
  * No candle runs across one of the `cuts`, which are rows.
  */
-export function timeframesOf({ bars: { time }, interval }: Market, cuts: number[]): Timeframe[] {
-  const merging = (label: string, periodAt: (time: number) => [number, number]): Timeframe => ({
+export function timeframesOf({ bars: { time }, interval }: Market, cuts: number[], zone = 'UTC'): Timeframe[] {
+  const merging = (label: string, periodAt: (time: number) => number[]): Timeframe => ({
     label,
     candleAt(row) {
       const [start, end] = periodAt(time[row]).map((edge) => firstRowFrom(time, edge));
       return {
-        start: Math.max(start, ...cuts.filter((cut) => cut <= row)),
-        end: Math.min(end, ...cuts.filter((cut) => cut > row)),
+        start: Math.max(Math.min(start, row), ...cuts.filter((cut) => cut <= row)),
+        end: Math.min(Math.max(end, row + 1), ...cuts.filter((cut) => cut > row)),
       };
     },
   });
+  const onTheWall = (periodAt: (wall: number) => Period) => (at: number) =>
+    periodAt(at + zoneOffset(zone, at)).map((edge) => fromWallClock(zone, edge));
+  const fixed = (length: number) =>
+    length <= HOUR ? (at: number) => shortPeriod(length, at, zone) : onTheWall((wall) => longPeriod(length, wall));
   const holdsWholeBars = (length: number): boolean => !interval || (length > interval && length % interval === 0);
   return [
     { label: formatInterval(interval), candleAt: (row) => ({ start: row, end: row + 1 }) },
-    ...LENGTHS.filter(holdsWholeBars).map((length) => merging(formatInterval(length), (at) => fixedPeriod(length, at))),
+    ...LENGTHS.filter(holdsWholeBars).map((length) => merging(formatInterval(length), fixed(length))),
     ...MONTHS.filter((months) => months * 28 * DAY > (interval ?? 0)).map((months) =>
-      merging(months < 12 ? `${months}mo` : `${months / 12}y`, (at) => calendarPeriod(months, at)),
+      merging(
+        months < 12 ? `${months}mo` : `${months / 12}y`,
+        onTheWall((wall) => calendarPeriod(months, wall)),
+      ),
     ),
   ];
 }
@@ -76,8 +93,13 @@ export function candlesUpTo(timeframe: Timeframe, { start, end }: Rows, limit: n
   return candles.reverse();
 }
 
+export const fits = (timeframe: Timeframe, rows: Rows, most: number): boolean =>
+  candlesFrom(timeframe, rows, most + 1).length <= most;
+
 /** The shortest timeframe that covers these rows in no more than so many candles, or else the longest. */
 export function fittingTimeframe(timeframes: Timeframe[], rows: Rows, most: number): Timeframe {
-  const fits = (timeframe: Timeframe): boolean => candlesFrom(timeframe, rows, most + 1).length <= most;
-  return timeframes.find(fits) ?? timeframes[timeframes.length - 1];
+  if (rows.end - rows.start <= most) return timeframes[0];
+  // From the longest down, since those that fit are quick to count.
+  const tooShort = timeframes.findLastIndex((timeframe) => !fits(timeframe, rows, most));
+  return timeframes[Math.min(tooShort + 1, timeframes.length - 1)];
 }

@@ -39,7 +39,7 @@ test('one click trains on the simulated market and lands on its trades', async (
   await test.step('it zooms to single bars, and pans by key and by drag', async () => {
     for (let i = 0; i < 6; i++) await backtest.chart.press('+');
     await expect(backtest.candle).toContainText(/^1m /);
-    const shownTime = async () => /\d{4}-\S+ \S+/.exec(await backtest.candle.innerText())[0];
+    const shownTime = async () => /\d{4}-\S+ \S+/.exec(await backtest.candle.textContent())[0];
     for (const moveBack of [() => backtest.chart.press('ArrowLeft'), () => backtest.dragBy(600)]) {
       const before = await shownTime();
       await moveBack();

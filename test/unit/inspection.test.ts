@@ -1,52 +1,264 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { perform } from '../../src/jobs/perform';
+import Papa from 'papaparse';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { DAY, MINUTE } from '../../src/contract/time';
+import { html } from '../../src/jobs/report/html';
+import { simulateMarket } from '../../src/market/simulated';
+import { spreadOf } from '../../src/trading/breakdowns';
+import { barsOf, FREE, PLANTED_COSTS } from '../support/markets';
+import { temporaryWorkspace } from '../support/workspace';
 
-const workspace = mkdtempSync(join(tmpdir(), 'holdout-inspection-'));
-const run = (name, request) =>
-  perform(name, request, { workspace, threads: 1, report() {}, signal: new AbortController().signal });
-const train = (name, preset, settings) => run('train', { dataset: 'sp500-daily', name, preset, settings });
+const { folder, run, cli, addDataset } = temporaryWorkspace();
+const train = (name, preset, settings, dataset = 'sp500-daily') => run('train', { dataset, name, preset, settings });
+const QUICK = { epochs: 5, starts: 1 };
+const quick = { kind: 'model', model: 'quick' };
+const sum = (values) => values.reduce((a, b) => a + (b ?? 0), 0);
+const readCsv = (file) => Papa.parse(readFileSync(file, 'utf8').trim(), { header: true, dynamicTyping: true }).data;
+
+/** An inspection, and the means to ask more of it. */
+async function open(subject, more = {}) {
+  const inspection = await run('inspect', { subject, ...more });
+  const ask = (name, request = {}) => run(name, { subject, ...more, version: inspection.version, ...request });
+  const { candles } = await ask('chartWindow', { view: inspection.rows, maxCandles: 100 });
+  const list = (listing) => ask('listTrades', { listing, offset: 0, count: 1000 });
+  return { ...inspection, result: inspection.ranges.find(({ outOfSample }) => outOfSample), candles, ask, list };
+}
 
 let model;
 beforeAll(async () => {
   await run('addSamples', {});
-  model = await train('quick', 'rrl', { epochs: 5, starts: 1 });
+  model = await train('quick', 'rrl', QUICK);
+  const { bars } = simulateMarket('trend', 1, 12_000);
+  const part = (start, end) => ({
+    ...Object.fromEntries(Object.entries(bars).map(([name, column]) => [name, column.slice?.(start, end) ?? column])),
+  });
+  await addDataset('whole', bars);
+  await addDataset('middle', part(2000, 7000));
+  await addDataset('inside', part(2500, 5000));
+  await train('minutes', 'rrl', { ...QUICK, ...PLANTED_COSTS }, 'middle');
 });
-afterAll(() => rmSync(workspace, { recursive: true }));
 
-async function chartOf(subject) {
-  const inspection = await run('inspect', subject);
-  const { version, rows } = inspection;
-  return { ...inspection, ...(await run('chartWindow', { ...subject, version, view: rows, maxCandles: 100 })) };
-}
+describe('a model on its own bars', () => {
+  test('has the figures that training reported, and the chart ends each range on them', async () => {
+    const { ranges, candles, fixedZone } = await open(quick);
+    expect(model.metrics.test.trades).toBeGreaterThan(0);
+    expect(fixedZone).toBe('UTC');
+    ['train', 'validation', 'test'].forEach((name, index) => {
+      const { metrics, buyAndHold, start, end, outOfSample } = ranges[index];
+      expect([metrics, buyAndHold, outOfSample]).toEqual([model.metrics[name], model.buyAndHold[name], index === 2]);
+      const own = candles.filter((candle) => candle.start >= start && candle.end <= end);
+      expect(own.at(-1).equity.close - 100_000).toBeCloseTo(metrics.netProfit, 6);
+      expect(Math.max(...own.map(({ drawdown }) => drawdown))).toBeCloseTo(metrics.maxDrawdown, 12);
+    });
+  });
 
-test('the figures are those that training reported, and the chart ends each range on them', async () => {
-  const { metrics, buyAndHold, ranges, candles } = await chartOf({ model: 'quick' });
-  expect(metrics.test.trades).toBeGreaterThan(0);
-  expect({ metrics, buyAndHold }).toEqual({ metrics: model.metrics, buyAndHold: model.buyAndHold });
-  for (const name of ['train', 'validation', 'test']) {
-    const last = candles.find(({ end }) => end === ranges[name].end);
-    expect(last.equity.close - 100_000).toBeCloseTo(metrics[name].netProfit, 6);
+  test('is never drawn on other terms than its figures, and other costs are no new trial', async () => {
+    const { version, rows, ask } = await open(quick);
+    const [{ trials }] = await ask('judgeBacktest');
+    const dearer = await open(quick, { settings: { 'costs.rate': 0.01 } });
+    expect(dearer.result.metrics.netProfit).toBeLessThan(model.metrics.test.netProfit);
+    expect(await dearer.ask('judgeBacktest')).toMatchObject([
+      { trials, evidence: { netProfit: dearer.result.metrics.netProfit } },
+    ]);
+
+    const request = { version, view: rows, maxCandles: 100 };
+    await expect(dearer.ask('chartWindow', request)).rejects.toThrow('has changed');
+    const { candles } = await ask('chartWindow', request);
+    expect(candles.at(-1).equity.close - 100_000).toBeCloseTo(model.metrics.test.netProfit, 6);
+  });
+
+  test('is charted from its first row if its split skips early bars', async () => {
+    const { ranges } = await train('late', 'rrl-published', { epochs: 5 });
+    const late = await open({ kind: 'model', model: 'late' });
+    expect(ranges.train.start).toBeGreaterThan(0);
+    expect(late.candles[0].start).toBe(ranges.train.start);
+    expect(late.ranges.map(({ label }) => label)).toEqual(['Train', 'Test']);
+    expect(late.published.plots.sharpe.values).toHaveLength(5);
+  });
+
+  test('breaks down by side, month and trade into parts that sum to the whole', async () => {
+    const { ask, result, list } = await open(quick, { settings: { 'costs.carryShort': 0.05 } });
+    const { long, short, years, spread, hours } = await ask('breakDown', { range: 2 });
+    for (const [side, figures] of [
+      [1, long],
+      [-1, short],
+    ]) {
+      const listed = await list({ range: 2, side });
+      expect(figures.trades).toBe(listed.total);
+      expect(figures.netProfit).toBeCloseTo(listed.profit, 6);
+    }
+    expect(long.netProfit + short.netProfit).toBeCloseTo(result.metrics.netProfit, 6);
+    expect(sum(years.flatMap(({ months }) => months))).toBeCloseTo(result.metrics.totalReturn, 10);
+    expect(sum(spread.map(({ trades }) => trades))).toBe(result.metrics.trades);
+    expect(hours).toBeNull();
+  });
+
+  test('explains the decision that opened a trade, weightiest input first', async () => {
+    const { ask, list } = await open(quick);
+    const [trade] = (await list({ range: 2 })).trades;
+    const { position, inputs } = await ask('explainBar', { bar: trade.decisionBar });
+    expect(Math.sign(position)).toBe(trade.side);
+    const sizes = inputs.map(({ effect }) => Math.abs(effect));
+    expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
+    await expect(ask('explainBar', { bar: 1e7 })).rejects.toThrow('not in this backtest');
+  });
+});
+
+describe('a model on other bars', () => {
+  test('is cut where its knowledge begins and ends, and only what is later is its result', async () => {
+    const { ranges, warnings, result } = await open({ kind: 'model', model: 'minutes', dataset: 'whole' });
+    expect(ranges.map(({ label, start, outOfSample }) => [label, start, outOfSample])).toEqual([
+      ['Earlier', 0, false],
+      ['Overlap', 2000, false],
+      ['Later', 6000, true],
+    ]);
+    expect(warnings).toEqual([expect.stringContaining('trained')]);
+    const { metrics } = await run('backtest', { dataset: 'whole', model: 'minutes', from: result.from });
+    expect(result.metrics).toEqual(metrics);
+  });
+
+  test('has no result and no verdict where it saw every date', async () => {
+    const { result, ask } = await open({ kind: 'model', model: 'minutes', dataset: 'inside' });
+    expect(result).toBeUndefined();
+    expect(await ask('judgeBacktest')).toEqual([null]);
+  });
+
+  test('is warned of another interval', async () => {
+    const { warnings } = await open({ ...quick, dataset: 'whole' });
+    expect(warnings.join()).toContain('learned on 1d bars and these are 1m');
+  });
+});
+
+test('a model laid over another trades on its terms, and is judged only on what it never saw', async () => {
+  await train('greedy', 'rrl', { ...QUICK, ...FREE, split: '0.95,0.05,0' });
+  await train('other', 'rrl', { ...QUICK, ...FREE, seed: 2 });
+  const { result, compared, warnings, candles, ask } = await open(quick, { compared: ['other', 'greedy'] });
+  const settings = { 'costs.rate': model.accounting.costs.rate, 'costs.slippage': model.accounting.costs.slippage };
+  const alone = await run('backtest', { dataset: 'sp500-daily', model: 'other', from: result.from, settings });
+  expect(result.compared[0]).toEqual(alone.metrics);
+  expect(candles.at(-1).compared[0].close - 100_000).toBeCloseTo(alone.metrics.netProfit, 6);
+  expect(compared.map(({ inSample }) => inSample)).toEqual([false, true]);
+  expect(warnings).toEqual([expect.stringMatching(/^greedy: .*in sample/)]);
+  const [own, other, greedy] = await ask('judgeBacktest');
+  expect([own.evidence.netProfit, other.evidence.netProfit, greedy]).toEqual([
+    result.metrics.netProfit,
+    alone.metrics.netProfit,
+    null,
+  ]);
+});
+
+test("a study's record is one range, with the study's own figures, explained by each fold's model", async () => {
+  const settings = { ...QUICK, ...PLANTED_COSTS, folds: 2, seeds: 2, threads: 1 };
+  const study = await run('study', { dataset: 'whole', name: 'walk', preset: 'rrl', settings });
+  const { ranges, handovers, ask, list } = await open({ kind: 'study', study: 'walk' });
+  expect(ranges).toMatchObject([{ start: study.folds[0].test.start, outOfSample: true, metrics: study.metrics }]);
+  expect(handovers).toEqual([study.folds[1].test.start]);
+  expect(await ask('judgeBacktest')).toMatchObject([{ trials: study.trials, verdict: study.verdict }]);
+  for (const descending of [false, true]) {
+    const [trade] = (await list({ descending })).trades;
+    expect(Math.sign((await ask('explainBar', { bar: trade.decisionBar })).position)).toBe(trade.side);
   }
 });
 
-test('a chart is never drawn on other terms than its figures', async () => {
-  const { version, rows } = await run('inspect', { model: 'quick' });
-  const dearer = { model: 'quick', settings: { 'costs.rate': 0.01 } };
-  expect((await run('inspect', dearer)).metrics.test.netProfit).toBeLessThan(model.metrics.test.netProfit);
+describe('a file of positions', () => {
+  const file = join(folder, 'mine.csv');
+  const subject = { kind: 'positions', file, dataset: 'steps' };
+  const settings = { ...FREE, 'costs.perUnit': 1, quantity: 1 };
+  const write = (...targets) =>
+    writeFileSync(file, ['time,position', ...targets.map((at, bar) => `2024-01-01T0${bar}:00:00Z,${at}`)].join('\n'));
+  beforeAll(async () => {
+    await addDataset('steps', barsOf([100, 90, 120, 110, 115, 130, 131], undefined, 60 * MINUTE), {
+      interval: DAY / 24,
+    });
+    write(1, 1, 1, -1, -1, 0, 0);
+  });
 
-  const request = { version, view: rows, maxCandles: 100 };
-  await expect(run('chartWindow', { ...dearer, ...request })).rejects.toThrow('has changed');
-  const { candles } = await run('chartWindow', { model: 'quick', ...request });
-  expect(candles.at(-1).equity.close - 100_000).toBeCloseTo(model.metrics.test.netProfit, 6);
+  test('gives the trades worked out by hand, which sort and filter', async () => {
+    const { list, ask } = await open(subject, { settings });
+    expect((await list({})).trades).toMatchObject([
+      { number: 1, side: 1, entryPrice: 100, exitPrice: 110, bars: 3, fees: 2, profit: 8, worst: -11, best: 19 },
+      { number: 2, side: -1, decisionBar: 3, exitDecisionBar: 5, bars: 2, profit: -22 },
+    ]);
+    const numbers = async (listing) => (await list(listing)).trades.map(({ number }) => number);
+    expect(await numbers({ sortBy: 'profit' })).toEqual([2, 1]);
+    expect(await numbers({ sortBy: 'bars', descending: true })).toEqual([1, 2]);
+    expect([await numbers({ outcome: 'lost' }), await numbers({ fewestBars: 3 })]).toEqual([[2], [1]]);
+    expect(await ask('findTrade', { listing: { sortBy: 'profit' }, number: 1 })).toBe(1);
+    expect(await ask('findTrade', { listing: { side: -1 }, number: 1 })).toBeNull();
+
+    const atClose = await open(subject, { settings: { ...settings, fill: 'close' } });
+    expect((await atClose.list({})).trades.map(({ bars, exitDecisionBar }) => [bars, exitDecisionBar])).toEqual([
+      [3, 3],
+      [2, 5],
+    ]);
+  });
+
+  test("has its hours, months and dates read on the user's clock", async () => {
+    const { ask } = await open(subject, { settings });
+    const zone = 'America/New_York';
+    const { hours, years } = await ask('breakDown', { range: 0, zone });
+    expect([...hours.slice(20), ...hours.slice(0, 2)]).toEqual([-11, 30, -10, -7, -15, -1]);
+    expect(years.map(({ year, total }) => [year, Math.round(total * 100_000)])).toEqual([
+      [2023, 2],
+      [2024, -16],
+    ]);
+    expect((await ask('locate', { at: '2023-12-31 22:00', zone, timeframe: '1h', candles: 3 })).row).toBe(3);
+  });
+
+  test('is read again once it has changed', async () => {
+    write(0, 0, 0, 0, 0.5);
+    expect((await open(subject, { settings })).result.metrics.netProfit).toBe(7.5);
+  });
 });
 
-test('a split that skips early bars and has no validation range is charted from its first row', async () => {
-  const { ranges } = await train('late', 'rrl-published', { epochs: 5 });
-  const { metrics, candles } = await chartOf({ model: 'late' });
-  expect(ranges.train.start).toBeGreaterThan(0);
-  expect(candles[0].start).toBe(ranges.train.start);
-  expect(metrics.validation).toBeNull();
+describe('exports', () => {
+  const exported = async (what, more = {}) =>
+    (await run('exportBacktest', { what, model: 'quick', file: join(folder, what), force: true, ...more })).file;
+
+  test('of trades and equity sum to the figures, and signals open again as the same positions', async () => {
+    const { netProfit, trades, maxDrawdown } = model.metrics.test;
+    const inTest = async (what) => readCsv(await exported(what)).filter(({ range }) => range === 'Test');
+    const [listed, equity] = [await inTest('trades'), await inTest('equity')];
+    expect(listed).toHaveLength(trades);
+    expect(sum(listed.map(({ profit }) => profit))).toBeCloseTo(netProfit, 6);
+    expect(equity.at(-1).equity - 100_000).toBeCloseTo(netProfit, 6);
+    expect(Math.max(...equity.map(({ drawdown }) => drawdown))).toBe(maxDrawdown);
+
+    const positions = await exported('signals');
+    const again = await run('backtest', { dataset: 'sp500-daily', positions, from: model.ranges.test.from });
+    expect(again.metrics.netProfit).toBeCloseTo(netProfit, 6);
+  });
+
+  test("of a report hold the figures and the verdict, load nothing, and keep a file's name as text", async () => {
+    const positions = join(folder, "a&b's.csv");
+    writeFileSync(positions, 'time,position\n2005-01-03,1\n2010-01-04,-1');
+    const { metrics } = await run('backtest', { dataset: 'sp500-daily', positions });
+    const page = readFileSync(
+      await exported('report', { model: undefined, positions, dataset: 'sp500-daily' }),
+      'utf8',
+    );
+    expect(page).toContain('<h1>a&#38;b&#39;s.csv on sp500-daily</h1>');
+    expect(page).toContain(
+      metrics.netProfit.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 }),
+    );
+    expect(page).toMatch(/Verdict: [^]*<svg/);
+    expect(page).not.toMatch(/<script|src=|href=|url\(|NaN|undefined/);
+    expect(html`<p title="${'"'}">${['<b>', html`<i></i>`, 0, null]}</p>`.text).toBe(
+      '<p title="&#34;">&#60;b&#62;<i></i>0</p>',
+    );
+  });
+
+  test('come from the command line, which replaces no file unasked', async () => {
+    const command = ['export', 'trades', 'out.csv', '--model', 'quick'];
+    expect(await cli(...command)).toMatchObject({ status: 0, stdout: expect.stringContaining('Wrote') });
+    expect(await cli(...command)).toMatchObject({ status: 1, stderr: expect.stringContaining('exists already') });
+    await expect(exported('trades', { study: 'walk' })).rejects.toThrow('Give one of');
+  });
+});
+
+test('the spread of profits keeps a rare loser apart from the winners, and a trade of zero is no winner', () => {
+  const bins = spreadOf([-1e6, 0, ...Array.from({ length: 1000 }, (_, i) => i + 1)].map((profit) => ({ profit })));
+  expect(bins.length).toBeLessThanOrEqual(42);
+  expect(sum(bins.filter(({ to }) => to <= 0).map(({ trades }) => trades))).toBe(2);
 });

@@ -1,71 +1,75 @@
-<!-- @component One model on the bars that it trained on. Make a new one when either changes. -->
+<!-- @component Loads one subject, and again whenever its terms change. Make a new one for another subject. -->
 <script lang="ts">
-  import { onMount } from 'svelte';
-  import type { Inspection } from '../../../src/contract/inspection';
+  import { untrack } from 'svelte';
   import type { Model } from '../../../src/contract/models';
-  import type { RangeResults } from '../../../src/contract/results';
+  import type { BacktestRequest, Subject } from '../../../src/contract/subject';
   import Empty from '../../controls/Empty.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
   import Loaded from '../../controls/Loaded.svelte';
-  import Split from '../../controls/Split.svelte';
+  import Notice from '../../controls/Notice.svelte';
   import { query } from '../../state/calls';
   import { jobs } from '../../state/jobs.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import ChartPane from './ChartPane.svelte';
-  import Headline from './Headline.svelte';
-  import MetricsTable from './MetricsTable.svelte';
+  import type { Opened } from './session.svelte';
+  import { shown } from './shown.svelte';
+  import StoredFigures from './StoredFigures.svelte';
+  import Workbench from './Workbench.svelte';
 
-  /** The table's height is fixed, so a taller window gives all that it adds to the chart. */
-  const [TABLE_PIXELS, FRAME_PIXELS] = [190, 150];
-  const chartShare = 100 * (1 - TABLE_PIXELS / (innerHeight - FRAME_PIXELS));
+  const props: { subject: Subject; model?: Model } = $props();
+  const { subject, model } = untrack(() => ({ subject: $state.snapshot(props.subject), model: props.model }));
 
-  let { model }: { model: Model } = $props();
+  const opened = new Remote<Opened>();
+  const request: BacktestRequest = $derived({
+    subject,
+    settings: $state.snapshot(shown.settings),
+    compared: $state.snapshot(shown.compared),
+  });
+  const isAltered = $derived(request.compared.length > 0 || Object.keys(request.settings).length > 0);
+  let waitedFor = $state<number | null>(null);
+  const preparing = $derived(jobs.active.find(({ id }) => id === waitedFor));
 
-  const inspection = new Remote<Inspection>();
-  const deciding = $derived(
-    jobs.named('decide').find(({ status, input }) => status !== 'ended' && input.model === model.name),
-  );
-
-  function load(): void {
-    const [subject, underWay] = [{ model: model.name }, deciding?.id];
-    void inspection.load(async () => {
-      if (!(await query('hasDecisions', subject)))
-        await jobs.outputOf(underWay ?? (await jobs.start('decide', subject)));
-      return query('inspect', subject);
-    });
+  async function open(request: BacktestRequest): Promise<Opened> {
+    if (!(await query('isPrepared', request))) {
+      const isSame = ({ input }: { input: unknown }): boolean => JSON.stringify(input) === JSON.stringify(request);
+      waitedFor = jobs.active.find(isSame)?.id ?? (await jobs.start('prepare', request));
+      await jobs.outputOf(waitedFor);
+    }
+    return { request, inspection: await query('inspect', request) };
   }
-  onMount(load);
+  const load = (): void => void opened.load(() => open(request));
+  $effect(() => {
+    void request;
+    untrack(load);
+  });
 </script>
 
-{#snippet layout(results: RangeResults, inspected?: Inspection)}
-  <Headline {results} {model} />
-  <Split id="backtest" direction="vertical" size={chartShare} minSizes={[35, 8]}>
-    {#snippet first()}
-      {#if inspected}
-        {#key inspected}<ChartPane model={model.name} inspection={inspected} onreload={load} />{/key}
-      {:else}
-        <Empty title="The chart cannot be drawn">
-          <p role="alert">{inspection.error}</p>
-          <p class="muted">
-            It needs the bars of “{model.dataset.name}”, which you can import on the Data screen. The figures here are
-            those stored in the model's file, and have not been checked against the bars.
-          </p>
-          <button class="button" onclick={load}>Try again</button>
-        </Empty>
-      {/if}
-    {/snippet}
-    {#snippet second()}<MetricsTable {results} />{/snippet}
-  </Split>
+{#snippet retry()}
+  {#if isAltered}
+    <button class="link" onclick={() => Object.assign(shown, { settings: {}, compared: [] })}>Undo my changes</button>
+  {:else}
+    <button class="link" onclick={load}>Try again</button>
+  {/if}
 {/snippet}
 
-{#if deciding}
+{#if opened.value}
+  <Workbench opened={opened.value} onreload={load}>
+    {#if preparing}
+      <div class="row small"><JobProgress job={preparing} /></div>
+    {:else if opened.error}
+      <Notice tone="error" action={retry}>{opened.error} What is shown is from before.</Notice>
+    {/if}
+  </Workbench>
+{:else if preparing}
   <Empty title="Running the model over its bars" detail="This is done once; the decisions are kept.">
-    <JobProgress job={deciding} />
+    <JobProgress job={preparing} />
   </Empty>
-{:else if inspection.error}
-  {@render layout(model)}
+{:else if opened.error}
+  <Empty title="This backtest cannot be drawn">
+    <p role="alert">{opened.error}</p>
+    <p class="muted">Choose another dataset above, or import the bars that it needs on the Data screen.</p>
+    {@render retry()}
+  </Empty>
+  {#if model && subject.kind === 'model' && !subject.dataset}<StoredFigures {model} />{/if}
 {:else}
-  <Loaded remote={inspection} what="the backtest" retry={load}>
-    {#snippet children(inspected)}{@render layout(inspected, inspected)}{/snippet}
-  </Loaded>
+  <Loaded remote={opened} what="the backtest" retry={load}>{null}</Loaded>
 {/if}

@@ -1,57 +1,70 @@
 <script lang="ts">
   import Badge from '../../controls/Badge.svelte';
+  import Empty from '../../controls/Empty.svelte';
   import Loaded from '../../controls/Loaded.svelte';
-  import NoModels from '../../controls/NoModels.svelte';
   import Screen from '../../controls/Screen.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { describeDataset, formatCount } from '../../format';
   import { library } from '../../state/library.svelte';
   import { go, place } from '../../state/place.svelte';
   import Backtest from './Backtest.svelte';
+  import CompareMenu from './CompareMenu.svelte';
+  import PositionsButton from './PositionsButton.svelte';
+  import { openBacktest, rememberShown, shown } from './shown.svelte';
+  import SubjectPicker from './SubjectPicker.svelte';
 
-  const model = $derived(library.models.find(({ name }) => name === place.model) ?? library.models.at(0));
-  // Otherwise a run that ends would put its own model in the place of the one being read.
-  $effect(() => {
-    if (model && !library.modelList.pending) place.model = model.name;
+  const modelNamed = (name: string) => library.models.find((model) => model.name === name);
+
+  // Other screens open a model by naming it in the place.
+  $effect.pre(() => {
+    if (place.model) openBacktest({ kind: 'model', model: place.model });
   });
+  // A model that is gone gives way to the newest. One that is there stays, though a run that ends adds a newer.
+  $effect(() => {
+    if (library.modelList.pending || !library.modelList.value) return;
+    const isGone = !shown.subject || (shown.subject.kind === 'model' && !modelNamed(shown.subject.model));
+    if (isGone && library.models.length > 0) openBacktest({ kind: 'model', model: library.models[0].name });
+    if (!shown.compared.every(modelNamed)) shown.compared = shown.compared.filter(modelNamed);
+  });
+  $effect(rememberShown);
 
-  // A name can be given to other bars later; only the hash says which ones the model knows.
-  const candidates = $derived(library.datasets.filter(({ hash }) => hash === model?.dataset.hash));
-  const dataset = $derived(candidates.find(({ name }) => name === model?.dataset.name) ?? candidates.at(0));
-  const subject = $derived(JSON.stringify([model?.name, model?.createdAt, dataset]));
+  const model = $derived(shown.subject?.kind === 'model' ? modelNamed(shown.subject.model) : undefined);
+  const subject = $derived(shown.subject?.kind === 'model' && !model ? null : shown.subject);
+  const dataset = $derived.by(() => {
+    const named = subject && 'dataset' in subject && subject.dataset;
+    if (named) return library.datasets.find(({ name }) => name === named);
+    // A name can be given to other bars later; only the hash says which ones the model knows.
+    const own = library.datasets.filter(({ hash }) => hash === model?.dataset.hash);
+    return own.find(({ name }) => name === model?.dataset.name) ?? own.at(0);
+  });
+  const identity = $derived(JSON.stringify([subject, model?.createdAt, dataset]));
 </script>
 
 <Screen title="Backtest">
   {#snippet toolbar()}
-    {#if model}
-      <select aria-label="Model" bind:value={() => model.name, (name) => go('Backtest', { model: name })}>
-        {#each library.models as { name } (name)}<option value={name}>{name}</option>{/each}
-      </select>
-      <span class="muted truncate">
-        on {dataset ? `${dataset.name}: ${describeDataset(dataset)}` : model.dataset.name}
-      </span>
-      <SimulatedBadge of={model.dataset} />
-      {#if model.stopped}<Badge>Stopped at step {formatCount(model.steps)}</Badge>{/if}
+    {#if subject}
+      <SubjectPicker {subject} {model} {dataset} />
+      {#if dataset}<span class="muted small truncate">{describeDataset(dataset)}</span>{/if}
+      <SimulatedBadge of={dataset ?? model?.dataset ?? { simulated: false }} />
+      {#if model?.stopped}<Badge>Stopped at step {formatCount(model.steps)}</Badge>{/if}
+      <span class="push"></span>
+      <CompareMenu except={model?.name} />
+      <PositionsButton {dataset} />
     {/if}
   {/snippet}
 
   <Loaded remote={library.modelList} what="the models" retry={() => library.refresh()}>
     <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
-      {#if model}
-        {#key subject}<Backtest {model} />{/key}
-      {:else}
-        <NoModels detail="Train an agent, and its trades and results will be here." />
+      {#if subject}
+        {#key identity}<Backtest {subject} {model} />{/key}
+      {:else if !library.modelList.pending}
+        <Empty title="No models yet" detail="Train an agent, or open positions of your own, to see trades and results.">
+          <div class="row">
+            <button class="button primary" onclick={() => go('Train')}>Train an agent</button>
+            <PositionsButton />
+          </div>
+        </Empty>
       {/if}
     </Loaded>
   </Loaded>
 </Screen>
-
-<style>
-  select {
-    flex: none;
-    width: auto;
-    min-width: 160px;
-    max-width: 320px;
-    field-sizing: content;
-  }
-</style>

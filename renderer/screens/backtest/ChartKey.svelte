@@ -1,34 +1,25 @@
-<!-- @component Says what the marks mean at this zoom, or what the trade under the pointer did. -->
+<!-- @component Says what the marks mean at this zoom. -->
 <script lang="ts">
-  import type { Candle } from '../../../src/contract/inspection';
-  import type { Span } from '../../chart/row-scale';
   import type { Viewport } from '../../chart/viewport.svelte';
-  import { countOf, formatPrice, formatSigned, toneOf } from '../../format';
+  import { countOf } from '../../format';
 
-  let { viewport, hovered }: { viewport: Viewport; hovered: Candle | null } = $props();
+  let { viewport }: { viewport: Viewport } = $props();
 
-  const tradesIn = ({ start, end }: Span) =>
-    viewport.window?.trades.filter(({ entryBar, exitBar }) => entryBar < end && exitBar >= start) ?? [];
-  const merged = $derived(Boolean(viewport.window?.mergedMarks.length));
-  const trade = $derived(hovered && tradesIn(hovered).at(-1));
+  const { view, window } = $derived(viewport);
+  const merged = $derived(window?.mergedMarks.some(({ start, end }) => start < view.end && end > view.start));
+  const single = $derived(
+    window?.trades.filter(({ entryBar, exitBar }) => entryBar < view.end && exitBar >= view.start),
+  );
 </script>
 
 <div class="row key muted figure" role="group" aria-label="Chart key">
   <span><i class="long"></i> Long entry</span>
   <span><i class="short"></i> Short entry</span>
-  {#if !merged}<span><i class="exit"></i> Exit</span>{/if}
-  <span><i class="line agent"></i> Agent</span>
-  <span><i class="line"></i> Buy and hold</span>
-  {#if trade}
-    <span class="status">
-      {trade.side > 0 ? 'Long' : 'Short'} at {formatPrice(trade.entryPrice)},
-      {trade.open ? 'still open' : 'closed'} at {formatPrice(trade.exitPrice)}:
-      <span class={toneOf(trade.profit)}>{formatSigned('netProfit', trade.profit)}</span> after costs
-    </span>
-  {:else if merged}
+  <span><i class="exit"></i> Exit</span>
+  {#if merged}
     <span class="status">Numbers count entries. Zoom in to see each trade.</span>
-  {:else if viewport.window}
-    <span class="status">{countOf(tradesIn(viewport.view).length, 'trade')} in view</span>
+  {:else if single}
+    <span class="status">{countOf(single.length, 'trade')} in view. Click a bar or a mark to see why.</span>
   {/if}
 </div>
 
@@ -59,15 +50,5 @@
     width: 8px;
     border: 1.5px solid;
     border-radius: 50%;
-  }
-  .line {
-    width: 14px;
-    height: 1px;
-    background: var(--muted);
-    vertical-align: middle;
-  }
-  .agent {
-    height: 3px;
-    background: var(--accent);
   }
 </style>

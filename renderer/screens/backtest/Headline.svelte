@@ -1,87 +1,133 @@
-<!-- @component The result, which is the test range's alone, with its terms and whatever should temper it. -->
+<!-- @component The result, which is the out-of-sample range's alone, with its terms and whatever should temper it. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { METRICS } from '../../../src/contract/metrics';
-  import type { Model } from '../../../src/contract/models';
-  import { RANGE_NAMES, type RangeResults } from '../../../src/contract/results';
   import Diagnoses from '../../controls/Diagnoses.svelte';
   import Figure from '../../controls/Figure.svelte';
   import Hint from '../../controls/Hint.svelte';
   import Notice from '../../controls/Notice.svelte';
-  import Terms from '../../controls/Terms.svelte';
-  import { formatMinute, formatRange, RANGE_LABELS } from '../../format';
+  import Verdict from '../../controls/Verdict.svelte';
+  import { formatMinute, formatRange } from '../../format';
+  import { go } from '../../state/place.svelte';
+  import type { Session } from './session.svelte';
+  import TermsEditor from './TermsEditor.svelte';
 
   const LEADING = ['netProfit', 'totalReturn', 'sharpe', 'maxDrawdown', 'trades'] as const;
 
-  let { results, model }: { results: RangeResults; model: Model } = $props();
-  const { ranges, metrics, buyAndHold, accounting } = $derived(results);
-  const hasChanged = $derived(
-    RANGE_NAMES.some((range) => metrics[range]?.netProfit !== model.metrics[range]?.netProfit),
-  );
+  let { session, children }: { session: Session; children: Snippet } = $props();
+  const { ranges, accounting, warnings, diagnoses, explainable, dataset } = $derived(session.inspection);
+  const result = $derived(ranges[session.resultIndex]);
+  const judgement = $derived(session.verdicts.value?.[0]);
 </script>
 
 <section class="stack" aria-label="Result">
-  {#if ranges.test && metrics.test && buyAndHold.test}
-    <div class="figures">
+  <div class="figures">
+    {#if result.outOfSample}
       <div class="range">
-        <h2>Test range</h2>
-        <p class="muted small">Never seen in training</p>
-        <p class="muted small">{formatRange(ranges.test)}</p>
+        <h2>{result.label}{result.label.includes(' ') ? '' : ' range'}</h2>
+        <p class="muted small role">{result.role}</p>
+        <p class="muted small">{formatRange(result)}</p>
+      </div>
+      <div class="verdict">
+        <p class="muted small">Verdict</p>
+        {#if session.verdicts.error}
+          <Hint text={session.verdicts.error}><span class="loss">Not judged</span></Hint>
+        {:else if judgement}
+          <Verdict {judgement} />
+        {:else}
+          <p class="muted" role="status">Judging…</p>
+        {/if}
       </div>
       {#each LEADING as name (name)}
         <div role="group" aria-label={METRICS[name].label}>
           <p class="muted small"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></p>
           <p class="value">
-            <Figure {name} metrics={metrics.test} />
+            <Figure {name} metrics={result.metrics} />
             {#if METRICS[name].unit === 'money'}<span class="muted small">{accounting.currency}</span>{/if}
           </p>
-          <p class="muted small">Buy and hold <Figure {name} metrics={buyAndHold.test} plain /></p>
+          <p class="muted peer">
+            <abbr title="Buy and hold">B&H</abbr>
+            <Figure {name} metrics={result.buyAndHold} plain />
+          </p>
         </div>
       {/each}
-      <div class="terms"><Terms {accounting} /></div>
-    </div>
-  {:else}
-    <Notice tone="warning">
-      <strong>This model has no test range, so it has no result.</strong> Every figure below is from bars that it learned
-      from or was chosen on. Train again with a split that holds some bars out.
-    </Notice>
-    <Terms {accounting} />
-  {/if}
-  {#each RANGE_NAMES as range (range)}
-    {const ruinedAt = $derived(metrics[range]?.ruinedAt)}
-    {#if ruinedAt}
+    {:else}
+      <div class="none">
+        <Notice tone="warning">
+          <strong>No bars here are out of sample, so there is no result.</strong> Every figure below is from dates that the
+          model learned from or was chosen on. Choose later bars, or train with a split that holds some out.
+        </Notice>
+      </div>
+    {/if}
+    <div class="terms"><TermsEditor {accounting} /></div>
+  </div>
+  {@render children()}
+  {#each ranges as { label, metrics } (label)}
+    {#if metrics.ruinedAt}
       <Notice tone="error">
-        <strong>Ruined in the {RANGE_LABELS[range].toLowerCase()} range.</strong> Equity reached zero at
-        {formatMinute(ruinedAt)} UTC, and the account was closed out.
+        <strong>Ruined ({label}).</strong> Equity reached zero at {formatMinute(metrics.ruinedAt)} UTC, and the account was
+        closed out.
       </Notice>
     {/if}
   {/each}
-  {#if hasChanged}<Notice tone="info">
-      These figures differ from those in the model's file, which the Models screen lists: they are reckoned from the
-      bars, with the dataset's costs, hours and adjustments as they are now.
-    </Notice>{/if}
-  <Diagnoses diagnoses={model.diagnoses} brief />
+  {#if warnings.length > 0}<Notice tone="warning">{warnings.join(' ')}</Notice>{/if}
+  {#if result.metrics.trades > 0}
+    <Diagnoses {diagnoses} brief />
+  {:else}
+    <Notice tone="warning">
+      <strong>No trade was made in this range.</strong>
+      {#if !explainable}
+        Every position in the file is flat, or falls where the instrument's rules allow no trade.
+      {:else if diagnoses.length > 0}
+        {diagnoses.map(({ finding, advice }) => `${finding} ${advice}`).join(' ')}
+      {:else}
+        The agent found nothing that it expected to beat the costs it trained with, which may be the right answer. Check
+        the costs, or try longer bars or more features. Click a bar to see how near it came.
+      {/if}
+      {#snippet action()}
+        {#if explainable}<button class="link" onclick={() => go('Train', { dataset: dataset.name })}>
+            Train again
+          </button>{/if}
+      {/snippet}
+    </Notice>
+  {/if}
 </section>
 
 <style>
   section {
     gap: 6px;
-    padding: 8px 16px;
+    padding: 6px 12px 6px 16px;
     border-bottom: 1px solid var(--line);
   }
   .figures {
     display: flex;
     align-items: center;
     flex-wrap: wrap;
-    gap: 6px clamp(20px, 2vw, 56px);
+    gap: 6px clamp(16px, 1.9vw, 48px);
+    line-height: 1.35;
     white-space: nowrap;
   }
-  .terms {
-    flex: 1 1 250px;
+  .terms,
+  .none {
+    display: flex;
+    flex: 1 1 220px;
+    justify-content: end;
     white-space: normal;
   }
-  .range {
-    padding-left: 10px;
-    border-left: 2px solid var(--accent);
+  .none {
+    flex-grow: 4;
+    justify-content: start;
+  }
+  .verdict {
+    display: grid;
+    align-content: start;
+    align-self: stretch;
+    gap: 2px;
+    min-width: 112px;
+    justify-items: start;
+  }
+  .role::first-letter {
+    text-transform: uppercase;
   }
   .value {
     font-size: 18px;
@@ -90,5 +136,11 @@
   }
   .value span {
     font-weight: 400;
+  }
+  .peer {
+    font-size: 11px;
+  }
+  abbr {
+    text-decoration: none;
   }
 </style>

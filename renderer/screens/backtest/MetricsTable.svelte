@@ -1,94 +1,108 @@
-<script lang="ts">
+<!-- @component Every metric for a few accounts, in three tables that stand side by side where there is room. -->
+<script lang="ts" module>
   import { type MetricName, METRICS, type Metrics } from '../../../src/contract/metrics';
-  import { RANGE_NAMES, type RangeResults } from '../../../src/contract/results';
-  import Badge from '../../controls/Badge.svelte';
-  import Figure from '../../controls/Figure.svelte';
-  import Hint from '../../controls/Hint.svelte';
-  import { RANGE_LABELS, RANGE_ROLES } from '../../format';
+  import type { Judgement } from '../../../src/contract/verdict';
+
+  export interface Column {
+    label: string;
+    /** What its figures are worth. */
+    role: string;
+    metrics: Metrics;
+    isResult?: boolean;
+    /** Null where it has none, since it is in sample. */
+    judgement?: Judgement | null;
+  }
 
   const NAMES = Object.keys(METRICS) as MetricName[];
-
-  let { results }: { results: RangeResults } = $props();
+  const PROFIT = NAMES.slice(0, NAMES.indexOf('sharpe'));
+  const RISK: MetricName[] = ['sharpe', 'sortino', 'calmar', 'maxDrawdown', 'drawdownDays', 'exposure', 'peakLeverage'];
+  const GROUPS = { Profit: PROFIT, Risk: RISK, Trading: NAMES.filter((name) => ![...PROFIT, ...RISK].includes(name)) };
 </script>
 
-{#snippet cells(metrics: Metrics, plain: boolean)}
-  {#each NAMES as name (name)}<td class="figure"><Figure {name} {metrics} {plain} /></td>{/each}
-{/snippet}
+<script lang="ts">
+  import Figure from '../../controls/Figure.svelte';
+  import Hint from '../../controls/Hint.svelte';
+  import Verdict from '../../controls/Verdict.svelte';
 
-<table class="small" aria-label="Metrics">
-  <thead>
-    <tr>
-      <th>Range</th>
-      {#each NAMES as name (name)}
-        {const { label, unit, definition } = $derived(METRICS[name])}
-        {const currency = $derived(unit === 'money' && results.accounting.currency)}
-        <th class="figure"><Hint text={definition}>{label}{currency ? `, ${currency}` : ''}</Hint></th>
-      {/each}
-    </tr>
-  </thead>
-  {#each RANGE_NAMES.toReversed() as range (range)}
-    {const [agent, benchmark] = $derived([results.metrics[range], results.buyAndHold[range]])}
-    {#if agent && benchmark}
+  let { columns, currency }: { columns: Column[]; currency: string } = $props();
+</script>
+
+<div role="group" aria-label="Metrics">
+  {#each Object.entries(GROUPS) as [group, names] (group)}
+    <table aria-label={group}>
+      <thead>
+        <tr>
+          <th>{group}{group === 'Profit' && currency ? `, ${currency}` : ''}</th>
+          {#each columns as { label, role, isResult }, index (index)}
+            <th class={['figure', { isResult }]}>
+              <Hint text="{label}: {role}."><span class="truncate">{label}</span></Hint>
+            </th>
+          {/each}
+        </tr>
+      </thead>
       <tbody>
-        <tr class={['agent', range === 'test' && 'result']}>
-          <th scope="row">
-            <strong>{RANGE_LABELS[range]}</strong>
-            <span class="muted">{RANGE_ROLES[range]}</span>
-            {#if agent.ruinedAt}<Badge tone="loss">Ruined</Badge>{/if}
-          </th>
-          {@render cells(agent, range !== 'test')}
-        </tr>
-        <tr class="muted">
-          <th scope="row" class="benchmark" aria-label="Buy and hold, {range}">
-            Buy and hold
-            {#if benchmark.ruinedAt}<Badge tone="loss">Ruined</Badge>{/if}
-          </th>
-          {@render cells(benchmark, true)}
-        </tr>
+        {#each names as name (name)}
+          <tr>
+            <th scope="row"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></th>
+            {#each columns as { metrics, isResult }, index (index)}
+              <td class={['figure', { isResult }]}><Figure {name} {metrics} plain={!isResult} /></td>
+            {/each}
+          </tr>
+        {/each}
+        {#if group === 'Trading' && columns.some(({ judgement }) => judgement !== undefined)}
+          <tr>
+            <th scope="row">Verdict</th>
+            {#each columns as { judgement }, index (index)}
+              <td class="figure">
+                {#if judgement}<Verdict {judgement} small />{:else if judgement === null}In sample{/if}
+              </td>
+            {/each}
+          </tr>
+        {/if}
       </tbody>
-    {/if}
+    </table>
   {/each}
-</table>
+</div>
 
 <style>
+  div {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: start;
+    gap: 8px 20px;
+    padding: 0 16px 4px;
+  }
   table {
-    border-collapse: separate;
-    border-spacing: 0;
+    flex: auto;
+    width: auto;
+    font-size: 11.5px;
   }
   th,
   td {
-    padding: 3px 9px;
+    padding: 2px 0 2px 8px;
+    font-size: inherit;
     white-space: nowrap;
   }
+  tbody :is(th, td) {
+    border: 0;
+  }
   thead th {
-    position: sticky;
-    top: 0;
-    padding-block: 5px;
-    background: var(--surface);
+    padding-top: 4px;
   }
-  tr > :first-child {
-    position: sticky;
-    left: 0;
-    padding-left: 16px;
-    border-right: 1px solid var(--line);
-    background: var(--surface);
+  th:first-child {
+    padding-left: 0;
   }
-  thead tr > :first-child {
-    z-index: 1;
+  .truncate {
+    display: inline-block;
+    max-width: 110px;
+    vertical-align: bottom;
   }
-  tr > .benchmark {
-    padding-left: 28px;
+  td:not(.isResult) {
+    color: var(--muted);
   }
-  .agent > * {
-    border-bottom: 0;
-  }
-  .result td {
+  th.isResult,
+  td.isResult {
+    color: var(--text);
     font-weight: 600;
-  }
-  .result th {
-    box-shadow: inset 2px 0 var(--accent);
-  }
-  th span {
-    margin-left: 4px;
   }
 </style>

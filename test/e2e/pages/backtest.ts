@@ -10,6 +10,8 @@ export class BacktestScreen {
   readonly candle;
   readonly key;
   readonly metrics;
+  readonly trades;
+  readonly why;
 
   constructor(private readonly app: App) {
     this.main = app.page.getByRole('main');
@@ -17,21 +19,40 @@ export class BacktestScreen {
     this.chart = this.main.getByRole('application', { name: 'Chart' });
     this.candle = this.main.getByRole('group', { name: 'Candle' });
     this.key = this.main.getByRole('group', { name: 'Chart key' });
-    this.metrics = this.main.getByRole('table', { name: 'Metrics' });
+    this.metrics = this.main.getByRole('group', { name: 'Metrics' });
+    this.trades = this.main.getByRole('grid', { name: 'Trades' });
+    this.why = this.main.getByRole('complementary', { name: 'Why' });
   }
 
   async view(name: string) {
     await this.main.getByRole('group', { name: 'View' }).getByRole('button', { name, exact: true }).click();
   }
 
-  async netProfit(range: 'Train' | 'Validation' | 'Test') {
-    const row = this.metrics.getByRole('row', { name: new RegExp(`^${range}`) });
-    return numberIn(await row.getByRole('cell').first().innerText());
+  async tab(name: string) {
+    await this.main.getByRole('tab', { name }).click();
+  }
+
+  async choose(name: string, label: string) {
+    await this.main.getByRole('combobox', { name, exact: true }).selectOption({ label });
+  }
+
+  /** Opens a flyout by its button. */
+  async flyout(button: string | RegExp) {
+    await this.main.getByRole('button', { name: button }).first().click();
+    return this.app.page.getByRole('dialog');
+  }
+
+  /** In a column of the metrics: a range, a side or a model. */
+  async netProfit(column: string) {
+    const table = this.metrics.getByRole('table', { name: 'Profit' });
+    await table.getByRole('columnheader', { name: column, exact: true }).waitFor();
+    const index = (await table.getByRole('columnheader').allInnerTexts()).indexOf(column) - 1;
+    return numberIn(await table.getByRole('row', { name: 'Net profit' }).getByRole('cell').nth(index).innerText());
   }
 
   /** Of the last candle in view, while the pointer is off the chart. */
   async lastEquity() {
-    return numberIn(/Equity\s+(\S+)/.exec(await this.candle.innerText())[1]);
+    return numberIn(/Equity\s+(\S+)/.exec(await this.candle.textContent())[1]);
   }
 
   /** How many pixels of the price pane have the full colour of a side, which only its marks do. */

@@ -1,0 +1,151 @@
+<!-- @component The tabs under the chart. One choice of range holds for all that are of a single range. -->
+<script lang="ts">
+  import { Tabs } from 'bits-ui';
+  import { untrack } from 'svelte';
+  import type { Breakdown } from '../../../src/contract/inspection';
+  import Loaded from '../../controls/Loaded.svelte';
+  import { query } from '../../state/calls';
+  import { Remote } from '../../state/remote.svelte';
+  import Distributions from './Distributions.svelte';
+  import MetricsTable, { type Column } from './MetricsTable.svelte';
+  import Months from './Months.svelte';
+  import PublishedPlots from './PublishedPlots.svelte';
+  import type { Session } from './session.svelte';
+  import TradeFilters from './TradeFilters.svelte';
+  import TradeTable from './TradeTable.svelte';
+
+  const BROKEN_DOWN = ['By side', 'Months', 'Distribution'];
+
+  let { session }: { session: Session } = $props();
+  const { ranges, accounting, compared, published, title } = $derived(session.inspection);
+
+  const tabs = $derived([
+    'Metrics',
+    ...(compared.length > 0 ? ['By model'] : []),
+    'Trades',
+    ...BROKEN_DOWN,
+    ...(published ? ['As published'] : []),
+  ]);
+  const comparedCount = $derived(compared.length);
+  let tab = $derived(comparedCount > 0 ? 'By model' : 'Metrics');
+  let chosen = $state(untrack(() => session.resultIndex));
+  const range = $derived(ranges[chosen]);
+
+  const breakdown = new Remote<Breakdown>();
+  const load = (): void => void breakdown.load(() => query('breakDown', { ...session.followUp, range: chosen }));
+  const isWanted = $derived(BROKEN_DOWN.includes(tab));
+  $effect(() => {
+    void [session.followUp, chosen];
+    untrack(() => isWanted || (breakdown.value = null));
+    if (isWanted) untrack(load);
+  });
+
+  type Range = (typeof ranges)[number];
+  const own = ({ label, role, metrics, outOfSample }: Range): Column => ({
+    label,
+    role,
+    metrics,
+    isResult: outOfSample,
+  });
+  const held = ({ label, buyAndHold }: Range): Column => ({
+    label: 'B&H',
+    role: `buy and hold, on the bars of “${label}” and the same terms`,
+    metrics: buyAndHold,
+  });
+  const byRange = $derived(
+    ranges.toReversed().flatMap((one) => (one === ranges[session.resultIndex] ? [own(one), held(one)] : own(one))),
+  );
+  const verdicts = $derived((range.outOfSample && session.verdicts.value) || []);
+  const byModel = $derived([
+    { ...own(range), label: title, judgement: verdicts[0] },
+    ...compared.map(({ name, inSample }, index) => ({
+      label: name,
+      role: `on the same bars and terms${inSample ? '; it trained on some of them' : ''}`,
+      judgement: verdicts[index + 1],
+      metrics: range.compared[index],
+    })),
+    held(range),
+  ]);
+  const bySide = ({ long, short }: Breakdown): Column[] => [
+    { ...own(range), label: 'Both' },
+    { label: 'Long', role: 'the long trades, as an account of their own', metrics: long },
+    { label: 'Short', role: 'the short trades, as an account of their own', metrics: short },
+    held(range),
+  ];
+</script>
+
+<Tabs.Root bind:value={tab} class="details">
+  <div class="row bar small">
+    <Tabs.List class="row" aria-label="Details">
+      {#each tabs as name (name)}<Tabs.Trigger value={name}>{name}</Tabs.Trigger>{/each}
+    </Tabs.List>
+    <span class="push"></span>
+    {#if tab === 'Trades'}
+      <TradeFilters {session} />
+    {:else if isWanted || tab === 'By model'}
+      <select aria-label="Range" bind:value={chosen}>
+        {#each ranges as { label, role }, index (label)}<option value={index}>{label} ({role})</option>{/each}
+      </select>
+    {/if}
+  </div>
+  {#key tab}
+    <Tabs.Content value={tab} class="panel">
+      {#if tab === 'Metrics' || tab === 'By model'}
+        <MetricsTable columns={tab === 'Metrics' ? byRange : byModel} currency={accounting.currency} />
+      {:else if tab === 'Trades'}
+        <TradeTable {session} />
+      {:else if tab === 'As published' && published}
+        <PublishedPlots {published} inspection={session.inspection} />
+      {:else}
+        <Loaded remote={breakdown} what="the breakdown" retry={load}>
+          {#snippet children(figures)}
+            {#if tab === 'By side'}
+              <MetricsTable columns={bySide(figures)} currency={accounting.currency} />
+            {:else if tab === 'Months'}
+              <Months years={figures.years} zone={session.zone} />
+            {:else}
+              <Distributions {figures} zone={session.zone} currency={accounting.currency} />
+            {/if}
+          {/snippet}
+        </Loaded>
+      {/if}
+    </Tabs.Content>
+  {/key}
+</Tabs.Root>
+
+<style>
+  :global(.details),
+  :global(.details .panel) {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+  :global(.details .panel) {
+    overflow: hidden auto;
+  }
+  .bar {
+    flex: none;
+    gap: 6px;
+    padding: 0 12px 0 10px;
+    border-bottom: 1px solid var(--line);
+  }
+  .bar :global([role='tab']) {
+    height: 31px;
+    padding: 0 6px;
+    color: var(--muted);
+    font-weight: 500;
+    white-space: nowrap;
+  }
+  .bar :global([role='tab']:is(:hover, [aria-selected='true'])) {
+    color: var(--text);
+  }
+  .bar :global([aria-selected='true']) {
+    box-shadow: inset 0 -2px var(--accent);
+  }
+  .bar :global(:is(select, input)) {
+    width: auto;
+    height: 24px;
+    field-sizing: content;
+  }
+</style>

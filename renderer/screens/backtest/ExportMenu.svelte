@@ -1,0 +1,75 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import { BACKTEST_EXPORTS, type BacktestExport, flagsOf } from '../../../src/contract/backtest-exports';
+  import Flyout from '../../controls/Flyout.svelte';
+  import { fileNameOf } from '../../format';
+  import { desktop, query } from '../../state/calls';
+  import { jobs } from '../../state/jobs.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import { captioned } from './captioned';
+  import type { Session } from './session.svelte';
+
+  const CHOICES = {
+    ...BACKTEST_EXPORTS,
+    chart: { label: 'Chart', extension: 'png', summary: 'As it is on the screen.' },
+  };
+
+  let { session, picture }: { session: Session; picture: () => HTMLCanvasElement } = $props();
+  const saved = new Remote<string>();
+
+  async function save(what: BacktestExport | 'chart'): Promise<void> {
+    const { label, extension } = CHOICES[what];
+    const { inspection, followUp } = session;
+    const file = await desktop('pickDestination', {
+      title: `Export the ${label.toLowerCase()}`,
+      kinds: [{ name: extension.toUpperCase(), extensions: [extension] }],
+      fileName: `${inspection.title}-${what}.${extension}`,
+    });
+    if (!file) return;
+    await saved.load(async () => {
+      if (what === 'chart') await query('saveChart', { file, png: captioned(picture(), inspection) });
+      // The dialog has asked about replacing the file.
+      else await jobs.outputOf(await jobs.start('exportBacktest', { ...flagsOf(followUp), what, file, force: true }));
+      return file;
+    });
+  }
+</script>
+
+<Flyout label="Export" look="button quiet">
+  {#snippet trigger()}<Download size={14} /> Export{/snippet}
+  <div class="choices">
+    {#each Object.entries(CHOICES) as [what, { label, extension, summary }] (what)}
+      <button disabled={saved.pending} onclick={() => save(what as keyof typeof CHOICES)}>
+        <strong>{label}</strong> <span class="muted small">{extension.toUpperCase()}</span>
+        <span class="muted small summary">{summary}</span>
+      </button>
+    {/each}
+    {#if saved.pending}
+      <p class="muted small" role="status">Writing…</p>
+    {:else if saved.error}
+      <p class="loss small" role="alert">{saved.error}</p>
+    {:else if saved.value}
+      <p class="small" role="status">Saved {fileNameOf(saved.value)}.</p>
+    {/if}
+  </div>
+</Flyout>
+
+<style>
+  .choices {
+    display: grid;
+    width: 290px;
+    margin: -6px;
+  }
+  button,
+  p {
+    padding: 5px 8px;
+    border-radius: var(--radius);
+    overflow-wrap: anywhere;
+  }
+  button:hover {
+    background: var(--hover);
+  }
+  .summary {
+    display: block;
+  }
+</style>

@@ -1,0 +1,52 @@
+<script lang="ts">
+  import { type Breakdown, MONTH_NAMES } from '../../../src/contract/inspection';
+  import { formatSigned } from '../../format';
+
+  let { years, zone }: { years: Breakdown['years']; zone: string } = $props();
+
+  const largest = $derived(
+    Math.max(...years.flatMap(({ months }) => months.map((share) => Math.abs(share ?? 0)))) || 1,
+  );
+  const tint = (share: number): string =>
+    `color-mix(in srgb, var(--${share < 0 ? 'loss' : 'gain'}) ${(32 * Math.abs(share)) / largest}%, transparent)`;
+</script>
+
+<table class="small" aria-label="Monthly returns">
+  <caption class="muted">Net profit over starting capital, in the months of {zone}. Months add up to the year.</caption>
+  <thead>
+    <tr>
+      <th>Year</th>
+      {#each [...MONTH_NAMES, 'Total'] as month (month)}<th class="figure">{month}</th>{/each}
+    </tr>
+  </thead>
+  <tbody>
+    {#each years.toReversed() as { year, months, total } (year)}
+      <tr>
+        <th scope="row">{year}</th>
+        {#each months as share, month (month)}
+          <td class="figure" style:background={share ? tint(share) : null}>
+            {share === null ? '' : formatSigned('totalReturn', share)}
+          </td>
+        {/each}
+        <td class="figure"><strong>{formatSigned('totalReturn', total)}</strong></td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  table {
+    width: calc(100% - 20px);
+    margin-left: 8px;
+    table-layout: fixed;
+  }
+  th,
+  td {
+    padding: 4px 8px;
+  }
+  caption {
+    padding: 6px 8px;
+    caption-side: bottom;
+    text-align: left;
+  }
+</style>

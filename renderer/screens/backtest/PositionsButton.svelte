@@ -1,0 +1,55 @@
+<!-- @component Opens a file of the user's own positions on a dataset. -->
+<script lang="ts">
+  import FileUp from '@lucide/svelte/icons/file-up';
+  import type { Dataset } from '../../../src/contract/datasets';
+  import Flyout from '../../controls/Flyout.svelte';
+  import { desktop } from '../../state/calls';
+  import { library } from '../../state/library.svelte';
+  import { openBacktest } from './shown.svelte';
+  import ZoneSelect from './ZoneSelect.svelte';
+
+  let props: { dataset?: Dataset } = $props();
+  let dataset = $derived((props.dataset ?? library.datasets.at(0))?.name);
+  let zone = $state('UTC');
+  let open = $state(false);
+
+  async function choose(): Promise<void> {
+    const kinds = [{ name: 'Positions', extensions: ['csv', 'txt', 'gz', 'parquet', 'xlsx'] }];
+    const [file] = await desktop('pickFiles', { title: 'Open positions', kinds });
+    if (!file || !dataset) return;
+    open = false;
+    openBacktest({ kind: 'positions', file, dataset, zone });
+  }
+</script>
+
+<Flyout label="Your own positions" bind:open>
+  {#snippet trigger()}<FileUp size={14} /> Open positions{/snippet}
+  <div class="stack small">
+    <p class="muted">
+      A file with the columns <code>time</code> and <code>position</code>. A time names the bar at whose close the
+      position is chosen, from −1 (short) to 1 (long); it holds until the next row.
+    </p>
+    {#if dataset}
+      <label>
+        Bars to trade
+        <select bind:value={dataset}>
+          {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
+        </select>
+      </label>
+      <label>Zone of times that name none <ZoneSelect bind:value={zone} /></label>
+      <button class="button primary" onclick={choose}>Choose the file</button>
+    {:else}
+      <p>First import the bars that they trade, on the Data screen.</p>
+    {/if}
+  </div>
+</Flyout>
+
+<style>
+  .stack {
+    width: 290px;
+  }
+  label {
+    display: grid;
+    gap: 4px;
+  }
+</style>

@@ -1,0 +1,67 @@
+<!-- @component The three plots of the post that the rrl-published preset follows, beside what the ledger makes of them. -->
+<script lang="ts">
+  import type { Inspection } from '../../../src/contract/inspection';
+  import { type Published, PUBLISHED_CAUTION } from '../../../src/contract/published';
+  import { formatDecimal } from '../../chart/legends';
+  import Lines from '../../chart/Lines.svelte';
+  import Figure from '../../controls/Figure.svelte';
+
+  let { published, inspection }: { published: Published; inspection: Inspection } = $props();
+  const { plots } = $derived(published);
+  const unit = $derived(inspection.dataset.interval === null ? 'ticks' : 'bars');
+  const sums: Record<string, number> = $derived({ Train: published.trainReturnSum, Test: published.testReturnSum });
+</script>
+
+<div class="plots">
+  <Lines title="Sharpe ratio" unit="epochs" lines={[{ label: 'Sharpe', ...plots.sharpe }]} />
+  {#each ['train', 'test'] as const as range (range)}
+    <Lines
+      title="Cumulative returns, {range}"
+      {unit}
+      lines={[
+        { label: 'Agent', ...plots[range].agent },
+        { label: 'Buy and hold', ...plots[range].buyAndHold },
+      ]}
+    />
+  {/each}
+  <div class="small">
+    <table aria-label="The post's figures and the ledger's">
+      <thead>
+        <tr>
+          <th>Range</th><th class="figure">Post's sum</th><th class="figure">
+            Ledger, {inspection.accounting.currency}
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {#each inspection.ranges.filter(({ label }) => label in sums) as { label, metrics } (label)}
+          <tr>
+            <th scope="row">{label}</th>
+            <td class="figure">{formatDecimal(sums[label])}</td>
+            <td class="figure"><Figure name="netProfit" {metrics} /></td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+    <p role="note">{PUBLISHED_CAUTION}</p>
+  </div>
+</div>
+
+<style>
+  .plots {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / 2fr 3fr 3fr 250px;
+    gap: 20px;
+    min-height: 150px;
+    padding: 8px 16px;
+  }
+  th,
+  td {
+    padding: 2px 0;
+  }
+  p {
+    margin-top: 8px;
+    color: var(--warning);
+  }
+</style>

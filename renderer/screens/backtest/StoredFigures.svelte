@@ -1,0 +1,35 @@
+<!-- @component The figures in a model's file, for when its bars are not at hand. -->
+<script lang="ts">
+  import type { Model } from '../../../src/contract/models';
+  import { RANGE_NAMES } from '../../../src/contract/results';
+  import Terms from '../../controls/Terms.svelte';
+  import { RANGE_LABELS, RANGE_ROLES } from '../../format';
+  import MetricsTable from './MetricsTable.svelte';
+
+  let { model }: { model: Model } = $props();
+  const columns = $derived(
+    RANGE_NAMES.toReversed().flatMap((range) => {
+      const metrics = model.metrics[range];
+      return metrics
+        ? { label: RANGE_LABELS[range], role: RANGE_ROLES[range], metrics, isResult: range === 'test' }
+        : [];
+    }),
+  );
+</script>
+
+<section aria-label="Stored figures">
+  <div>
+    <p class="small">These figures are from the model's file, and have not been checked against the bars.</p>
+    <Terms accounting={model.accounting} />
+  </div>
+  <MetricsTable {columns} currency={model.accounting.currency} />
+</section>
+
+<style>
+  section {
+    border-top: 1px solid var(--line);
+  }
+  div {
+    padding: 8px 16px;
+  }
+</style>

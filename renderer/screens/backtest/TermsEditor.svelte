@@ -1,0 +1,100 @@
+<!-- @component The terms of the result. A change re-runs the ledger as it is typed; the model stays as it is. -->
+<script lang="ts">
+  import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
+  import { type Accounting, describeAccounting } from '../../../src/contract/results';
+  import type { SettingKey } from '../../../src/contract/settings';
+  import Flyout from '../../controls/Flyout.svelte';
+  import { entryOf, settingOf, valueOf } from '../train/draft.svelte';
+  import { shown } from './shown.svelte';
+
+  let { accounting }: { accounting: Accounting } = $props();
+  const id = $props.id();
+
+  const fields = $derived.by(() => {
+    const { fill, capital, quantity, costs } = accounting;
+    const { rate, slippage, ...rest } = costs;
+    const all = Object.entries({ rate, slippage, ...rest }).map(([cost, value]) => [`costs.${cost}`, value]);
+    return [...all, ...Object.entries({ capital, quantity, fill })] as [SettingKey, unknown][];
+  });
+  let entries = $state<Partial<Record<SettingKey, string>>>({});
+  const isValid = (key: SettingKey, entry: string): boolean =>
+    settingOf(key).schema.safeParse(valueOf(key, entry)).success;
+  const isChanged = $derived(Object.keys(shown.settings).length > 0);
+
+  function enter(key: SettingKey, entry: string): void {
+    entries[key] = entry;
+    if (isValid(key, entry)) shown.settings[key] = valueOf(key, entry);
+  }
+
+  function confirm(): void {
+    for (const cost of accounting.assumed) shown.settings[`costs.${cost}`] = accounting.costs[cost];
+  }
+</script>
+
+<Flyout label="Terms" look="terms-button small">
+  {#snippet trigger()}
+    <span>
+      <strong>{isChanged ? 'Changed terms' : 'Terms'}:</strong>
+      <span class={accounting.fill === 'close' || accounting.assumed.length > 0 ? 'doubtful' : 'muted'}>
+        {describeAccounting(accounting)}
+      </span>
+    </span>
+    <SlidersHorizontal size={14} />
+  {/snippet}
+  <div class="fields small">
+    {#each fields as [key, value] (key)}
+      {const setting = $derived(settingOf(key))}
+      {const entry = $derived(entries[key] ?? entryOf(value))}
+      <label for="{id}{key}" title={setting.help}>{setting.label}</label>
+      {#if setting.control === 'choice'}
+        <select id="{id}{key}" bind:value={() => entry, (choice) => enter(key, choice)}>
+          {#each setting.choices as choice (choice)}<option value={choice}>{choice}</option>{/each}
+        </select>
+      {:else}
+        <input
+          id="{id}{key}"
+          class="figure"
+          aria-invalid={!isValid(key, entry)}
+          placeholder={value === null ? 'By capital' : ''}
+          bind:value={() => entry, (text) => enter(key, text)}
+        />
+        {#if !isValid(key, entry)}<p class="loss" role="alert">Must be {setting.expects}.</p>{/if}
+      {/if}
+    {/each}
+    <p class="muted">Rates are shares: 0.001 is 0.1%. The decisions stay as they are; only their account is re-run.</p>
+    <p class="row">
+      {#if accounting.assumed.length > 0}<button class="button" onclick={confirm}>Confirm costs</button>{/if}
+      <button class="button push" disabled={!isChanged} onclick={() => ([shown.settings, entries] = [{}, {}])}>
+        Reset
+      </button>
+    </p>
+  </div>
+</Flyout>
+
+<style>
+  :global(.terms-button) {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    max-width: 420px;
+    padding: 3px 10px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    line-height: 1.3;
+  }
+  :global(.terms-button:hover) {
+    background: var(--hover);
+  }
+  .doubtful {
+    color: var(--warning);
+  }
+  .fields {
+    display: grid;
+    grid-template-columns: 96px 170px;
+    align-items: center;
+    gap: 6px 8px;
+  }
+  p {
+    grid-column: 1 / -1;
+  }
+</style>

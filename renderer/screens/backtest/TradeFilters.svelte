@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { countOf, formatSigned, toneOf } from '../../format';
+  import type { Session } from './session.svelte';
+
+  let { session }: { session: Session } = $props();
+  const { listing, summary } = $derived(session.trades);
+  const { ranges } = $derived(session.inspection);
+</script>
+
+{#if summary}
+  <span class="muted figure truncate" role="status">
+    {countOf(summary.total, 'trade')},
+    <span class={toneOf(summary.profit)}>{formatSigned('netProfit', summary.profit)}</span>
+  </span>
+{/if}
+{#if ranges.length > 1}
+  <select aria-label="Range" bind:value={() => listing.range ?? -1, (at) => (listing.range = at < 0 ? undefined : at)}>
+    <option value={-1}>Every range</option>
+    {#each ranges as { label }, index (label)}<option value={index}>{label}</option>{/each}
+  </select>
+{/if}
+<select aria-label="Side" bind:value={() => listing.side ?? 0, (side) => (listing.side = side || undefined)}>
+  <option value={0}>Both sides</option>
+  <option value={1}>Long</option>
+  <option value={-1}>Short</option>
+</select>
+<select aria-label="Outcome" bind:value={() => listing.outcome ?? '', (one) => (listing.outcome = one || undefined)}>
+  <option value="">Won or lost</option>
+  <option value="won">Won</option>
+  <option value="lost">Lost</option>
+</select>
+<input
+  type="number"
+  min="0"
+  aria-label="Fewest bars held"
+  placeholder="Fewest bars"
+  bind:value={() => listing.fewestBars, (bars) => (listing.fewestBars = bars && bars > 0 ? bars : undefined)}
+/>

@@ -1,0 +1,178 @@
+<!-- @component Every trade that passes the filters. Only the rows in sight are fetched and drawn. -->
+<script lang="ts">
+  import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
+  import { formatMetric } from '../../../src/contract/metrics';
+  import { type ShownTrade, TRADE_COLUMNS, type TradeColumn } from '../../../src/contract/trades';
+  import { formatClock } from '../../../src/contract/zoned-time';
+  import Empty from '../../controls/Empty.svelte';
+  import { formatCount, formatPrice, formatSigned, toneOf } from '../../format';
+  import type { Session } from './session.svelte';
+
+  const ROW_PIXELS = 22;
+  const STEPS: Record<string, number> = {
+    ...{ ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 },
+    ...{ PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity },
+  };
+
+  let { session }: { session: Session } = $props();
+  const id = $props.id();
+  const { trades, inspection, zone } = $derived(session);
+  const total = $derived(trades.summary?.total ?? 0);
+  const places = $derived(new Uint8Array(total) as unknown as number[]);
+
+  let list = $state<VirtualizerHandle>();
+  $effect(() => {
+    void $state.snapshot(trades.listing);
+    list?.scrollToIndex(trades.place ?? 0, { align: 'nearest' });
+  });
+
+  function sortBy(column: TradeColumn): void {
+    const { listing } = trades;
+    Object.assign(listing, { sortBy: column, descending: listing.sortBy === column && !listing.descending });
+  }
+
+  function step(event: KeyboardEvent): void {
+    if (!(event.key in STEPS)) return;
+    event.preventDefault();
+    void session.stepTrade(STEPS[event.key]);
+  }
+
+  function choose(trade: ShownTrade, place: number): void {
+    trades.place = place;
+    session.flyTo(trade);
+  }
+
+  const when = (time: number): string => formatClock(zone, time).slice(0, inspection.fixedZone ? 10 : 23);
+  const signed = (amount: number): string => formatSigned('netProfit', amount);
+</script>
+
+<div
+  class="grid figure"
+  role="grid"
+  tabindex="0"
+  aria-label="Trades"
+  aria-rowcount={total + 1}
+  aria-activedescendant={trades.place === null ? undefined : `${id}-${trades.place}`}
+  onkeydown={step}
+>
+  <div class="line head muted" role="row" aria-rowindex="1">
+    {#each Object.entries(TRADE_COLUMNS) as [column, { label, definition }] (column)}
+      {const order = $derived(
+        trades.listing.sortBy !== column ? null : trades.listing.descending ? 'descending' : 'ascending',
+      )}
+      <span role="columnheader" aria-sort={order}>
+        <button title={definition} onclick={() => sortBy(column as TradeColumn)}>
+          {label}{#if order}<span aria-hidden="true">{order === 'ascending' ? ' ↑' : ' ↓'}</span>{/if}
+        </button>
+      </span>
+    {/each}
+    <span role="columnheader">Range</span>
+  </div>
+  {#if total > 0}
+    <div class="rows" role="rowgroup" tabindex="-1">
+      <Virtualizer
+        bind:this={list}
+        data={places}
+        itemSize={ROW_PIXELS}
+        keepMounted={trades.place !== null && trades.place < total ? [trades.place] : []}
+      >
+        {#snippet children(_, place)}
+          {const trade = $derived(trades.at(place))}
+          <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
+          <div
+            class="line"
+            role="row"
+            id="{id}-{place}"
+            aria-rowindex={place + 2}
+            aria-selected={place === trades.place}
+            onclick={() => trade && choose(trade, place)}
+          >
+            {#if trade}
+              <span role="gridcell" class="muted">{formatCount(trade.number)}</span>
+              <span role="gridcell" class={trade.side > 0 ? 'long' : 'short'}>{trade.side > 0 ? 'Long' : 'Short'}</span>
+              <span role="gridcell">{when(trade.entryTime)}</span>
+              <span role="gridcell">{formatPrice(trade.entryPrice)}</span>
+              <span role="gridcell">{trade.open ? 'Still open' : when(trade.exitTime)}</span>
+              <span role="gridcell">{formatPrice(trade.exitPrice)}</span>
+              <span role="gridcell">{formatCount(trade.bars)}</span>
+              <span role="gridcell" class="muted">{formatMetric('fees', trade.fees)}</span>
+              <span role="gridcell" class={toneOf(trade.profit)}>{signed(trade.profit)}</span>
+              <span role="gridcell" class="muted">{signed(trade.worst)}</span>
+              <span role="gridcell" class="muted">{signed(trade.best)}</span>
+              <span role="gridcell" class="muted">{inspection.ranges[trade.range].label}</span>
+            {:else}
+              <span role="gridcell" class="muted">…</span>
+            {/if}
+          </div>
+        {/snippet}
+      </Virtualizer>
+    </div>
+  {/if}
+</div>
+{#if trades.error}
+  <Empty title="Could not list the trades" detail={trades.error} />
+{:else if trades.summary?.total === 0}
+  <Empty
+    title="No trades"
+    detail={inspection.latestTrades ? 'None passes these filters. Try another range.' : 'No position was ever taken.'}
+  />
+{/if}
+
+<style>
+  .grid {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+    font-size: 12px;
+  }
+  .grid:has(.rows) {
+    flex: 1;
+  }
+  .rows {
+    flex: 1;
+    overflow: hidden scroll;
+    outline: none;
+  }
+  .line {
+    display: grid;
+    grid-template-columns: 56px 48px repeat(2, minmax(110px, 1.6fr) 1fr) 0.8fr 0.8fr repeat(3, 1fr) 90px;
+    align-items: center;
+    gap: 10px;
+    height: 22px;
+    padding: 0 12px;
+    text-align: right;
+  }
+  .line > * {
+    min-width: 0;
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
+  .line > :nth-child(2) {
+    text-align: left;
+  }
+  .head {
+    flex: none;
+    height: 24px;
+    overflow: hidden;
+    border-bottom: 1px solid var(--line);
+    font-weight: 500;
+    scrollbar-gutter: stable;
+  }
+  .head :is([aria-sort], button:hover) {
+    color: var(--text);
+  }
+  .rows .line:hover {
+    background: var(--raised);
+    cursor: pointer;
+  }
+  .rows .line[aria-selected='true'] {
+    background: var(--hover);
+    box-shadow: inset 2px 0 var(--accent);
+  }
+  .long {
+    color: var(--long);
+  }
+  .short {
+    color: color-mix(in srgb, var(--short) 85%, var(--text));
+  }
+</style>

@@ -1,0 +1,187 @@
+<!-- @component Why the position at one bar's close was chosen, and the trade that came of it. -->
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import X from '@lucide/svelte/icons/x';
+  import { untrack } from 'svelte';
+  import type { BarExplanation } from '../../../src/contract/inspection';
+  import { formatBrief, formatMoment } from '../../chart/legends';
+  import type { Selection } from '../../chart/overlay';
+  import Hint from '../../controls/Hint.svelte';
+  import Loaded from '../../controls/Loaded.svelte';
+  import { countOf, formatCount, formatPrice, formatSigned, toneOf } from '../../format';
+  import { query } from '../../state/calls';
+  import { Remote } from '../../state/remote.svelte';
+  import Influences from './Influences.svelte';
+  import type { Session } from './session.svelte';
+
+  let { session, selection }: { session: Session; selection: Selection } = $props();
+  const { bar, trade } = $derived(selection);
+  const { rows, fixedZone, explainable } = $derived(session.inspection);
+
+  const explanation = new Remote<BarExplanation>();
+  const load = (): void => void explanation.load(() => query('explainBar', { ...session.followUp, bar }));
+  $effect(() => {
+    void [bar, session.followUp];
+    untrack(load);
+  });
+
+  const sideOf = (position: number): string => (position === 0 ? 'flat' : position > 0 ? 'long' : 'short');
+  const sized = (position: number): string =>
+    Number.isInteger(position)
+      ? sideOf(position)
+      : `${Number((100 * Math.abs(position)).toPrecision(2))}% ${sideOf(position)}`;
+</script>
+
+<aside class="small" aria-label="Why">
+  <header class="row">
+    <h2>Why</h2>
+    <button
+      class="button quiet push"
+      aria-label="Bar before"
+      disabled={bar <= rows.start}
+      onclick={() => session.showBar(bar - 1, trade)}
+    >
+      <ChevronLeft size={14} />
+    </button>
+    <button
+      class="button quiet"
+      aria-label="Bar after"
+      disabled={bar >= rows.end - 1}
+      onclick={() => session.showBar(bar + 1, trade)}
+    >
+      <ChevronRight size={14} />
+    </button>
+    <button class="button quiet" aria-label="Close" onclick={() => (session.selection = null)}><X size={14} /></button>
+  </header>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div class="stack body" role="group" aria-label="Decision" tabindex="0">
+    {#if trade}
+      <section aria-label="Trade">
+        <p class="row">
+          <strong>Trade {formatCount(trade.number)}: {sideOf(trade.side)}, {countOf(trade.bars, 'bar')}</strong>
+          <strong class={['push figure', toneOf(trade.profit)]}>{formatSigned('netProfit', trade.profit)}</strong>
+        </p>
+        <p class="row ends">
+          {#each [['Entry', trade.decisionBar, trade.entryPrice], [trade.open ? 'Open' : 'Exit', trade.exitDecisionBar, trade.exitPrice]] as const as [label, decided, price] (label)}
+            <button
+              class="button figure"
+              aria-pressed={bar === decided}
+              disabled={decided === null}
+              onclick={() => session.showBar(decided ?? bar, trade)}
+            >
+              {label}
+              {formatPrice(price)}
+            </button>
+          {/each}
+        </p>
+      </section>
+    {/if}
+    <Loaded remote={explanation} what="the decision" retry={load}>
+      {#snippet children({ position, held, probabilities, value, inputs, method, time })}
+        <div>
+          <p class="row">
+            <strong class="choice">
+              {position === held ? `Stay ${sized(held)}` : `From ${sized(held)} to ${sized(position)}`}
+            </strong>
+            {#if value !== null}
+              <span class="push figure">
+                <Hint
+                  text="The reward that the critic expects from here on, in deviations of a bar's move. It is not money."
+                >
+                  <span class="muted">Value</span>
+                </Hint>
+                {formatBrief(value)}
+              </span>
+            {/if}
+          </p>
+          <p class="muted">At the close of the {formatMoment(time, session.zone, fixedZone !== null)} bar</p>
+        </div>
+        {#if probabilities}
+          <dl aria-label="Probabilities">
+            {#each ['long', 'flat', 'short'] as const as side (side)}
+              <dt class="muted">{side}</dt>
+              <dd class="row figure">
+                <span class="track"><i class={side} style:width="{100 * probabilities[side]}%"></i></span>
+                <span class="share">{(100 * probabilities[side]).toFixed(1)}%</span>
+              </dd>
+            {/each}
+          </dl>
+        {/if}
+        {#if explainable}
+          <Influences {inputs} {method} />
+        {:else}
+          <p class="muted">This position is from your file, so there are no inputs to show.</p>
+        {/if}
+      {/snippet}
+    </Loaded>
+  </div>
+</aside>
+
+<style>
+  aside {
+    display: flex;
+    flex: 0 0 clamp(300px, 20vw, 360px);
+    flex-direction: column;
+    min-width: 0;
+    border-left: 1px solid var(--line);
+  }
+  header {
+    gap: 2px;
+    padding: 3px 8px 3px 12px;
+    border-bottom: 1px solid var(--line);
+  }
+  .button {
+    height: 24px;
+  }
+  .body {
+    gap: 8px;
+    padding: 8px 12px;
+    overflow: hidden auto;
+  }
+  section {
+    padding-bottom: 8px;
+    border-bottom: 1px solid var(--line);
+  }
+  .ends {
+    gap: 6px;
+    margin-top: 4px;
+  }
+  .ends button {
+    flex: 1;
+  }
+  .ends [aria-pressed='true'] {
+    border-color: var(--accent);
+  }
+  .choice {
+    font-size: 13px;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: 42px 1fr;
+  }
+  dt {
+    text-transform: capitalize;
+  }
+  .track {
+    display: flex;
+    flex: 1;
+    height: 6px;
+    overflow: hidden;
+    border-radius: 3px;
+    background: var(--hover);
+  }
+  i {
+    background: var(--muted);
+  }
+  .long {
+    background: var(--long);
+  }
+  .short {
+    background: var(--short);
+  }
+  .share {
+    width: 44px;
+    text-align: right;
+  }
+</style>

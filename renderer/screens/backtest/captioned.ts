@@ -1,0 +1,25 @@
+import type { Inspection } from '../../../src/contract/inspection';
+import { describeAccounting } from '../../../src/contract/results';
+import { currentPalette } from '../../chart/look';
+
+const CAPTION_PIXELS = 46;
+
+/** A picture travels alone, so it says what it shows and on what terms. Returns a PNG in base 64. */
+export function captioned(chart: HTMLCanvasElement, { title, dataset, accounting }: Inspection): string {
+  const palette = currentPalette();
+  const canvas = document.createElement('canvas');
+  [canvas.width, canvas.height] = [chart.width, chart.height + Math.round(CAPTION_PIXELS * devicePixelRatio)];
+  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  context.fillStyle = palette.surface;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(chart, 0, canvas.height - chart.height);
+
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = `600 13px ${palette.font}`;
+  context.fillStyle = palette.text;
+  context.fillText(`${title} on ${dataset.name}${dataset.simulated ? ' (simulated)' : ''}`, 16, 21);
+  context.font = `11px ${palette.font}`;
+  context.fillStyle = palette.muted;
+  context.fillText(`Terms: ${describeAccounting(accounting)}.`, 16, 38);
+  return canvas.toDataURL('image/png').split(',')[1];
+}

@@ -1,0 +1,83 @@
+import type { Inspection } from '../../../src/contract/inspection';
+import type { BacktestRequest, FollowUp } from '../../../src/contract/subject';
+import type { ShownTrade } from '../../../src/contract/trades';
+import type { Judgement } from '../../../src/contract/verdict';
+import type { Selection } from '../../chart/overlay';
+import { Viewport } from '../../chart/viewport.svelte';
+import { query } from '../../state/calls';
+import { preferences } from '../../state/preferences.svelte';
+import { Remote } from '../../state/remote.svelte';
+import { TradeBrowser } from './trade-browser.svelte';
+
+/** The bars shown on each side of a trade, at the least. */
+const BARS_AROUND_TRADE = 30;
+
+/** An answer, with the request that it was for. */
+export interface Opened {
+  request: BacktestRequest;
+  inspection: Inspection;
+}
+
+/** One subject while it is on the screen. Its view and selection outlast a change of terms. */
+export class Session {
+  readonly inspection: Inspection;
+  readonly zone: string;
+  readonly followUp: FollowUp;
+  /** The index of the range that is the result, or else of the last. */
+  readonly resultIndex: number;
+  readonly viewport: Viewport;
+  readonly trades = new TradeBrowser(() => this.followUp);
+  /** The subject's, and then each compared model's. */
+  readonly verdicts = new Remote<(Judgement | null)[]>();
+  selection = $state.raw<Selection | null>(null);
+
+  constructor(opened: () => Opened) {
+    this.inspection = $derived(opened().inspection);
+    this.zone = $derived(this.inspection.fixedZone ?? preferences.zone);
+    this.followUp = $derived({ ...opened().request, version: this.inspection.version, zone: this.zone });
+
+    const { ranges, rows } = opened().inspection;
+    const result = ranges.findIndex(({ outOfSample }) => outOfSample);
+    this.resultIndex = result < 0 ? ranges.length - 1 : result;
+    this.trades.listing.range = this.resultIndex;
+    this.viewport = new Viewport(rows, ranges[this.resultIndex], (view, maxCandles, timeframe) =>
+      query('chartWindow', { ...this.followUp, view, maxCandles, timeframe }),
+    );
+  }
+
+  /** The engine answers one thing at a time, so the chart goes first. An old verdict never stands by new figures. */
+  async judge(): Promise<void> {
+    const { followUp } = this;
+    this.verdicts.value = null;
+    await this.verdicts.load(async () => {
+      await this.viewport.settled();
+      return followUp.version === this.followUp.version ? query('judgeBacktest', followUp) : [];
+    });
+  }
+
+  flyTo(trade: ShownTrade): void {
+    const margin = Math.max(BARS_AROUND_TRADE, (trade.exitBar - trade.entryBar) / 2);
+    this.selection = { bar: trade.decisionBar, trade };
+    this.viewport.flyTo({ start: trade.entryBar - margin, end: trade.exitBar + 1 + margin });
+  }
+
+  /** Selects a bar, and brings it into view if it is not. */
+  showBar(bar: number, trade: ShownTrade | null = null): void {
+    const { start, end } = this.viewport.view;
+    this.selection = { bar, trade };
+    if (bar < start || bar >= end) this.viewport.show({ start: bar - (end - start) / 2, end: bar + (end - start) / 2 });
+  }
+
+  async stepTrade(by: number): Promise<void> {
+    const trade = await this.trades.step(by);
+    if (trade) this.flyTo(trade);
+  }
+
+  /** On a row or a date and time, in candles of a comfortable width. Returns the row. */
+  async centre(at: number | string, timeframe: string): Promise<number> {
+    const candles = Math.ceil(this.viewport.maxCandles / 2);
+    const { row, view } = await query('locate', { ...this.followUp, at, timeframe, candles });
+    this.viewport.show(view);
+    return row;
+  }
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { UserError } from './errors';
+import { destinationPath, filePath, force, itemName, operation } from './operation';
+import { givenSettings } from './settings';
+import { type BacktestRequest, type FollowUp, MOST_COMPARED } from './subject';
+
+export const BACKTEST_EXPORTS = {
+  report: { label: 'Report', extension: 'html', summary: 'One page that needs nothing else to open.' },
+  trades: { label: 'Trades', extension: 'csv', summary: 'A row a trade, in every range.' },
+  equity: { label: 'Equity', extension: 'csv', summary: 'A row a bar, with buy and hold and drawdown.' },
+  signals: { label: 'Signals', extension: 'csv', summary: 'The position wanted at each close.' },
+} as const;
+export type BacktestExport = keyof typeof BACKTEST_EXPORTS;
+const kinds = Object.keys(BACKTEST_EXPORTS) as BacktestExport[];
+
+/** A backtest's request, flat, as a command line gives it. */
+const flags = z.object({
+  model: itemName.optional().describe('the model to run'),
+  positions: filePath.optional().describe('a CSV of time,position, as "signals" prints'),
+  study: itemName.optional().describe('the study whose walk-forward record is wanted'),
+  dataset: itemName.optional().describe('the bars to trade (default: those that the model trained on)'),
+  zone: z.string().optional().describe('the zone of times in the positions that name none (default: UTC)'),
+  clock: z.string().default('UTC').describe("the zone of the report's months and hours"),
+  compare: z.array(itemName).max(MOST_COMPARED).default([]).describe('a model to lay over it; repeat it for more'),
+  settings: givenSettings,
+});
+type Flags = z.infer<typeof flags>;
+
+export function flagsOf({ subject, settings, compared, zone }: FollowUp): Flags {
+  const named = subject.kind === 'positions' ? { ...subject, positions: subject.file } : subject;
+  return flags.parse({ ...named, settings, compare: compared, clock: zone });
+}
+
+export function requestOf({ model, positions, study, dataset, zone, compare, settings }: Flags): BacktestRequest {
+  if ([model, positions, study].filter(Boolean).length !== 1) {
+    throw new UserError('Give one of --model, --positions and --study.');
+  }
+  const rest = { settings, compared: compare };
+  if (model) return { subject: { kind: 'model', model, dataset }, ...rest };
+  if (study && !dataset) return { subject: { kind: 'study', study }, ...rest };
+  if (positions && dataset) return { subject: { kind: 'positions', file: positions, dataset, zone }, ...rest };
+  throw new UserError(
+    study ? 'A study has its own bars; leave out --dataset.' : 'Positions need a --dataset to trade.',
+  );
+}
+
+const written = z.object({ file: z.string() });
+
+export const backtestExportOperations = {
+  exportBacktest: operation({
+    summary: "Write a backtest's report as HTML, or its trades, equity or signals as CSV",
+    kind: 'job',
+    command: 'export <what> <file>',
+    input: flags.extend({ what: z.enum(kinds, `it is one of ${kinds.join(', ')}`), file: destinationPath, force }),
+    output: written,
+  }),
+
+  saveChart: operation({
+    summary: "Write the window's picture of a chart",
+    kind: 'query',
+    input: z.object({ file: destinationPath, png: z.string().startsWith('iVBORw0KGgo') }),
+    output: written,
+  }),
+};

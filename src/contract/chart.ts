@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { shownTrade } from './trades';
+
+/** Rows `start` up to but not including `end`. */
+export const rows = z.object({ start: z.int().min(0), end: z.int().min(1) });
+
+/** Equity at a candle's last close, and the extremes of all its closes. */
+const equity = z.object({ close: z.number(), low: z.number(), high: z.number() });
+
+/** One bar, or several of one range merged. */
+const candle = rows.extend({
+  /** Of its first bar. */
+  time: z.number(),
+  open: z.number(),
+  high: z.number(),
+  low: z.number(),
+  close: z.number(),
+  volume: z.number().nullable(),
+  /** The shares of its bars through which a long position was held, and a short one. */
+  long: z.number(),
+  short: z.number(),
+  /** The mean over its bars of the position wanted, and of what an A3C agent's network gave. */
+  target: z.number(),
+  outputs: z.object({ short: z.number(), flat: z.number(), long: z.number(), value: z.number() }).nullable(),
+  equity,
+  buyAndHold: equity,
+  /** Of each model laid over it. */
+  compared: z.array(equity),
+  /** The deepest at any of its closes, as a positive fraction. */
+  drawdown: z.number(),
+});
+export type Candle = z.infer<typeof candle>;
+
+/** How many trades of each side were entered in some rows, and the prices that those rows reached. */
+const mergedMark = rows.extend({ longs: z.int(), shorts: z.int(), high: z.number(), low: z.number() });
+export type MergedMark = z.infer<typeof mergedMark>;
+
+export const chartWindow = z.object({
+  /** A candle's length: "5m", "1d", "tick". */
+  timeframe: z.string(),
+  /** The rows asked for, and about as many candles again on each side. */
+  candles: z.array(candle),
+  /** Each trade is in one of these two: by itself where there is room to draw it, and otherwise merged. */
+  trades: z.array(shownTrade),
+  mergedMarks: z.array(mergedMark),
+});
+export type ChartWindow = z.infer<typeof chartWindow>;

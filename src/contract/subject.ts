@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { filePath, itemName } from './operation';
+import { givenSettings } from './settings';
+
+/** What the Backtest screen shows. */
+export const subject = z.discriminatedUnion('kind', [
+  /** With no dataset named, it is the very bars that the model trained on. */
+  z.object({ kind: z.literal('model'), model: itemName, dataset: itemName.optional() }),
+  /** `zone` is for times in the file that name none. */
+  z.object({ kind: z.literal('positions'), file: filePath, dataset: itemName, zone: z.string().optional() }),
+  /** Its walk-forward record. */
+  z.object({ kind: z.literal('study'), study: itemName }),
+]);
+export type Subject = z.infer<typeof subject>;
+
+export const MOST_COMPARED = 4;
+
+/** A subject, the terms that differ from its own, and the models laid over it. */
+export const backtestRequest = z.object({
+  subject,
+  settings: givenSettings,
+  compared: z.array(itemName).max(MOST_COMPARED).default([]),
+});
+export type BacktestRequest = z.infer<typeof backtestRequest>;
+
+/** A question about a backtest that `inspect` has answered for. `zone` is the clock that it is read on. */
+export const followUp = backtestRequest.extend({ version: z.string(), zone: z.string().default('UTC') });
+export type FollowUp = z.infer<typeof followUp>;

@@ -1,0 +1,90 @@
+// The frame of a report, and the parts that every report has. A page runs no script and loads nothing.
+import { version } from '../../../package.json';
+import { formatMetric, type MetricName, METRICS, type Metrics } from '../../contract/metrics';
+import { type Judgement, VERDICTS } from '../../contract/verdict';
+import { type Content, type Html, html } from './html';
+
+// prettier-ignore
+const STYLE = html`<style>
+:root { color-scheme: light dark;
+  --surface: light-dark(#fff, #14171d); --text: light-dark(#171a21, #e4e7ee); --muted: light-dark(#5d6473, #949cad);
+  --line: light-dark(#e3e5ea, #2a303b); --accent: light-dark(#3d56d6, #8ea2ff); --gain: light-dark(#087a67, #3ccbaa);
+  --loss: light-dark(#c9303f, #ff7b86); --warning: light-dark(#8f5b00, #e8b454); }
+body { max-width: 920px; margin: 40px auto; padding: 0 24px; background: var(--surface); color: var(--text);
+  font: 14px/1.5 Inter, system-ui, sans-serif; overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 24px; }
+h2 { margin: 32px 0 8px; font-size: 16px; }
+p { margin: 6px 0; }
+section { break-inside: avoid; }
+table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
+th, td { padding: 4px 0 4px 8px; border-bottom: 1px solid var(--line); font-weight: 400; text-align: right; overflow-wrap: normal; }
+tr > :first-child { padding-left: 0; }
+tr > :first-child, .words :is(th, td) { text-align: left; }
+thead th, footer, .muted { color: var(--muted); }
+footer { margin-top: 40px; font-size: 12px; }
+.notice { padding: 8px 12px; border: 1px solid var(--warning); border-radius: 6px; }
+.gain, .edge { color: var(--gain); } .loss, .no-edge { color: var(--loss); } .unproven { color: var(--warning); }
+figure { margin: 8px 0; }
+figcaption { display: flex; flex-wrap: wrap; gap: 0 16px; font-size: 12px; }
+figure > svg { display: block; width: 100%; }
+svg text { fill: var(--muted); font-size: 11px; }
+</style>`;
+
+export const page = (title: string, body: Content): string =>
+  html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <title>${title}</title>
+        ${STYLE}
+      </head>
+      <body>
+        <h1>${title}</h1>
+        ${body}
+        <footer>Made by Holdout ${version}. A backtest is a simulation, and no promise of what is to come.</footer>
+      </body>
+    </html>`.text;
+
+export const section = (title: string, ...body: Content[]): Html =>
+  html`<section>
+    <h2>${title}</h2>
+    ${body}
+  </section>`;
+
+export const notices = (texts: string[]): Content => texts.map((text) => html`<p class="notice">${text}</p>`);
+
+export const aside = (text: string): Html => html`<p class="muted">${text}</p>`;
+
+/** Each row's first cell names it. Figures are set to the right, and words to the left. */
+// prettier-ignore
+export const table = (headings: Content[], rows: Content[][], holds: 'figures' | 'words' = 'figures'): Html =>
+  html`<table class="${holds}"><thead><tr>${headings.map((heading) => html`<th>${heading}</th>`)}</tr></thead><tbody>
+${rows.map(([name, ...cells]) => html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}
+</tbody></table>`;
+
+/** Every metric, with its definition on hover, for each of some accounts. */
+export function metricsTable(columns: [heading: Content, metrics: Metrics][]): Html {
+  const rows = (Object.keys(METRICS) as MetricName[]).map((name) => [
+    html`<span title="${METRICS[name].definition}">${METRICS[name].label}</span>`,
+    ...columns.map(([, { [name]: value, undefinedBecause }]) =>
+      value === null ? html`<span title="${undefinedBecause[name]}">n/a</span>` : formatMetric(name, value),
+    ),
+  ]);
+  return table(['Metric', ...columns.map(([heading]) => heading)], rows);
+}
+
+export function verdictSection({ verdict, summary, tests }: Pick<Judgement, 'verdict' | 'summary' | 'tests'>): Html {
+  const rows = tests.map(({ label, needs, figure, passed }) => [
+    label,
+    needs,
+    figure,
+    passed ? html`<span class="gain">Passed</span>` : html`<span class="loss">Failed</span>`,
+  ]);
+  return html`<section>
+    <h2>Verdict: <span class="${verdict}">${VERDICTS[verdict]}</span></h2>
+    <p>${summary}</p>
+    ${table(['Test', 'An edge needs', 'Found', 'Outcome'], rows, 'words')}
+  </section>`;
+}

@@ -1,0 +1,83 @@
+// One ledger's profit, cut by side, month, hour and trade. Each cut sums to the whole.
+import type { Breakdown } from '../contract/inspection';
+import type { Accounting } from '../contract/results';
+import { HOUR } from '../contract/time';
+import type { Market } from '../market/bars';
+import { wallClock } from '../market/clock';
+import { type Ledger, runLedger, type Trade } from './ledger';
+import { metricsOf } from './metrics';
+
+const BINS = 40;
+/** The share of trades at each end that may not stretch the bins. */
+const OUTLIERS = 0.005;
+
+/** One side's trades as an account of their own. They end where the whole account was ruined. */
+function sideLedger(market: Market, terms: Accounting, positions: ArrayLike<number>, whole: Ledger, side: 1 | -1) {
+  const rows = { start: whole.rows.start, end: whole.ruinedAt === null ? whole.rows.end : whole.ruinedAt + 1 };
+  const kept = new Float64Array(rows.end);
+  for (let bar = rows.start; bar < rows.end; bar++) if (side * positions[bar] > 0) kept[bar] = positions[bar];
+  return runLedger(market, terms, kept, rows);
+}
+
+/** A change in equity belongs to the bar at whose close it shows, and the bar to the hour and month of its open. */
+function byTheClock({ bars: { time } }: Market, capital: number, { rows, equity }: Ledger, zone: string) {
+  const clock = wallClock(zone);
+  const hours = new Array<number>(24).fill(0);
+  const years = new Map<number, Breakdown['years'][number]>();
+  for (let first = 0, next = 0; first < equity.length; first = next) {
+    const hour = Math.floor(clock(time[rows.start + first]) / HOUR);
+    while (next < equity.length && Math.floor(clock(time[rows.start + next]) / HOUR) === hour) next++;
+    const profit = equity[next - 1] - (first === 0 ? capital : equity[first - 1]);
+    const date = new Date((hour * HOUR) / 1000);
+    const [year, month] = [date.getUTCFullYear(), date.getUTCMonth()];
+    const row = years.get(year) ?? { year, months: new Array(12).fill(null), total: 0 };
+    years.set(year, row);
+    row.months[month] = (row.months[month] ?? 0) + profit / capital;
+    row.total += profit / capital;
+    hours[date.getUTCHours()] += profit;
+  }
+  return { hours, years: [...years.values()] };
+}
+
+/** The least of 1, 2 and 5 times a power of ten that is at least this. */
+export function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((step) => step * power >= least) ?? 10);
+}
+
+/** A bin holds its upper edge, so that a trade which made nothing is not counted among the winners. */
+export function spreadOf(trades: Pick<Trade, 'profit'>[]): Breakdown['spread'] {
+  if (trades.length === 0) return [];
+  const profits = Float64Array.from(trades, ({ profit }) => profit).sort();
+  const trimmed = Math.floor(OUTLIERS * profits.length);
+  const [low, high] = [Math.min(0, profits[trimmed]), Math.max(0, profits[profits.length - 1 - trimmed])];
+  const width = roundStep((high - low || 1) / BINS);
+  // However rare they are, losers keep a bin below zero and winners one above.
+  const first = Math.min(Math.ceil(low / width) - 1, -1);
+  const last = Math.max(Math.ceil(high / width) - 1, 0);
+  const bins = Array.from({ length: last - first + 1 }, (_, i) => ({
+    from: (first + i) * width,
+    to: (first + i + 1) * width,
+    trades: 0,
+  }));
+  for (const profit of profits) bins[Math.min(last, Math.max(first, Math.ceil(profit / width) - 1)) - first].trades++;
+  return bins;
+}
+
+export function breakDown(
+  market: Market,
+  terms: Accounting,
+  positions: ArrayLike<number>,
+  ledger: Ledger,
+  zone: string,
+): Breakdown {
+  const figuresOf = (side: 1 | -1) => metricsOf(market, terms, sideLedger(market, terms, positions, ledger, side));
+  const { years, hours } = byTheClock(market, terms.capital, ledger, zone);
+  return {
+    long: figuresOf(1),
+    short: figuresOf(-1),
+    years,
+    spread: spreadOf(ledger.trades),
+    hours: (market.interval ?? 0) <= HOUR ? hours : null,
+  };
+}
