@@ -18,7 +18,7 @@
   const id = $props.id();
   const { trades, inspection, zone } = $derived(session);
   const total = $derived(trades.summary?.total ?? 0);
-  const places = $derived(new Uint8Array(total) as unknown as number[]);
+  const places = $derived(Array.from({ length: total }, (_, place) => place));
 
   let list = $state<VirtualizerHandle>();
   $effect(() => {
@@ -76,7 +76,7 @@
         itemSize={ROW_PIXELS}
         keepMounted={trades.place !== null && trades.place < total ? [trades.place] : []}
       >
-        {#snippet children(_, place)}
+        {#snippet children(place)}
           {const trade = $derived(trades.at(place))}
           <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
           <div
