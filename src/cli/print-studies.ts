@@ -91,5 +91,6 @@ export const studyPrinters: Printers = {
         : 'No studies yet. Try "holdout study".';
     return paragraphs(listing, unreadableLines(unreadable));
   },
+  exportStudy: ({ file }) => `Wrote ${file}.`,
   deleteStudy: ({ deleted }) => `Deleted "${deleted}".`,
 };

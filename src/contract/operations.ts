@@ -7,6 +7,7 @@ import { inspectionOperations } from './inspection';
 import { modelOperations } from './models';
 import { paperOperations } from './paper';
 import { studyOperations } from './studies';
+import { studyExportOperations } from './study-export';
 import { trainingOperations } from './training';
 
 export const operations = {
@@ -19,6 +20,7 @@ export const operations = {
   ...exportOperations,
   ...paperOperations,
   ...studyOperations,
+  ...studyExportOperations,
 };
 
 export type OperationName = keyof typeof operations;

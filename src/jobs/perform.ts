@@ -10,6 +10,7 @@ import { modelOperations } from '../contract/models';
 import { type Input, type OperationName, operations, type Output } from '../contract/operations';
 import { paperOperations } from '../contract/paper';
 import { studyOperations } from '../contract/studies';
+import { studyExportOperations } from '../contract/study-export';
 import { trainingOperations } from '../contract/training';
 import type { Context, Handler, Handlers } from './handler';
 
@@ -31,6 +32,7 @@ const GROUPS = [
   group(exportOperations, () => import('./exports')),
   group(paperOperations, () => import('./paper')),
   group(studyOperations, () => import('./study/handlers')),
+  group(studyExportOperations, () => import('./report/study')),
 ];
 
 export function checkInput<Name extends OperationName>(name: Name, request: unknown): Input<Name> {

@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import type { Drawing } from '../../contract/drawing';
+import { UserError } from '../../contract/errors';
+import { describeAccounting } from '../../contract/results';
+import type { Study } from '../../contract/studies';
+import type { studyExportOperations } from '../../contract/study-export';
+import { type Cell, describeDesign, type Panel, panelsOf } from '../../contract/study-report/report';
+import { datesOf } from '../../contract/study-report/words';
+import { writeAtomically } from '../../workspace/files';
+import type { Handlers } from '../handler';
+import { showStudy } from '../study/handlers';
+import { type Content, type Html, html } from './html';
+import { aside, notices, page, section, table, verdictSection } from './page';
+
+const WIDTH = 920;
+
+// prettier-ignore
+const STYLE = html`<style>
+:root { --line-strong: light-dark(#c9cdd6, #3a414f); }
+td small, th small { display: block; color: var(--muted); }
+td span { white-space: nowrap; }
+</style>`;
+
+// prettier-ignore
+function figure({ label, width, height, shapes }: Drawing): Html {
+  const drawn = shapes.map(({ tag, attributes: { fill, ...attributes }, text, title }) => {
+    const written = Object.entries(attributes).map(([name, value]) => html` ${name}="${value}"`);
+    // The page's own rule for chart text would override a plain attribute.
+    return html`<${tag}${written}${fill && html` style="fill:${fill}"`}>${title && html`<title>${title}</title>`}${text}</${tag}>`;
+  });
+  return html`<figure><svg viewBox="0 0 ${width} ${height}" role="img" aria-label="${label}">${drawn}</svg></figure>`;
+}
+
+// prettier-ignore
+const cell = ({ text, help, tone }: Cell): Html =>
+  html`<span${tone && html` class="${tone}"`}${help && html` title="${help}"`}>${text}</span>`;
+
+/** Paper cannot be pointed at, so what explains a row is printed under its name. */
+const rowName = ({ text, help }: Cell): Content => [text, help && html`<small>${help}</small>`];
+
+const panel = ({ title, help, chart, table: figures, note }: Panel): Html =>
+  section(
+    title,
+    aside(help),
+    chart && figure(chart(WIDTH)),
+    figures &&
+      table(
+        figures.headings.map(cell),
+        figures.rows.map(([name, ...cells]) => [rowName(name), ...cells.map(cell)]),
+      ),
+    note && aside(note),
+  );
+
+export function studyReport(study: Study): string {
+  const { name, dataset, accounting, runs, verdict, summary, tests, evidence, model } = study;
+  return page(`The study ${name}, of ${dataset.name}`, [
+    STYLE,
+    aside(`${describeDesign(study)}.${evidence ? ` Tested from ${datesOf(evidence.range)}, in UTC.` : ''}`),
+    aside(`Terms: ${describeAccounting(accounting)}.`),
+    notices([
+      ...(dataset.simulated ? ['These bars are simulated.'] : []),
+      ...(study.finished ? [] : [`Only ${runs.done} of ${runs.total} runs are done, so there is no verdict.`]),
+      ...study.warnings,
+    ]),
+    verdict && summary && tests && verdictSection({ verdict, summary, tests }),
+    panelsOf(study).map(panel),
+    model && aside(`The last fold's vote was saved as the model ${model}.`),
+  ]);
+}
+
+export const handlers: Handlers<typeof studyExportOperations> = {
+  async exportStudy({ name, file, force }, { workspace }) {
+    const report = studyReport(await showStudy(workspace, name));
+    if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
+    await writeAtomically(file, report);
+    return { file };
+  },
+};
