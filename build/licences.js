@@ -5,7 +5,7 @@ import { readJson, root } from './setup/shell.js';
 
 /** Vite lists each bundle's packages in a file of this name. */
 export const BUNDLED_LIST = 'licences.json';
-export const BUNDLES = ['engine', 'electron', 'preload', 'renderer'];
+const BUNDLES = ['engine', 'electron', 'preload', 'renderer'];
 
 /** The kernels are compiled with its standard library. */
 const COMPILED_IN = ['node_modules/assemblyscript'];
@@ -38,24 +38,21 @@ function section({ name, version, identifier, text }) {
   return `${title}\n${'-'.repeat(title.length)}\n${text || standard}`;
 }
 
-export function writeLicences() {
-  const present = (/** @type {string} */ path) => existsSync(join(root, path));
+const present = (/** @type {string} */ path) => existsSync(join(root, path));
+
+/** @param {string[]} shipped the folders of the packages that are loaded from node_modules */
+export function licenceText(shipped) {
   const bundled = BUNDLES.map((bundle) => join('dist', bundle, BUNDLED_LIST))
     .filter(present)
     .flatMap((list) => readJson(list));
-  const shipped = Object.entries(readJson('package-lock.json').packages)
+  const licences = [...bundled, ...[...shipped, ...COMPILED_IN].map(licenceOf)];
+  const sections = [...new Set(licences.map(section))].sort();
+  return `${[section(licenceOf('.')), NOTICES, ...sections].join('\n\n\n')}\n`;
+}
+
+export function writeLicences() {
+  const installed = Object.entries(readJson('package-lock.json').packages)
     .filter(([folder, { dev }]) => folder && !dev && present(join(folder, 'package.json')))
     .map(([folder]) => folder);
-  const sections = new Map(
-    [...bundled, ...[...shipped, ...COMPILED_IN].map(licenceOf)].map((licence) => [
-      `${licence.name} ${licence.version}`,
-      section(licence),
-    ]),
-  );
-  const own = readFileSync(join(root, 'LICENSE'), 'utf8').trim();
-  const sorted = [...sections.keys()].sort().map((key) => sections.get(key));
-  writeFileSync(
-    join(root, 'dist', 'licences.txt'),
-    `${['Holdout\n-------\n' + own, NOTICES, ...sorted].join('\n\n\n')}\n`,
-  );
+  writeFileSync(join(root, 'dist', 'licences.txt'), licenceText(installed));
 }

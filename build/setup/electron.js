@@ -15,6 +15,9 @@ function findElectron() {
   return [...official, join(condaFolder, 'electron')].find((path) => existsSync(path));
 }
 
+/** @param {string} electron */
+export const isOfficial = (electron) => electron.startsWith(electronPackage);
+
 function downloadOfficial() {
   say('downloading Electron');
   return succeeds(process.execPath, [join(electronPackage, 'install.js')], { stdio: 'ignore' });

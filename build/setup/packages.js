@@ -15,7 +15,9 @@ export function ensurePackages(folder = '.') {
   say(folder === '.' ? 'installing packages' : `installing the packages of ${folder}`);
   // Without --ignore-scripts npm drops tfjs-node wherever its download fails.
   const args = ['ci', '--ignore-scripts', '--include=dev', '--prefer-offline', '--no-audit', '--no-fund'];
-  if (!npmSucceeds([...args, '--loglevel=error'], { cwd })) fail('"npm ci" failed; its reason is above');
+  // These would be inherited from an npm that is running the prepare script.
+  const here = ['--no-global', '--no-dry-run', '--prefix=.'];
+  if (!npmSucceeds([...args, ...here, '--loglevel=error'], { cwd })) fail('"npm ci" failed; its reason is above');
   writeFileSync(stamp, lock);
 }
 

@@ -1,7 +1,7 @@
 import { fail, outputOf, say, succeeds } from './shell.js';
 
 /** What Electron links against on Linux, by Debian's names; apt resolves the rest from these. */
-const ELECTRON_PACKAGES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2', 'libcups2'];
+export const ELECTRON_PACKAGES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2', 'libcups2'];
 
 /** Installs Debian packages where that needs no password, and otherwise names the command.
  * @param {string[]} packages @param {string} reason */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cache, npmSucceeds, root, say, succeeds } from './shell.js';
 
@@ -11,6 +11,10 @@ function runScript(script) {
 }
 
 export const hasNativeTensorFlow = () => existsSync(join(tfjsNode, 'lib', 'napi-v8', 'tfjs_binding.node'));
+
+/** Only the official library stands alone: conda-forge's is a link to 600 MB of libraries outside the checkout. */
+export const hasOfficialTensorFlow = () =>
+  hasNativeTensorFlow() && !lstatSync(join(tfjsNode, 'deps', 'lib')).isSymbolicLink();
 
 function buildAgainstCondaForge() {
   const create = ['create', '-y', '-q', '-p', condaPrefix, '-c', 'conda-forge', 'libtensorflow=2.19.1=cpu*'];

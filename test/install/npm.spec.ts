@@ -1,0 +1,43 @@
+// The command line as npm installs it, on the system's Node. Both ways start from what is committed.
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, expectDemoToLearn, root, run, test } from './tools';
+
+async function expectInstalled(folder: string, modules: string, command: string[]) {
+  rmSync(join(folder, 'clone'), { recursive: true });
+  const files = readdirSync(join(modules, 'holdout'), { recursive: true }).filter(
+    (file) => !/^node_modules/.test(file),
+  );
+  expect(files).toContain(join('dist', 'licences.txt'));
+  expect(files.filter((file) => /\.(ts|map)$|^(src|test|build)|electron|renderer/.test(file))).toEqual([]);
+  expect(
+    [modules, join(modules, 'holdout', 'node_modules')].filter((path) => existsSync(join(path, 'electron'))),
+  ).toEqual([]);
+
+  const holdout = (...args: string[]) => run([...command, ...args, '--workspace', 'workspace'], { cwd: folder });
+  await expectDemoToLearn(holdout);
+  const [{ dataset }] = JSON.parse((await holdout('models', 'list', '--json')).stdout).models;
+  const settings = ['--set', 'backend=tensorflow', '--set', 'steps=1000', '--set', 'split=1000,200,200'];
+  const { stdout } = await holdout('train', dataset.name, '--name', 'checked', ...settings, '--json');
+  expect(JSON.parse(stdout).backend).toContain('TensorFlow');
+}
+
+test.beforeEach(({ folder }) => run(['git', 'clone', '--quiet', root, join(folder, 'clone')]));
+
+test('from npm pack, installed globally', async ({ folder }) => {
+  await run(['npm', 'pack', '--pack-destination', folder], { cwd: join(folder, 'clone') });
+  const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'));
+  const global = ['--global', '--prefix', join(folder, 'global')];
+  await run(['npm', 'install', ...global, `./${tarball}`], { cwd: folder });
+  const modules = (await run(['npm', 'root', ...global])).stdout.trim();
+  await expectInstalled(folder, modules, [
+    join(folder, 'global', process.platform === 'win32' ? 'holdout.cmd' : 'bin/holdout'),
+  ]);
+});
+
+test('from a git URL, installed in a project', async ({ folder }) => {
+  writeFileSync(join(folder, 'package.json'), '{}');
+  await run(['npm', 'install', `git+${pathToFileURL(join(folder, 'clone'))}`], { cwd: folder });
+  await expectInstalled(folder, join(folder, 'node_modules'), ['npm', 'exec', '--no', '--', 'holdout']);
+});
