@@ -38,7 +38,8 @@ function takeFromCondaForge() {
     rmSync(join(folder, 'resources', 'app'), { recursive: true, force: true });
     rmSync(join(folder, 'libGLESv2.so'), { force: true });
     renameSync(join(folder, 'pgadmin4'), join(folder, 'electron'));
-    renameSync(folder, condaFolder);
+    // Another clone may have got there first.
+    if (!existsSync(condaFolder)) renameSync(folder, condaFolder);
   }
   rmSync(scratch, { recursive: true });
 }

@@ -1,4 +1,8 @@
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fail, outputOf, say, succeeds } from './shell.js';
+
+const SETUID = 0o4000;
 
 /** What Electron links against on Linux, by Debian's names; apt resolves the rest from these. */
 export const ELECTRON_PACKAGES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2', 'libcups2'];
@@ -28,6 +32,23 @@ export function ensureElectronLibraries(electron) {
   if (missing().length === 0) return;
   installSystemPackages(ELECTRON_PACKAGES, `Electron needs ${missing().join(', ')}`);
   if (missing().length > 0) fail(`Electron still lacks ${missing().join(', ')}. Install the packages that hold them.`);
+}
+
+/** The switches that Chromium's sandbox needs here. Only root, whom it refuses, goes without it unasked.
+ * @param {string} electron */
+export function sandboxSwitches(electron) {
+  if (process.platform !== 'linux' || process.argv.includes('--no-sandbox')) return [];
+  if (process.getuid?.() === 0) return ['--no-sandbox'];
+  const helper = join(dirname(electron), 'chrome-sandbox');
+  const { uid, mode } = statSync(helper);
+  const lacksNamespaces = outputOf('unshare', ['--version']) && outputOf('unshare', ['-Ur', 'true']) === null;
+  if (lacksNamespaces && !(uid === 0 && mode & SETUID)) {
+    fail(
+      "This system restricts user namespaces, so Chromium's sandbox needs its helper. " +
+        `Run "sudo chown root '${helper}' && sudo chmod 4755 '${helper}'", and try again.`,
+    );
+  }
+  return [];
 }
 
 /** Wraps a command line in a virtual display where the machine has no real one. @param {string[]} commandLine */

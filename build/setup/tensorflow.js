@@ -35,7 +35,10 @@ function buildAgainstCondaForge() {
 /** Tries once for each install of the packages. The app works without the library, so failing is not an error. */
 export function ensureTensorFlow() {
   const stamp = join(tfjsNode, '.holdout-tried');
-  if (!existsSync(tfjsNode) || existsSync(stamp)) return;
+  // Clearing the cache takes conda-forge's library from under a checkout.
+  const lost = hasNativeTensorFlow() && !existsSync(join(tfjsNode, 'deps', 'lib'));
+  if (lost) for (const folder of ['deps', 'lib']) rmSync(join(tfjsNode, folder), { recursive: true, force: true });
+  if (!existsSync(tfjsNode) || (existsSync(stamp) && !lost)) return;
   say("fetching TensorFlow's native library");
   runScript('install');
   if (!hasNativeTensorFlow()) buildAgainstCondaForge();

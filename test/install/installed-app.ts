@@ -60,6 +60,7 @@ export class InstalledApp extends App {
 
     const backtest = await this.train('first', '1,000,000');
     expect(await backtest.netProfit('Test')).toBeGreaterThan(0);
+    await backtest.view('Latest trades');
     await expect(backtest.key).toContainText(/[1-9]\d* trades in view/);
     await expect.poll(() => backtest.markPixels('long')).toBeGreaterThan(20);
   }
