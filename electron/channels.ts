@@ -1,1 +1,6 @@
-export const CHANNELS = { call: 'holdout:call', admit: 'holdout:admit', job: 'holdout:job' } as const;
+export const CHANNELS = {
+  call: 'holdout:call',
+  admit: 'holdout:admit',
+  job: 'holdout:job',
+  command: 'holdout:command',
+} as const;

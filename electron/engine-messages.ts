@@ -1,5 +1,6 @@
 import type { Progress } from '../src/contract/events';
 import type { Answer } from '../src/contract/failure';
+import type { StopReason } from '../src/contract/jobs';
 import type { OperationName } from '../src/contract/operations';
 
 export interface Task {
@@ -9,7 +10,7 @@ export interface Task {
   threads: number;
 }
 
-export type ToEngine = { id: number } & ({ type: 'perform'; task: Task } | { type: 'stop' });
+export type ToEngine = { id: number } & ({ type: 'perform'; task: Task } | { type: 'stop'; reason: StopReason });
 
 export type FromEngine = { id: number } & (
   { type: 'progress'; progress: Progress } | { type: 'answer'; answer: Answer<unknown> }

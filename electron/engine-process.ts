@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type UtilityProcess, utilityProcess } from 'electron';
 import type { Monitor } from '../src/contract/events';
-import { type Answer, failed } from '../src/contract/failure';
+import { type Answer, failed, inWindowWords } from '../src/contract/failure';
 import type { FromEngine, Task, ToEngine } from './engine-messages';
 
 /** A stopped task may go on saving for as long as it reports; silent for this long, it is killed. */
@@ -20,17 +20,23 @@ export class EngineProcess {
   readonly #exited: Promise<void>;
   readonly #pending = new Map<number, Pending>();
   #lastId = 0;
+  #isEnding = false;
 
   constructor(serviceName: string) {
-    this.#child = utilityProcess.fork(join(import.meta.dirname, 'utility.js'), [], { serviceName });
+    this.#child = utilityProcess.fork(join(import.meta.dirname, 'utility.js'), [], {
+      serviceName,
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
+    this.#child.stderr?.on('data', (text) => console.error(`${serviceName}: ${String(text).trimEnd()}`));
     this.#child.on('message', (message: FromEngine) => {
       const pending = this.#pending.get(message.id);
       if (message.type === 'progress') pending?.report(message.progress);
-      else pending?.settle(message.answer);
+      else pending?.settle(inWindowWords(message.answer));
     });
     this.#spawned = new Promise((resolve) => this.#child.once('spawn', resolve));
     this.#exited = new Promise<number>((resolve) => this.#child.once('exit', resolve)).then((code) => {
       this.alive = false;
+      if (!this.#isEnding) console.error(`${serviceName} ended by itself, with exit code ${code}.`);
       const message =
         `The engine's process ended before it had finished (exit code ${code}): it crashed, was killed ` +
         'or ran out of memory. What was saved before is safe. Try again.';
@@ -50,7 +56,7 @@ export class EngineProcess {
       resolve(answer);
     };
     const stop = (): void => {
-      this.#send({ id, type: 'stop' });
+      this.#send({ id, type: 'stop', reason: monitor?.signal.reason });
       deadline = setTimeout(() => {
         settle(failed('fault', `The job did not stop within ${STOP_DEADLINE_MS / 1000} s, so it was ended unsaved.`));
         void this.end();
@@ -68,6 +74,7 @@ export class EngineProcess {
   }
 
   async end(): Promise<void> {
+    this.#isEnding = true;
     await Promise.race([this.#spawned, this.#exited]);
     // Libraries hook SIGTERM to tidy up, and a hook never runs while the process is stuck in a loop.
     if (this.alive && this.#child.pid) process.kill(this.#child.pid, 'SIGKILL');

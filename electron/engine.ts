@@ -1,23 +1,38 @@
-import { availableParallelism } from 'node:os';
+import { UserError } from '../src/contract/errors';
 import type { Monitor } from '../src/contract/events';
 import { type Answer, unwrap } from '../src/contract/failure';
-import type { Job } from '../src/contract/jobs';
+import { isLong, type Job } from '../src/contract/jobs';
 import type { Input, OperationName, Output } from '../src/contract/operations';
-import { paperOperations } from '../src/contract/paper';
 import { JobQueue } from '../src/jobs/queue';
 import { EngineProcess } from './engine-process';
 
 /** The engine as main sees it: a process for each job, and one that stays to answer queries. */
 export class Engine {
-  readonly threads = availableParallelism();
   readonly queue: JobQueue;
   #queries = new EngineProcess('Holdout queries');
 
   constructor(
-    readonly workspace: string,
+    public workspace: string,
+    private threads: number,
     onJob: (job: Job) => void,
   ) {
     this.queue = new JobQueue(this.threads, (...args) => this.#run(...args), onJob);
+  }
+
+  setThreads(threads: number): void {
+    this.threads = threads;
+    this.queue.setBudget(threads);
+  }
+
+  /** Turns to another workspace, and forgets the jobs of this one. */
+  async moveTo(workspace: string): Promise<void> {
+    // Every launch adds the samples unasked, and that job keeps the workspace that it began with.
+    if (this.queue.jobs.some(({ name, status }) => status !== 'ended' && name !== 'addSamples')) {
+      throw new UserError('The workspace cannot change while jobs are running. Stop them, or wait for them to end.');
+    }
+    for (const { id } of this.queue.jobs) this.queue.dismiss(id);
+    this.workspace = workspace;
+    await this.start('addSamples', { once: true });
   }
 
   query<Name extends OperationName>(name: Name, request: unknown): Promise<Answer<Output<Name>>> {
@@ -42,7 +57,7 @@ export class Engine {
       const { runs } = unwrap(await this.query('listUnfinished', {}));
       return runs.find((run) => run.name === (input as Input<'resume'>).name)?.threads ?? 1;
     }
-    return name === 'demo' || name in paperOperations ? this.threads : null;
+    return isLong({ name }) ? Infinity : null;
   }
 
   async #run({ id, name, input }: Job, threads: number, monitor: Monitor): Promise<Answer<unknown>> {

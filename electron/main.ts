@@ -1,24 +1,42 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
-import { app, dialog } from 'electron';
+import { app, dialog, nativeTheme } from 'electron';
 import { defaultWorkspace } from '../src/jobs/perform';
 import { answerCalls } from './calls';
+import { type Parts, threadBudget } from './desktop';
 import { Engine } from './engine';
+import { type Launch, readLaunch } from './launch';
+import { startLog } from './log';
+import { attendLongJobs } from './long-jobs';
+import { installMenu } from './menu';
+import { PickedPaths } from './picked-paths';
 import { APP_ORIGIN, restrictApp, servePage } from './security';
 import { Store } from './store';
-import { createWindow, jobRelay } from './window';
+import { bringForward, command, createWindow, jobRelay } from './window';
 
-function chosenWorkspace(): string {
-  // Chromium's own switches share the command line, so unknown ones are let through.
-  const { workspace } = parseArgs({ options: { workspace: { type: 'string' } }, strict: false }).values;
-  return resolve(process.env.INIT_CWD ?? '', typeof workspace === 'string' ? workspace : defaultWorkspace());
+const callersFolder = process.env.INIT_CWD ?? process.cwd();
+const launch = readLaunch(process.argv.slice(1), callersFolder);
+
+function chosenWorkspace({ values: { workspace: stored } }: Store): string {
+  const fallback = resolve(callersFolder, defaultWorkspace());
+  if (launch.workspace || !stored || process.env.HOLDOUT_WORKSPACE) return launch.workspace ?? fallback;
+  if (existsSync(stored)) return stored;
+  // Making it afresh would hide that a drive is unplugged.
+  dialog.showErrorBox('The workspace is missing', `${stored} cannot be found, so Holdout opens ${fallback} this time.`);
+  return fallback;
 }
 
-async function open(): Promise<void> {
+async function open(): Promise<Parts> {
   await servePage(join(import.meta.dirname, '..', 'renderer'));
-  const window = createWindow();
-  const engine = new Engine(chosenWorkspace(), jobRelay(window));
-  answerCalls(window, engine, new Store(join(app.getPath('userData'), 'preferences.json')));
+  const store = new Store(join(app.getPath('userData'), 'preferences.json'));
+  nativeTheme.themeSource = store.values.theme;
+  const workspace = chosenWorkspace(store);
+  const window = createWindow(store);
+  const listeners = [jobRelay(window), attendLongJobs(window)];
+  const engine = new Engine(workspace, threadBudget(store), (job) => listeners.forEach((listener) => listener(job)));
+  const parts = { window, engine, store, picked: new PickedPaths(), opened: launch.modelFiles };
+  answerCalls(parts);
+  installMenu(parts, (modelFiles) => takeUp(parts, { workspace: null, modelFiles }));
   await engine.start('addSamples', { once: true });
 
   // Running jobs get to save what they have, and no process outlives the app.
@@ -27,13 +45,45 @@ async function open(): Promise<void> {
     void engine.close().finally(() => app.exit());
   });
   void window.loadURL(`${APP_ORIGIN}/index.html`);
+  return parts;
 }
 
-restrictApp();
-app
-  .whenReady()
-  .then(open)
-  .catch((error: Error) => {
+/** Does in this instance what a later launch was asked for. */
+async function takeUp({ window, engine, opened }: Parts, { workspace, modelFiles }: Launch): Promise<void> {
+  if (window.isDestroyed()) return;
+  bringForward(window);
+  if (workspace && workspace !== engine.workspace) {
+    await engine.moveTo(workspace);
+    opened.push(...modelFiles);
+    window.reload();
+  } else {
+    opened.push(...modelFiles);
+    command(window, { type: 'filesOpened' });
+  }
+}
+
+function start(): void {
+  startLog();
+  restrictApp();
+  const ready = app.whenReady().then(open);
+  ready.catch((error: Error) => {
+    console.error(error);
     dialog.showErrorBox('Holdout could not start', error.message);
     app.exit(1);
   });
+
+  const onLaunch = (later: Launch): void =>
+    void ready
+      .then((parts) => takeUp(parts, later))
+      .catch(({ message }) => dialog.showErrorBox('Holdout is open already', message));
+  // Chromium may reorder a second instance's arguments, so that instance sends them ready read.
+  app.on('second-instance', (_event, _args, _folder, later) => onLaunch(later as Launch));
+  // macOS sends this in place of arguments, and may do so before the app is ready.
+  app.on('open-file', (event, file) => {
+    event.preventDefault();
+    onLaunch({ workspace: null, modelFiles: [file] });
+  });
+}
+
+if (app.requestSingleInstanceLock(launch)) start();
+else app.quit();

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { UserError } from '../src/contract/errors';
 
 /** Every value in a checked input that its schema marks as a path. */
-function pathsIn(schema: z.core.$ZodType, value: unknown): unknown[] {
+function pathsIn(schema: z.core.$ZodType, value: unknown): { path: unknown; isWritten: boolean }[] {
   if (value === undefined || value === null) return [];
-  if (z.globalRegistry.get(schema)?.isPath) return [value];
+  const marks = z.globalRegistry.get(schema);
+  if (marks?.isPath) return [{ path: value, isWritten: marks.isWritten === true }];
   if (schema instanceof z.ZodObject) {
     return Object.entries(schema.shape).flatMap(([key, field]) => pathsIn(field, Reflect.get(Object(value), key)));
   }
@@ -14,17 +15,30 @@ function pathsIn(schema: z.core.$ZodType, value: unknown): unknown[] {
   return innerType ? pathsIn(innerType, value) : [];
 }
 
-/** The files that the user has chosen in a dialog or dropped: the only ones outside the workspace that a window may name. */
+/** The files that the user has chosen in a dialog, dropped or opened: the only ones that a window may name. */
 export class PickedPaths {
-  readonly #paths = new Set<unknown>();
+  readonly #readable = new Set<unknown>();
+  readonly #writable = new Set<unknown>();
 
   admit(paths: string[]): string[] {
-    for (const path of paths) this.#paths.add(path);
+    for (const path of paths) this.#readable.add(path);
     return paths;
   }
 
+  /** For one call alone, since the save dialog asked about replacing only what was there then. */
+  admitDestination(path: string): string {
+    this.#writable.add(path);
+    return path;
+  }
+
   check(schema: z.ZodType, input: unknown): void {
-    const [stranger] = pathsIn(schema, input).filter((path) => !this.#paths.has(path));
-    if (stranger) throw new UserError(`Holdout opens only files that you pick or drop, and ${stranger} is not one.`);
+    for (const { path, isWritten } of pathsIn(schema, input)) {
+      if (isWritten && !this.#writable.delete(path)) {
+        throw new UserError(`Holdout writes only to a file that you have just chosen, and ${path} is not one.`);
+      }
+      if (!isWritten && !this.#readable.has(path)) {
+        throw new UserError(`Holdout opens only files that you pick or drop, and ${path} is not one.`);
+      }
+    }
   }
 }

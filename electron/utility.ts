@@ -18,7 +18,7 @@ async function run(id: number, { name, request, workspace, threads }: Task): Pro
 
 process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
   if (data.type === 'perform') void run(data.id, data.task);
-  else stoppers.get(data.id)?.abort();
+  else stoppers.get(data.id)?.abort(data.reason);
 });
 
 // Electron would only warn, and leave main waiting for an answer that never comes.

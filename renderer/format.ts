@@ -2,6 +2,7 @@ import type { Dataset } from '../src/contract/datasets';
 import { formatMetric, type MetricName } from '../src/contract/metrics';
 import type { Range, RangeName } from '../src/contract/results';
 import { formatInterval } from '../src/contract/time';
+import { formatClock } from '../src/contract/zoned-time';
 
 export const RANGE_LABELS: Record<RangeName, string> = { train: 'Train', validation: 'Validation', test: 'Test' };
 
@@ -64,3 +65,12 @@ export function formatPrice(price: number): string {
   const decimals = price > 0 ? Math.min(12, Math.max(2, 5 - Math.floor(Math.log10(price)))) : 2;
   return price.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: decimals });
 }
+
+/** To the minute, on the clock of a zone. */
+export const formatInZone = (isoTime: string, timeZone: string): string =>
+  formatClock(timeZone, 1000 * Date.parse(isoTime)).slice(0, 16);
+
+export const formatDecimals =
+  (most: number) =>
+  (value: number): string =>
+    value.toLocaleString('en-US', { maximumFractionDigits: most, signDisplay: 'negative' }).replace('-', '−');

@@ -26,12 +26,6 @@
 </AlertDialog.Root>
 
 <style>
-  :global(.backdrop) {
-    position: fixed;
-    inset: 0;
-    z-index: 19;
-    background: #0007;
-  }
   :global(.question) {
     position: fixed;
     top: 30%;

@@ -5,9 +5,10 @@
 
   let { job }: { job: Job } = $props();
 
+  const ENDINGS = { stop: 'Stopping', pause: 'Pausing' };
   const fraction = $derived(job.progress?.fraction ?? null);
   const stage = $derived(
-    job.status === 'queued' ? 'Waiting its turn' : job.status === 'stopping' ? 'Stopping' : job.progress?.stage,
+    job.status === 'queued' ? 'Waiting its turn' : job.stoppedBy ? ENDINGS[job.stoppedBy] : job.progress?.stage,
   );
 </script>
 

@@ -1,12 +1,17 @@
 <script lang="ts">
   import { Tooltip } from 'bits-ui';
+  import { onMount } from 'svelte';
   import Empty from '../controls/Empty.svelte';
   import { place } from '../state/place.svelte';
+  import About from './About.svelte';
+  import { obeyCommands, shown } from './commands.svelte';
   import Rail from './Rail.svelte';
   import { SCREENS } from './screens';
+  import Settings from './Settings.svelte';
   import StatusBar from './StatusBar.svelte';
 
   const View = $derived(SCREENS[place.screen].view);
+  onMount(obeyCommands);
 </script>
 
 <Tooltip.Provider delayDuration={250}>
@@ -26,6 +31,11 @@
     </main>
     <StatusBar />
   </div>
+  {#if shown.dialog === 'settings'}
+    <Settings onclose={() => (shown.dialog = null)} />
+  {:else if shown.dialog === 'about'}
+    <About onclose={() => (shown.dialog = null)} />
+  {/if}
 </Tooltip.Provider>
 
 <style>

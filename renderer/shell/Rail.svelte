@@ -1,17 +1,24 @@
 <script lang="ts">
+  import Settings from '@lucide/svelte/icons/settings';
+  import { SCREEN_NAMES } from '../../src/contract/bridge';
   import logo from '../../assets/icon.svg';
-  import { go, place, type ScreenName } from '../state/place.svelte';
+  import { go, place } from '../state/place.svelte';
+  import { shown } from './commands.svelte';
   import { SCREENS } from './screens';
 </script>
 
 <nav aria-label="Screens">
   <img src={logo} alt="Holdout" width="24" height="24" />
-  {#each Object.entries(SCREENS) as [name, { icon: Icon }] (name)}
-    <button aria-current={place.screen === name ? 'page' : undefined} onclick={() => go(name as ScreenName)}>
+  {#each SCREEN_NAMES as name (name)}
+    {const Icon = SCREENS[name].icon}
+    <button aria-current={place.screen === name ? 'page' : undefined} onclick={() => go(name)}>
       <Icon size={18} strokeWidth={1.75} />
       {name}
     </button>
   {/each}
+  <button class="last" onclick={() => (shown.dialog = 'settings')}>
+    <Settings size={18} strokeWidth={1.75} /> Settings
+  </button>
 </nav>
 
 <style>
@@ -33,6 +40,9 @@
     color: var(--muted);
     font-size: 11px;
     font-weight: 500;
+  }
+  .last {
+    margin-top: auto;
   }
   button:hover,
   button[aria-current] {

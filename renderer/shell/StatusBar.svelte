@@ -3,12 +3,12 @@
   import X from '@lucide/svelte/icons/x';
   import JobProgress from '../controls/JobProgress.svelte';
   import { countOf } from '../format';
-  import { desktop } from '../state/calls';
   import { failureOf, jobs } from '../state/jobs.svelte';
+  import { preferences } from '../state/preferences.svelte';
+  import { about, shown } from './commands.svelte';
   import { showJob, titleOf } from './job-labels';
 
   const MOST_SHOWN = 2;
-  const app = desktop('describeApp', {});
   const last = $derived(jobs.all.findLast(({ status }) => status === 'ended'));
   const failure = $derived(last && failureOf(last));
 </script>
@@ -36,10 +36,13 @@
       </button>
     </div>
   {/if}
-  {#await app then { workspace, threads }}
-    <span class="push truncate workspace" title="Workspace: {workspace}">{workspace}</span>
-    <span class="figure">{countOf(threads, 'thread')}</span>
-  {/await}
+  <button class="row push setup" title="Settings" onclick={() => (shown.dialog = 'settings')}>
+    <span class="truncate">{preferences.workspace}</span>
+    {#await about then { threads }}
+      <span class="figure">{countOf(Math.min(threads, preferences.threads ?? threads), 'thread')}</span>
+    {/await}
+    <span class="figure">{preferences.zone}</span>
+  </button>
 </footer>
 
 <style>
@@ -47,6 +50,13 @@
     grid-column: 1 / -1;
     gap: 20px;
     padding: 0 12px;
+  }
+  .setup {
+    gap: 20px;
+    min-width: 0;
+  }
+  .setup:hover {
+    color: var(--text);
   }
   .job {
     flex: none;

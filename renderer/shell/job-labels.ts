@@ -11,6 +11,9 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   demo: { verb: 'Demo on simulated data', screen: 'Train' },
   prepare: { verb: 'Backtest', screen: 'Backtest' },
   exportBacktest: { verb: 'Export', screen: 'Backtest' },
+  paperExperiment: { verb: "The paper's experiment", screen: 'Train' },
+  paperTable: { verb: "The paper's table", screen: 'Models' },
+  lastPosition: { verb: 'Run', screen: 'Models' },
 };
 
 function subjectOf({ input }: Job): string {
@@ -23,5 +26,5 @@ export const titleOf = (job: Job): string =>
 
 export function showJob(job: Job): void {
   const screen = LABELS[job.name]?.screen ?? 'Data';
-  go(screen, screen === 'Train' ? { run: job.id } : screen === 'Backtest' ? { model: subjectOf(job) } : {});
+  go(screen, screen === 'Train' ? { run: job.id } : {});
 }

@@ -10,7 +10,6 @@ import StartScreen from '../screens/start/StartScreen.svelte';
 import TrainScreen from '../screens/train/TrainScreen.svelte';
 import type { ScreenName } from '../state/place.svelte';
 
-/** In the rail's order. */
 export const SCREENS = {
   Start: { icon: House, view: StartScreen },
   Data: { icon: Database, view: DataScreen },

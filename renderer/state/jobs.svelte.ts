@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { unwrap } from '../../src/contract/failure';
-import type { Job } from '../../src/contract/jobs';
+import type { Job, StopReason } from '../../src/contract/jobs';
 import type { OperationName, Output, Request } from '../../src/contract/operations';
 import { call, desktop } from './calls';
 
@@ -47,8 +47,8 @@ class Jobs {
     return (answer && unwrap(answer)) as Output<Name>;
   }
 
-  async stop(id: number): Promise<void> {
-    await desktop('stopJob', { id });
+  async stop(id: number, reason: StopReason = 'stop'): Promise<void> {
+    await desktop('stopJob', { id, reason });
   }
 
   async dismiss(id: number): Promise<void> {

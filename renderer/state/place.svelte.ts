@@ -1,13 +1,17 @@
-export type ScreenName = 'Start' | 'Data' | 'Train' | 'Backtest' | 'Models';
+import type { ScreenName } from '../../src/contract/bridge';
+
+export type { ScreenName };
 
 interface Place {
   screen: ScreenName;
   /** The dataset that the Train screen's form is for. */
   dataset: string | null;
-  /** The model that the Backtest screen shows. */
+  /** The model that the Backtest screen is to open. */
   model: string | null;
-  /** The job that the Train screen shows. */
-  run: number | null;
+  /** The model that is selected on the Models screen. */
+  listed: string | null;
+  /** The run that the Train screen shows, by its job or its name. */
+  run: number | string | null;
 }
 
 const KEY = 'place';
@@ -17,6 +21,7 @@ export const place: Place = $state({
   screen: 'Start',
   dataset: null,
   model: null,
+  listed: null,
   run: null,
   ...JSON.parse(sessionStorage.getItem(KEY) ?? '{}'),
 });

@@ -1,5 +1,6 @@
 import { formatMetric, type MetricName, METRICS, type Metrics } from '../contract/metrics';
-import type { Model } from '../contract/models';
+import { describePosition, type Model } from '../contract/models';
+import type { Output } from '../contract/operations';
 import { PUBLISHED_CAUTION } from '../contract/published';
 import { describeAccounting, type Range, RANGE_NAMES } from '../contract/results';
 import type { TrainedModel } from '../contract/training';
@@ -80,7 +81,50 @@ function modelTable(models: Model[]): string {
   return table([['Model', 'Preset', 'Dataset', 'Test profit', 'Test Sharpe', 'Test trades'], ...rows], 3);
 }
 
+function shown(model: Model): string {
+  const { tags = [], notes, ancestors, settings } = model;
+  return paragraphs(
+    trained({ ...model, warnings: [] }),
+    ancestors.length > 0 && `Trained further from ${ancestors.map(({ name }) => `"${name}"`).join(', from ')}.`,
+    table(
+      Object.entries(settings).map(([key, value]) => [key, String(value)]),
+      2,
+    ),
+    tags.length > 0 && `Tags: ${tags.join(', ')}`,
+    notes,
+  );
+}
+
+function compared({ models, differences, warnings }: Output<'compareModels'>): string {
+  const names = models.map(({ name }) => name);
+  const results = (Object.keys(METRICS) as MetricName[]).map((metric) => [
+    METRICS[metric].label,
+    ...models.map(({ metrics }) => formatMetric(metric, metrics.test?.[metric] ?? null)),
+  ]);
+  return paragraphs(
+    differences.length > 0
+      ? table([
+          ['Differs', ...names],
+          ...differences.map(({ key, values }) => [key, ...values.map((value) => value ?? 'n/a')]),
+        ])
+      : 'Their settings are the same.',
+    table([['Test range', ...names], ...results]),
+    models.map(({ name, accounting }) => `Terms of ${name}: ${describeAccounting(accounting)}.`).join('\n'),
+    ...warnings,
+  );
+}
+
 export const modelPrinters: Printers = {
+  showModel: shown,
+  compareModels: compared,
+  renameModel: (model) => modelTable([model]),
+  duplicateModel: (model) => modelTable([model]),
+  editModel: ({ name, tags = [], notes }) => paragraphs(`Saved "${name}". Tags: ${tags.join(', ') || 'none'}.`, notes),
+  lastPosition: ({ dataset, time, position, since, warnings }) =>
+    paragraphs(
+      `${describePosition(position)} at the close of the bar of ${time} in "${dataset}", as since ${since}.`,
+      ...warnings,
+    ),
   train: trained,
   resume: trained,
   demo: trained,

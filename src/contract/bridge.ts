@@ -1,7 +1,20 @@
 import { z } from 'zod';
 import type { Answer } from './failure';
 import type { Job } from './jobs';
+import { itemName } from './operation';
 import { adjustable, type Preferences } from './preferences';
+
+/** In the order of the rail and of the View menu. */
+export const SCREEN_NAMES = ['Start', 'Data', 'Train', 'Backtest', 'Models'] as const;
+export type ScreenName = (typeof SCREEN_NAMES)[number];
+
+/** What a menu, a notification or the system asks of the window. */
+export type Command =
+  | { type: 'go'; screen: ScreenName }
+  | { type: 'dialog'; dialog: 'settings' | 'about' }
+  | { type: 'showJob'; id: number }
+  /** Model files are waiting in `takeOpenedFiles`. */
+  | { type: 'filesOpened' };
 
 const fileKind = z.object({ name: z.string(), extensions: z.array(z.string()) });
 const jobId = z.object({ id: z.int() });
@@ -10,16 +23,29 @@ const jobId = z.object({ id: z.int() });
 export const desktopCalls = {
   describeApp: z.object({}),
   changePreferences: adjustable.partial(),
+  chooseWorkspace: z.object({}),
+  readLicences: z.object({}),
+  takeOpenedFiles: z.object({}),
+  revealModel: z.object({ model: itemName }),
+  trashModel: z.object({ model: itemName }),
   listJobs: z.object({}),
-  stopJob: jobId,
+  stopJob: jobId.extend({ reason: z.enum(['stop', 'pause']).default('stop') }),
   dismissJob: jobId,
   pickFiles: z.object({ title: z.string(), kinds: z.array(fileKind), multiple: z.boolean().default(false) }),
   pickDestination: z.object({ title: z.string(), kinds: z.array(fileKind), fileName: z.string() }),
 };
 
 export interface DesktopOutputs {
-  describeApp: { version: string; workspace: string; threads: number };
+  describeApp: { version: string; electron: string; /** The machine's. */ threads: number };
   changePreferences: Preferences;
+  /** The page is loaded afresh if the user chooses one. */
+  chooseWorkspace: undefined;
+  readLicences: string;
+  /** The model files that the system has asked Holdout to open since the last call. */
+  takeOpenedFiles: string[];
+  revealModel: undefined;
+  /** False if the system would not take it, and then nothing was removed. */
+  trashModel: boolean;
   listJobs: Job[];
   stopJob: undefined;
   dismissJob: undefined;
@@ -40,4 +66,5 @@ export interface Bridge<DroppedFile> {
   admit(files: DroppedFile[]): Promise<Answer<string[]>>;
   /** Returns the means to stop listening. */
   onJob(listener: (job: Job) => void): () => void;
+  onCommand(listener: (command: Command) => void): () => void;
 }

@@ -29,3 +29,24 @@ export function unwrap<Value>(answer: Answer<Value>): Value {
   // Whoever made the answer has logged it and put it in words, so it passes on as it is.
   throw new UserError(answer.failure.message);
 }
+
+/** Advice that only the command line can follow, and what the window says in its place. */
+const WINDOW_WORDS: [RegExp, string][] = [
+  [/Resume it, choose another name, or replace it with --force/, 'Resume it, or choose another name'],
+  [/, or replace it with --force/, ''],
+  [/Replace it with --force/, 'Choose another name'],
+  [/Import it again with --force/, 'Delete it and import it again'],
+  [/ Delete it all the same with --force\./, ''],
+  [/Give one with --name/, 'Rename the file'],
+  [/ "holdout settings" lists them\./, ''],
+  [/Set backend=tensorflow/, 'Set the back end to tensorflow'],
+];
+
+export function inWindowWords<Value>(answer: Answer<Value>): Answer<Value> {
+  if (answer.ok) return answer;
+  const { kind, message } = answer.failure;
+  return failed(
+    kind,
+    WINDOW_WORDS.reduce((text, [advice, words]) => text.replace(advice, words), message),
+  );
+}

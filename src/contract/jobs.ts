@@ -1,6 +1,8 @@
 import type { Diagnosis, Progress, TrainingPoint } from './events';
 import type { Answer } from './failure';
-import type { Input, OperationName, Output } from './operations';
+import { type Input, type OperationName, operations, type Output } from './operations';
+
+export type StopReason = 'stop' | 'pause';
 
 /** All that is known of a job. The queue owns it; a window holds a copy. */
 export interface Job<Name extends OperationName = OperationName> {
@@ -8,6 +10,8 @@ export interface Job<Name extends OperationName = OperationName> {
   name: Name;
   input: Input<Name>;
   status: 'queued' | 'running' | 'stopping' | 'ended';
+  /** Set once it has been asked to end early. */
+  stoppedBy?: StopReason;
   progress: Pick<Progress, 'stage' | 'fraction' | 'secondsLeft'> | null;
   backend?: string;
   curve: TrainingPoint[];
@@ -15,3 +19,5 @@ export interface Job<Name extends OperationName = OperationName> {
   /** Null until it has ended. */
   answer: Answer<Output<Name>> | null;
 }
+
+export const isLong = ({ name }: Pick<Job, 'name'>): boolean => operations[name].long === true;

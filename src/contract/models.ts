@@ -6,6 +6,10 @@ import { presetName } from './presets';
 import { published } from './published';
 import { rangeResults } from './results';
 
+const tag = z.string().trim().min(1, 'a tag cannot be empty').max(40, 'a tag has at most 40 characters');
+export const MOST_TAGS = 20;
+const tags = z.array(tag).max(MOST_TAGS, `a model has at most ${MOST_TAGS} tags`);
+
 /** All that a model file says of itself, apart from its members' scalers and weights. */
 export const modelInfo = rangeResults.extend({
   createdAt: isoTime,
@@ -40,6 +44,7 @@ export const modelInfo = rangeResults.extend({
   diagnoses: z.array(diagnosis),
   published: published.optional(),
   notes: z.string(),
+  tags: tags.optional(),
 });
 export type ModelInfo = z.infer<typeof modelInfo>;
 
@@ -53,6 +58,87 @@ export const modelOperations = {
     command: 'models list',
     input: z.object({}),
     output: z.object({ models: z.array(model), unreadable: z.array(unreadable) }),
+  }),
+
+  showModel: operation({
+    summary: "Show a model's results, settings, ancestry and notes",
+    kind: 'query',
+    command: 'models show <model>',
+    input: z.object({ model: itemName }),
+    output: model,
+  }),
+
+  compareModels: operation({
+    summary: 'Show the settings that differ between models, and their results side by side',
+    kind: 'query',
+    command: 'models compare <models...>',
+    input: z.object({ models: z.array(itemName).min(2, 'a comparison takes two models or more') }),
+    output: z.object({
+      models: z.array(model),
+      /** A value for each model, as text; null where its agent has no such setting. */
+      differences: z.array(z.object({ key: z.string(), values: z.array(z.string().nullable()) })),
+      /** Why the results are not like for like. */
+      warnings: z.array(z.string()),
+    }),
+  }),
+
+  lastPosition: operation({
+    summary: "Say what position a model wants at a dataset's last bar",
+    kind: 'job',
+    command: 'models position <model> [dataset]',
+    input: z.object({ model: itemName, dataset: itemName.optional() }),
+    output: z.object({
+      dataset: z.string(),
+      /** When the last bar opened. The position is chosen at its close. */
+      time: isoTime,
+      position: z.number(),
+      /** The first bar of the unbroken run of bars with this position. */
+      since: isoTime,
+      warnings: z.array(z.string()),
+    }),
+  }),
+
+  renameModel: operation({
+    summary: 'Rename a model, and its unfinished run with it',
+    kind: 'query',
+    command: 'models rename <model> <name>',
+    input: z.object({ model: itemName, name: itemName }),
+    output: model,
+  }),
+
+  duplicateModel: operation({
+    summary: 'Copy a model under another name',
+    kind: 'query',
+    command: 'models duplicate <model> [name]',
+    input: z.object({ model: itemName, name: itemName.optional() }),
+    output: model,
+  }),
+
+  editModel: operation({
+    summary: "Change a model's notes and tags",
+    kind: 'query',
+    command: 'models edit <model>',
+    input: z.object({
+      model: itemName,
+      notes: z.string().max(20_000, 'notes have at most 20,000 characters').optional().describe('replace its notes'),
+      tag: tags.default([]).describe('add a tag; repeat it for more'),
+      untag: tags.default([]).describe('remove a tag; repeat it for more'),
+    }),
+    output: model,
+  }),
+
+  locateModel: operation({
+    summary: "Give the path of a model's file, readable or not, and of its unfinished run",
+    kind: 'query',
+    input: z.object({ model: itemName }),
+    output: z.object({ file: z.string(), checkpoint: z.string().nullable() }),
+  }),
+
+  openModelFile: operation({
+    summary: 'Bring a .holdout file into the workspace under a free name, unless that very model is there already',
+    kind: 'query',
+    input: z.object({ file: filePath }),
+    output: z.object({ name: z.string(), isNew: z.boolean() }),
   }),
 
   importModel: operation({
@@ -75,3 +161,10 @@ export const modelOperations = {
     output: z.object({ deleted: z.string() }),
   }),
 };
+
+export function describePosition(position: number): string {
+  if (position === 0) return 'Flat';
+  const side = position > 0 ? 'Long' : 'Short';
+  const share = (100 * Math.abs(position)).toLocaleString('en-US', { maximumSignificantDigits: 3 });
+  return Math.abs(position) === 1 ? side : `${side}, ${share}% of a full position`;
+}

@@ -1,21 +1,113 @@
-import { basename } from 'node:path';
+import { basename, parse } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { checkMember } from '../agents/members';
 import { UserError } from '../contract/errors';
-import type { modelOperations } from '../contract/models';
+import { type Model, type ModelInfo, type modelOperations, MOST_TAGS } from '../contract/models';
 import { itemName } from '../contract/operation';
+import type { Output } from '../contract/operations';
 import { checkSettings } from '../contract/settings';
-import { readModelFile } from '../workspace/model-file';
-import { deleteModel, listModels, MODEL_EXTENSION, saveModel } from '../workspace/models';
+import { formatTime } from '../contract/time';
+import { type ModelFile, readModelFile } from '../workspace/model-file';
+import {
+  addModel,
+  annotateModel,
+  deleteModel,
+  listModels,
+  locateModel,
+  MODEL_EXTENSION,
+  readModel,
+  renameModel,
+  saveModel,
+} from '../workspace/models';
 import { deleteRun } from '../workspace/runs';
 import type { Handlers } from './handler';
+import { perform } from './perform';
+
+async function readForeignModel(file: string): Promise<ModelFile> {
+  const model = await readModelFile(file);
+  model.members.forEach(checkMember);
+  checkSettings(model.info.settings);
+  return model;
+}
+
+/** As much of a file's name as a model's name can hold. */
+function nameFrom(file: string): string {
+  const words = parse(file).name.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+  const candidates = [parse(file).name, words.join('-').slice(0, 72)];
+  return candidates.find((name) => itemName.safeParse(name).success) ?? 'imported';
+}
+
+function differencesOf(models: Model[]): Output<'compareModels'>['differences'] {
+  const recipes = models.map(({ preset, dataset, settings }): Record<string, unknown> => ({
+    preset,
+    dataset: dataset.name,
+    ...settings,
+  }));
+  return [...new Set(recipes.flatMap(Object.keys))]
+    .map((key) => ({ key, values: recipes.map((recipe) => (key in recipe ? String(recipe[key] ?? 'none') : null)) }))
+    .filter(({ values }) => new Set(values).size > 1);
+}
+
+function comparisonWarnings(models: Model[]): string[] {
+  const differ = (part: (model: Model) => unknown): boolean =>
+    models.some((model) => !isDeepStrictEqual(part(model), part(models[0])));
+  return [
+    differ(({ dataset, ranges }) => [dataset.hash, ranges.test]) &&
+      'These models were tested on different bars, so their results are not like for like.',
+    differ(({ accounting }) => ({ ...accounting, assumed: [] })) &&
+      'These models were reckoned on different terms, so their results are not like for like.',
+    'Choosing the best of several by its test result makes that result flattering. Check it on newer bars.',
+  ].filter((warning) => warning !== false);
+}
 
 export const handlers: Handlers<typeof modelOperations> = {
   listModels: (_input, { workspace }) => listModels(workspace),
+  showModel: async ({ model }, { workspace }) => (await readModel(workspace, model)).info,
+  locateModel: async ({ model }, { workspace }) => locateModel(workspace, model),
+  renameModel: ({ model, name }, { workspace }) => renameModel(workspace, model, name),
+
+  duplicateModel: async ({ model, name }, { workspace }) =>
+    addModel(workspace, await readModel(workspace, model), `${model.slice(0, 72)}-copy`, name),
+
+  editModel: ({ model, notes, tag, untag }, { workspace }) =>
+    annotateModel(workspace, model, (info) => {
+      const tags = [...new Set([...(info.tags ?? []), ...tag])].filter((kept) => !untag.includes(kept));
+      if (tags.length > MOST_TAGS) throw new UserError(`A model has at most ${MOST_TAGS} tags.`);
+      return { notes: notes ?? info.notes, tags };
+    }),
+
+  async compareModels({ models: names }, { workspace }) {
+    const models = await Promise.all(names.map(async (name) => (await readModel(workspace, name)).info));
+    return { models, differences: differencesOf(models), warnings: comparisonWarnings(models) };
+  },
+
+  async lastPosition(input, context) {
+    const [{ openPairing }, { warningsFor }] = await Promise.all([import('./decisions'), import('./results')]);
+    const { model, dataset } = await openPairing(context.workspace, input);
+    const { time, position } = await perform('signals', input, context);
+    const last = time.length - 1;
+    const since = position.findLastIndex((earlier) => earlier !== position[last]) + 1;
+    const bar = { start: last, end: last + 1, from: formatTime(time[last]), to: formatTime(time[last] + 1) };
+    return {
+      dataset: dataset.name,
+      time: bar.from,
+      position: position[last],
+      since: formatTime(time[since]),
+      warnings: warningsFor(model.info, dataset, bar),
+    };
+  },
+
+  async openModelFile({ file }, { workspace }) {
+    const model = await readForeignModel(file);
+    const { models } = await listModels(workspace);
+    const identity = ({ weightsHash, createdAt, notes, tags = [] }: ModelInfo) => [weightsHash, createdAt, notes, tags];
+    const twins = models.filter((other) => isDeepStrictEqual(identity(other), identity(model.info)));
+    const twin = twins.find(({ name }) => name === nameFrom(file)) ?? twins.at(0);
+    return { name: (twin ?? (await addModel(workspace, model, nameFrom(file)))).name, isNew: !twin };
+  },
 
   async importModel({ file, name = basename(file, MODEL_EXTENSION), force }, { workspace }) {
-    const model = await readModelFile(file);
-    model.members.forEach(checkMember);
-    checkSettings(model.info.settings);
+    const model = await readForeignModel(file);
     if (!itemName.safeParse(name).success)
       throw new UserError(`"${name}" will not do as a model's name. Give one with --name.`);
     const saved = await saveModel(workspace, name, model, force ? 'replace' : 'refuse');

@@ -1,7 +1,7 @@
 import { Cancelled } from '../contract/errors';
 import type { Monitor, Progress } from '../contract/events';
 import { type Answer, answerOf, failed } from '../contract/failure';
-import type { Job } from '../contract/jobs';
+import type { Job, StopReason } from '../contract/jobs';
 import type { Input, OperationName } from '../contract/operations';
 
 /** Runs a job somewhere, with this many threads, and settles once nothing of it is left running. */
@@ -13,7 +13,7 @@ const ENDED_JOBS_KEPT = 30;
 
 interface Entry {
   job: Job;
-  /** Its claim on the budget; null for a short job. */
+  /** What it can fill, and once it has started, what it holds; null for a short job. */
   threads: number | null;
   stopper: AbortController;
   finished?: Promise<void>;
@@ -28,7 +28,7 @@ export class JobQueue {
   #closed = false;
 
   constructor(
-    private readonly budget: number,
+    private budget: number,
     private readonly run: Runner,
     private readonly onChange: (job: Job) => void,
   ) {}
@@ -42,19 +42,26 @@ export class JobQueue {
     if (this.#closed) throw new Cancelled();
     const id = ++this.#lastId;
     const job: Job = { id, name, input, status: 'queued', progress: null, curve: [], diagnoses: [], answer: null };
-    this.#entries.push({ job, threads: threads && Math.min(threads, this.budget), stopper: new AbortController() });
+    this.#entries.push({ job, threads, stopper: new AbortController() });
     this.onChange(job);
     this.#startWhatFits();
     return job;
   }
 
-  stop(id: number): void {
+  /** Jobs that are running keep the threads that they have. */
+  setBudget(threads: number): void {
+    this.budget = threads;
+    this.#startWhatFits();
+  }
+
+  /** @param reason a training that is paused leaves its checkpoint and no model */
+  stop(id: number, reason: StopReason = 'stop'): void {
     const entry = this.#entries.find(({ job }) => job.id === id);
     if (entry?.job.status === 'queued') {
       this.#end(entry.job, failed('cancelled', new Cancelled().message));
     } else if (entry?.job.status === 'running') {
-      this.#update(entry.job, { status: 'stopping' });
-      entry.stopper.abort();
+      this.#update(entry.job, { status: 'stopping', stoppedBy: reason });
+      entry.stopper.abort(reason);
     }
   }
 
@@ -75,9 +82,11 @@ export class JobQueue {
     const startLane = (lane: Entry[], capacity: number): void => {
       let free = lane.filter(isActive).reduce((left, { threads }) => left - (threads ?? 1), capacity);
       for (const entry of lane.filter(({ job }) => job.status === 'queued')) {
-        free -= entry.threads ?? 1;
+        const claim = Math.min(entry.threads ?? 1, capacity);
+        free -= claim;
         // Letting a later, smaller job past could keep a large one waiting for ever.
         if (free < 0) return;
+        entry.threads &&= claim;
         entry.finished = this.#start(entry);
       }
     };

@@ -1,11 +1,13 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { version } from '../../package.json';
 import { UserError } from '../contract/errors';
-import type { Model } from '../contract/models';
+import type { Model, ModelInfo } from '../contract/models';
+import { readCached, writeCached } from './cache';
 import { namesIn, openEach, whileLocked, writeAtomically } from './files';
 import { encodeModel, type ModelFile, readModelFile } from './model-file';
-import { deleteRun, hasRun } from './runs';
+import { deleteRun, hasRun, runPath } from './runs';
 
 export const MODEL_EXTENSION = '.holdout';
 
@@ -33,9 +35,9 @@ export function freeModelName(workspace: string, name: string): string {
 }
 
 const described = (workspace: string, name: string, { info }: ModelFile): Model => ({
+  ...info,
   name,
   file: modelPath(workspace, name),
-  ...info,
 });
 
 export async function readModel(workspace: string, name: string): Promise<ModelFile & { info: Model }> {
@@ -44,10 +46,43 @@ export async function readModel(workspace: string, name: string): Promise<ModelF
   return { ...model, info: described(workspace, name, model) };
 }
 
+/** A model as it was last listed, and the state that its file was in. */
+type Index = Record<string, { stamp: string; info: Model }>;
+const INDEX_KEY = `models-${version}`;
+
+/** Opening a file checks every byte of it, so only those that have changed since the last listing are opened. */
 export async function listModels(workspace: string) {
-  const names = await namesIn(modelsFolder(workspace), MODEL_EXTENSION);
-  const { items, unreadable } = await openEach(names, async (name) => (await readModel(workspace, name)).info);
-  return { models: items.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt)), unreadable };
+  const known = new Map(
+    Object.entries((await readCached(workspace, INDEX_KEY, ({ manifest }) => manifest as Index)) ?? {}),
+  );
+  let hasOpened = false;
+  const { items, unreadable } = await openEach(
+    await namesIn(modelsFolder(workspace), MODEL_EXTENSION),
+    async (name) => {
+      const file = modelPath(workspace, name);
+      const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+      const stamp = [file, ino, size, mtimeMs, ctimeMs].join();
+      const entry = known.get(name);
+      if (entry?.stamp === stamp) return entry;
+      const { info } = await readModel(workspace, name);
+      hasOpened = true;
+      return { stamp, info };
+    },
+  );
+  if (hasOpened || items.length !== known.size) {
+    const index = Object.fromEntries(items.map((entry) => [entry.info.name, entry]));
+    // A workspace that cannot be written can still be listed.
+    await writeCached(workspace, INDEX_KEY, index, {}).catch(() => {});
+  }
+  const models: Model[] = items.map(({ info }) => info);
+  return { models: models.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt)), unreadable };
+}
+
+/** A resumed run replaces the model that it saved on stopping, and what the user has written on that one stays. */
+async function withNotesKept(workspace: string, name: string, model: ModelFile): Promise<ModelFile> {
+  const old = await readModel(workspace, name).catch(() => null);
+  if (!old?.info.stopped || model.info.notes || model.info.tags) return model;
+  return { ...model, info: { ...model.info, notes: old.info.notes, tags: old.info.tags } };
 }
 
 /** @param ifTaken a trained model is never refused: it takes a free name instead, so that the work is not lost */
@@ -57,14 +92,60 @@ export function saveModel(
   model: ModelFile,
   ifTaken: 'refuse' | 'replace' | 'rename',
 ): Promise<Model> {
-  const bytes = encodeModel(model);
   return whileLocked(workspace, async () => {
     if (ifTaken === 'refuse') refuseTakenModelName(workspace, wantedName);
     const name =
       ifTaken === 'rename' && hasModel(workspace, wantedName) ? freeModelName(workspace, wantedName) : wantedName;
+    const saved = ifTaken === 'replace' ? await withNotesKept(workspace, name, model) : model;
+    await writeAtomically(modelPath(workspace, name), encodeModel(saved));
+    return described(workspace, name, saved);
+  });
+}
+
+/** For a name that is to be nobody else's: a run that had it would later write its model over this one. */
+function refuseNameInUse(workspace: string, name: string): void {
+  if (hasModel(workspace, name) || hasRun(workspace, name)) {
+    throw new UserError(`A model or an unfinished run is called "${name}" already. Choose another name.`);
+  }
+}
+
+/** @param name by default the first free one that begins with `stem` */
+export function addModel(workspace: string, model: ModelFile, stem: string, name?: string): Promise<Model> {
+  const bytes = encodeModel(model);
+  return whileLocked(workspace, async () => {
+    name ??= freeModelName(workspace, stem);
+    refuseNameInUse(workspace, name);
     await writeAtomically(modelPath(workspace, name), bytes);
     return described(workspace, name, model);
   });
+}
+
+export function renameModel(workspace: string, from: string, to: string): Promise<Model> {
+  return whileLocked(workspace, async () => {
+    const model = await readModel(workspace, from);
+    if (to !== from) refuseNameInUse(workspace, to);
+    await rename(modelPath(workspace, from), modelPath(workspace, to));
+    if (hasRun(workspace, from)) await rename(runPath(workspace, from), runPath(workspace, to));
+    return described(workspace, to, model);
+  });
+}
+
+export function annotateModel(
+  workspace: string,
+  name: string,
+  change: (info: ModelInfo) => Pick<ModelInfo, 'notes' | 'tags'>,
+): Promise<Model> {
+  return whileLocked(workspace, async () => {
+    const { info, ...rest } = await readModel(workspace, name);
+    const model = { ...rest, info: { ...info, ...change(info) } };
+    await writeAtomically(modelPath(workspace, name), encodeModel(model));
+    return model.info;
+  });
+}
+
+export function locateModel(workspace: string, name: string) {
+  refuseUnknown(workspace, name);
+  return { file: modelPath(workspace, name), checkpoint: hasRun(workspace, name) ? runPath(workspace, name) : null };
 }
 
 export async function deleteModel(workspace: string, name: string): Promise<void> {

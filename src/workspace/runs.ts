@@ -10,7 +10,7 @@ const FORMAT = 1;
 const EXTENSION = '.checkpoint';
 
 const runsFolder = (workspace: string): string => join(workspace, 'runs');
-const runPath = (workspace: string, name: string): string => join(runsFolder(workspace), name + EXTENSION);
+export const runPath = (workspace: string, name: string): string => join(runsFolder(workspace), name + EXTENSION);
 
 export const runNames = (workspace: string): Promise<string[]> => namesIn(runsFolder(workspace), EXTENSION);
 export const hasRun = (workspace: string, name: string): boolean => existsSync(runPath(workspace, name));

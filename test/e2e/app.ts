@@ -2,6 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { unwrap } from '../../src/contract/failure';
+import { operations } from '../../src/contract/operations';
 
 const root = join(import.meta.dirname, '..', '..');
 
@@ -17,10 +19,19 @@ export class App {
     this.workspace = join(folder, 'workspace');
   }
 
-  async launch() {
+  /** What starts this app, with its profile. A second instance needs the same. */
+  get args() {
+    return [root, `--user-data-dir=${join(this.folder, 'profile')}`];
+  }
+
+  async launch(args = ['--workspace', this.workspace]) {
     this.electron = await _electron.launch({
       executablePath: process.env.HOLDOUT_ELECTRON,
-      args: [root, '--workspace', this.workspace, `--user-data-dir=${join(this.folder, 'profile')}`],
+      args: [...this.args, ...args],
+      // On Linux this puts the trash, and the default workspace, in the test's own folder.
+      env: { ...process.env, XDG_DATA_HOME: join(this.folder, 'data') },
+      // Otherwise Playwright holds the page to the light theme.
+      colorScheme: null,
     });
     this.page = await this.electron.firstWindow();
     this.page.setDefaultTimeout(20_000);
@@ -29,9 +40,55 @@ export class App {
     await this.page.getByRole('navigation', { name: 'Screens' }).waitFor();
   }
 
-  async restart() {
+  /** Quits, saying yes if it asks. */
+  async close() {
+    await this.willAnswer('Stop and quit');
     await this.electron.close();
-    await this.launch();
+  }
+
+  async restart(args?: string[]) {
+    await this.close();
+    await this.launch(args);
+  }
+
+  /** Calls the engine as the window does, and waits for the output. It is for setting a test up. */
+  async run(name: string, request: object) {
+    const call = (name, request) =>
+      this.page.evaluate(([name, request]) => window.holdout.call(name, request), [name, request]);
+    let answer = await call(name, request);
+    if (answer.ok && operations[name]?.kind === 'job') {
+      const { id } = answer.value;
+      const look = async () => (answer = (await call('listJobs', {})).value.find((job) => job.id === id).answer);
+      await expect.poll(look, { timeout: 120_000, intervals: [100] }).not.toBeNull();
+    }
+    return unwrap<object>(answer);
+  }
+
+  /** A model of the S&P 500 sample, for a test that needs one. */
+  async trainQuickly(name: string, settings = {}, preset = 'default') {
+    await this.run('addSamples', {});
+    return this.run('train', { dataset: 'sp500-daily', name, preset, settings: { steps: 20_000, ...settings } });
+  }
+
+  /** Chooses an item of the native menu, which Playwright cannot click. */
+  async menu(title: string, label: string) {
+    await this.electron.evaluate(
+      ({ Menu }, [title, label]) => {
+        const { submenu } = Menu.getApplicationMenu().items.find((item) => item.label.endsWith(title));
+        submenu.items.find((item) => item.label === label).click();
+      },
+      [title, label],
+    );
+  }
+
+  /** Stands in for the user's press of a button in the next native questions, which are kept in `globalThis.asked`. */
+  async willAnswer(button: string) {
+    await this.electron.evaluate(({ dialog }, button) => {
+      dialog.showMessageBox = async (_window, { message, buttons }) => {
+        (globalThis.asked ??= []).push(message);
+        return { response: buttons.indexOf(button) };
+      };
+    }, button);
   }
 
   /** Goes to a screen by the rail, and returns its page object. */
@@ -75,9 +132,10 @@ export const test = base.extend<{ app: App }>({
     await app.launch();
     await use(app);
     if (testInfo.status !== testInfo.expectedStatus && !app.page.isClosed()) {
-      await app.page.screenshot({ path: testInfo.outputPath('failure.png') });
+      // A page that has crashed has no picture, and the app must still be closed.
+      await app.page.screenshot({ path: testInfo.outputPath('failure.png') }).catch(() => {});
     }
-    await app.electron.close();
+    await app.close();
     rmSync(app.folder, { recursive: true, force: true });
     expect(app.errors).toEqual([]);
   },

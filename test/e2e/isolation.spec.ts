@@ -1,23 +1,58 @@
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { SCREEN_NAMES } from '../../src/contract/bridge';
 import { expect, test } from './app';
 import { barsCsv } from './bars';
+
+async function localServer() {
+  const requests: string[] = [];
+  const server = createServer((request, response) => response.end(String(requests.push(request.url))));
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  server.unref();
+  return { address: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
+}
+
+test('from launch to quit, Chromium makes no network request, even for text with a spelling mistake', async ({
+  app,
+}) => {
+  const log = join(app.folder, 'net-log.json');
+  await app.restart(['--workspace', app.workspace, `--log-net-log=${log}`]);
+  await app.trainQuickly('model');
+  for (const screen of SCREEN_NAMES) await app.menu('View', screen);
+  await app.menu('View', 'Models');
+  await app.page.getByRole('textbox', { name: 'Notes' }).pressSequentially('teh speling ');
+  await app.menu('Help', 'About Holdout');
+  await expect(app.page.getByRole('dialog')).toContainText('TradingView');
+
+  // The test's own request, from a session of its own, shows that the log would hold one.
+  const { address } = await localServer();
+  await app.electron.evaluate(async ({ session }, url) => {
+    const own = session.fromPartition('test');
+    own.setSpellCheckerLanguages([]);
+    await own.fetch(url);
+  }, address);
+  await app.restart();
+  const urls = JSON.parse(readFileSync(log, 'utf8')).events.flatMap(({ params }) => params?.url ?? []);
+  expect(new Set(urls.map((url) => new URL(url).origin))).toEqual(new Set([address]));
+});
 
 test('the page is isolated: no Node, no foreign code, no network and no unpicked file', async ({ app }) => {
   const { page, electron } = app;
   const call = (name: string, request: unknown) =>
     page.evaluate(([name, request]) => window.holdout.call(name, request), [name, request]);
 
-  const requests: string[] = [];
-  const server = createServer((request, response) => response.end(String(requests.push(request.url))));
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  server.unref();
+  const { address, requests } = await localServer();
 
   await test.step('it has the bridge and nothing of Node', async () => {
     expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined']);
-    expect(await page.evaluate(() => Object.keys(window.holdout).sort())).toEqual(['admit', 'call', 'onJob']);
+    expect(await page.evaluate(() => Object.keys(window.holdout).sort())).toEqual([
+      'admit',
+      'call',
+      'onCommand',
+      'onJob',
+    ]);
     expect(
       await electron.evaluate(({ BrowserWindow }) =>
         BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
@@ -35,6 +70,9 @@ test('the page is isolated: no Node, no foreign code, no network and no unpicked
     await app.willPick(...request.files);
     await call('pickFiles', { title: '', kinds: [] });
     expect(await call('importDataset', request)).toMatchObject({ ok: true });
+
+    const overwrite = await call('exportDataset', { dataset: 'mine', file: request.files[0], force: true });
+    expect(overwrite.failure.message).toContain('writes only to a file that you have just chosen');
   });
 
   await test.step('another window cannot call, even from the same page', async () => {

@@ -39,7 +39,7 @@ test("a user's own file is imported, trained on, stopped, inspected and kept", a
     const file = join(app.folder, 'files', 'copy.holdout');
     await models.export('mine', file);
     await models.delete('mine', 'Cancel');
-    await models.delete('mine', 'Delete');
+    await models.delete('mine', 'Move to the trash');
     await expect(models.main).toContainText('No models yet');
     rmSync(join(app.workspace, 'cache'), { recursive: true });
     await app.drop(file);

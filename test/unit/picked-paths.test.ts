@@ -18,6 +18,24 @@ test('a path must have been picked, whether it is required, optional or in a lis
   }
 });
 
+test('a file picked for reading cannot be written, and a destination is written once and never read', () => {
+  const write = (file: string) => () => picked.check(operations.exportModel.input, { model: 'm', file });
+  expect(write('/picked.csv')).toThrow('writes only');
+  picked.admitDestination('/out.holdout');
+  expect(() => picked.check(operations.importModel.input, { file: '/out.holdout' })).toThrow('opens only');
+  expect(write('/out.holdout')).not.toThrow();
+  expect(write('/out.holdout')).toThrow('writes only');
+});
+
+test('every export marks its file as written', () => {
+  const exports = Object.entries(operations).filter(
+    ([name, { input }]) => /^(export|save)/.test(name) && input.shape.file,
+  );
+  expect(exports.length).toBeGreaterThanOrEqual(2);
+  for (const [name, { input }] of exports)
+    expect(() => picked.check(input, { file: '/picked.csv' }), name).toThrow('writes only');
+});
+
 // The JSON schema is a second, independent reading of where the contract has paths.
 test('no operation has a path where the check would miss it', () => {
   const withPaths = (node) =>

@@ -63,6 +63,24 @@ describe('the job queue', () => {
     expect(statuses()).toEqual(['ended', 'running']);
   });
 
+  test('tells a job that it is paused, and not merely stopped', () => {
+    const { queue, add, running } = queueOf(1);
+    const job = add(1);
+    queue.stop(job.id, 'pause');
+    expect([running.get(job.id).monitor.signal.reason, job.stoppedBy]).toEqual(['pause', 'pause']);
+  });
+
+  test('applies a new budget to jobs that have yet to start', async () => {
+    const { queue, add, running, finish, statuses } = queueOf(4);
+    const [first, second] = [add(Infinity), add(Infinity), add(1)];
+    queue.setBudget(2);
+    await finish(first.id);
+    expect([first, second].map(({ id }) => running.get(id).threads)).toEqual([4, 2]);
+    expect(statuses()).toEqual(['ended', 'running', 'queued']);
+    queue.setBudget(3);
+    expect(statuses()).toEqual(['ended', 'running', 'running']);
+  });
+
   test('never runs a job that was stopped while it waited', async () => {
     const { queue, add, running, finish } = queueOf(1);
     const [first, second] = [add(1), add(1)];

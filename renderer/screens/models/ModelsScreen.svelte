@@ -1,84 +1,114 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
-  import Confirm from '../../controls/Confirm.svelte';
+  import { onDestroy } from 'svelte';
+  import type { Model } from '../../../src/contract/models';
   import DropTarget from '../../controls/DropTarget.svelte';
+  import Empty from '../../controls/Empty.svelte';
   import Loaded from '../../controls/Loaded.svelte';
-  import NoModels from '../../controls/NoModels.svelte';
   import Notice from '../../controls/Notice.svelte';
   import Screen from '../../controls/Screen.svelte';
+  import Split from '../../controls/Split.svelte';
   import UnreadableList from '../../controls/UnreadableList.svelte';
-  import { fileNameOf, freeName } from '../../format';
-  import { desktop, query } from '../../state/calls';
+  import { countOf, formatCount } from '../../format';
   import { library } from '../../state/library.svelte';
-  import { Remote } from '../../state/remote.svelte';
-  import ModelTable from './ModelTable.svelte';
+  import { go, place } from '../../state/place.svelte';
+  import { listing, openModelFiles, outcome, pickModelFiles } from './actions.svelte';
+  import Comparison from './Comparison.svelte';
+  import Deletion from './Deletion.svelte';
+  import ModelDetail from './ModelDetail.svelte';
+  import ModelList from './ModelList.svelte';
 
-  const kinds = [{ name: 'Holdout models', extensions: ['holdout'] }];
+  let doomed = $state.raw<string[]>([]);
+  let searchBox = $state<HTMLInputElement>();
 
-  /** What the last action did, in words; null if its dialog was dismissed. */
-  const outcome = new Remote<string | null>();
-  let doomed = $state<string | null>(null);
-
-  const act = (work: () => Promise<string | null>) => outcome.load(() => work().finally(() => library.refresh()));
-
-  async function importFiles(files: string[]): Promise<string | null> {
-    const taken = library.models.map(({ name }) => name);
-    const imported: string[] = [];
-    for (const file of files) {
-      const name = freeName(fileNameOf(file).replace(/\.holdout$/i, ''), [...taken, ...imported]);
-      imported.push((await query('importModel', { file, name })).name);
-    }
-    return imported.length > 0 ? `Imported ${imported.join(', ')}.` : null;
+  const words = $derived(listing.search.toLowerCase().split(/\s+/));
+  function matches({ name, preset, dataset, tags = [], notes }: Model): boolean {
+    const text = [name, preset, dataset.name, ...tags, notes].join('\n').toLowerCase();
+    return words.every((word) => text.includes(word));
   }
+  const found = $derived(library.models.filter(matches));
+  const selected = $derived(found.find(({ name }) => name === place.listed) ?? found.at(0));
+  const ticked = $derived(listing.ticked.filter((name) => library.models.some((model) => model.name === name)));
 
-  const pickAndImport = async () =>
-    importFiles(await desktop('pickFiles', { title: 'Import models', kinds, multiple: true }));
-
-  async function exportModel(model: string): Promise<string | null> {
-    const file = await desktop('pickDestination', { title: 'Export the model', kinds, fileName: `${model}.holdout` });
-    // The dialog has already asked before replacing a file.
-    return file && `Exported ${model} to ${(await query('exportModel', { model, file, force: true })).file}.`;
+  function findOnShortcut(event: KeyboardEvent): void {
+    if (event.key === 'f' && (event.ctrlKey || event.metaKey)) searchBox?.select();
   }
-
-  function answerDeletion(confirmed: boolean): void {
-    const model = doomed;
-    doomed = null;
-    if (confirmed && model) void act(async () => `Deleted ${(await query('deleteModel', { model })).deleted}.`);
-  }
+  onDestroy(() => Object.assign(outcome, { value: null, error: null }));
 </script>
 
-<DropTarget label="Drop .holdout files to import them" ondrop={(files) => act(() => importFiles(files))} />
+<svelte:window onkeydown={findOnShortcut} />
+<DropTarget label="Drop .holdout files to import them" ondrop={openModelFiles} />
 
 <Screen title="Models">
   {#snippet toolbar()}
-    <span class="muted truncate" role="status">{outcome.error ? '' : outcome.value}</span>
-    <button class="button push" onclick={() => act(pickAndImport)}><FileUp size={14} /> Import models…</button>
+    {#if library.models.length > 0}
+      <input
+        type="search"
+        aria-label="Search"
+        placeholder="Search names, tags and notes"
+        bind:value={listing.search}
+        bind:this={searchBox}
+      />
+      <span class="muted small figure">
+        {listing.search && `${formatCount(found.length)} of `}{countOf(
+          library.models.length,
+          'model',
+        )}{ticked.length === 1 ? '; tick another to compare' : ''}
+      </span>
+    {/if}
+    <span class="muted truncate push" role="status">{outcome.error ? '' : outcome.value}</span>
+    <button class="button" onclick={pickModelFiles}><FileUp size={14} /> Import models…</button>
   {/snippet}
 
-  {#if outcome.error}<div><Notice tone="error">{outcome.error}</Notice></div>{/if}
+  {#if outcome.error}
+    <div class="problem">
+      <Notice tone="error">
+        {outcome.error}
+        {#snippet action()}<button class="link" onclick={() => Object.assign(outcome, { value: null, error: null })}>
+            Dismiss
+          </button>{/snippet}
+      </Notice>
+    </div>
+  {/if}
   <Loaded remote={library.modelList} what="the models" retry={() => library.refresh()}>
     {#snippet children({ models, unreadable })}
       {#if models.length > 0}
-        <ModelTable {models} onexport={(name) => act(() => exportModel(name))} ondelete={(name) => (doomed = name)} />
+        <Split id="models" direction="horizontal" size={54} minSizes={[42, 30]}>
+          {#snippet first()}
+            {#if selected}
+              <ModelList models={found} selected={selected.name} />
+            {:else}
+              <Empty title="No model matches" detail="Search looks in names, presets, datasets, tags and notes.">
+                <button class="button" onclick={() => (listing.search = '')}>Clear the search</button>
+              </Empty>
+            {/if}
+          {/snippet}
+          {#snippet second()}
+            {#if ticked.length > 1}
+              <Comparison names={ticked} ondelete={() => (doomed = ticked)} />
+            {:else if selected}
+              {#key selected.name}<ModelDetail model={selected} ondelete={() => (doomed = [selected.name])} />{/key}
+            {/if}
+          {/snippet}
+        </Split>
       {:else}
-        <NoModels detail="Train an agent, or drop a .holdout file on this window." />
+        <Empty title="No models yet" detail="Train an agent, or drop a .holdout file on this window.">
+          <button class="button primary" onclick={() => go('Train')}>Train an agent</button>
+        </Empty>
       {/if}
-      <UnreadableList items={unreadable} />
+      <UnreadableList items={unreadable} ondelete={(name) => (doomed = [name])} />
     {/snippet}
   </Loaded>
 </Screen>
 
-{#if doomed}
-  <Confirm
-    title="Delete {doomed}?"
-    detail="Its file is removed from the workspace for good. Export it first if you may want it again."
-    action="Delete"
-    onanswer={answerDeletion}
-  />
-{/if}
+<Deletion bind:doomed />
 
 <style>
-  div {
+  input[type='search'] {
+    flex: 0 0 240px;
+  }
+  .problem {
     padding: 12px 16px;
+    border-bottom: 1px solid var(--line);
   }
 </style>

@@ -10,10 +10,12 @@
   import { failureOf, jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
+  import { resumableRuns } from '../train/runs';
 
   const sample = (kind: Dataset['sample']) => library.datasets.find((dataset) => dataset.sample === kind);
   const [simulated, real] = $derived([sample('simulated'), sample('real')]);
 
+  const resumable = $derived(resumableRuns());
   const isLacking = $derived(library.datasetList.value !== null && !(simulated && real));
   const adding = $derived(jobs.named('addSamples').at(-1));
   const isAdding = $derived(adding !== undefined && adding.status !== 'ended');
@@ -34,6 +36,16 @@
         second, and only the last part counts as a result.
       </p>
     </div>
+
+    {#if resumable.length > 0}
+      <Notice tone="info">
+        {resumable.length === 1 ? `The run ${resumable[0].name} is` : `${resumable.length} runs are`} unfinished, and can
+        go on from a checkpoint.
+        {#snippet action()}
+          <button class="link" onclick={() => go('Train', { run: resumable[0].name })}>Show in Train</button>
+        {/snippet}
+      </Notice>
+    {/if}
 
     <div class="cards">
       <section class="card stack lead" aria-label="Simulated sample">

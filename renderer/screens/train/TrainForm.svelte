@@ -1,7 +1,7 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
   import { untrack } from 'svelte';
-  import type { Dataset } from '../../../src/contract/datasets';
+  import { type Dataset, datasetWarnings } from '../../../src/contract/datasets';
   import type { Output } from '../../../src/contract/operations';
   import { presetOf, PRESETS } from '../../../src/contract/presets';
   import { SETTING_GROUPS, type SettingKey, SETTINGS } from '../../../src/contract/settings';
@@ -17,7 +17,8 @@
   import { draft, entryOf, givenSettings, keysInUse } from './draft.svelte';
   import { namesInTraining } from './runs';
   import SettingField from './SettingField.svelte';
-  import SplitBar from './SplitBar.svelte';
+  import SplitChart from './SplitChart.svelte';
+  import SplitKey from './SplitKey.svelte';
 
   /** Leaves room in a name for the preset and a number. */
   const LONGEST_STEM = 56;
@@ -30,9 +31,14 @@
     if (draft.dataset !== dataset.name) Object.assign(draft, { dataset: dataset.name, entries: {} });
   });
 
-  const recipe = $derived({ dataset: dataset.name, preset: draft.preset, settings: givenSettings() });
+  const recipe = $derived({
+    dataset: dataset.name,
+    preset: draft.preset,
+    fromModel: draft.fromModel ?? undefined,
+    settings: givenSettings(),
+  });
   const planning = new Remote<Output<'planTraining'> & { for: string }>();
-  const basis = $derived(`${dataset.name}/${draft.preset}`);
+  const basis = $derived(`${dataset.name}/${draft.preset}/${draft.fromModel}`);
   $effect(() => {
     const [request, planned] = [recipe, basis];
     const load = () => planning.load(async () => ({ ...(await query('planTraining', request)), for: planned }));
@@ -53,7 +59,12 @@
     ...[...library.models, ...library.unfinished].map(({ name }) => name),
     ...namesInTraining(),
   ]);
-  const suggestedName = $derived(freeName(`${dataset.name.slice(0, LONGEST_STEM)}-${draft.preset}`, takenNames));
+  const suggestedName = $derived(
+    freeName(
+      `${(draft.fromModel ?? dataset.name).slice(0, LONGEST_STEM)}-${draft.fromModel ? 'further' : draft.preset}`,
+      takenNames,
+    ),
+  );
   const name = $derived(draft.name.trim() || suggestedName);
 
   const submission = new Remote<void>();
@@ -87,9 +98,18 @@
         </select>
       </label>
       <p class="muted small note"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
+      {#if draft.fromModel}
+        <Notice tone="info">
+          Training <strong>{draft.fromModel}</strong> further, into a new model. It keeps its network, inputs and
+          scaler. Choose newer bars.
+          {#snippet action()}
+            <button type="button" class="link" onclick={() => (draft.fromModel = null)}>Start afresh</button>
+          {/snippet}
+        </Notice>
+      {/if}
       <label>
         Preset
-        <select bind:value={draft.preset}>
+        <select bind:value={draft.preset} disabled={draft.fromModel !== null}>
           {#each Object.keys(PRESETS) as preset (preset)}<option value={preset}>{preset}</option>{/each}
         </select>
       </label>
@@ -100,7 +120,8 @@
 
     <section>
       <SettingField key="split" {plan} />
-      {#if plan && !planning.error}<SplitBar ranges={plan.ranges} />{/if}
+      <SplitChart {dataset} ranges={plan?.ranges} onchange={(split) => (draft.entries.split = split)} />
+      {#if plan && !planning.error}<SplitKey ranges={plan.ranges} />{/if}
     </section>
 
     <section aria-label={SETTING_GROUPS.costs}>
@@ -121,7 +142,7 @@
       {#each Object.entries(SETTING_GROUPS) as [group, title] (group)}
         {const inGroup = $derived(advancedKeys.filter((key) => SETTINGS[key].group === group))}
         {#if inGroup.length > 0}
-          <section aria-label={title}>
+          <section aria-label="{title} settings">
             <h2 class="muted small">{title}</h2>
             {#each inGroup as key (key)}<SettingField {key} {plan} />{/each}
           </section>
@@ -134,6 +155,14 @@
     {#if problem ?? submission.error}
       <Notice tone="error">{problem ?? submission.error}</Notice>
     {:else if plan}
+      {#each datasetWarnings(dataset, plan.features) as warning (warning)}<Notice tone="warning">
+          {warning}
+        </Notice>{/each}
+      {#if plan.settings.schedule === 'async'}
+        <Notice tone="warning">
+          The async schedule is not repeatable: the same seed gives other weights each time.
+        </Notice>
+      {/if}
       <Terms accounting={plan.accounting} />
     {/if}
     <button class="button primary" disabled={problem !== null || submission.pending}><Play size={13} /> Train</button>

@@ -1,43 +1,49 @@
 <script lang="ts">
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import { onMount } from 'svelte';
+  import { isLong } from '../../../src/contract/jobs';
   import Empty from '../../controls/Empty.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Split from '../../controls/Split.svelte';
+  import UnreadableList from '../../controls/UnreadableList.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go, place } from '../../state/place.svelte';
-  import Run from './Run.svelte';
-  import { allRuns, nameOf } from './runs';
+  import Experiment from './Experiment.svelte';
+  import ExperimentForm from './ExperimentForm.svelte';
+  import RunList from './RunList.svelte';
+  import { allRuns } from './runs';
+  import RunView from './RunView.svelte';
   import TrainForm from './TrainForm.svelte';
-  import UnfinishedRuns from './UnfinishedRuns.svelte';
 
   const runs = $derived(allRuns());
-  const run = $derived(runs.find(({ id }) => id === place.run) ?? runs.at(-1));
+  const experiments = $derived(jobs.named('paperExperiment'));
+  const chosen = $derived(runs.find(({ name, job }) => name === place.run || job?.id === place.run));
+  const experiment = $derived(
+    experiments.find(({ id }) => id === place.run) ?? (runs.length === 0 ? experiments.at(-1) : undefined),
+  );
+  const run = $derived(experiment ? undefined : (chosen ?? runs.at(0)));
   const dataset = $derived(library.datasets.find(({ name }) => name === place.dataset) ?? library.datasets.at(0));
+  let isExperimenting = $state(false);
 
-  // Whoever watches a run to its end is taken on to its backtest.
+  // Whoever watches the last run to its end is taken on to its backtest, unless they are setting up another.
   onMount(() =>
     jobs.onEnd(async ({ id }) => {
-      if (run?.id !== id || !run.answer?.ok) return;
-      const { name } = run.answer.value;
+      const answer = run?.job?.id === id ? run.job.answer : null;
+      const isBusy = jobs.active.some(isLong) || isExperimenting || document.activeElement?.matches('input, select');
+      if (!answer?.ok || answer.value.published || isBusy) return;
       await library.refresh();
-      if (place.screen === 'Train') go('Backtest', { model: name });
+      if (place.screen === 'Train') go('Backtest', { model: answer.value.name });
     }),
   );
 </script>
 
 <Screen title="Train">
   {#snippet toolbar()}
-    {#if runs.length > 1}
-      <div class="row push runs" role="group" aria-label="Runs">
-        {#each runs as other (other.id)}
-          <button class="button quiet" aria-pressed={other === run} onclick={() => go('Train', { run: other.id })}>
-            {nameOf(other)}
-          </button>
-        {/each}
-      </div>
-    {/if}
+    <button class="button push" disabled={!dataset} onclick={() => (isExperimenting = true)}>
+      <FlaskConical size={14} /> The paper's experiment…
+    </button>
   {/snippet}
 
   <Split id="train" direction="horizontal" size={34} minSizes={[22, 35]}>
@@ -53,22 +59,28 @@
       </Loaded>
     {/snippet}
     {#snippet second()}
-      {#if run}
-        {#key run.id}<Run job={run} />{/key}
+      {#if run || experiment}
+        <Split id="runs" direction="vertical" size={74} minSizes={[35, 10]}>
+          {#snippet first()}
+            {#if experiment}
+              <Experiment job={experiment} />
+            {:else if run}
+              {#key run.name}<RunView {run} />{/key}
+            {/if}
+          {/snippet}
+          {#snippet second()}
+            <RunList {runs} {experiments} selected={experiment?.id ?? run?.name} />
+            <UnreadableList items={library.unfinishedList.value?.unreadable ?? []} />
+          {/snippet}
+        </Split>
       {:else}
         <Empty
-          title="Nothing is training"
-          detail="Choose a dataset, check the costs and press Train. The learning curves are drawn here, and you can stop at any time and keep the best weights so far."
+          title="No runs yet"
+          detail="Choose a dataset, check the costs and press Train. The learning curves are drawn here, and you can pause or stop at any time."
         />
       {/if}
-      <UnfinishedRuns />
     {/snippet}
   </Split>
 </Screen>
 
-<style>
-  .runs {
-    gap: 2px;
-    overflow-x: auto;
-  }
-</style>
+{#if isExperimenting && dataset}<ExperimentForm dataset={dataset.name} onclose={() => (isExperimenting = false)} />{/if}

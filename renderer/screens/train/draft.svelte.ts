@@ -6,6 +6,8 @@ export const draft = $state({
   /** The dataset that the entries were made for. */
   dataset: '',
   preset: 'default' as PresetName,
+  /** The model to train further, whose preset is then the one above. */
+  fromModel: null as string | null,
   /** Empty takes the suggested name. */
   name: '',
   entries: {} as Partial<Record<SettingKey, string>>,

@@ -1,26 +1,91 @@
+// One list of runs, from the queue's jobs, the workspace's checkpoints and its models.
 import type { Job } from '../../../src/contract/jobs';
-import { jobs } from '../../state/jobs.svelte';
+import type { Model } from '../../../src/contract/models';
+import type { Output } from '../../../src/contract/operations';
+import type { PresetName } from '../../../src/contract/presets';
+import { failureOf, jobs } from '../../state/jobs.svelte';
 import { library } from '../../state/library.svelte';
 
-export type Run = Job<'train' | 'resume' | 'demo'>;
+export type TrainingJob = Job<'train' | 'resume' | 'demo'>;
+type Unfinished = Output<'listUnfinished'>['runs'][number];
 
-/** Oldest first. */
-export const allRuns = (): Run[] => jobs.named('train', 'resume', 'demo');
+export interface Run {
+  name: string;
+  state: 'Running' | 'Waiting' | 'Failed' | 'Paused' | 'Interrupted' | 'Cancelled' | 'Stopped' | 'Finished';
+  dataset?: string;
+  preset?: PresetName;
+  /** Its latest job in this launch of the app. */
+  job?: TrainingJob;
+  /** Set if it can be resumed now. */
+  unfinished?: Unfinished;
+  model?: Model;
+}
 
-export function nameOf({ answer, input }: Run): string {
+const trainingJobs = (): TrainingJob[] => jobs.named('train', 'resume', 'demo');
+const isActive = ({ status }: Job): boolean => status !== 'ended';
+
+export function nameOf({ answer, input }: TrainingJob): string {
   if (answer?.ok) return answer.value.name;
   return 'name' in input ? input.name : 'Demo';
 }
 
-export function datasetOf(run: Run): string | undefined {
-  if (run.answer?.ok) return run.answer.value.dataset.name;
-  if (run.name === 'demo') return library.datasets.find(({ sample }) => sample === 'simulated')?.name;
-  return 'dataset' in run.input
-    ? run.input.dataset
-    : library.unfinished.find(({ name }) => name === nameOf(run))?.dataset;
+export const namesInTraining = (): string[] => trainingJobs().filter(isActive).map(nameOf);
+
+/** A running job writes checkpoints too, and the demo and the experiment choose their own names. */
+export function isInTraining(name: string): boolean {
+  return (
+    namesInTraining().includes(name) ||
+    (/^demo(-\d+)?$/.test(name) && jobs.named('demo').some(isActive)) ||
+    (/-paper-\w+$/.test(name) && jobs.named('paperExperiment').some(isActive))
+  );
 }
 
-export const namesInTraining = (): string[] =>
-  allRuns()
-    .filter(({ status }) => status !== 'ended')
-    .map(nameOf);
+/** Those that have ended, whose failures would otherwise stay on show. */
+export async function forgetJobs(name: string): Promise<void> {
+  for (const job of trainingJobs()) if (nameOf(job) === name && !isActive(job)) await jobs.dismiss(job.id);
+}
+
+export const resumableRuns = (): Unfinished[] => library.unfinished.filter(({ name }) => !isInTraining(name));
+
+function stateOf({ job, unfinished, model }: Pick<Run, 'job' | 'unfinished' | 'model'>): Run['state'] {
+  if (job && isActive(job)) return job.status === 'queued' ? 'Waiting' : 'Running';
+  const failure = job && failureOf(job);
+  if (failure && failure.kind !== 'cancelled') return 'Failed';
+  if (unfinished && job?.stoppedBy === 'pause') return 'Paused';
+  if (model) return model.stopped ? 'Stopped' : 'Finished';
+  return unfinished ? 'Interrupted' : 'Cancelled';
+}
+
+/** The queue in its order, then what awaits the user, then past runs, newest first. */
+export function allRuns(): Run[] {
+  const byName = <Item extends { name: string }>(items: Item[]) => new Map(items.map((item) => [item.name, item]));
+  const [models, checkpoints, resumable] = [
+    byName(library.models),
+    byName(library.unfinished),
+    byName(resumableRuns()),
+  ];
+  const latest = new Map(trainingJobs().map((job) => [nameOf(job), job]));
+  // A job that has just ended stands for its model until the library has looked again.
+  const open = [...latest.values()].filter(
+    (job) => !job.answer?.ok || (library.modelList.pending && !models.has(nameOf(job))),
+  );
+  const queueFirst = open.sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || a.id - b.id).map(nameOf);
+
+  return [...new Set([...queueFirst, ...resumable.keys(), ...models.keys()])].map((name) => {
+    const parts = { job: latest.get(name), unfinished: resumable.get(name), model: models.get(name) };
+    if (parts.job?.answer?.ok) parts.model ??= parts.job.answer.value;
+    const { job, model } = parts;
+    const demo = job?.name === 'demo' && {
+      dataset: library.datasets.find(({ sample }) => sample === 'simulated')?.name,
+      preset: 'default' as const,
+    };
+    const recipe = job && 'dataset' in job.input ? job.input : demo || checkpoints.get(name);
+    return {
+      name,
+      state: stateOf(parts),
+      dataset: model?.dataset.name ?? recipe?.dataset,
+      preset: model?.preset ?? recipe?.preset,
+      ...parts,
+    };
+  });
+}

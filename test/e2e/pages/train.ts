@@ -7,12 +7,14 @@ export class TrainScreen {
   readonly problem;
   readonly trainButton;
   readonly run;
+  readonly runs;
 
   constructor(private readonly app: App) {
     this.form = app.page.getByRole('form', { name: 'New run' });
     this.problem = this.form.getByRole('alert');
     this.trainButton = this.form.getByRole('button', { name: 'Train', exact: true });
-    this.run = app.page.getByRole('region', { name: 'Run', exact: true }).filter({ has: app.page.getByRole('figure') });
+    this.run = app.page.getByRole('region', { name: 'Run', exact: true });
+    this.runs = app.page.getByRole('table', { name: 'Runs' });
   }
 
   field(label: string) {
@@ -45,8 +47,17 @@ export class TrainScreen {
     await this.curve('Speed').getByText('steps a second').waitFor({ timeout: 90_000 });
   }
 
+  row(name: string) {
+    return this.runs.getByRole('row').filter({ has: this.app.page.getByRole('button', { name, exact: true }) });
+  }
+
+  async press(button: string) {
+    await this.run.getByRole('button', { name: button, exact: true }).click();
+  }
+
   async resume(name: string) {
-    await this.app.page.getByRole('button', { name: `Resume ${name}` }).click();
+    await this.row(name).click();
+    await this.press('Resume');
   }
 
   async stop() {

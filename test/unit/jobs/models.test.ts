@@ -4,11 +4,12 @@ import fc from 'fast-check';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { UserError } from '../../../src/contract/errors';
+import { answerOf, inWindowWords } from '../../../src/contract/failure';
 import { resolveSettings } from '../../../src/jobs/resolve';
 import { simulateMarket } from '../../../src/market/simulated';
 import { decodeModel } from '../../../src/workspace/model-file';
 import { instrument, PLANTED_COSTS } from '../../support/markets';
-import { temporaryWorkspace } from '../../support/workspace';
+import { stopAfter, temporaryWorkspace } from '../../support/workspace';
 
 const [home, elsewhere] = [temporaryWorkspace(), temporaryWorkspace()];
 const file = join(home.folder, 'copy.holdout');
@@ -91,6 +92,86 @@ describe('a bad model file is refused with the reason', () => {
       models: [{ name: 'm' }],
       unreadable: [{ name: 'broken' }],
     });
+  });
+});
+
+describe('managing models', () => {
+  const { run, cli, addDataset, workspace, folder } = temporaryWorkspace();
+  const listed = async (name) => (await run('listModels', {})).models.find((model) => model.name === name);
+  beforeAll(async () => {
+    await addDataset('trend', simulateMarket('trend', 1, 20_000).bars);
+    await run('importModel', { file, name: 'm' });
+  });
+
+  test('a renamed model takes its run along, and keeps its notes when that run finishes', async () => {
+    await run('train', { dataset: 'trend', name: 'half', settings: model.settings }, stopAfter(2));
+    await run('editModel', { model: 'half', notes: 'mine', tag: ['a'] });
+    await expect(run('renameModel', { model: 'half', name: 'm' })).rejects.toThrow('is called "m" already');
+    await run('renameModel', { model: 'half', name: 'whole' });
+    expect((await run('listUnfinished', {})).runs).toMatchObject([{ name: 'whole' }]);
+    await run('resume', { name: 'whole' });
+    expect(await listed('whole')).toMatchObject({ weightsHash: model.weightsHash, notes: 'mine', tags: ['a'] });
+    expect(await listed('half')).toBeUndefined();
+  });
+
+  test('the command line duplicates, tags and annotates, and the original is untouched', async () => {
+    await cli('models', 'duplicate', 'm');
+    await cli('models', 'edit', 'm-copy', '--tag', 'x', '--tag', '2024', '--notes', 'a note');
+    await cli('models', 'edit', 'm-copy', '--untag', 'x');
+    expect((await cli('models', 'show', 'm-copy')).stdout).toMatch(/Tags: 2024\s+a note/);
+    expect(await listed('m-copy')).toMatchObject({ metrics: model.metrics, weightsHash: model.weightsHash });
+    expect((await listed('m')).notes).toBe('');
+  });
+
+  test('a comparison lists only what differs, and says when results are not like for like', async () => {
+    await run('train', {
+      dataset: 'trend',
+      name: 'dear',
+      settings: { ...model.settings, steps: 5000, 'costs.rate': 0.01 },
+    });
+    const { differences, warnings } = await run('compareModels', { models: ['m', 'dear'] });
+    expect(differences.map(({ key }) => key)).toEqual(['steps', 'costs.rate']);
+    expect(differences[0].values).toEqual(['200000', '5000']);
+    expect(warnings.join()).toMatch(/different terms/);
+    expect(warnings.join()).not.toMatch(/different bars/);
+  });
+
+  test('the position at the last bar is the last signal, dated from its last change', async () => {
+    const rows = (await cli('signals', 'm', 'trend')).stdout
+      .trim()
+      .split('\n')
+      .map((row) => row.split(','));
+    const { time, position, since } = await run('lastPosition', { model: 'm' });
+    expect([time, String(position)]).toEqual(rows.at(-1));
+    const held = rows.slice(rows.findIndex(([time]) => time === since) - 1).map((row) => Number(row[1]) === position);
+    expect(held).toEqual([false, ...Array(held.length - 1).fill(true)]);
+  });
+
+  test('opening a file finds the same model if it is there, and otherwise makes a name that will do', async () => {
+    expect(await run('openModelFile', { file })).toEqual({ name: 'm', isNew: false });
+    const odd = join(folder, '#my: model!.holdout');
+    writeFileSync(odd, readFileSync(edited((manifest) => (manifest.notes = 'other'))));
+    expect(await run('openModelFile', { file: odd })).toEqual({ name: 'my-model', isNew: true });
+  });
+
+  test('a file damaged since it was listed is listed as damaged', async () => {
+    await run('duplicateModel', { model: 'm', name: 'rots' });
+    const bytes = readFileSync((await listed('rots')).file);
+    bytes[bytes.length - 2000] ^= 1;
+    writeFileSync(join(workspace, 'models', 'rots.holdout'), bytes);
+    expect((await run('listModels', {})).unreadable).toMatchObject([{ name: 'rots' }]);
+  });
+
+  test('refusals reach the window without flags', async () => {
+    for (const work of [
+      () => run('importModel', { file, name: 'm' }),
+      () => run('exportModel', { model: 'm', file }),
+      () => run('deleteDataset', { dataset: 'trend' }),
+    ]) {
+      const answer = await answerOf(work);
+      expect(answer.failure.message).toContain('--force');
+      expect(inWindowWords(answer).failure.message).toMatch(/^((?!--).)*\.$/);
+    }
   });
 });
 

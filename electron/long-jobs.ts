@@ -1,0 +1,66 @@
+// What the desktop is told of long jobs, so that the user can leave them running.
+import { app, type BrowserWindow, dialog, Notification, powerSaveBlocker } from 'electron';
+import { isLong, type Job } from '../src/contract/jobs';
+import { bringForward, command } from './window';
+
+function announce(window: BrowserWindow, { id, input, answer }: Job): void {
+  const { name = 'The run' } = input as { name?: string };
+  const notification = new Notification(
+    answer?.ok
+      ? { title: `${name} has finished`, body: 'Its results are ready.' }
+      : { title: `${name} has failed`, body: answer?.failure.message },
+  );
+  notification.on('click', () => {
+    bringForward(window);
+    command(window, { type: 'showJob', id });
+  });
+  notification.show();
+}
+
+function askBeforeQuitting(window: BrowserWindow, unfinished: () => Job[]): void {
+  let mayClose = false;
+  window.on('close', async (event) => {
+    if (mayClose || unfinished().length === 0) return;
+    event.preventDefault();
+    const { response } = await dialog.showMessageBox(window, {
+      type: 'question',
+      message: 'Quit while training?',
+      detail:
+        'A run that has begun keeps its best weights, and can be resumed next time. Runs still waiting are dropped.',
+      buttons: ['Stop and quit', 'Keep training'],
+      defaultId: 1,
+      cancelId: 1,
+    });
+    if (response === 0) quit();
+  });
+  function quit(): void {
+    mayClose = true;
+    app.quit();
+  }
+  // Nobody is there to answer a terminal's interrupt or the system's shutdown.
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, quit);
+}
+
+/** Shows progress in the taskbar, keeps the machine awake, and says when a job ends. Call the result with each change. */
+export function attendLongJobs(window: BrowserWindow): (job: Job) => void {
+  const unfinished = new Set<Job>();
+  let wakeLock: number | null = null;
+  askBeforeQuitting(window, () => [...unfinished]);
+
+  return (job) => {
+    if (!isLong(job) || window.isDestroyed()) return;
+    if (job.status === 'ended') unfinished.delete(job);
+    else unfinished.add(job);
+
+    if (unfinished.size > 0) wakeLock ??= powerSaveBlocker.start('prevent-app-suspension');
+    else if (wakeLock !== null) {
+      powerSaveBlocker.stop(wakeLock);
+      wakeLock = null;
+    }
+    const done = [...unfinished].reduce((sum, { progress }) => sum + (progress?.fraction ?? 0), 0);
+    window.setProgressBar(unfinished.size > 0 ? done / unfinished.size : -1);
+
+    const wasCancelled = job.stoppedBy || (job.answer?.ok === false && job.answer.failure.kind === 'cancelled');
+    if (job.status === 'ended' && !wasCancelled && !window.isFocused()) announce(window, job);
+  };
+}

@@ -1,0 +1,52 @@
+<script lang="ts" module>
+  export interface MenuItem {
+    label: string;
+    run: () => void;
+    /** Why it cannot be done now. */
+    refusal?: string | null;
+  }
+</script>
+
+<script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import { DropdownMenu } from 'bits-ui';
+
+  let { label, items }: { label: string; items: MenuItem[] } = $props();
+</script>
+
+<DropdownMenu.Root>
+  <DropdownMenu.Trigger class="button">{label} <ChevronDown size={13} /></DropdownMenu.Trigger>
+  <DropdownMenu.Portal>
+    <DropdownMenu.Content class="floating menu" align="end" sideOffset={4} preventScroll={false}>
+      {#each items as { label, run, refusal } (label)}
+        <DropdownMenu.Item disabled={Boolean(refusal)} onSelect={run}>
+          {label}
+          {#if refusal}<p class="small">{refusal}</p>{/if}
+        </DropdownMenu.Item>
+      {/each}
+    </DropdownMenu.Content>
+  </DropdownMenu.Portal>
+</DropdownMenu.Root>
+
+<style>
+  :global {
+    .menu {
+      min-width: 190px;
+      max-width: 300px;
+      padding: 4px;
+      outline: none;
+    }
+    .menu [role='menuitem'] {
+      padding: 5px 9px;
+      border-radius: 4px;
+      cursor: pointer;
+    }
+    .menu [data-highlighted] {
+      background: var(--hover);
+    }
+    .menu [role='menuitem'][data-disabled] {
+      color: var(--muted);
+      cursor: default;
+    }
+  }
+</style>

@@ -1,0 +1,118 @@
+<!-- @component The ticked models side by side: their test results, and the settings in which they differ. -->
+<script lang="ts">
+  import type { Output } from '../../../src/contract/operations';
+  import { type SettingKey, SETTINGS } from '../../../src/contract/settings';
+  import { MOST_COMPARED } from '../../../src/contract/subject';
+  import Loaded from '../../controls/Loaded.svelte';
+  import Menu from '../../controls/Menu.svelte';
+  import ModelBadges from '../../controls/ModelBadges.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import Terms from '../../controls/Terms.svelte';
+  import { formatRange } from '../../format';
+  import { query } from '../../state/calls';
+  import { Remote } from '../../state/remote.svelte';
+  import { openBacktest } from '../backtest/shown.svelte';
+  import { isInTraining } from '../train/runs';
+  import { listing } from './actions.svelte';
+  import PaperDialog from './PaperDialog.svelte';
+  import ResultsTable from './ResultsTable.svelte';
+  import Sheet from './Sheet.svelte';
+
+  let { names, ondelete }: { names: string[]; ondelete: () => void } = $props();
+
+  const remote = new Remote<Output<'compareModels'>>();
+  const load = (): void => void remote.load(() => query('compareModels', { models: names }));
+  $effect(load);
+  let showsPaper = $state(false);
+
+  const labelOf = (key: string): string =>
+    ({ preset: 'Preset', dataset: 'Dataset' })[key] ?? SETTINGS[key as SettingKey]?.label ?? key;
+  const actions = $derived([
+    { label: "The paper's table", run: () => (showsPaper = true) },
+    { label: 'Untick all', run: () => (listing.ticked = []) },
+    {
+      label: 'Move to the trash…',
+      refusal: names.some(isInTraining) ? 'One of their runs is going on.' : null,
+      run: ondelete,
+    },
+  ]);
+</script>
+
+<Sheet label="Comparison">
+  {#snippet heading()}
+    <h2>{names.length} models</h2>
+    <div class="row push">
+      <Menu label="Actions" items={actions} />
+      <button
+        class="button primary"
+        disabled={names.length > MOST_COMPARED + 1}
+        title="Up to {MOST_COMPARED + 1} models, on the bars and terms of {names[0]}"
+        onclick={() => openBacktest({ kind: 'model', model: names[0] }, names.slice(1))}
+      >
+        Overlay on the chart
+      </button>
+    </div>
+  {/snippet}
+
+  <Loaded {remote} what="the comparison" retry={load}>
+    {#snippet children({ models, differences, warnings })}
+      <section aria-label="Test results">
+        <h3>Test range, out of sample</h3>
+        <ResultsTable
+          columns={models.map(({ name, dataset, accounting: { currency }, metrics, buyAndHold }) => ({
+            title: name,
+            note: dataset.simulated ? 'simulated' : dataset.name,
+            currency,
+            metrics: metrics.test,
+            buyAndHold: buyAndHold.test,
+            isResult: true,
+          }))}
+        />
+        {#each warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
+      </section>
+      <section aria-label="Settings that differ">
+        <h3>Settings that differ</h3>
+        {#if differences.length === 0}
+          <p class="muted">None: they were trained alike.</p>
+        {:else}
+          <table>
+            <thead>
+              <tr>
+                <th>Setting</th>{#each models as { name } (name)}<th class="figure">{name}</th>{/each}
+              </tr>
+            </thead>
+            <tbody>
+              {#each differences as { key, values } (key)}
+                <tr>
+                  <th class="label" scope="row">{labelOf(key)}</th>
+                  {#each values as value, at (at)}<td class={['figure', value === null && 'muted']}>
+                      {value ?? 'n/a'}
+                    </td>{/each}
+                </tr>
+              {/each}
+            </tbody>
+          </table>
+        {/if}
+      </section>
+      <section aria-label="Terms">
+        {#each models as model (model.name)}
+          <div>
+            <p>
+              {model.name} <span class="muted small">{model.ranges.test && formatRange(model.ranges.test)}</span>
+              <ModelBadges {model} />
+            </p>
+            <Terms accounting={model.accounting} />
+          </div>
+        {/each}
+      </section>
+    {/snippet}
+  </Loaded>
+</Sheet>
+
+{#if showsPaper}<PaperDialog models={names} onclose={() => (showsPaper = false)} />{/if}
+
+<style>
+  .label {
+    white-space: nowrap;
+  }
+</style>

@@ -1,0 +1,114 @@
+<script lang="ts">
+  import { EXPORT_FORMATS, type ExportFormat } from '../../../src/contract/exports';
+  import type { Model } from '../../../src/contract/models';
+  import type { Output } from '../../../src/contract/operations';
+  import { RANGE_NAMES } from '../../../src/contract/results';
+  import Diagnoses from '../../controls/Diagnoses.svelte';
+  import Dialog from '../../controls/Dialog.svelte';
+  import Menu, { type MenuItem } from '../../controls/Menu.svelte';
+  import ModelBadges from '../../controls/ModelBadges.svelte';
+  import Terms from '../../controls/Terms.svelte';
+  import { fileNameOf, RANGE_LABELS, RANGE_ROLES } from '../../format';
+  import { desktop, query } from '../../state/calls';
+  import { go } from '../../state/place.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import { runAgain, trainFurther } from '../train/recipes';
+  import { isInTraining } from '../train/runs';
+  import { act, exportModel, present } from './actions.svelte';
+  import Annotations from './Annotations.svelte';
+  import LastPosition from './LastPosition.svelte';
+  import PaperDialog from './PaperDialog.svelte';
+  import Provenance from './Provenance.svelte';
+  import Rename from './Rename.svelte';
+  import ResultsTable from './ResultsTable.svelte';
+  import Sheet from './Sheet.svelte';
+
+  let { model, ondelete }: { model: Model; ondelete: () => void } = $props();
+
+  const name = $derived(model.name);
+  let dialog = $state<'rename' | 'paper' | null>(null);
+  /** How to feed the network that has just been exported. */
+  let manual = $state<string | null>(null);
+
+  const refusals = new Remote<Output<'exportRefusals'>>();
+  $effect(() => void refusals.load(() => query('exportRefusals', { model: name })));
+
+  async function write(format: ExportFormat): Promise<string | null> {
+    const written = await exportModel(name, format);
+    if (!written) return null;
+    const { file, beside, description } = written;
+    manual = description;
+    return `Exported ${name} to ${[file, ...beside.map(fileNameOf)].join(', with ')}.`;
+  }
+
+  async function duplicate(): Promise<string> {
+    const copy = await query('duplicateModel', { model: name });
+    await present(copy.name);
+    return `Made ${copy.name}.`;
+  }
+
+  const formats = $derived(
+    (Object.keys(EXPORT_FORMATS) as ExportFormat[]).map((format) => ({
+      label: `${EXPORT_FORMATS[format].label}…`,
+      refusal: refusals.value?.[format],
+      run: () => act(() => write(format)),
+    })),
+  );
+  const whileTraining = $derived(isInTraining(name) ? 'Its run is going on.' : null);
+  const more: MenuItem[] = $derived([
+    { label: 'Train further', run: () => trainFurther(model) },
+    { label: 'Run again with changes', run: () => act(() => runAgain(model).then(() => null)) },
+    { label: "The paper's table", run: () => (dialog = 'paper') },
+    { label: 'Rename…', refusal: whileTraining, run: () => (dialog = 'rename') },
+    { label: 'Duplicate', run: () => act(duplicate) },
+    { label: 'Show in the folder', run: () => act(() => desktop('revealModel', { model: name }).then(() => null)) },
+    { label: 'Move to the trash…', refusal: whileTraining, run: ondelete },
+  ]);
+  const columns = $derived(
+    RANGE_NAMES.map((range) => ({
+      title: RANGE_LABELS[range],
+      note: RANGE_ROLES[range],
+      currency: model.accounting.currency,
+      metrics: model.metrics[range],
+      buyAndHold: model.buyAndHold[range],
+      isResult: range === 'test',
+    })),
+  );
+</script>
+
+<Sheet label="Model">
+  {#snippet heading()}
+    <h2 class="truncate">{name}</h2>
+    <ModelBadges {model} />
+    <div class="row push">
+      <Menu label="Actions" items={more} />
+      <Menu label="Export" items={formats} />
+      <button class="button primary" onclick={() => go('Backtest', { model: name })}>Open backtest</button>
+    </div>
+  {/snippet}
+
+  <section aria-label="Results">
+    <Diagnoses diagnoses={model.diagnoses} brief />
+    <ResultsTable {columns} />
+    <Terms accounting={model.accounting} />
+  </section>
+  <LastPosition {model} />
+  <Annotations {model} />
+  <Provenance {model} />
+</Sheet>
+
+{#if dialog === 'rename'}
+  <Rename model={name} onclose={() => (dialog = null)} />
+{:else if dialog === 'paper'}
+  <PaperDialog models={[name]} onclose={() => (dialog = null)} />
+{:else if manual}
+  <Dialog title="How to feed the exported model" width={720} onclose={() => (manual = null)}>
+    <textarea class="small" aria-label="Description of the inputs" readonly value={manual}></textarea>
+  </Dialog>
+{/if}
+
+<style>
+  textarea {
+    font-family: monospace;
+  }
+</style>

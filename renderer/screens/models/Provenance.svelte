@@ -1,0 +1,111 @@
+<!-- @component Where a model came from: its data, its ancestry and every setting. -->
+<script lang="ts">
+  import type { Model } from '../../../src/contract/models';
+  import { RANGE_NAMES } from '../../../src/contract/results';
+  import { SETTING_GROUPS, SETTING_KEYS, SETTINGS } from '../../../src/contract/settings';
+  import { formatInterval } from '../../../src/contract/time';
+  import { countOf, formatCount, formatRange, RANGE_LABELS } from '../../format';
+  import { library } from '../../state/library.svelte';
+  import { go } from '../../state/place.svelte';
+  import { entryOf } from '../train/draft.svelte';
+  import { present } from './actions.svelte';
+
+  let { model }: { model: Model } = $props();
+
+  const children = $derived(
+    library.models.filter(({ ancestors }) => ancestors.at(0)?.weightsHash === model.weightsHash),
+  );
+  const keysByGroup = $derived(
+    Map.groupBy(
+      SETTING_KEYS.filter((key) => key in model.settings),
+      (key) => SETTINGS[key].group,
+    ),
+  );
+</script>
+
+<!-- A relative is known by its weights, so it is found under whatever name it has now. -->
+{#snippet relative({ name, weightsHash }: Model['ancestors'][number])}
+  {const twins = $derived(library.models.filter((other) => other.weightsHash === weightsHash))}
+  {const found = $derived(twins.find((other) => other.name === name) ?? twins.at(0))}
+  <p>
+    {#if found}<button class="link" onclick={() => present(found.name)}>{found.name}</button>{:else}{name}
+      <span class="muted">(not in this workspace)</span>{/if}
+  </p>
+{/snippet}
+
+<section aria-label="Data">
+  <h3>Data</h3>
+  <dl>
+    <dt>Dataset</dt>
+    <dd>
+      {model.dataset.name}
+      <span class="muted">{formatInterval(model.dataset.interval)}, hash {model.dataset.hash.slice(0, 12)}</span>
+    </dd>
+    {#each RANGE_NAMES as name (name)}
+      {const range = $derived(model.ranges[name])}
+      <dt>{RANGE_LABELS[name]}</dt>
+      <dd>
+        {#if range}{formatRange(range)}
+          <span class="muted">UTC, {countOf(range.end - range.start, 'bar')}</span>{:else}None{/if}
+      </dd>
+    {/each}
+    <dt>{countOf(model.features.length, 'input')}</dt>
+    <dd class="muted">{model.features.join(', ')}</dd>
+  </dl>
+</section>
+
+<section aria-label="Ancestry">
+  <h3>Ancestry</h3>
+  <dl>
+    <dt>Trained from</dt>
+    <dd>
+      {#each model.ancestors as ancestor, at (at)}{@render relative(ancestor)}{:else}Fresh weights, preset {model.preset}{/each}
+    </dd>
+    {#if children.length > 0}
+      <dt>Trained further as</dt>
+      <dd>
+        {#each children as child (child.name)}{@render relative(child)}{/each}
+      </dd>
+    {/if}
+    <dt>Run</dt>
+    <dd>
+      {countOf(model.steps, 'step')}, keeping step {formatCount(model.chosenStep)}.
+      <button class="link" onclick={() => go('Train', { run: model.name })}>Show its curves</button>
+    </dd>
+    <dt>Back end</dt>
+    <dd>{model.backend}</dd>
+    <dt>Weights</dt>
+    <dd class="muted">hash {model.weightsHash.slice(0, 12)}</dd>
+  </dl>
+</section>
+
+<section aria-label="Settings">
+  <h3>Settings</h3>
+  <div class="groups">
+    {#each keysByGroup as [group, keys] (group)}
+      <div>
+        <h4 class="small">{SETTING_GROUPS[group]}</h4>
+        <dl>
+          {#each keys as key (key)}
+            <dt title={SETTINGS[key].help}>{SETTINGS[key].label}</dt>
+            <dd>{entryOf(model.settings[key]) || 'none'}</dd>
+          {/each}
+        </dl>
+      </div>
+    {/each}
+  </div>
+</section>
+
+<style>
+  .groups {
+    columns: 210px;
+  }
+  .groups div {
+    padding-bottom: 10px;
+    break-inside: avoid;
+  }
+  h4 {
+    margin: 0 0 3px;
+    font-weight: 500;
+  }
+</style>

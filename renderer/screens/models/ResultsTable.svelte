@@ -1,0 +1,74 @@
+<!-- @component Results in columns: one model's ranges, or several models' test ranges. -->
+<script lang="ts">
+  import { type MetricName, METRICS, type Metrics } from '../../../src/contract/metrics';
+  import Figure from '../../controls/Figure.svelte';
+  import Hint from '../../controls/Hint.svelte';
+
+  const ROWS: MetricName[] = [
+    'netProfit',
+    'totalReturn',
+    'grossProfit',
+    'sharpe',
+    'maxDrawdown',
+    'trades',
+    'winRate',
+    'exposure',
+  ];
+
+  interface Column {
+    title: string;
+    note: string;
+    currency: string;
+    metrics: Metrics | null;
+    buyAndHold: Metrics | null;
+    /** Figures that are no result are drawn without colour. */
+    isResult: boolean;
+  }
+  let { columns }: { columns: Column[] } = $props();
+</script>
+
+{#snippet cells(name: MetricName, of: 'metrics' | 'buyAndHold')}
+  {#each columns as { title, currency, isResult, [of]: metrics } (title)}
+    <td class="figure">
+      {#if metrics}
+        <Figure {name} {metrics} plain={!isResult || of === 'buyAndHold'} />
+        {#if METRICS[name].unit === 'money'}<span class="muted small">{currency}</span>{/if}
+      {:else}
+        <span class="muted">none</span>
+      {/if}
+    </td>
+  {/each}
+{/snippet}
+
+<table aria-label="Results">
+  <thead>
+    <tr>
+      <td></td>
+      {#each columns as { title, note } (title)}<th class="figure"><strong>{title}</strong><br />{note}</th>{/each}
+    </tr>
+  </thead>
+  <tbody>
+    {#each ROWS as name (name)}
+      <tr>
+        <th scope="row"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></th>
+        {@render cells(name, 'metrics')}
+      </tr>
+    {/each}
+    <tr>
+      <th scope="row"><Hint text="The return of buying and holding, on the same terms.">Buy and hold</Hint></th>
+      {@render cells('totalReturn', 'buyAndHold')}
+    </tr>
+  </tbody>
+</table>
+
+<style>
+  strong {
+    color: var(--text);
+  }
+  thead th {
+    font-weight: 400;
+  }
+  [scope='row'] {
+    white-space: nowrap;
+  }
+</style>

@@ -1,0 +1,45 @@
+<!-- @component The paper's experiment as it runs, and then its table. -->
+<script lang="ts">
+  import type { Job } from '../../../src/contract/jobs';
+  import Empty from '../../controls/Empty.svelte';
+  import JobProgress from '../../controls/JobProgress.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import PaperTable from '../../controls/PaperTable.svelte';
+  import { jobs } from '../../state/jobs.svelte';
+
+  let { job }: { job: Job<'paperExperiment'> } = $props();
+</script>
+
+<section class="stack" aria-label="Experiment">
+  <div class="row">
+    <h2>The paper's experiment</h2>
+    <span class="muted truncate">on {job.input.dataset}</span>
+    {#if job.answer}
+      <button class="button quiet push" onclick={() => jobs.dismiss(job.id)}>Dismiss</button>
+    {:else}
+      <button class="button push" disabled={job.status === 'stopping'} onclick={() => jobs.stop(job.id)}>Stop</button>
+    {/if}
+  </div>
+  {#if !job.answer}
+    <div class="row"><JobProgress {job} /></div>
+    <Empty
+      title="The table comes at the end"
+      detail="Each architecture is saved as a model as it finishes. Stop makes the table of those trained so far."
+    />
+  {:else if job.answer.ok}
+    {#if job.stoppedBy}<Notice tone="warning">
+        It was stopped, so the last model had fewer steps than the others.
+      </Notice>{/if}
+    <PaperTable table={job.answer.value} />
+  {:else}
+    <Notice tone={job.answer.failure.kind === 'cancelled' ? 'info' : 'error'}>{job.answer.failure.message}</Notice>
+  {/if}
+  {#if job.backend}<p class="muted small">Back end: {job.backend}</p>{/if}
+</section>
+
+<style>
+  section {
+    flex: 1;
+    padding: 12px 16px;
+  }
+</style>

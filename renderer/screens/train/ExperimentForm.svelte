@@ -1,0 +1,77 @@
+<script lang="ts">
+  import { isAccountSetting, type SettingKey, SETTINGS } from '../../../src/contract/settings';
+  import { PRESETS } from '../../../src/contract/presets';
+  import Dialog from '../../controls/Dialog.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import { countOf, formatCount, freeName } from '../../format';
+  import { jobs } from '../../state/jobs.svelte';
+  import { library } from '../../state/library.svelte';
+  import { go } from '../../state/place.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import { givenSettings, valueOf } from './draft.svelte';
+
+  const ARCHITECTURES = Object.keys(PRESETS).filter((preset) => preset.startsWith('paper-'));
+  const ASSUMED_STEPS_A_SECOND = 100_000;
+
+  let { dataset, onclose }: { dataset: string; onclose: () => void } = $props();
+
+  let budget = $state('5,000,000');
+  const steps = $derived(SETTINGS.steps.schema.safeParse(valueOf('steps', budget)).data);
+  const stems = $derived(
+    [...library.models, ...library.unfinished].flatMap(({ name }) => /^(.*)-paper-\w+$/.exec(name)?.[1] ?? []),
+  );
+  const name = $derived(freeName(dataset.slice(0, 56).trim(), stems));
+
+  const secondsAStep = $derived(
+    ARCHITECTURES.map(
+      (preset) =>
+        1 / (library.models.find((model) => model.preset === preset)?.stepsPerSecond ?? ASSUMED_STEPS_A_SECOND),
+    ).reduce((sum, seconds) => sum + seconds),
+  );
+
+  function roughly(seconds: number): string {
+    const minutes = Math.max(1, Math.round(seconds / 60));
+    return minutes < 90 ? countOf(minutes, 'minute') : countOf(minutes / 60, 'hour');
+  }
+
+  const submission = new Remote<void>();
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const terms = Object.entries(givenSettings()).filter(([key]) => isAccountSetting(key as SettingKey));
+    void submission.load(async () => {
+      go('Train', {
+        run: await jobs.start('paperExperiment', { dataset, name, settings: { ...Object.fromEntries(terms), steps } }),
+      });
+      onclose();
+    });
+  }
+</script>
+
+<Dialog title="The paper's experiment" width={520} {onclose}>
+  <form class="stack" onsubmit={submit}>
+    <p>
+      Trains the A3C paper's seven architectures on the first three months of <strong>{dataset}</strong>, and tests them
+      on the next three and six, so it needs nine months of bars. It uses the form's costs and account settings, and
+      saves the models as {name}-{ARCHITECTURES[0]} and so on.
+    </p>
+    <label class="row">Steps for each <input class="figure" aria-invalid={!steps} bind:value={budget} /></label>
+    {#if steps}
+      <Notice tone="warning">
+        <strong>This takes roughly {roughly(steps * secondsAStep)}</strong>, and other runs wait for it. That is at each
+        architecture's last speed, or {formatCount(ASSUMED_STEPS_A_SECOND)} steps a second for one not yet run. The paper's
+        presets take {formatCount(PRESETS['paper-5'].settings.steps ?? 0)} steps each.
+      </Notice>
+    {:else}
+      <Notice tone="error">The steps must be {SETTINGS.steps.expects}.</Notice>
+    {/if}
+    <p class="muted small">{PRESETS['paper-5'].caution}</p>
+    {#if submission.error}<Notice tone="error">{submission.error}</Notice>{/if}
+    <button class="button primary push" disabled={!steps || submission.pending}>Run the experiment</button>
+  </form>
+</Dialog>
+
+<style>
+  input {
+    flex: 0 0 160px;
+  }
+</style>

@@ -1,0 +1,92 @@
+<!-- @component One run, going on or past: its progress, its curves and how it ended. -->
+<script lang="ts">
+  import { PUBLISHED_CAUTION } from '../../../src/contract/published';
+  import Attribution from '../../chart/Attribution.svelte';
+  import Badge from '../../controls/Badge.svelte';
+  import Diagnoses from '../../controls/Diagnoses.svelte';
+  import JobProgress from '../../controls/JobProgress.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import { formatCount } from '../../format';
+  import { failureOf } from '../../state/jobs.svelte';
+  import { library } from '../../state/library.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import Curves from './Curves.svelte';
+  import PublishedPlots from './PublishedPlots.svelte';
+  import RunActions from './RunActions.svelte';
+  import type { Run } from './runs';
+
+  let { run }: { run: Run } = $props();
+
+  const { name, state: status, job, model, unfinished } = $derived(run);
+  const action = new Remote<unknown>();
+  const dataset = $derived(library.datasets.find((listed) => listed.name === run.dataset));
+  const isActive = $derived(status === 'Running' || status === 'Waiting');
+  const failure = $derived(job && failureOf(job));
+  /** A job knows more than the model that an earlier part of its run saved. */
+  const story = $derived(job && !job.answer?.ok && job.curve.length > 0 ? job : (model ?? job));
+  const isAsync = $derived(
+    model ? !model.repeatable : job && 'settings' in job.input && job.input.settings.schedule === 'async',
+  );
+</script>
+
+<section class="stack" aria-label="Run">
+  <div class="row heading">
+    <h2 class="truncate">{name}</h2>
+    {#if run.dataset}<span class="muted truncate">on {run.dataset}</span>{/if}
+    <SimulatedBadge of={model?.dataset ?? dataset ?? { simulated: false }} />
+    {#if isAsync}<Badge tone="warning">Not repeatable</Badge>{/if}
+    <RunActions {run} {action} />
+  </div>
+
+  {#if action.error}<Notice tone="error">{action.error}</Notice>{/if}
+  {#if job && isActive}
+    <div class="row"><JobProgress {job} /></div>
+  {:else if failure && (status === 'Failed' || status === 'Cancelled')}
+    <Notice tone={status === 'Failed' ? 'error' : 'info'}>{failure.message}</Notice>
+  {:else if unfinished && status !== 'Stopped'}
+    <p class="muted">
+      {status === 'Paused' ? 'Paused' : 'Its checkpoint is'} at {Math.floor(100 * unfinished.fraction)}%. Resume goes on
+      from there{story?.curve.length ? '' : ', and brings back its curves'}.
+    </p>
+  {:else if model?.published}
+    <Notice tone="warning">{PUBLISHED_CAUTION}</Notice>
+  {:else if model}
+    <p class="muted">
+      {status} after {formatCount(model.steps)} steps. The model has the weights of step {formatCount(
+        model.chosenStep,
+      )}.
+    </p>
+  {/if}
+  <Diagnoses diagnoses={story?.diagnoses ?? []} />
+
+  <div class="curves">
+    {#if model?.published}
+      <PublishedPlots plots={model.published.plots} />
+    {:else if story && (story.curve.length > 0 || isActive)}
+      <Curves curve={story.curve} currency={model?.accounting.currency ?? dataset?.instrument.currency ?? ''} />
+    {/if}
+  </div>
+  <div class="row">
+    {#if story?.backend}<span class="muted small truncate">Back end: {story.backend}</span>{/if}<Attribution />
+  </div>
+</section>
+
+<style>
+  section {
+    flex: 1;
+    gap: 10px;
+    padding: 12px 16px 6px;
+  }
+  .heading {
+    flex-wrap: wrap;
+  }
+  .curves {
+    display: grid;
+    flex: 1 1 0;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    grid-auto-rows: minmax(0, 1fr);
+    gap: 12px;
+    min-height: 280px;
+  }
+</style>

@@ -1,0 +1,61 @@
+// Fills the form from an earlier run.
+import type { Model } from '../../../src/contract/models';
+import type { Input } from '../../../src/contract/operations';
+import { presetOf } from '../../../src/contract/presets';
+import { SETTINGS } from '../../../src/contract/settings';
+import { query } from '../../state/calls';
+import { library } from '../../state/library.svelte';
+import { go } from '../../state/place.svelte';
+import { draft, entryOf } from './draft.svelte';
+
+export function fillForm({ dataset, preset = 'default', fromModel, settings }: Input<'planTraining'>): void {
+  const entries = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, entryOf(value)]));
+  Object.assign(draft, { dataset, preset, fromModel: fromModel ?? null, name: '', entries });
+  go('Train', { dataset });
+}
+
+/** The dataset may have been renamed, or have grown, since. */
+export const datasetOf = ({ dataset }: Model): string | undefined =>
+  (
+    library.datasets.find(({ hash, name }) => hash === dataset.hash && name === dataset.name) ??
+    library.datasets.find(({ hash }) => hash === dataset.hash) ??
+    library.datasets.find(({ name }) => name === dataset.name)
+  )?.name;
+
+export function trainFurther(model: Model): void {
+  fillForm({
+    dataset: datasetOf(model) ?? library.datasets.at(0)?.name ?? '',
+    preset: model.preset,
+    fromModel: model.name,
+    settings: {},
+  });
+}
+
+/** Enters only what a fresh form would not come to by itself, so that the entries show what was special to the run. */
+export async function runAgain(model: Model): Promise<void> {
+  const {
+    preset,
+    settings,
+    accounting,
+    ancestors: [parent],
+  } = model;
+  const dataset = datasetOf(model);
+  if (!dataset) throw new Error(`Its dataset, ${model.dataset.name}, is not in this workspace. Import it first.`);
+  const fromModel = parent && library.models.find(({ weightsHash }) => weightsHash === parent.weightsHash)?.name;
+  if (parent && !fromModel)
+    throw new Error(`It was trained further from ${parent.name}, which is not in this workspace.`);
+
+  const { agent, settings: own } = presetOf(preset);
+  const usualSplit = (!parent && own.split) || SETTINGS.split.default;
+  const split = settings.split === usualSplit ? {} : { split: settings.split };
+  const fresh = await query('planTraining', { dataset, preset, fromModel, settings: split });
+  const confirmed = fresh.accounting.assumed
+    .filter((cost) => !accounting.assumed.includes(cost))
+    .map((cost) => `costs.${cost}`);
+  const special = Object.entries(settings).filter(([key, value]) => {
+    // RRL's steps follow from its epochs.
+    if (key === 'steps' && agent !== 'a3c') return false;
+    return value !== fresh.settings[key] || confirmed.includes(key);
+  });
+  fillForm({ dataset, preset, fromModel, settings: { ...split, ...Object.fromEntries(special) } });
+}

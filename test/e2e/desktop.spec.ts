@@ -1,0 +1,115 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import AxeBuilder from '@axe-core/playwright';
+import { SCREEN_NAMES } from '../../src/contract/bridge';
+import { type App, expect, test } from './app';
+import { ModelsScreen } from './pages/models';
+
+const isDark = ({ page }: App) => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches);
+const bounds = ({ electron }: App, set?: object) =>
+  electron.evaluate(({ BrowserWindow }, set) => {
+    const [window] = BrowserWindow.getAllWindows();
+    if (set) window.setBounds(set);
+    return window.getBounds();
+  }, set);
+
+test('settings, the window and its panes are remembered', async ({ app }) => {
+  const setting = (name: string) => app.page.getByRole('dialog').getByRole('combobox', { name });
+  const divider = () => app.page.getByRole('separator').first();
+  await app.menu('View', 'Train');
+  await divider().press('ArrowRight');
+  const pane = await divider().getAttribute('aria-valuenow');
+  const size = { width: 1100, height: 700 };
+  await bounds(app, size);
+
+  await app.menu('File', 'Settings…');
+  await setting('Theme').selectOption('Dark');
+  await setting('Time zone').focus();
+  await setting('Time zone').selectOption('Asia/Tokyo');
+  await expect.poll(() => isDark(app)).toBe(true);
+  await expect(app.run('changePreferences', { zone: 'Mars/Olympus' })).rejects.toThrow('not a time zone');
+
+  const other = join(app.folder, 'other');
+  mkdirSync(other);
+  await app.willPick(other);
+  await app.page.getByRole('button', { name: 'Change the workspace' }).click();
+  await expect(app.page.getByRole('dialog')).toBeHidden();
+  await expect(app.page.getByRole('contentinfo')).toContainText(other);
+  await expect(app.page.getByRole('form', { name: 'New run' })).toContainText('simulated-trend');
+
+  await app.restart([]);
+  await expect(app.page.getByRole('contentinfo')).toContainText(new RegExp(`other.*Asia/Tokyo`));
+  expect(await isDark(app)).toBe(true);
+  expect(await bounds(app)).toMatchObject(size);
+  await app.menu('View', 'Train');
+  await expect(divider()).toHaveAttribute('aria-valuenow', pane);
+});
+
+test('a model file opens from the command line, from a second instance and from the system', async ({ app }) => {
+  const files = [];
+  for (const name of ['at launch', 'second', 'system']) {
+    const { file } = await app.trainQuickly('model', { steps: 1000 });
+    files.push(join(app.folder, `${name}.holdout`));
+    renameSync(file, files.at(-1));
+  }
+  await app.restart(['--workspace', app.workspace, files[0]]);
+  const { detail, main } = new ModelsScreen(app);
+  const shown = detail.getByRole('heading', { level: 2 });
+  await expect(shown).toHaveText('at launch');
+
+  // It ends by itself, having handed its file over.
+  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  await promisify(execFile)(process.env.HOLDOUT_ELECTRON, [...sandbox, ...app.args, pathToFileURL(files[1]).href], {
+    timeout: 20_000,
+  });
+  await expect(shown).toHaveText('second');
+
+  const openFile = (file: string) =>
+    app.electron.evaluate(({ app }, file) => app.emit('open-file', new Event('open'), file), file);
+  await openFile(files[2]);
+  await expect(shown).toHaveText('system');
+  await openFile(files[0]);
+  await expect(main).toContainText('at launch.holdout is here already');
+});
+
+test('axe finds no serious fault on any screen or dialog, in either theme', async ({ app }) => {
+  const { page } = app;
+  const faults = [];
+  async function audit(place: string) {
+    await expect(page.getByText(/^Loading/)).toHaveCount(0);
+    for (const theme of ['light', 'dark']) {
+      await app.run('changePreferences', { theme });
+      await expect.poll(() => isDark(app)).toBe(theme === 'dark');
+      // The usual mode needs a second page, which Electron cannot open.
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      for (const { id, impact, nodes } of violations) {
+        if (impact === 'serious' || impact === 'critical')
+          faults.push(`${place}, ${theme}: ${id} at ${nodes.map(({ html }) => html.slice(0, 120)).slice(0, 3)}`);
+      }
+    }
+  }
+
+  await app.trainQuickly('first', {}, 'rrl');
+  await app.trainQuickly('second');
+  await app.run('editModel', { model: 'second', tag: ['kept'] });
+  for (const screen of SCREEN_NAMES) {
+    await app.menu('View', screen);
+    await page.getByRole('heading', { name: screen, level: 1 }).waitFor();
+    if (screen === 'Train' || screen === 'Backtest') await page.locator('canvas').first().waitFor();
+    await audit(screen);
+  }
+  const models = await app.open(ModelsScreen);
+  await models.tick('first', 'second');
+  await models.comparison.getByRole('table').first().waitFor();
+  await audit('Comparison');
+  await app.menu('File', 'Settings…');
+  await page.getByRole('dialog').waitFor();
+  await audit('Settings');
+  await app.menu('Help', 'About Holdout');
+  await expect(page.getByRole('textbox', { name: 'Third-party licences' })).toHaveValue(/lightweight-charts/);
+  await audit('About');
+  expect(faults).toEqual([]);
+});
