@@ -53,6 +53,7 @@ export class BacktestChart {
   readonly #chart: IChartApi;
   readonly #series;
   readonly #capitalLine;
+  readonly #deepestLabel;
   readonly #overlays: Overlay[] = [];
   readonly #focus: Focus = { candle: null, selection: null };
   #scene: Scene | null = null;
@@ -121,6 +122,8 @@ export class BacktestChart {
     this.#overlay(series.drawdown, LEGENDS.drawdown, []);
     const rule = { price: 0, color: '#8888', lineStyle: LineStyle.Dashed, axisLabelVisible: false };
     this.#capitalLine = series.equity.createPriceLine(rule);
+    // The pane is often too low for any tick but zero.
+    this.#deepestLabel = series.drawdown.createPriceLine({ price: 0, lineVisible: false });
 
     chart.subscribeCrosshairMove(({ logical }) => {
       this.#pointedAt = logical;
@@ -147,6 +150,7 @@ export class BacktestChart {
       bottomFillColor1: wash,
       bottomFillColor2: wash,
     });
+    this.#deepestLabel.applyOptions({ axisLabelColor: palette.surface, axisLabelTextColor: palette.loss });
     comparedLines(palette).forEach(({ color, style }, i) => compared[i].applyOptions({ color, lineStyle: style }));
   }
 
@@ -194,9 +198,13 @@ export class BacktestChart {
   show(view: Span): void {
     if (!this.#scene) return;
     const { scale } = this.#scene;
-    const [from, to] = [scale.placeOf(view.start), scale.placeOf(view.end)];
+    const [left, right] = [scale.placeOf(view.start), scale.placeOf(view.end)];
+    // Until a finer window comes, the view may lie within one candle, which the library refuses to show.
+    const widening = Math.max(0, (1 - (right - left)) / 2);
+    const [from, to] = [left - widening, right + widening];
     const margin = SIDE_MARGIN * (to - from);
     this.#inView = scale.candles.slice(Math.max(0, Math.floor(from)), Math.max(0, Math.ceil(to)));
+    this.#deepestLabel.applyOptions({ price: -Math.max(0, ...this.#inView.map(({ drawdown }) => drawdown)) });
     this.#chart.timeScale().setVisibleLogicalRange({ from: from - margin, to: to - 1 + margin });
     this.#read();
   }

@@ -22,7 +22,7 @@ export function formatBrief(value: number): string {
   return String(text).replace(/^-/, '−');
 }
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
-const money = (amount: number): string => formatMetric('netProfit', amount);
+const money = (amount: number): string => formatMetric('netProfit', amount).replace('-', '−');
 
 /** Bars of a day or more have a date and no time. */
 export const formatMoment = (time: number, zone: string, dated: boolean): string =>

@@ -48,6 +48,6 @@
     color: var(--loss);
   }
   div {
-    width: 560px;
+    width: 640px;
   }
 </style>

@@ -10,6 +10,7 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   resume: { verb: 'Resume', screen: 'Train' },
   demo: { verb: 'Demo on simulated data', screen: 'Train' },
   prepare: { verb: 'Backtest', screen: 'Backtest' },
+  judgeLongBacktest: { verb: 'Verdict', screen: 'Backtest' },
   exportBacktest: { verb: 'Export', screen: 'Backtest' },
   paperExperiment: { verb: "The paper's experiment", screen: 'Train' },
   paperTable: { verb: "The paper's table", screen: 'Models' },

@@ -76,6 +76,13 @@ const explanation = z.object({
 });
 export type BarExplanation = z.infer<typeof explanation>;
 
+const judging = {
+  summary: 'Count what a backtest shows out of sample as trials, and judge it',
+  input: followUp,
+  /** The subject's, and then each compared model's. Null where nothing is out of sample. */
+  output: z.array(judgement.nullable()),
+};
+
 /** What the Backtest screen asks. The queries are answered by the long-lived process, from cached decisions. */
 export const inspectionOperations = {
   isPrepared: operation({
@@ -99,13 +106,9 @@ export const inspectionOperations = {
     output: inspection,
   }),
 
-  judgeBacktest: operation({
-    summary: 'Count what a backtest shows out of sample as trials, and judge it',
-    kind: 'query',
-    input: followUp,
-    /** The subject's, and then each compared model's. Null where nothing is out of sample. */
-    output: z.array(judgement.nullable()),
-  }),
+  judgeBacktest: operation({ ...judging, kind: 'query' }),
+  /** For so many bars that the chart would be kept waiting. */
+  judgeLongBacktest: operation({ ...judging, kind: 'job' }),
 
   chartWindow: operation({
     summary: 'Cut some rows of a backtest into candles and marks, of the timeframe wanted if it fits',

@@ -42,6 +42,11 @@ export const handlers: Handlers<typeof inspectionOperations> = {
 
   judgeBacktest: async (input, { workspace }) => judgeAll(workspace, await reopenBacktest(workspace, input)),
 
+  async judgeLongBacktest(input, { workspace, report }) {
+    report({ stage: 'Judging', fraction: null });
+    return judgeAll(workspace, await reopenBacktest(workspace, input));
+  },
+
   async chartWindow({ view, maxCandles, timeframe, ...input }, { workspace }) {
     const { chart, zone } = await reopenBacktest(workspace, input);
     return chart.window(view, { maxCandles, zone, timeframe });

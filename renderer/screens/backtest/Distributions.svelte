@@ -43,7 +43,7 @@
     <p class="muted">No trade was made in this range.</p>
   {/if}
   {#if byHour}
-    <Bars title="Net profit by hour in {zone}, {currency}" bars={byHour} format={compact} />
+    <Bars title="Net profit by hour ({zone}), {currency}" bars={byHour} format={compact} />
   {:else}
     <p class="muted">Profit by hour needs bars of an hour or less.</p>
   {/if}

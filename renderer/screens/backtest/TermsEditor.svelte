@@ -7,6 +7,8 @@
   import { entryOf, settingOf, valueOf } from '../train/draft.svelte';
   import { shown } from './shown.svelte';
 
+  const FILLS: Record<string, string> = { 'next-open': 'Next open', close: 'Close (optimistic)' };
+
   let { accounting }: { accounting: Accounting } = $props();
   const id = $props.id();
 
@@ -48,7 +50,7 @@
       <label for="{id}{key}" title={setting.help}>{setting.label}</label>
       {#if setting.control === 'choice'}
         <select id="{id}{key}" bind:value={() => entry, (choice) => enter(key, choice)}>
-          {#each setting.choices as choice (choice)}<option value={choice}>{choice}</option>{/each}
+          {#each setting.choices as choice (choice)}<option value={choice}>{FILLS[choice]}</option>{/each}
         </select>
       {:else}
         <input
@@ -76,7 +78,7 @@
     display: flex;
     align-items: center;
     gap: 10px;
-    max-width: 420px;
+    max-width: 680px;
     padding: 3px 10px;
     border: 1px solid var(--line);
     border-radius: var(--radius);

@@ -19,8 +19,15 @@
   const { bar, trade } = $derived(selection);
   const { rows, fixedZone, explainable } = $derived(session.inspection);
 
-  const explanation = new Remote<BarExplanation>();
-  const load = (): void => void explanation.load(() => query('explainBar', { ...session.followUp, bar }));
+  const explanation = new Remote<BarExplanation | null>();
+  let asking: Promise<unknown> = Promise.resolve();
+
+  /** One at a time, and only for the latest bar, so that a held arrow key builds no queue. */
+  function load(): void {
+    const request = { ...session.followUp, bar };
+    const ask = async () => (request.bar === session.selection?.bar ? query('explainBar', request) : null);
+    void explanation.load(() => (asking = asking.then(ask, ask)) as ReturnType<typeof ask>);
+  }
   $effect(() => {
     void [bar, session.followUp];
     untrack(load);
@@ -78,7 +85,8 @@
       </section>
     {/if}
     <Loaded remote={explanation} what="the decision" retry={load}>
-      {#snippet children({ position, held, probabilities, value, inputs, method, time })}
+      {#snippet children(decision)}
+        {const { position, held, probabilities, value, inputs, method, time } = $derived(decision as BarExplanation)}
         <div>
           <p class="row">
             <strong class="choice">

@@ -5,12 +5,15 @@ import type { Judgement } from '../../../src/contract/verdict';
 import type { Selection } from '../../chart/overlay';
 import { Viewport } from '../../chart/viewport.svelte';
 import { query } from '../../state/calls';
+import { jobs } from '../../state/jobs.svelte';
 import { preferences } from '../../state/preferences.svelte';
 import { Remote } from '../../state/remote.svelte';
 import { TradeBrowser } from './trade-browser.svelte';
 
 /** The bars shown on each side of a trade, at the least. */
 const BARS_AROUND_TRADE = 30;
+/** More are judged by a job, in a process of its own. */
+const MOST_BARS_JUDGED_AT_ONCE = 300_000;
 
 /** An answer, with the request that it was for. */
 export interface Opened {
@@ -30,6 +33,7 @@ export class Session {
   /** The subject's, and then each compared model's. */
   readonly verdicts = new Remote<(Judgement | null)[]>();
   selection = $state.raw<Selection | null>(null);
+  #judging: Promise<(Judgement | null)[]> | null = null;
 
   constructor(opened: () => Opened) {
     this.inspection = $derived(opened().inspection);
@@ -51,7 +55,15 @@ export class Session {
     this.verdicts.value = null;
     await this.verdicts.load(async () => {
       await this.viewport.settled();
-      return followUp.version === this.followUp.version ? query('judgeBacktest', followUp) : [];
+      // Terms that are still being typed would each start a job, so one waits for the one before.
+      await this.#judging?.catch(() => null);
+      if (followUp.version !== this.followUp.version) return [];
+      const { start, end } = this.inspection.ranges[this.resultIndex];
+      if ((end - start) * (1 + followUp.compared.length) <= MOST_BARS_JUDGED_AT_ONCE)
+        return query('judgeBacktest', followUp);
+      return (this.#judging = jobs
+        .start('judgeLongBacktest', followUp)
+        .then((id) => jobs.outputOf<'judgeLongBacktest'>(id)));
     });
   }
 

@@ -1,0 +1,179 @@
+// The real window on 5M bars and 200,000 trades, against handing the chart library the whole series.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { cacheDecisions, openPairing } from '../../src/jobs/decisions';
+import { perform } from '../../src/jobs/perform';
+import { Random } from '../../src/market/random';
+import { simulateMarket } from '../../src/market/simulated';
+import { saveDataset } from '../../src/workspace/datasets';
+import { FREE, instrument } from '../support/markets';
+import { times, whole } from './tools';
+
+const BARS = Number(process.env.HOLDOUT_BENCH_BARS ?? 5_000_000);
+const BARS_PER_TRADE = 25;
+const PEER_SECONDS = Number(process.env.HOLDOUT_BENCH_PEER_SECONDS ?? 120);
+const LIBRARY = 'node_modules/lightweight-charts/dist/lightweight-charts.standalone.production.js';
+
+/** A model whose cached decisions on the large dataset are replaced by ones that make exactly so many trades. */
+async function prepare(workspace: string) {
+  for (const [name, count] of Object.entries({ small: 20_000, large: BARS })) {
+    const details = { name, interval: 60e6, instrument, source: 'benchmark', simulated: true };
+    await saveDataset(workspace, simulateMarket('noise', 1, count).bars, details);
+  }
+  const context = { workspace, threads: 1, report() {}, signal: new AbortController().signal };
+  await perform(
+    'train',
+    { dataset: 'small', name: 'model', settings: { ...FREE, steps: 20_000, quantity: 0.01 } },
+    context,
+  );
+
+  const random = new Random(1);
+  const positions = new Float32Array(BARS).map((_, bar) => (Math.floor(bar / BARS_PER_TRADE) % 2 ? 1 : -1));
+  const decisions = {
+    positions,
+    outputs: new Float32Array(4 * BARS).map(() => random.uniform() / 2),
+    states: new Float32Array(0),
+  };
+  const pairing = await openPairing(workspace, { model: 'model', dataset: 'large' });
+  await cacheDecisions(workspace, pairing, { ...decisions, members: [decisions] });
+}
+
+/** In the page: seconds from choosing a dataset until a frame with its chart has been painted. */
+async function firstPaint(dataset: string) {
+  const frame = () => new Promise(requestAnimationFrame);
+  const legend = () => document.querySelector('[aria-label=Candle]');
+  const [select, old] = [document.querySelector('select[aria-label=Dataset]'), legend()];
+  const started = performance.now();
+  select.value = dataset;
+  select.dispatchEvent(new Event('change', { bubbles: true }));
+  while (legend() === old || !legend()?.textContent) await frame();
+  await frame();
+  return (performance.now() - started) / 1000;
+}
+
+const candlesOf = (bars: number) =>
+  Array.from({ length: bars }, (_, bar) => {
+    const price = 100 + Math.sin(bar / 50);
+    return { time: 1.5e9 + 60 * bar, open: price, high: price + 0.2, low: price - 0.2, close: price + 0.1 };
+  });
+
+/** In a blank page: the library takes one series of candles, and paints it. */
+async function wholeSeries(candles) {
+  const { createChart, CandlestickSeries } = globalThis.LightweightCharts;
+  const chart = createChart(document.body, { width: 1200, height: 500 });
+  chart.addSeries(CandlestickSeries).setData(candles);
+  chart.timeScale().fitContent();
+  for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+}
+
+/** Drags the chart at three zooms, and gives the longest time for which the page could not run a timer. */
+async function longestBlock(page) {
+  const chart = page.getByRole('application', { name: 'Chart' });
+  const { x, y, width } = await chart.boundingBox();
+  await page.getByRole('button', { name: 'All', exact: true }).click();
+  let longest = 0;
+  for (const zooms of [2, 6, 6]) {
+    for (let i = 0; i < zooms; i++) await chart.press('+');
+    await page.waitForTimeout(1000);
+    const watch = await page.evaluateHandle(() => {
+      const watch = { longest: 0, last: performance.now(), timer: 0 };
+      watch.timer = setInterval(() => {
+        watch.longest = Math.max(watch.longest, performance.now() - watch.last);
+        watch.last = performance.now();
+      });
+      return watch;
+    });
+    for (const way of [1, 1, -1, -1]) {
+      await page.mouse.move(x + (0.45 - 0.4 * way) * width, y + 80);
+      await page.mouse.down();
+      await page.mouse.move(x + (0.45 + 0.4 * way) * width, y + 80, { steps: 30 });
+      await page.mouse.up();
+    }
+    longest = Math.max(longest, await watch.evaluate(({ timer, longest }) => (clearInterval(timer), longest)));
+  }
+  return `${whole(longest)} ms`;
+}
+
+async function timePeer(electron) {
+  const opened = electron.waitForEvent('window');
+  await electron.evaluate(({ BrowserWindow }) =>
+    new BrowserWindow({ width: 1280, height: 800 }).loadURL('about:blank'),
+  );
+  const blank = await opened;
+  await blank.evaluate(`${readFileSync(LIBRARY, 'utf8')}; null`);
+  const candles = await blank.evaluateHandle(candlesOf, BARS);
+  const started = performance.now();
+  // Millions of bars can fill the page's heap, so it may crash, or never finish.
+  const outcome = await Promise.race([
+    blank.evaluate(wholeSeries, candles).then(
+      () => '',
+      (error) => (/crash/.test(error.message) ? ', then it crashed' : Promise.reject(error)),
+    ),
+    setTimeout(1000 * PEER_SECONDS, ', and not done', { ref: false }),
+  ]);
+  const seconds = (performance.now() - started) / 1000;
+  await electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()
+      .find(({ webContents }) => webContents.getURL() === 'about:blank')
+      ?.destroy(),
+  );
+  return { seconds, outcome };
+}
+
+export async function run(folder: string) {
+  const workspace = join(folder, 'workspace');
+  await prepare(workspace);
+  const { _electron } = createRequire(resolve('package.json'))('@playwright/test');
+  const electron = await _electron.launch({
+    executablePath: process.execPath,
+    args: ['.', '--workspace', workspace, `--user-data-dir=${join(folder, 'profile')}`],
+    env: Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'ELECTRON_RUN_AS_NODE')),
+  });
+  try {
+    const page = await electron.firstWindow();
+    page.setDefaultTimeout(120_000);
+    const judged = () =>
+      page
+        .getByRole('region', { name: 'Result' })
+        .getByRole('button', { name: /Edge|Unproven/i })
+        .waitFor();
+    await page.getByRole('navigation').getByRole('button', { name: 'Backtest' }).click();
+    await judged();
+
+    const ours = await page.evaluate(firstPaint, 'large');
+    const painted = performance.now();
+    await judged();
+    const judging = (performance.now() - painted) / 1000;
+    const idle = await longestBlock(page);
+
+    const training = { dataset: 'small', name: 'busy', settings: { steps: 1e10 } };
+    const { value: job } = await page.evaluate((request) => globalThis.holdout.call('train', request), training);
+    await page.getByRole('progressbar', { name: 'Training' }).waitFor();
+    const busy = await longestBlock(page);
+    await page.evaluate((id) => globalThis.holdout.call('stopJob', { id }), job.id);
+    await page.getByRole('progressbar').waitFor({ state: 'detached' });
+
+    const theirs = await timePeer(electron);
+    return [
+      [
+        `${whole(BARS)} bars, ${whole(BARS / BARS_PER_TRADE)} trades`,
+        'Holdout',
+        'Whole series, candles alone',
+        'Ratio',
+      ],
+      [
+        'First paint, from disk',
+        `${ours.toFixed(2)} s`,
+        `${theirs.seconds.toFixed(2)} s${theirs.outcome}`,
+        `${theirs.outcome && 'over '}${times(theirs.seconds / ours)}`,
+      ],
+      ['Verdict, after that', `${judging.toFixed(2)} s`, '', ''],
+      ['Longest block while panning', idle, '', ''],
+      ['The same, during a training', busy, '', ''],
+    ];
+  } finally {
+    await electron.close();
+  }
+}
