@@ -44,8 +44,9 @@ export async function ensureBuilt(parts) {
 /** Takes a checkout in any state to one where these parts run, and returns Electron's path. @param {Part[]} parts */
 export async function setUp(parts) {
   ensurePackages();
+  const tensorFlow = ensureTensorFlow();
   const electron = ensureElectron();
-  ensureTensorFlow();
   await ensureBuilt(parts);
+  await tensorFlow;
   return electron;
 }

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cache, npmSucceeds, root, say, succeeds } from './shell.js';
@@ -7,7 +9,10 @@ const condaPrefix = join(cache, 'libtensorflow-2.19.1');
 
 /** @param {string} script one of tfjs-node's own */
 function runScript(script) {
-  return npmSucceeds(['run', script], { cwd: tfjsNode, stdio: 'ignore' });
+  // node-gyp would download Node's headers, though most installs of Node come with them.
+  const prefix = join(process.execPath, '..', '..');
+  const headers = existsSync(join(prefix, 'include', 'node', 'node_api.h')) ? { npm_config_nodedir: prefix } : {};
+  return npmSucceeds(['run', script], { cwd: tfjsNode, stdio: 'ignore', env: { ...headers, ...process.env } });
 }
 
 export const hasNativeTensorFlow = () => existsSync(join(tfjsNode, 'lib', 'napi-v8', 'tfjs_binding.node'));
@@ -32,16 +37,25 @@ function buildAgainstCondaForge() {
   symlinkSync(join(condaPrefix, 'lib', 'libstdc++.so.6'), besideDuckDb);
 }
 
-/** Tries once for each install of the packages. The app works without the library, so failing is not an error. */
-export function ensureTensorFlow() {
-  const stamp = join(tfjsNode, '.holdout-tried');
-  // Clearing the cache takes conda-forge's library from under a checkout.
-  const lost = hasNativeTensorFlow() && !existsSync(join(tfjsNode, 'deps', 'lib'));
-  if (lost) for (const folder of ['deps', 'lib']) rmSync(join(tfjsNode, folder), { recursive: true, force: true });
-  if (!existsSync(tfjsNode) || (existsSync(stamp) && !lost)) return;
-  say("fetching TensorFlow's native library");
+const stamp = join(tfjsNode, '.holdout-tried');
+
+/** Clearing the cache takes conda-forge's library from under a checkout. */
+const isLost = () => hasNativeTensorFlow() && !existsSync(join(tfjsNode, 'deps', 'lib'));
+
+/** The app works without the library, so failing is not an error. */
+export function fetchTensorFlow() {
+  if (isLost()) for (const folder of ['deps', 'lib']) rmSync(join(tfjsNode, folder), { recursive: true, force: true });
   runScript('install');
   if (!hasNativeTensorFlow()) buildAgainstCondaForge();
-  if (!hasNativeTensorFlow()) say('it is not to be had here, so backend=tensorflow will run on plain TensorFlow.js');
+  if (!hasNativeTensorFlow())
+    say("TensorFlow's library is not to be had here, so plain TensorFlow.js will do its work");
   writeFileSync(stamp, '');
+}
+
+/** Tries once for each install of the packages, in a process of its own, so that the rest of set-up goes on meanwhile. */
+export async function ensureTensorFlow() {
+  if (!existsSync(tfjsNode) || (existsSync(stamp) && !isLost())) return;
+  say("fetching TensorFlow's native library");
+  const script = `import(${JSON.stringify(import.meta.url)}).then((module) => module.fetchTensorFlow())`;
+  await once(spawn(process.execPath, ['-e', script], { stdio: ['ignore', 2, 2] }), 'exit');
 }
