@@ -75,6 +75,50 @@ export const MARKETS: Record<string, Process> = {
     };
   }),
 
+  /** Price rises while a fast and a slow average agree, and falls while they differ. Neither alone says anything. */
+  agreement: fromRule(() => {
+    let [fast, slow] = [0, 0];
+    return (move) => {
+      fast += (move - fast) / 20;
+      slow += (move - 2 * fast - slow) / 100;
+      return { forecast: 2 * Math.tanh(fast / 1.5) * Math.tanh(slow / 0.7) };
+    };
+  }),
+
+  /** A new high or low of the last hour carries on for a while. */
+  breakout: fromRule(() => {
+    const prices = [0];
+    let drift = 0;
+    return (move) => {
+      const price = prices[prices.length - 1] + move;
+      drift = price > Math.max(...prices) ? 2.5 : price < Math.min(...prices) ? -2.5 : 0.9 * drift;
+      if (prices.push(price) > 60) prices.shift();
+      return { forecast: drift };
+    };
+  }),
+
+  /** Moves carry on in the first half of the day, and turn back in the second. */
+  sessions: fromRule(() => {
+    let recent = 0;
+    return (move, bar) => {
+      recent += (move - recent) / 12;
+      return { forecast: (bar % 1440 < 720 ? 2.5 : -2.5) * Math.tanh(recent / 3) };
+    };
+  }),
+
+  /** A burst of volume is followed, ten bars later, by a drift in the direction of its bar. */
+  delayed: fromRule((random) => {
+    let [side, age] = [0, Infinity];
+    return (move) => {
+      const burst = ++age > 40 && random.uniform() < 0.1;
+      if (burst) [side, age] = [Math.sign(move), 0];
+      return {
+        forecast: age >= 10 && age < 30 ? 3 * side : 0,
+        volume: (burst ? 600 : 100) * Math.exp(0.3 * random.normal()),
+      };
+    };
+  }),
+
   /** A sharp move is followed by a drift back, and small ones by nothing. */
   shocks: fromRule(() => {
     let drift = 0;
