@@ -12,6 +12,8 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   prepare: { verb: 'Backtest', screen: 'Backtest' },
   judgeLongBacktest: { verb: 'Verdict', screen: 'Backtest' },
   exportBacktest: { verb: 'Export', screen: 'Backtest' },
+  study: { verb: 'Study', screen: 'Studies' },
+  resumeStudy: { verb: 'Study', screen: 'Studies' },
   paperExperiment: { verb: "The paper's experiment", screen: 'Train' },
   paperTable: { verb: "The paper's table", screen: 'Models' },
   lastPosition: { verb: 'Run', screen: 'Models' },
@@ -27,5 +29,6 @@ export const titleOf = (job: Job): string =>
 
 export function showJob(job: Job): void {
   const screen = LABELS[job.name]?.screen ?? 'Data';
+  if (screen === 'Studies') return go(screen, { study: subjectOf(job) });
   go(screen, screen === 'Train' ? { run: job.id } : {});
 }

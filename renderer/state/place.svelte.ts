@@ -4,7 +4,7 @@ export type { ScreenName };
 
 interface Place {
   screen: ScreenName;
-  /** The dataset that the Train screen's form is for. */
+  /** The dataset that the forms of the Train and Studies screens are for. */
   dataset: string | null;
   /** The model that the Backtest screen is to open. */
   model: string | null;
@@ -12,6 +12,8 @@ interface Place {
   listed: string | null;
   /** The run that the Train screen shows, by its job or its name. */
   run: number | string | null;
+  /** The study that the Studies screen shows; with none, it shows the form. */
+  study: string | null;
 }
 
 const KEY = 'place';
@@ -23,6 +25,7 @@ export const place: Place = $state({
   model: null,
   listed: null,
   run: null,
+  study: null,
   ...JSON.parse(sessionStorage.getItem(KEY) ?? '{}'),
 });
 

@@ -5,7 +5,7 @@ import { itemName } from './operation';
 import { adjustable, type Preferences } from './preferences';
 
 /** In the order of the rail and of the View menu. */
-export const SCREEN_NAMES = ['Start', 'Data', 'Train', 'Backtest', 'Models'] as const;
+export const SCREEN_NAMES = ['Start', 'Data', 'Train', 'Backtest', 'Studies', 'Models'] as const;
 export type ScreenName = (typeof SCREEN_NAMES)[number];
 
 /** What a menu, a notification or the system asks of the window. */

@@ -18,7 +18,9 @@ const WIDTH = 920;
 const STYLE = html`<style>
 :root { --line-strong: light-dark(#c9cdd6, #3a414f); }
 td small, th small { display: block; color: var(--muted); }
-td span { white-space: nowrap; }
+td span:not(.word) { white-space: nowrap; }
+:is(th, td):has(.word) { text-align: left; }
+figure > svg { overflow: visible; }
 </style>`;
 
 // prettier-ignore
@@ -32,8 +34,8 @@ function figure({ label, width, height, shapes }: Drawing): Html {
 }
 
 // prettier-ignore
-const cell = ({ text, help, tone }: Cell): Html =>
-  html`<span${tone && html` class="${tone}"`}${help && html` title="${help}"`}>${text}</span>`;
+const cell = ({ text, help, tone }: Cell, isWord: boolean): Html =>
+  html`<span class="${isWord ? 'word' : tone}"${help && html` title="${help}"`}>${text}</span>`;
 
 /** Paper cannot be pointed at, so what explains a row is printed under its name. */
 const rowName = ({ text, help }: Cell): Content => [text, help && html`<small>${help}</small>`];
@@ -45,8 +47,11 @@ const panel = ({ title, help, chart, table: figures, note }: Panel): Html =>
     chart && figure(chart(WIDTH)),
     figures &&
       table(
-        figures.headings.map(cell),
-        figures.rows.map(([name, ...cells]) => [rowName(name), ...cells.map(cell)]),
+        figures.headings.map((heading, column) => cell(heading, column < figures.words)),
+        figures.rows.map(([name, ...cells]) => [
+          rowName(name),
+          ...cells.map((each, at) => cell(each, at + 1 < figures.words)),
+        ]),
       ),
     note && aside(note),
   );

@@ -1,0 +1,29 @@
+<!-- @component A form's costs, which stay assumed until they are entered or confirmed. -->
+<script lang="ts">
+  import type { ComponentProps } from 'svelte';
+  import { SETTING_GROUPS, SETTING_KEYS, SETTINGS } from '../../src/contract/settings';
+  import { draft, entryOf } from '../screens/train/draft.svelte';
+  import SettingField from '../screens/train/SettingField.svelte';
+  import Notice from './Notice.svelte';
+
+  const KEYS = SETTING_KEYS.filter((key) => SETTINGS[key].group === 'costs');
+
+  let { plan }: Pick<ComponentProps<typeof SettingField>, 'plan'> = $props();
+
+  function confirm(): void {
+    for (const cost of plan?.accounting.assumed ?? []) {
+      draft.entries[`costs.${cost}`] = entryOf(plan?.accounting.costs[cost]);
+    }
+  }
+</script>
+
+<section aria-label={SETTING_GROUPS.costs}>
+  <h2 class="muted small">{SETTING_GROUPS.costs}</h2>
+  {#each KEYS as key (key)}<SettingField {key} {plan} />{/each}
+  {#if plan?.accounting.assumed.length}
+    <Notice tone="warning">
+      Costs marked “assumed” are a guess. Enter your broker's, or confirm these.
+      {#snippet action()}<button type="button" class="link" onclick={confirm}>Confirm</button>{/snippet}
+    </Notice>
+  {/if}
+</section>

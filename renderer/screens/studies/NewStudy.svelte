@@ -1,0 +1,140 @@
+<!-- @component The form of a new study, beside what it would run. -->
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import { untrack } from 'svelte';
+  import type { Dataset } from '../../../src/contract/datasets';
+  import type { Output } from '../../../src/contract/operations';
+  import { type PresetName, presetOf } from '../../../src/contract/presets';
+  import { SETTING_KEYS, type SettingKey, SETTINGS } from '../../../src/contract/settings';
+  import AdvancedFields from '../../controls/AdvancedFields.svelte';
+  import CostFields from '../../controls/CostFields.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import SettingsForm from '../../controls/SettingsForm.svelte';
+  import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import { describeDataset, freeName } from '../../format';
+  import { query } from '../../state/calls';
+  import { jobs } from '../../state/jobs.svelte';
+  import { library } from '../../state/library.svelte';
+  import { go } from '../../state/place.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import { draft } from '../train/draft.svelte';
+  import SettingField from '../train/SettingField.svelte';
+  import Plan from './Plan.svelte';
+  import { commonKeys, isSearched, recipeFor, search, STUDY_PRESETS } from './search.svelte';
+  import SearchFields from './SearchFields.svelte';
+  import { studies } from './studies.svelte';
+
+  const WALK: SettingKey[] = ['folds', 'seeds', 'window', 'gap'];
+  /** Leaves room in a name for "-study" and a number. */
+  const LONGEST_STEM = 66;
+  /** A plan reads the whole dataset and trains for a moment. */
+  const TYPING_PAUSE_MS = 250;
+
+  let { dataset }: { dataset: Dataset } = $props();
+
+  $effect.pre(() => {
+    if (draft.dataset !== dataset.name) Object.assign(draft, { dataset: dataset.name, entries: {} });
+    if (!STUDY_PRESETS.includes(draft.preset)) choosePreset('default');
+  });
+
+  /** A model that Train was to take further has its own preset. */
+  const choosePreset = (preset: PresetName) => Object.assign(draft, { preset, fromModel: null });
+
+  const recipe = $derived(recipeFor(dataset.name));
+  const asked = $derived(JSON.stringify(recipe));
+  const planning = new Remote<Output<'planStudy'> & { answers: string }>();
+  const plan = $derived(planning.value?.dataset.name === dataset.name ? planning.value : null);
+  $effect(() => {
+    const answers = asked;
+    const load = () => planning.load(async () => ({ ...(await query('planStudy', JSON.parse(answers))), answers }));
+    const timer = setTimeout(load, untrack(() => plan) ? TYPING_PAUSE_MS : 0);
+    return () => clearTimeout(timer);
+  });
+  const isPlanned = $derived(plan?.answers === asked && !planning.error);
+
+  /** The plan of one run, as the fields read it. The study and the account are resolved; the rest is the preset's. */
+  const fields = $derived.by(() => {
+    if (!plan) return null;
+    const own = presetOf(draft.preset).settings;
+    const each = <Value,>(of: (key: SettingKey) => Value) =>
+      Object.fromEntries(SETTING_KEYS.map((key) => [key, of(key)]));
+    return {
+      settings: { ...each((key) => SETTINGS[key].default), ...own, ...plan.settings },
+      sources: { ...each((key) => (key in own ? ('preset' as const) : ('default' as const))), ...plan.sources },
+      accounting: plan.accounting,
+      ranges: plan.folds[0],
+      features: [],
+      threads: 1,
+    };
+  });
+  const advancedKeys = $derived(commonKeys().filter((key) => !WALK.includes(key) && SETTINGS[key].group !== 'costs'));
+  const { summary, caution } = $derived(presetOf(draft.preset));
+
+  const suggestedName = $derived(freeName(`${dataset.name.slice(0, LONGEST_STEM)}-study`, studies.takenNames));
+  const name = $derived(search.name.trim() || suggestedName);
+  const submission = new Remote<void>();
+  const problem = $derived.by(() => {
+    if (studies.takenNames.includes(name)) return `A study is named "${name}" already. Choose another name.`;
+    const empty = search.axes.find(({ values }) => !values.trim());
+    return empty ? `Give the values of ${empty.key} to search, or take it out of the search.` : planning.error;
+  });
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const study = name;
+    void submission.load(async () => {
+      await jobs.start('study', { ...recipe, name: study });
+      go('Studies', { study });
+      search.name = '';
+    });
+  }
+</script>
+
+<div class="new">
+  <SettingsForm aria-label="New study" onsubmit={submit} oninput={() => (submission.error = null)}>
+    <section>
+      <label>
+        Dataset
+        <select bind:value={() => dataset.name, (name) => go('Studies', { dataset: name })}>
+          {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
+        </select>
+      </label>
+      <p class="muted small"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
+      {#if !isSearched('preset')}
+        <label>
+          Preset
+          <select bind:value={() => draft.preset, choosePreset}>
+            {#each STUDY_PRESETS as preset (preset)}<option value={preset}>{preset}</option>{/each}
+          </select>
+        </label>
+        <p class="muted small">{summary}</p>
+        {#if caution}<Notice tone="warning">{caution}</Notice>{/if}
+      {/if}
+      <label>Name <input bind:value={search.name} placeholder={suggestedName} /></label>
+    </section>
+    <section aria-label="Walk forward">
+      <h2 class="muted small">Walk forward</h2>
+      {#each WALK as key (key)}<SettingField {key} plan={fields} />{/each}
+    </section>
+    <CostFields plan={fields} />
+    <SearchFields />
+    <AdvancedFields keys={advancedKeys} plan={fields} />
+
+    {#snippet footer()}
+      {#if problem ?? submission.error}<Notice tone="error">{problem ?? submission.error}</Notice>{/if}
+      <button class="button primary" disabled={!isPlanned || problem !== null || submission.pending}>
+        <Play size={13} /> Start the study
+      </button>
+    {/snippet}
+  </SettingsForm>
+  <Plan {plan} {dataset} stale={!isPlanned} refused={planning.error !== null} />
+</div>
+
+<style>
+  .new {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(300px, 400px) minmax(340px, 1fr);
+    min-height: 0;
+  }
+</style>

@@ -1,0 +1,68 @@
+<!-- @component A study's verdict and its evidence, as far as it has got. -->
+<script lang="ts">
+  import type { Study } from '../../../src/contract/studies';
+  import { describeDesign, panelsOf } from '../../../src/contract/study-report/report';
+  import { datesOf } from '../../../src/contract/study-report/words';
+  import { VERDICTS } from '../../../src/contract/verdict';
+  import Notice from '../../controls/Notice.svelte';
+  import Terms from '../../controls/Terms.svelte';
+  import VerdictTests from '../../controls/VerdictTests.svelte';
+  import ReportPanel from './ReportPanel.svelte';
+  import { VERDICT_TONES } from './studies.svelte';
+
+  let { study }: { study: Study } = $props();
+  const { verdict, summary, tests, evidence, warnings, accounting } = $derived(study);
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<section class="report" aria-label="Report" tabindex="0">
+  <div class="panels">
+    {#each warnings as warning (warning)}<div class="wide"><Notice tone="warning">{warning}</Notice></div>{/each}
+    {#if verdict && summary && tests && evidence}
+      <section class="card wide verdict" aria-label="Verdict" style:--tone="var(--{VERDICT_TONES[verdict]})">
+        <div class="row">
+          <h3>{VERDICTS[verdict]}</h3>
+          <span class="muted small push">Out of sample, {datesOf(evidence.range)}</span>
+        </div>
+        <VerdictTests judgement={{ summary, tests }} />
+      </section>
+    {/if}
+    <div class="wide">
+      <p class="muted small">{describeDesign(study)}.</p>
+      <Terms {accounting} />
+    </div>
+    {#each panelsOf(study) as panel (panel.title)}<ReportPanel {panel} />{/each}
+  </div>
+</section>
+
+<style>
+  .report {
+    flex: 1;
+    overflow: auto;
+    container-type: inline-size;
+  }
+  .panels {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 12px;
+    max-width: 1280px;
+    margin: auto;
+    padding: 16px;
+  }
+  @container (width < 760px) {
+    .panels {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+  .wide {
+    grid-column: 1 / -1;
+  }
+  .verdict {
+    padding: 12px 16px 8px;
+    border-color: color-mix(in srgb, var(--tone) 45%, transparent);
+  }
+  h3 {
+    color: var(--tone);
+    font-size: 22px;
+  }
+</style>

@@ -1,0 +1,113 @@
+<!-- @component One study: what can be done with it, its progress, and its report. -->
+<script lang="ts">
+  import FileDown from '@lucide/svelte/icons/file-down';
+  import Play from '@lucide/svelte/icons/play';
+  import Square from '@lucide/svelte/icons/square';
+  import Trash2 from '@lucide/svelte/icons/trash-2';
+  import Empty from '../../controls/Empty.svelte';
+  import JobProgress from '../../controls/JobProgress.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import { desktop, query } from '../../state/calls';
+  import { failureOf, jobs } from '../../state/jobs.svelte';
+  import { library } from '../../state/library.svelte';
+  import { go } from '../../state/place.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import { openBacktest } from '../backtest/shown.svelte';
+  import Report from './Report.svelte';
+  import { type Entry, isActive, studies } from './studies.svelte';
+
+  let { entry, ondelete }: { entry: Entry; ondelete: () => void } = $props();
+  const { name, study, job } = $derived(entry);
+  const failure = $derived(job && !study?.finished ? failureOf(job) : null);
+  const model = $derived(library.models.find((model) => model.name === study?.model));
+
+  /** What the last action did, in words. */
+  const outcome = new Remote<string | null>();
+
+  async function resume(): Promise<null> {
+    await jobs.start('resumeStudy', { name });
+    return null;
+  }
+
+  async function exportReport(): Promise<string | null> {
+    const kinds = [{ name: 'Web pages', extensions: ['html'] }];
+    const file = await desktop('pickDestination', { title: 'Export the report', kinds, fileName: `${name}.html` });
+    // The dialog has already asked before replacing a file.
+    return file && `Exported the report to ${(await query('exportStudy', { name, file, force: true })).file}.`;
+  }
+</script>
+
+<section class="stack head" aria-label="Study">
+  <div class="row">
+    <h2 class="truncate">{name}</h2>
+    {#if study}<span class="muted truncate">on {study.dataset.name}</span><SimulatedBadge of={study.dataset} />{/if}
+    <span class="push"></span>
+    {#if isActive(job)}
+      <button
+        class="button"
+        title="Finished runs are kept"
+        disabled={job.status === 'stopping'}
+        onclick={() => jobs.stop(job.id)}
+      >
+        <Square size={11} fill="currentColor" /> Stop
+      </button>
+    {:else}
+      {#if study?.finished}
+        <button class="button primary" onclick={() => openBacktest({ kind: 'study', study: name })}>
+          Open in Backtest
+        </button>
+        <button
+          class="button"
+          disabled={!model}
+          title={model ? `The last fold's vote, ${model.name}` : `The model ${study.model} was renamed or deleted`}
+          onclick={() => go('Models', { listed: model?.name })}
+        >
+          Open the model
+        </button>
+        <button class="button" onclick={() => outcome.load(exportReport)}><FileDown size={14} /> Export HTML…</button>
+      {:else if study && !studies.list.pending}
+        <button class="button primary" disabled={outcome.pending} onclick={() => outcome.load(resume)}>
+          <Play size={13} /> Resume
+        </button>
+      {/if}
+      <button class="button quiet" aria-label="Delete {name}" title="Delete" onclick={ondelete}>
+        <Trash2 size={15} />
+      </button>
+    {/if}
+  </div>
+
+  {#if isActive(job)}
+    <div class="row"><JobProgress {job} /></div>
+  {:else if failure && failure.kind !== 'cancelled'}
+    <Notice tone="error">{failure.message}</Notice>
+  {:else if study && !study.finished && !studies.list.pending}
+    <Notice tone="info">
+      Unfinished: {study.runs.done} of {study.runs.total} runs are done and kept. Resume does only the rest.
+    </Notice>
+  {/if}
+  {#if outcome.error}
+    <Notice tone="error">{outcome.error}</Notice>
+  {:else if outcome.value}
+    <p class="muted small truncate" role="status">{outcome.value}</p>
+  {/if}
+</section>
+
+{#if study}
+  <Report {study} />
+{:else if failure}
+  <Empty title="This study did not begin" detail="Nothing was run or counted. Your entries are still in the form.">
+    <button class="button" onclick={() => go('Studies', { study: null })}>Back to the form</button>
+  </Empty>
+{:else}
+  <Empty title="No results yet" detail="They appear here as each fold finishes." />
+{/if}
+
+<style>
+  .head {
+    flex: none;
+    gap: 8px;
+    padding: 10px 12px 10px 16px;
+    border-bottom: 1px solid var(--line);
+  }
+</style>
