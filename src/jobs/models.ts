@@ -37,6 +37,9 @@ function nameFrom(file: string): string {
   return candidates.find((name) => itemName.safeParse(name).success) ?? 'imported';
 }
 
+const asText = (value: unknown): string =>
+  typeof value === 'number' ? value.toLocaleString('en-US', { maximumFractionDigits: 20 }) : String(value ?? 'none');
+
 function differencesOf(models: Model[]): Output<'compareModels'>['differences'] {
   const recipes = models.map(({ preset, dataset, settings }): Record<string, unknown> => ({
     preset,
@@ -44,7 +47,7 @@ function differencesOf(models: Model[]): Output<'compareModels'>['differences'] 
     ...settings,
   }));
   return [...new Set(recipes.flatMap(Object.keys))]
-    .map((key) => ({ key, values: recipes.map((recipe) => (key in recipe ? String(recipe[key] ?? 'none') : null)) }))
+    .map((key) => ({ key, values: recipes.map((recipe) => (key in recipe ? asText(recipe[key]) : null)) }))
     .filter(({ values }) => new Set(values).size > 1);
 }
 
@@ -53,9 +56,9 @@ function comparisonWarnings(models: Model[]): string[] {
     models.some((model) => !isDeepStrictEqual(part(model), part(models[0])));
   return [
     differ(({ dataset, ranges }) => [dataset.hash, ranges.test]) &&
-      'These models were tested on different bars, so their results are not like for like.',
+      'They were tested on different bars, so their results are not like for like.',
     differ(({ accounting }) => ({ ...accounting, assumed: [] })) &&
-      'These models were reckoned on different terms, so their results are not like for like.',
+      'They were reckoned on different terms, which alone can change a result.',
     'Choosing the best of several by its test result makes that result flattering. Check it on newer bars.',
   ].filter((warning) => warning !== false);
 }

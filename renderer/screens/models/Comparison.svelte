@@ -68,7 +68,7 @@
             isResult: true,
           }))}
         />
-        {#each warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
+        <Notice tone="warning">{warnings.join(' ')}</Notice>
       </section>
       <section aria-label="Settings that differ">
         <h3>Settings that differ</h3>

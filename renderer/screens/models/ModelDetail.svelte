@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { datasetWarnings } from '../../../src/contract/datasets';
   import { EXPORT_FORMATS, type ExportFormat } from '../../../src/contract/exports';
   import type { Model } from '../../../src/contract/models';
   import type { Output } from '../../../src/contract/operations';
@@ -7,9 +8,11 @@
   import Dialog from '../../controls/Dialog.svelte';
   import Menu, { type MenuItem } from '../../controls/Menu.svelte';
   import ModelBadges from '../../controls/ModelBadges.svelte';
+  import Notice from '../../controls/Notice.svelte';
   import Terms from '../../controls/Terms.svelte';
   import { fileNameOf, RANGE_LABELS, RANGE_ROLES } from '../../format';
   import { desktop, query } from '../../state/calls';
+  import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
   import { runAgain, trainFurther } from '../train/recipes';
@@ -29,6 +32,9 @@
   let dialog = $state<'rename' | 'paper' | null>(null);
   /** How to feed the network that has just been exported. */
   let manual = $state<string | null>(null);
+
+  const dataset = $derived(library.datasets.find(({ hash }) => hash === model.dataset.hash));
+  const warnings = $derived(dataset ? datasetWarnings(dataset, model.features) : []);
 
   const refusals = new Remote<Output<'exportRefusals'>>();
   $effect(() => void refusals.load(() => query('exportRefusals', { model: name })));
@@ -89,8 +95,12 @@
 
   <section aria-label="Results">
     <Diagnoses diagnoses={model.diagnoses} brief />
+    {#each warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
     <ResultsTable {columns} />
     <Terms accounting={model.accounting} />
+    {#if model.metrics.test?.trades}<p class="muted small">
+        A profit may be luck. The backtest's verdict says whether this one holds.
+      </p>{/if}
   </section>
   <LastPosition {model} />
   <Annotations {model} />

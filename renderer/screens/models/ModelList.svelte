@@ -129,13 +129,13 @@
     scrollbar-gutter: stable;
   }
   .caption {
-    padding: 6px 132px 0 0;
+    padding: 6px 148px 0 0;
     text-align: right;
   }
   .line {
     position: relative;
     display: grid;
-    grid-template-columns: minmax(0, 1fr) 80px 60px 82px 60px 112px;
+    grid-template-columns: minmax(0, 1fr) 80px 60px 82px 56px 128px;
     align-items: center;
     gap: 2px 8px;
     padding: 7px 12px 7px 16px;

@@ -4,7 +4,7 @@
   import { formatInZone } from '../../format';
   import { go } from '../../state/place.svelte';
   import { preferences } from '../../state/preferences.svelte';
-  import type { Run } from './runs';
+  import { fractionOf, type Run } from './runs';
 
   const MOST_SHOWN = 50;
 
@@ -33,14 +33,14 @@
       status: experimentState(job),
       ended: undefined,
     })),
-    ...runs.slice(0, MOST_SHOWN).map(({ name, dataset, preset, state, job, unfinished, model }) => ({
-      key: name,
-      name,
-      dataset,
-      preset,
-      status: state + percent(state === 'Running' ? job?.progress?.fraction : unfinished?.fraction),
-      ended: model?.createdAt,
-    })),
+    ...runs
+      .slice(0, MOST_SHOWN)
+      .map((run) => ({
+        ...run,
+        key: run.name,
+        status: run.state + percent(fractionOf(run)),
+        ended: run.model?.createdAt,
+      })),
   ]);
 </script>
 

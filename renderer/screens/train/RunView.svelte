@@ -14,7 +14,7 @@
   import Curves from './Curves.svelte';
   import PublishedPlots from './PublishedPlots.svelte';
   import RunActions from './RunActions.svelte';
-  import type { Run } from './runs';
+  import { fractionOf, type Run } from './runs';
 
   let { run }: { run: Run } = $props();
 
@@ -46,8 +46,8 @@
     <Notice tone={status === 'Failed' ? 'error' : 'info'}>{failure.message}</Notice>
   {:else if unfinished && status !== 'Stopped'}
     <p class="muted">
-      {status === 'Paused' ? 'Paused' : 'Its checkpoint is'} at {Math.floor(100 * unfinished.fraction)}%. Resume goes on
-      from there{story?.curve.length ? '' : ', and brings back its curves'}.
+      {status === 'Paused' ? 'Paused' : 'Its checkpoint is'} at {Math.floor(100 * (fractionOf(run) ?? 0))}%. Resume goes
+      on from there{story?.curve.length ? '' : ', and brings back its curves'}.
     </p>
   {:else if model?.published}
     <Notice tone="warning">{PUBLISHED_CAUTION}</Notice>

@@ -19,8 +19,10 @@
   let { dataset, ranges, onchange }: Props = $props();
 
   const sketch = new Remote<Output<'sketchDataset'>>();
+  // The library makes new objects each time it looks, and the chart must not blink then.
+  const record = $derived(JSON.stringify(dataset));
   $effect(() => {
-    const { name } = dataset;
+    const { name }: Dataset = JSON.parse(record);
     sketch.value = null;
     void sketch.load(() => query('sketchDataset', { dataset: name }));
   });

@@ -98,6 +98,9 @@
         </select>
       </label>
       <p class="muted small note"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
+      {#each datasetWarnings(dataset, plan?.features) as warning (warning)}
+        <Notice tone="warning">{warning}</Notice>
+      {/each}
       {#if draft.fromModel}
         <Notice tone="info">
           Training <strong>{draft.fromModel}</strong> further, into a new model. It keeps its network, inputs and
@@ -155,9 +158,6 @@
     {#if problem ?? submission.error}
       <Notice tone="error">{problem ?? submission.error}</Notice>
     {:else if plan}
-      {#each datasetWarnings(dataset, plan.features) as warning (warning)}<Notice tone="warning">
-          {warning}
-        </Notice>{/each}
       {#if plan.settings.schedule === 'async'}
         <Notice tone="warning">
           The async schedule is not repeatable: the same seed gives other weights each time.

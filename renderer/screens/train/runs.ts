@@ -47,6 +47,10 @@ export async function forgetJobs(name: string): Promise<void> {
 
 export const resumableRuns = (): Unfinished[] => library.unfinished.filter(({ name }) => !isInTraining(name));
 
+/** A job that is running or paused knows better than its last listed checkpoint. */
+export const fractionOf = ({ state, job, unfinished }: Run): number | undefined =>
+  (state === 'Running' || state === 'Paused' ? job?.progress?.fraction : null) ?? unfinished?.fraction;
+
 function stateOf({ job, unfinished, model }: Pick<Run, 'job' | 'unfinished' | 'model'>): Run['state'] {
   if (job && isActive(job)) return job.status === 'queued' ? 'Waiting' : 'Running';
   const failure = job && failureOf(job);
