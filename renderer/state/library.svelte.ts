@@ -1,7 +1,21 @@
+import type { Model } from '../../src/contract/models';
 import type { Output } from '../../src/contract/operations';
 import { query } from './calls';
 import { jobs } from './jobs.svelte';
 import { Remote } from './remote.svelte';
+
+let modelsByStamp: Record<string, Model> = {};
+
+async function listModels(): Promise<Output<'listModels'>> {
+  const held = modelsByStamp;
+  const { models, unreadable } = await query('listModelChanges', { known: Object.keys(held) });
+  const listed = models.map(({ stamp, json }): [string, Model] => [
+    stamp,
+    json === null ? held[stamp] : JSON.parse(json),
+  ]);
+  modelsByStamp = Object.fromEntries(listed);
+  return { models: listed.map(([, model]) => model), unreadable };
+}
 
 /** What the workspace holds. */
 class Library {
@@ -15,7 +29,7 @@ class Library {
   async refresh(): Promise<void> {
     await Promise.all([
       this.datasetList.load(() => query('listDatasets', {})),
-      this.modelList.load(() => query('listModels', {})),
+      this.modelList.load(() => listModels()),
       this.unfinishedList.load(() => query('listUnfinished', {})),
     ]);
   }

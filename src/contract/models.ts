@@ -60,6 +60,16 @@ export const modelOperations = {
     output: z.object({ models: z.array(model), unreadable: z.array(unreadable) }),
   }),
 
+  listModelChanges: operation({
+    summary: 'List the models, newest first, sending as JSON only those whose stamps the caller does not know',
+    kind: 'query',
+    input: z.object({ known: z.array(z.string()) }),
+    output: z.object({
+      models: z.array(z.object({ stamp: z.string(), json: z.string().nullable() })),
+      unreadable: z.array(unreadable),
+    }),
+  }),
+
   showModel: operation({
     summary: "Show a model's results, settings, ancestry and notes",
     kind: 'query',

@@ -8,11 +8,11 @@ import type { Output } from '../contract/operations';
 import { checkSettings } from '../contract/settings';
 import { formatTime } from '../contract/time';
 import { type ModelFile, readModelFile } from '../workspace/model-file';
+import { indexModels } from '../workspace/model-index';
 import {
   addModel,
   annotateModel,
   deleteModel,
-  listModels,
   locateModel,
   MODEL_EXTENSION,
   readModel,
@@ -35,6 +35,11 @@ function nameFrom(file: string): string {
   const words = parse(file).name.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
   const candidates = [parse(file).name, words.join('-').slice(0, 72)];
   return candidates.find((name) => itemName.safeParse(name).success) ?? 'imported';
+}
+
+async function listModels(workspace: string): Promise<Output<'listModels'>> {
+  const { entries, unreadable } = await indexModels(workspace);
+  return { models: entries.map(({ json }) => JSON.parse(json)), unreadable };
 }
 
 const asText = (value: unknown): string =>
@@ -65,6 +70,13 @@ function comparisonWarnings(models: Model[]): string[] {
 
 export const handlers: Handlers<typeof modelOperations> = {
   listModels: (_input, { workspace }) => listModels(workspace),
+
+  async listModelChanges({ known }, { workspace }) {
+    const { entries, unreadable } = await indexModels(workspace);
+    const held = new Set(known);
+    return { models: entries.map(({ stamp, json }) => ({ stamp, json: held.has(stamp) ? null : json })), unreadable };
+  },
+
   showModel: async ({ model }, { workspace }) => (await readModel(workspace, model)).info,
   locateModel: async ({ model }, { workspace }) => locateModel(workspace, model),
   renameModel: ({ model, name }, { workspace }) => renameModel(workspace, model, name),

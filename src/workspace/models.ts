@@ -1,11 +1,9 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { version } from '../../package.json';
 import { UserError } from '../contract/errors';
 import type { Model, ModelInfo } from '../contract/models';
-import { readCached, writeCached } from './cache';
-import { namesIn, openEach, whileLocked, writeAtomically } from './files';
+import { namesIn, whileLocked, writeAtomically } from './files';
 import { encodeModel, type ModelFile, readModelFile } from './model-file';
 import { deleteRun, hasRun, runPath } from './runs';
 
@@ -46,37 +44,7 @@ export async function readModel(workspace: string, name: string): Promise<ModelF
   return { ...model, info: described(workspace, name, model) };
 }
 
-/** A model as it was last listed, and the state that its file was in. */
-type Index = Record<string, { stamp: string; info: Model }>;
-const INDEX_KEY = `models-${version}`;
-
-/** Opening a file checks every byte of it, so only those that have changed since the last listing are opened. */
-export async function listModels(workspace: string) {
-  const known = new Map(
-    Object.entries((await readCached(workspace, INDEX_KEY, ({ manifest }) => manifest as Index)) ?? {}),
-  );
-  let hasOpened = false;
-  const { items, unreadable } = await openEach(
-    await namesIn(modelsFolder(workspace), MODEL_EXTENSION),
-    async (name) => {
-      const file = modelPath(workspace, name);
-      const { ino, size, mtimeMs, ctimeMs } = statSync(file);
-      const stamp = [file, ino, size, mtimeMs, ctimeMs].join();
-      const entry = known.get(name);
-      if (entry?.stamp === stamp) return entry;
-      const { info } = await readModel(workspace, name);
-      hasOpened = true;
-      return { stamp, info };
-    },
-  );
-  if (hasOpened || items.length !== known.size) {
-    const index = Object.fromEntries(items.map((entry) => [entry.info.name, entry]));
-    // A workspace that cannot be written can still be listed.
-    await writeCached(workspace, INDEX_KEY, index, {}).catch(() => {});
-  }
-  const models: Model[] = items.map(({ info }) => info);
-  return { models: models.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt)), unreadable };
-}
+export const modelNames = (workspace: string): Promise<string[]> => namesIn(modelsFolder(workspace), MODEL_EXTENSION);
 
 /** A resumed run replaces the model that it saved on stopping, and what the user has written on that one stays. */
 async function withNotesKept(workspace: string, name: string, model: ModelFile): Promise<ModelFile> {

@@ -162,6 +162,15 @@ describe('managing models', () => {
     expect((await run('listModels', {})).unreadable).toMatchObject([{ name: 'rots' }]);
   });
 
+  test('a new process lists many models from the index, and a caller is sent only what has changed', async () => {
+    for (let copy = 0; copy < 10; copy++) await run('duplicateModel', { model: 'm' });
+    const known = (await run('listModelChanges', { known: [] })).models.map(({ stamp }) => stamp);
+    await run('editModel', { model: 'm-copy-5', notes: 'changed' });
+    const sent = (await run('listModelChanges', { known })).models.flatMap(({ json }) => JSON.parse(json) ?? []);
+    expect(sent).toMatchObject([{ name: 'm-copy-5', notes: 'changed' }]);
+    expect(JSON.parse((await cli('models', 'list', '--json')).stdout)).toEqual(await run('listModels', {}));
+  });
+
   test('refusals reach the window without flags', async () => {
     for (const work of [
       () => run('importModel', { file, name: 'm' }),
