@@ -75,6 +75,14 @@ test('the app goes from first launch to a trade on the chart, in its sandbox', a
     await app.reachATrade();
     await app.page.screenshot({ path: test.info().outputPath('installed.png') });
     await app.train('checked', '2,000', 'tensorflow');
+
+    await test.step('a model file, opened as the launcher opens it, goes to the instance that is running', async () => {
+      const file = join(folder, 'sent.holdout');
+      await run(asUser(folder, 'holdout', 'models', 'export', 'first', file));
+      await run(asUser(folder, 'holdout', 'models', 'delete', 'first'));
+      await run(asUser(folder, ...screen, 'holdout-desktop', file), { timeout: 60_000 });
+      await expect(app.page.getByRole('heading', { name: 'sent', level: 2 })).toBeVisible();
+    });
     expect(app.errors).toEqual([]);
   } finally {
     await app.quit();

@@ -45,10 +45,14 @@ export class InstalledApp extends App {
 
   async quit() {
     if (!this.browser?.isConnected()) return;
+    const { id } = (await this.processes()).find(({ type }) => type === 'browser');
+    // After a failure a run may still be going, and the app would wait for an answer to its question.
+    const deadline = setTimeout(() => process.kill(id, 'SIGKILL'), 30_000);
     const devtools = await this.browser.newBrowserCDPSession();
     // The app may be gone before it answers.
     void devtools.send('Browser.close').catch(() => {});
     await this.exited;
+    clearTimeout(deadline);
   }
 
   /** From a file of the user's own, through training, to a trade on the chart. */
@@ -58,7 +62,7 @@ export class InstalledApp extends App {
     await data.main.getByRole('button', { name: 'Import', exact: true }).click();
     await expect(data.dataset('wave')).toContainText('4,000');
 
-    const backtest = await this.train('first', '1,000,000');
+    const backtest = await this.train('first', '400,000');
     expect(await backtest.netProfit('Test')).toBeGreaterThan(0);
     await backtest.view('Latest trades');
     await expect(backtest.key).toContainText(/[1-9]\d* trades in view/);
