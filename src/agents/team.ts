@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { UserError } from '../contract/errors';
 
 /** Does one numbered part of a task. Its inputs and results are in shared memory, so any thread may do any part. */
 export type Crew = (task: number, part: number) => void;
@@ -73,7 +74,10 @@ export class Team {
     this.helpers = Array.from({ length: threads - 1 }, () =>
       new Worker(createRequire(import.meta.url).resolve('#dist/engine/thread.js'), { workerData })
         .on('error', (error) => (this.failure = new Error(`A training thread failed: ${error.message}`)))
-        .on('exit', () => (this.failure ??= new Error('A training thread ended before its work was done.'))),
+        .on(
+          'exit',
+          () => (this.failure ??= new UserError('A training thread ended before its work was done. Resume the run.')),
+        ),
     );
   }
 

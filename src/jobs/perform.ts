@@ -12,6 +12,7 @@ import { paperOperations } from '../contract/paper';
 import { studyOperations } from '../contract/studies';
 import { studyExportOperations } from '../contract/study-export';
 import { trainingOperations } from '../contract/training';
+import { refuseVanished } from '../workspace/files';
 import type { Context, Handler, Handlers } from './handler';
 
 export { defaultWorkspace } from '../workspace/files';
@@ -47,10 +48,18 @@ export function checkInput<Name extends OperationName>(name: Name, request: unkn
   );
 }
 
+const NO_ROOM = 'the disk is full. Free some space and try again';
+const REASONS: Partial<Record<string, string>> = {
+  ENOSPC: NO_ROOM,
+  EDQUOT: NO_ROOM,
+  EROFS: 'the disk is read-only',
+};
+
 /** A missing file or a full disk is the user's to mend, and not a fault of ours. */
 export function inPlainWords(error: NodeJS.ErrnoException): Error {
-  const [, reason] = getSystemErrorMap().get(error.errno ?? 0) ?? [];
-  return reason ? new UserError(`Cannot ${error.syscall} ${error.path ?? 'a file'}: ${reason}.`) : error;
+  const reason = REASONS[error.code ?? ''] ?? getSystemErrorMap().get(error.errno ?? 0)?.[1];
+  const verb = error.syscall === 'mkdir' ? 'write' : error.syscall === 'unlink' ? 'delete' : error.syscall;
+  return reason ? new UserError(`Cannot ${verb} ${error.path ?? 'a file'}: ${reason}.`) : error;
 }
 
 /** The engine's front door: the CLI and the app's utility processes run everything through it. */
@@ -62,11 +71,19 @@ export async function perform<Name extends OperationName>(
   const input = checkInput(name, request);
   const [{ load }] = GROUPS.filter(({ names }) => name in names);
   const { handlers } = await load();
-  return (handlers as Record<Name, Handler<Name>>)[name](input, context).catch((error) => {
+  const { workspace } = context;
+  refuseVanished(workspace);
+  try {
+    return await (handlers as Record<Name, Handler<Name>>)[name](input, context);
+  } catch (error) {
+    refuseVanished(workspace);
     // Otherwise an unplugged drive would show only as datasets and models that are not there.
-    if (error instanceof UserError && /^There is no /.test(error.message) && !existsSync(context.workspace)) {
-      throw new UserError(`${error.message} The workspace ${context.workspace} does not exist.`);
+    if (error instanceof UserError && /^There is no /.test(error.message) && !existsSync(workspace)) {
+      throw new UserError(`${error.message} The workspace ${workspace} does not exist.`);
     }
-    throw inPlainWords(error);
-  });
+    // A message may quote a file, and a file can hold anything.
+    if (error instanceof UserError)
+      error.message = error.message.replace(/\s*\n\s*/g, ' ').replace(/(\S{300})\S+/g, '$1…');
+    throw inPlainWords(error as Error);
+  }
 }

@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Diverged } from '../agents/agent';
 import type { Snapshot } from '../agents/train';
 import { type Dataset, datasetWarnings } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
+import type { Model, ModelInfo } from '../contract/models';
 import type { Input } from '../contract/operations';
 import { presetOf } from '../contract/presets';
 import { type SettingKey, SETTINGS } from '../contract/settings';
@@ -11,11 +14,12 @@ import { describeRows } from '../market/ranges';
 import { datasetForModel, loadMarket, marketKey, readDataset } from '../workspace/datasets';
 import { openEach } from '../workspace/files';
 import { freeModelName, readModel, refuseTakenModelName, saveModel } from '../workspace/models';
-import { deleteRun, hasRun, refuseUnknownRun, runNames } from '../workspace/runs';
+import { deleteRun, hasRun, refuseUnknownRun, runNames, whileRunOwned } from '../workspace/runs';
 import { cacheDecisions, pair } from './decisions';
 import { learn, type Start, writeUp } from './fit';
 import type { Context, Handlers } from './handler';
 import { judge } from './judge';
+import { inPlainWords } from './perform';
 import { planRun, settingsFor } from './plan';
 import { mapSplit } from './results';
 import { logToTensorBoard } from './tensorboard';
@@ -28,6 +32,13 @@ interface Work {
   market: Market;
   start: Start | null;
   resumeFrom?: Snapshot;
+}
+
+/** A run that was killed between saving its model and deleting its checkpoint must not save a twin. */
+async function savedAlready(workspace: string, name: string, info: ModelInfo): Promise<Model | null> {
+  const identity = (of: ModelInfo) => [of.weightsHash, of.dataset.hash, of.settings, of.steps, of.stopped];
+  const there = await readModel(workspace, name).catch(() => null);
+  return there && isDeepStrictEqual(identity(there.info), identity(info)) ? there.info : null;
 }
 
 /** Trains, and leaves a model in the workspace; if it was stopped, a checkpoint too. */
@@ -44,8 +55,8 @@ async function carryOut(
     report: plan.settings.tensorboard ? await logToTensorBoard(workspace, name, context.report) : context.report,
     save: (snapshot) => saveCheckpoint(workspace, name, order, snapshot),
   }).catch(async (error) => {
-    // Either it was stopped before its first round, or resuming would only meet the same refusal.
-    if (error instanceof UserError && !resumeFrom) await deleteRun(workspace, name);
+    // Either it was stopped before its first round, or resuming would only diverge again.
+    if ((error instanceof Cancelled || error instanceof Diverged) && !resumeFrom) await deleteRun(workspace, name);
     throw error;
   });
 
@@ -55,7 +66,14 @@ async function carryOut(
   const { model, decisions } = await writeUp(plan, dataset, market, learned);
   const { stopped } = model.info;
   const replaces = order.replaces === 'always' || (order.replaces === 'if-finished' && !stopped);
-  const saved = await saveModel(workspace, name, model, replaces ? 'replace' : 'rename');
+
+  // The trial is counted before its figures can be seen. A log that will not take it must not cost the model.
+  const shown = { dataset, market, accounting: plan.accounting, positions: decisions.positions, rows: plan.split.test };
+  const judging = model.info.ranges.test && judge(workspace, shown);
+  await judging?.catch(() => {});
+  const saved =
+    (resumeFrom && (await savedAlready(workspace, name, model.info))) ||
+    (await saveModel(workspace, name, model, replaces ? 'replace' : 'rename'));
 
   const checkpoint = stopped && !learned.diverged ? await readCheckpoint(workspace, name) : null;
   if (checkpoint) await saveCheckpoint(workspace, saved.name, { ...order, replaces: 'always' }, checkpoint.snapshot);
@@ -64,8 +82,10 @@ async function carryOut(
     throw new UserError(`${learned.diverged.message} Its best weights before that are saved as "${saved.name}".`);
   }
   await cacheDecisions(workspace, pair(model, dataset), decisions);
-  const shown = { dataset, market, accounting: plan.accounting, positions: decisions.positions, rows: plan.split.test };
-  const judgement = saved.ranges.test && (await judge(workspace, shown));
+  const judgement = await judging?.catch((error) => {
+    const plain = inPlainWords(error);
+    throw plain instanceof UserError ? new UserError(`${plain.message} The model is saved as "${saved.name}".`) : plain;
+  });
   return { ...judgement, ...saved, warnings: datasetWarnings(dataset, columnsRead(plan.features)) };
 }
 
@@ -76,15 +96,19 @@ async function prepare(input: Input<'planTraining'>, workspace: string) {
   return { dataset, market, parent, plan: planRun(input, dataset, market.bars.time, parent) };
 }
 
-export async function train(input: Input<'train'>, context: Context): Promise<TrainedModel> {
-  const { workspace } = context;
-  const { name, force } = input;
-  if (!force) refuseTakenModelName(workspace, name);
-  if (!force && hasRun(workspace, name)) {
+function refuseTakenName(workspace: string, name: string): void {
+  refuseTakenModelName(workspace, name);
+  if (hasRun(workspace, name)) {
     throw new UserError(
       `An unfinished run is called "${name}". Resume it, choose another name, or replace it with --force.`,
     );
   }
+}
+
+export async function train(input: Input<'train'>, context: Context): Promise<TrainedModel> {
+  const { workspace } = context;
+  const { name, force } = input;
+  if (!force) refuseTakenName(workspace, name);
   context.report({ stage: 'Reading bars', fraction: null });
   const { dataset, market, parent, plan } = await prepare(input, workspace);
   const start = parent?.members[0] ?? null;
@@ -94,7 +118,22 @@ export async function train(input: Input<'train'>, context: Context): Promise<Tr
     scaler: start?.scaler ?? null,
     replaces: force ? 'if-finished' : 'never',
   };
-  return carryOut({ name, order, dataset, market, start }, context);
+  return whileRunOwned(workspace, name, () => {
+    // Another process may have taken the name meanwhile.
+    if (!force) refuseTakenName(workspace, name);
+    return carryOut({ name, order, dataset, market, start }, context);
+  });
+}
+
+async function resume(name: string, context: Context): Promise<TrainedModel> {
+  const { order, snapshot } = await readCheckpoint(context.workspace, name);
+  const dataset = await datasetForModel(context.workspace, order.dataset);
+  if (marketKey(dataset) !== order.dataset.key) {
+    throw new UserError(`The hours, zone or adjustments of "${dataset.name}" have changed since this run began.`);
+  }
+  const market = await loadMarket(context.workspace, dataset);
+  const start = order.scaler && { scaler: order.scaler };
+  return carryOut({ name, order, dataset, market, start, resumeFrom: snapshot }, context);
 }
 
 export const handlers: Handlers<typeof trainingOperations> = {
@@ -110,14 +149,9 @@ export const handlers: Handlers<typeof trainingOperations> = {
   },
 
   async resume({ name }, context) {
-    const { order, snapshot } = await readCheckpoint(context.workspace, name);
-    const dataset = await datasetForModel(context.workspace, order.dataset);
-    if (marketKey(dataset) !== order.dataset.key) {
-      throw new UserError(`The hours, zone or adjustments of "${dataset.name}" have changed since this run began.`);
-    }
-    const market = await loadMarket(context.workspace, dataset);
-    const start = order.scaler && { scaler: order.scaler };
-    return carryOut({ name, order, dataset, market, start, resumeFrom: snapshot }, context);
+    refuseUnknownRun(context.workspace, name);
+    context.report({ stage: 'Reading the checkpoint', fraction: null });
+    return whileRunOwned(context.workspace, name, () => resume(name, context));
   },
 
   async listUnfinished(_input, { workspace }) {
@@ -131,7 +165,7 @@ export const handlers: Handlers<typeof trainingOperations> = {
 
   async discardUnfinished({ name }, { workspace }) {
     refuseUnknownRun(workspace, name);
-    await deleteRun(workspace, name);
+    await whileRunOwned(workspace, name, () => deleteRun(workspace, name));
     return { deleted: name };
   },
 

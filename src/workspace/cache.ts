@@ -25,9 +25,15 @@ export async function readCached<Value>(
   }
 }
 
-/** Drops the oldest other entries while the cache is over its size. */
+/** A result is no less good because a full or read-only disk will not keep it, so that is no failure. */
 export async function writeCached(workspace: string, key: string, ...content: Parameters<typeof pack>): Promise<void> {
-  const bytes = pack(...content);
+  await store(workspace, key, pack(...content)).catch((error) => {
+    if (!error.syscall) throw error;
+  });
+}
+
+/** Drops the oldest other entries while the cache is over its size. */
+async function store(workspace: string, key: string, bytes: Uint8Array): Promise<void> {
   await writeAtomically(cachePath(workspace, key), bytes);
 
   const others = (await namesIn(join(workspace, 'cache'), EXTENSION)).filter((other) => other !== key);

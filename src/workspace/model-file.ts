@@ -4,7 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../contract/errors';
-import { design, type Member, scale } from '../contract/members';
+import { design, type Member, type Scale, scale } from '../contract/members';
 import { type ModelInfo, modelInfo } from '../contract/models';
 import { pack, unpack } from './archive';
 import { refuseNewerFormat } from './files';
@@ -12,10 +12,14 @@ import { refuseNewerFormat } from './files';
 const FORMAT = 1;
 const MOST_BYTES = 512 * 2 ** 20;
 
+/** Inputs are float32, and one that overflows turns every later decision to nonsense. */
+const staysFinite = ({ mean, deviation, clip }: Scale): boolean =>
+  deviation === 0 || (clip ?? (1 + Math.abs(mean)) / deviation) < 1e20;
+
 const manifestSchema = modelInfo.extend({
   format: z.literal(FORMAT),
   members: z
-    .array(z.object({ design, scaler: z.array(scale) }))
+    .array(z.object({ design, scaler: z.array(scale.refine(staysFinite)) }))
     .min(1)
     .max(64),
 });

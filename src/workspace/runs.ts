@@ -4,7 +4,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors';
 import { type Archive, pack, unpack } from './archive';
-import { namesIn, refuseNewerFormat, writeAtomically } from './files';
+import { namesIn, refuseNewerFormat, whileHolding, writeAtomically } from './files';
 
 const FORMAT = 1;
 const EXTENSION = '.checkpoint';
@@ -20,6 +20,10 @@ export const deleteRun = (workspace: string, name: string): Promise<void> =>
 export function writeRun(workspace: string, name: string, manifest: object, arrays: Parameters<typeof pack>[1]) {
   return writeAtomically(runPath(workspace, name), pack({ format: FORMAT, ...manifest }, arrays));
 }
+
+/** Two processes that trained under one name would write over each other's checkpoint. */
+export const whileRunOwned = <Result>(workspace: string, name: string, work: () => Promise<Result>): Promise<Result> =>
+  whileHolding(workspace, { thing: name + EXTENSION, ifHeld: `The run "${name}" is training elsewhere.` }, work);
 
 export function refuseUnknownRun(workspace: string, name: string): void {
   if (!hasRun(workspace, name)) throw new UserError(`There is no unfinished run called "${name}".`);

@@ -1,21 +1,18 @@
 // A study is a folder: its design and results in one file, and a file for each finished run.
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import lockfile from 'proper-lockfile';
 import { z } from 'zod';
 import { UserError } from '../contract/errors';
 import { isoTime } from '../contract/operation';
 import { studyDesign, studyResults } from '../contract/studies';
 import { evidence } from '../contract/verdict';
 import { type Archive, pack, unpack } from './archive';
-import { namesIn, refuseNewerFormat, writeAtomically } from './files';
+import { namesIn, refuseNewerFormat, whileHolding, writeAtomically } from './files';
 import { footprint } from './trials';
 
 const FORMAT = 1;
 const EXTENSION = '.study';
-/** A killed owner's lock is taken over after this long. */
-const STALE_MS = 10_000;
 
 const stored = z.object({
   createdAt: isoTime,
@@ -58,43 +55,30 @@ export async function readStudy(workspace: string, name: string): Promise<Stored
 export const writeStudy = (workspace: string, name: string, study: StoredStudy): Promise<void> =>
   writeAtomically(recordPath(workspace, name), JSON.stringify({ format: FORMAT, ...study }));
 
-export const removeStudy = (workspace: string, name: string): Promise<void> =>
-  rm(folderOf(workspace, name), { recursive: true, force: true });
-
-/** Keeps other processes from running or deleting the study meanwhile. The work must let timers run. */
-export async function whileOwned<Result>(
-  workspace: string,
-  name: string,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  await mkdir(studiesFolder(workspace), { recursive: true });
-  const retries = { retries: STALE_MS / 250 + 8, factor: 1, minTimeout: 250 };
-  // A lock that lapses during a long step harms nothing: runs are atomic, and come out the same whoever does them.
-  const release = await lockfile
-    .lock(folderOf(workspace, name), { realpath: false, stale: STALE_MS, update: 1000, retries, onCompromised() {} })
-    .catch((error) => {
-      throw error.code === 'ELOCKED' ? new UserError(`The study "${name}" is running elsewhere.`) : error;
-    });
-  try {
-    return await work();
-  } finally {
-    await release().catch(() => {});
-  }
+/** The record goes first, so that a kill never leaves a study that lacks some of its runs. */
+export async function removeStudy(workspace: string, name: string): Promise<void> {
+  await rm(recordPath(workspace, name), { force: true });
+  await rm(folderOf(workspace, name), { recursive: true, force: true });
 }
+
+/** Keeps other processes from running or deleting the study meanwhile. */
+export const whileOwned = <Result>(workspace: string, name: string, work: () => Promise<Result>): Promise<Result> =>
+  whileHolding(workspace, { thing: name + EXTENSION, ifHeld: `The study "${name}" is running elsewhere.` }, work);
 
 export const finishedRuns = (workspace: string, name: string): Promise<string[]> =>
   namesIn(runsFolder(workspace, name), '.zip');
 
-export const writeStudyRun = (
-  workspace: string,
-  name: string,
-  run: string,
-  ...content: Parameters<typeof pack>
-): Promise<void> => writeAtomically(join(runsFolder(workspace, name), `${run}.zip`), pack(...content));
+export async function writeStudyRun(workspace: string, name: string, run: string, ...content: Parameters<typeof pack>) {
+  refuseUnknownStudy(workspace, name);
+  await writeAtomically(join(runsFolder(workspace, name), `${run}.zip`), pack(...content));
+}
 
 export async function readStudyRun(workspace: string, name: string, run: string): Promise<Archive> {
   const path = join(runsFolder(workspace, name), `${run}.zip`);
-  return unpack(await readFile(path)).catch(() => {
-    throw new UserError(`A run of the study "${name}" is damaged. Delete ${path} and resume the study.`);
-  });
+  async function refuse(state: string, ifUnfinished: string): Promise<never> {
+    const advice = (await readStudy(workspace, name)).judged ? 'Delete the study and run it again' : ifUnfinished;
+    throw new UserError(`A run of the study "${name}" is ${state}. ${advice}.`);
+  }
+  if (!existsSync(path)) return refuse('missing', 'Resume the study');
+  return unpack(await readFile(path)).catch(() => refuse('damaged', `Delete ${path} and resume the study`));
 }

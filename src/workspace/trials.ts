@@ -1,7 +1,8 @@
 // The log of every record of positions that has been shown out of sample. Entries are only ever added.
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../contract/errors';
 import { DAY } from '../contract/time';
@@ -61,6 +62,12 @@ function sameGround(a: Footprint, b: Footprint): boolean {
 
 const trialsFolder = (workspace: string): string => join(workspace, 'trials');
 
+/** An entry is named by its content, so a changed digit shows. */
+function hashOf(keys: string[], where: Footprint): string {
+  const content = JSON.stringify([keys, footprint.parse(where)]);
+  return createHash('sha256').update(content).digest('hex');
+}
+
 /** Files never change, so the query process reads each once. */
 const known = new Map<string, Entry>();
 
@@ -72,7 +79,9 @@ async function readLog(workspace: string): Promise<Entry[]> {
     const text = await readFile(path, 'utf8');
     try {
       refuseNewerFormat('The log of trials', JSON.parse(text).format, FORMAT);
-      known.set(path, entry.parse(JSON.parse(text)));
+      const logged = entry.parse(JSON.parse(text));
+      if (!basename(path).startsWith(hashOf(logged.keys, logged))) throw new Error('it does not match its name');
+      known.set(path, logged);
     } catch (error) {
       // Passing over it would undercount, and flatter every verdict.
       throw error instanceof UserError
@@ -91,9 +100,6 @@ export async function countTrials(workspace: string, where: Footprint): Promise<
 export async function logTrial(workspace: string, where: Footprint, keys: string[]): Promise<void> {
   const same = (await readLog(workspace)).find((logged) => logged.keys.some((key) => keys.includes(key)));
   const content = JSON.stringify({ format: FORMAT, id: same?.id ?? keys[0], keys, ...where } satisfies Entry);
-  const name = createHash('sha256')
-    .update(JSON.stringify([keys, where]))
-    .digest('hex');
-  const path = join(trialsFolder(workspace), `${name}.json`);
-  if (!known.has(path)) await writeAtomically(path, content);
+  const path = join(trialsFolder(workspace), `${hashOf(keys, where)}.json`);
+  if (!existsSync(path)) await writeAtomically(path, content);
 }
