@@ -9,6 +9,7 @@ import { rawFeatures } from '../../src/features/table';
 import { FLAG } from '../../src/market/orderflow/moex';
 import { qsh } from '../../src/market/orderflow/qsh';
 import { loadMarket } from '../../src/workspace/datasets';
+import { fuzzing } from '../support/fuzz';
 import { temporaryWorkspace } from '../support/workspace';
 
 const { run, folder, workspace } = temporaryWorkspace();
@@ -176,5 +177,5 @@ test('a damaged QSH file is read or refused with a reason, and never crashes', a
       expect(error).toBeInstanceOf(UserError),
     );
   });
-  await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 400) });
+  await fc.assert(property, fuzzing(400));
 });

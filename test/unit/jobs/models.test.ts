@@ -8,6 +8,7 @@ import { answerOf, inWindowWords } from '../../../src/contract/failure';
 import { resolveSettings } from '../../../src/jobs/resolve';
 import { simulateMarket } from '../../../src/market/simulated';
 import { decodeModel } from '../../../src/workspace/model-file';
+import { fuzzing } from '../../support/fuzz';
 import { instrument, PLANTED_COSTS } from '../../support/markets';
 import { stopAfter, temporaryWorkspace } from '../../support/workspace';
 
@@ -83,7 +84,7 @@ describe('a bad model file is refused with the reason', () => {
       }
       expect(outcome).toEqual(await decodeModel(bytes, 'x'));
     });
-    await fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, fuzzing(500));
   });
 
   test('and hides no other model', async () => {

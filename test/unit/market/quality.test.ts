@@ -6,6 +6,7 @@ import { UserError } from '../../../src/contract/errors';
 import { formatTime } from '../../../src/contract/time';
 import { readSource } from '../../../src/jobs/import-dataset';
 import { readPositions } from '../../../src/market/positions-file';
+import { fuzzing } from '../../support/fuzz';
 import { context, csv, DAY_MS, expected, HEADER, MINUTE_MS, plain, read, walk, write } from './support';
 
 const HOUR_MS = 60 * MINUTE_MS;
@@ -337,7 +338,7 @@ describe('bad input', () => {
           expect(time).toBeGreaterThanOrEqual((result.bars.time[row - 1] ?? -Infinity) / 1000);
         }
       }),
-      { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 200) },
+      fuzzing(200),
     );
   });
 });
