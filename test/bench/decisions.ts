@@ -1,5 +1,6 @@
 // A model's decisions over a dataset, against ONNX Runtime stepping its export. Each side has one thread, starts from
 // features that are made already, and feeds its own positions back.
+// Much of the time of the peer goes on each call through its Node binding, so the ratio is not one of arithmetic.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPolicy } from '../../src/agents/policy';
