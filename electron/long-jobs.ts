@@ -38,7 +38,10 @@ function askBeforeQuitting(window: BrowserWindow, unfinished: () => Job[]): void
     app.quit();
   }
   // Nobody is there to answer a terminal's interrupt or the system's shutdown.
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, quit);
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    // Electron has put its own handler over any that a library set, and only a first listener takes the signal back.
+    process.removeAllListeners(signal).on(signal, quit);
+  }
 }
 
 /** Shows progress in the taskbar, keeps the machine awake, and says when a job ends. Call the result with each change. */

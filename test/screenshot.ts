@@ -9,7 +9,7 @@ test('the README screenshot', async ({ app }) => {
   const backtest = await (await new StartScreen(app).runDemo()).backtest();
   await backtest.view('Latest trades');
   await expect(backtest.key).toContainText(/trades in view/);
-  await expect(backtest.main.getByRole('button', { name: 'Verdict' }).first()).toBeVisible();
+  await expect(backtest.main.getByRole('button', { name: /^(Verdict|Edge|No edge|Unproven)/ }).first()).toBeVisible();
   await app.page.mouse.move(0, 0);
   // The status bar would show this machine's folders.
   const { y: height } = await app.page.getByRole('contentinfo').boundingBox();

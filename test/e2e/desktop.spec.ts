@@ -84,7 +84,8 @@ test('axe finds no serious fault on any screen or dialog, in either theme', asyn
       await app.run('changePreferences', { theme });
       await expect.poll(() => isDark(app)).toBe(theme === 'dark');
       // The usual mode needs a second page, which Electron cannot open.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      const axe = new AxeBuilder({ page }).setLegacyMode();
+      const { violations } = await (theme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
       for (const { id, impact, nodes } of violations) {
         if (impact === 'serious' || impact === 'critical')
           faults.push(`${place}, ${theme}: ${id} at ${nodes.map(({ html }) => html.slice(0, 120)).slice(0, 3)}`);

@@ -62,7 +62,11 @@ test('killed processes are reported and replaced, and quitting leaves none behin
 
   const pids = (await engineProcesses(app)).map(({ pid }) => pid);
   expect(pids).toHaveLength(2);
-  await app.restart();
+  // The system's shutdown is not asked the question.
+  const main = app.electron.process();
+  main.kill('SIGTERM');
+  await expect.poll(() => main.exitCode, { timeout: 40_000 }).toBe(0);
+  await app.launch();
   expect(pids.filter(isAlive)).toEqual([]);
   await expect((await app.open(ModelsScreen)).model('survivor')).toContainText('Stopped early');
 
