@@ -42,10 +42,15 @@ interface Listeners {
 
 const priced = (formatter: (value: number) => string) => ({ type: 'custom', formatter, minMove: 1e-10 }) as const;
 
-/** Room is in pixels, so that it stays enough for the legend in a pane of any height. */
-function scaleOver(values: number[], above: number, below: number): AutoscaleInfo | null {
+/** Room is in pixels, so that a tall pane gives no more to its legend than a low one. */
+function scaleOver(values: number[], above: number, below: number, height: number): AutoscaleInfo | null {
   if (values.length === 0) return null;
-  return { priceRange: { minValue: Math.min(...values), maxValue: Math.max(...values) }, margins: { above, below } };
+  // Margins that outgrew the pane would turn its scale upside down.
+  const fit = Math.min(1, (0.6 * height) / (above + below));
+  return {
+    priceRange: { minValue: Math.min(...values), maxValue: Math.max(...values) },
+    margins: { above: fit * above, below: fit * below },
+  };
 }
 
 /** Four panes on one time axis: prices with trades, what the agent wanted, equity, and drawdown. */
@@ -76,22 +81,32 @@ export class BacktestChart {
       localization: { timeFormatter: (stamp: number) => this.#labelAt(stamp) },
     });
 
-    const scaled = (format: (value: number) => string, of: (candle: Candle) => number[], above: number, below = 4) => ({
+    const heightOf = (pane: number): number => chart.panes()[pane]?.getHeight() ?? 0;
+    const scaled = (
+      pane: number,
+      format: (value: number) => string,
+      of: (candle: Candle) => number[],
+      above = 2,
+      below = 4,
+    ) => ({
       ...PLAIN_SERIES,
       crosshairMarkerVisible: false,
       priceFormat: priced(format),
-      autoscaleInfoProvider: () => scaleOver(this.#inView.flatMap(of), paint.LEGEND_PIXELS + above, below),
+      autoscaleInfoProvider: () =>
+        scaleOver(this.#inView.flatMap(of), paint.LEGEND_PIXELS + above, below, heightOf(pane)),
     });
-    const price = scaled(formatPrice, ({ low, high }) => [low, high], 30, paint.STRIP_PIXELS + 18);
+    const price = scaled(PANES.price, formatPrice, ({ low, high }) => [low, high], 30, paint.STRIP_PIXELS + 18);
     const volume = { ...PLAIN_SERIES, priceScaleId: 'volume' };
-    const signal = scaled(formatBrief, ({ outputs }) => (outputs ? [outputs.value] : [-1, 1]), 2);
+    const signal = scaled(PANES.signals, formatBrief, ({ outputs }) => (outputs ? [outputs.value] : [-1, 1]), 2);
     // Wide enough for the extremes, which the lines alone would not reach.
     const equity = scaled(
+      PANES.equity,
       (value) => value.toLocaleString('en-US', { maximumSignificantDigits: 7 }),
       ({ equity, buyAndHold, compared }) => [equity, buyAndHold, ...compared].flatMap(({ low, high }) => [low, high]),
       2,
     );
     const drawdown = scaled(
+      PANES.drawdown,
       (value) => (value > 0 ? '' : `${Number((100 * value).toPrecision(3))}%`.replace('-', '−')),
       ({ drawdown }) => [-Math.max(drawdown, 1e-4), 0],
       0,
@@ -112,7 +127,12 @@ export class BacktestChart {
     series.volume.priceScale().applyOptions({ scaleMargins: { top: 0.82, bottom: 0 } });
     series.volume.applyOptions({
       autoscaleInfoProvider: () =>
-        scaleOver([0, ...this.#inView.map(({ volume }) => volume ?? 0)], 0, paint.STRIP_PIXELS),
+        scaleOver(
+          [0, ...this.#inView.map(({ volume }) => volume ?? 0)],
+          0,
+          paint.STRIP_PIXELS,
+          0.18 * heightOf(PANES.price),
+        ),
     });
 
     const overPrices = [paint.joinTicks, markTrades, markMergedTrades, paint.nameRanges];

@@ -21,7 +21,13 @@ export const shadeRanges: Painter = ({ context, height, x }, { inspection, scale
 export const ruleHandovers: Painter = ({ context, height, x }, { inspection, scale, palette }) => {
   context.strokeStyle = palette['line-strong'];
   context.setLineDash([3, 3]);
-  for (const row of inspection.handovers) context.strokeRect(Math.round(x(scale.placeOf(row))) + 0.5, 0, 0, height);
+  context.beginPath();
+  for (const row of inspection.handovers) {
+    const at = Math.round(x(scale.placeOf(row))) + 0.5;
+    context.moveTo(at, 0);
+    context.lineTo(at, height);
+  }
+  context.stroke();
 };
 
 /** A range's name stays in sight for as long as any of the range does. */
@@ -72,7 +78,7 @@ export const joinTicks: Painter = ({ context, x, y }, { window, palette }) => {
 
 /** Long's probability hangs from the top and short's stands on the foot; the gap is flat's. Or else the target. */
 export const showSignals: Painter = ({ context, height, x, y }, { window, palette }) => {
-  const room = height - LEGEND_PIXELS;
+  const room = Math.max(0, height - LEGEND_PIXELS);
   window.candles.forEach(({ outputs, target }, index) => {
     const left = Math.round(x(index));
     const fill = (color: string, top: number, extent: number): void => {

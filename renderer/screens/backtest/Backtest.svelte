@@ -15,7 +15,7 @@
   import StoredFigures from './StoredFigures.svelte';
   import Workbench from './Workbench.svelte';
 
-  const props: { subject: Subject; model?: Model } = $props();
+  const props: { subject: Subject; model?: Model; onopen: (opened: Opened) => void } = $props();
   const { subject, model } = untrack(() => ({ subject: $state.snapshot(props.subject), model: props.model }));
 
   const opened = new Remote<Opened>();
@@ -40,6 +40,9 @@
   $effect(() => {
     void request;
     untrack(load);
+  });
+  $effect(() => {
+    if (opened.value) props.onopen(opened.value);
   });
 </script>
 

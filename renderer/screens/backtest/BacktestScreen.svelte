@@ -10,6 +10,7 @@
   import Backtest from './Backtest.svelte';
   import CompareMenu from './CompareMenu.svelte';
   import PositionsButton from './PositionsButton.svelte';
+  import type { Opened } from './session.svelte';
   import { openBacktest, rememberShown, shown } from './shown.svelte';
   import SubjectPicker from './SubjectPicker.svelte';
 
@@ -37,6 +38,13 @@
     const own = library.datasets.filter(({ hash }) => hash === model?.dataset.hash);
     return own.find(({ name }) => name === model?.dataset.name) ?? own.at(0);
   });
+  let opened = $state.raw<Opened | null>(null);
+  /** Only the engine knows a study's bars. */
+  const studied = $derived(
+    subject?.kind === 'study' && JSON.stringify(opened?.request.subject) === JSON.stringify(subject)
+      ? opened?.inspection.dataset
+      : undefined,
+  );
   const identity = $derived(JSON.stringify([subject, model?.createdAt, dataset]));
 </script>
 
@@ -45,7 +53,8 @@
     {#if subject}
       <SubjectPicker {subject} {model} {dataset} />
       {#if dataset}<span class="muted small truncate">{describeDataset(dataset)}</span>{/if}
-      <SimulatedBadge of={dataset ?? model?.dataset ?? { simulated: false }} />
+      {#if studied}<span class="muted truncate">on {studied.name}</span>{/if}
+      <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
       {#if model?.stopped}<Badge>Stopped at step {formatCount(model.steps)}</Badge>{/if}
       <span class="push"></span>
       <CompareMenu except={model?.name} />
@@ -56,7 +65,7 @@
   <Loaded remote={library.modelList} what="the models" retry={() => library.refresh()}>
     <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
       {#if subject}
-        {#key identity}<Backtest {subject} {model} />{/key}
+        {#key identity}<Backtest {subject} {model} onopen={(one) => (opened = one)} />{/key}
       {:else if !library.modelList.pending}
         <Empty title="No models yet" detail="Train an agent, or open positions of your own, to see trades and results.">
           <div class="row">

@@ -103,6 +103,7 @@
 <style>
   .bar {
     flex: none;
+    flex-wrap: wrap;
     padding: 3px 8px 3px 10px;
   }
   .row:not(form .row) {

@@ -17,9 +17,9 @@
   <span><i class="short"></i> Short entry</span>
   <span><i class="exit"></i> Exit</span>
   {#if merged}
-    <span class="status">Numbers count entries. Zoom in to see each trade.</span>
+    <span class="status truncate">Numbers count entries. Zoom in to see each trade.</span>
   {:else if single}
-    <span class="status">{countOf(single.length, 'trade')} in view. Click a bar or a mark to see why.</span>
+    <span class="status truncate">{countOf(single.length, 'trade')} in view. Click a bar or a mark to see why.</span>
   {/if}
 </div>
 

@@ -20,6 +20,7 @@
   const total = $derived(trades.summary?.total ?? 0);
   const places = $derived(Array.from({ length: total }, (_, place) => place));
 
+  let grid: HTMLElement;
   let list = $state<VirtualizerHandle>();
   $effect(() => {
     void $state.snapshot(trades.listing);
@@ -39,6 +40,7 @@
 
   function choose(trade: ShownTrade, place: number): void {
     trades.place = place;
+    grid.focus();
     session.flyTo(trade);
   }
 
@@ -49,6 +51,7 @@
 <div
   class="grid figure"
   role="grid"
+  bind:this={grid}
   tabindex="0"
   aria-label="Trades"
   aria-rowcount={total + 1}
@@ -69,7 +72,8 @@
     <span role="columnheader">Range</span>
   </div>
   {#if total > 0}
-    <div class="rows" role="rowgroup" tabindex="-1">
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <div class="rows" role="rowgroup" tabindex="0">
       <Virtualizer
         bind:this={list}
         data={places}
@@ -123,6 +127,7 @@
     display: flex;
     flex-direction: column;
     min-height: 0;
+    container-type: inline-size;
     font-size: 12px;
   }
   .grid:has(.rows) {
@@ -131,7 +136,6 @@
   .rows {
     flex: 1;
     overflow: hidden scroll;
-    outline: none;
   }
   .line {
     display: grid;
@@ -168,6 +172,16 @@
   .rows .line[aria-selected='true'] {
     background: var(--hover);
     box-shadow: inset 2px 0 var(--accent);
+  }
+  @container (width < 1120px) {
+    .line {
+      grid-template-columns:
+        48px 36px repeat(2, minmax(112px, 1.6fr) minmax(68px, 1fr)) 62px 0.7fr repeat(3, 1fr)
+        0.9fr;
+      gap: 4px;
+      padding: 0 6px;
+      font-size: 11px;
+    }
   }
   .long {
     color: var(--long);

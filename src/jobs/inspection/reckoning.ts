@@ -102,10 +102,14 @@ async function reckon(workspace: string, parties: Parties, version: string): Pro
 
   const figuresOf = (ledger: Ledger) => metricsOf(market, accounting, ledger);
   const result = ranges.find(({ outOfSample }) => outOfSample) ?? ranges[ranges.length - 1];
-  const overlap = ranges.filter(({ label }) => label === 'Overlap');
+  const own = main.warningsFor(result);
+  const ofOverlap = ranges.filter(({ label }) => label === 'Overlap').flatMap(main.warningsFor);
   const warnings = [
     ...track.warnings,
-    ...[result, ...overlap].flatMap(main.warningsFor),
+    ...own,
+    ...ofOverlap
+      .filter((warning) => !own.includes(warning))
+      .map((warning) => warning.replace(/^This range/, 'The Overlap range')),
     ...others.flatMap((other) => other.warningsFor(result).map((warning) => `${other.title}: ${warning}`)),
   ];
   const inspection: Inspection = {

@@ -23,6 +23,8 @@ const COMPARED: [Tone, string][] = [
 
 const money = (amount: number): string => formatMetric('netProfit', amount);
 const percent = (share: number): string => formatMetric('totalReturn', share);
+const price = (value: number): string =>
+  value.toLocaleString('en-US', { minimumSignificantDigits: 7, maximumSignificantDigits: 7 });
 const brief = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 7 });
 
 function curves({ inspection, chart }: Reckoning, zone: string): Content {
@@ -35,7 +37,8 @@ function curves({ inspection, chart }: Reckoning, zone: string): Content {
     stretches: inspection.ranges.map(({ start, end, label, role, outOfSample }) => ({
       start: firstRowFrom(starts, start),
       end: firstRowFrom(starts, end),
-      label: `${label} (${role})`,
+      label:
+        outOfSample || end - start > 0.3 * (inspection.rows.end - inspection.rows.start) ? `${label} (${role})` : label,
       shaded: !outOfSample,
     })),
   };
@@ -88,8 +91,8 @@ function extremeTrades({ trades }: Reckoning, range: number, zone: string): Cont
   const rows = Array.from(chosen, (index) => {
     const { number, side, entryTime, entryPrice, exitTime, exitPrice, open, bars, ...rest } = trades.shown(index);
     return [
-      ...[number, side > 0 ? 'Long' : 'Short', formatClock(zone, entryTime), brief(entryPrice)],
-      ...[open ? 'Still open' : formatClock(zone, exitTime), brief(exitPrice), bars],
+      ...[number, side > 0 ? 'Long' : 'Short', formatClock(zone, entryTime), price(entryPrice)],
+      ...[open ? 'Still open' : formatClock(zone, exitTime), price(exitPrice), bars],
       ...[rest.fees, rest.profit, rest.worst, rest.best].map(money),
     ];
   });

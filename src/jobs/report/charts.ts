@@ -50,7 +50,7 @@ function axesOf({ labels, format = plain, height = 220 }: Frame, values: number[
   // prettier-ignore
   const drawn = [
     levels.map((level) => html`<path d="M0 ${y(level)}H${PLOT_WIDTH}" stroke="var(--line)"/><text x="${PLOT_WIDTH + 6}" y="${y(level) + 4}">${format(level)}</text>`),
-    labels.map((label, i) => i % labelEvery === 0 && html`<text x="${x(i)}" y="${height - 6}" text-anchor="${x(i) < 8 ? 'start' : 'middle'}">${label}</text>`),
+    labels.map((label, i) => i % labelEvery === 0 && html`<text x="${x(i)}" y="${height - 6}" text-anchor="${x(i) < 3 * label.length ? 'start' : 'middle'}">${label}</text>`),
   ];
   return { x, y, height, drawn };
 }
