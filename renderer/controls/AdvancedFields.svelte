@@ -16,7 +16,7 @@
   {#each Object.entries(SETTING_GROUPS) as [group, title] (group)}
     {const inGroup = $derived(keys.filter((key) => SETTINGS[key].group === group))}
     {#if inGroup.length > 0}
-      <section aria-label={title}>
+      <section aria-label="{title} settings">
         <h2 class="muted small">{title}</h2>
         {#each inGroup as key (key)}<SettingField {key} {plan} />{/each}
       </section>

@@ -33,14 +33,12 @@
       status: experimentState(job),
       ended: undefined,
     })),
-    ...runs
-      .slice(0, MOST_SHOWN)
-      .map((run) => ({
-        ...run,
-        key: run.name,
-        status: run.state + percent(fractionOf(run)),
-        ended: run.model?.createdAt,
-      })),
+    ...runs.slice(0, MOST_SHOWN).map((run) => ({
+      ...run,
+      key: run.name,
+      status: run.state + percent(fractionOf(run)),
+      ended: run.model?.createdAt,
+    })),
   ]);
 </script>
 

@@ -4,8 +4,11 @@
   import { type Dataset, datasetWarnings } from '../../../src/contract/datasets';
   import type { Output } from '../../../src/contract/operations';
   import { presetOf, PRESETS } from '../../../src/contract/presets';
-  import { SETTING_GROUPS, type SettingKey, SETTINGS } from '../../../src/contract/settings';
+  import { SETTINGS } from '../../../src/contract/settings';
+  import AdvancedFields from '../../controls/AdvancedFields.svelte';
+  import CostFields from '../../controls/CostFields.svelte';
   import Notice from '../../controls/Notice.svelte';
+  import SettingsForm from '../../controls/SettingsForm.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import Terms from '../../controls/Terms.svelte';
   import { describeDataset, freeName } from '../../format';
@@ -14,7 +17,7 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { draft, entryOf, givenSettings, keysInUse } from './draft.svelte';
+  import { draft, givenSettings, keysInUse } from './draft.svelte';
   import { namesInTraining } from './runs';
   import SettingField from './SettingField.svelte';
   import SplitChart from './SplitChart.svelte';
@@ -49,10 +52,7 @@
   /** While an entry is wrong, the last plan still gives the other fields their values. */
   const plan = $derived(planning.value?.for === basis ? planning.value : null);
 
-  const keys = $derived(keysInUse());
-  const isCost = (key: SettingKey): boolean => SETTINGS[key].group === 'costs';
-  const advancedKeys = $derived(keys.filter((key) => key !== 'split' && !isCost(key)));
-  const advancedEntries = $derived(advancedKeys.filter((key) => key in draft.entries).length);
+  const advancedKeys = $derived(keysInUse().filter((key) => key !== 'split' && SETTINGS[key].group !== 'costs'));
   const { summary, caution } = $derived(presetOf(draft.preset));
 
   const takenNames = $derived([
@@ -73,12 +73,6 @@
       (takenNames.includes(name) ? `A model or a run is named "${name}" already. Choose another name.` : null),
   );
 
-  function confirmCosts(): void {
-    for (const cost of plan?.accounting.assumed ?? []) {
-      draft.entries[`costs.${cost}`] = entryOf(plan?.accounting.costs[cost]);
-    }
-  }
-
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     void submission.load(async () => {
@@ -88,73 +82,48 @@
   }
 </script>
 
-<form aria-label="New run" onsubmit={submit} oninput={() => (submission.error = null)}>
-  <div class="fields">
-    <section>
-      <label>
-        Dataset
-        <select bind:value={() => dataset.name, (name) => go('Train', { dataset: name })}>
-          {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-        </select>
-      </label>
-      <p class="muted small note"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
-      {#each datasetWarnings(dataset, plan?.features) as warning (warning)}
-        <Notice tone="warning">{warning}</Notice>
-      {/each}
-      {#if draft.fromModel}
-        <Notice tone="info">
-          Training <strong>{draft.fromModel}</strong> further, into a new model. It keeps its network, inputs and
-          scaler. Choose newer bars.
-          {#snippet action()}
-            <button type="button" class="link" onclick={() => (draft.fromModel = null)}>Start afresh</button>
-          {/snippet}
-        </Notice>
-      {/if}
-      <label>
-        Preset
-        <select bind:value={draft.preset} disabled={draft.fromModel !== null}>
-          {#each Object.keys(PRESETS) as preset (preset)}<option value={preset}>{preset}</option>{/each}
-        </select>
-      </label>
-      <p class="muted small note">{summary}</p>
-      {#if caution}<Notice tone="warning">{caution}</Notice>{/if}
-      <label>Name <input bind:value={draft.name} placeholder={suggestedName} /></label>
-    </section>
+<SettingsForm aria-label="New run" onsubmit={submit} oninput={() => (submission.error = null)}>
+  <section>
+    <label>
+      Dataset
+      <select bind:value={() => dataset.name, (name) => go('Train', { dataset: name })}>
+        {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
+      </select>
+    </label>
+    <p class="muted small"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
+    {#each datasetWarnings(dataset, plan?.features) as warning (warning)}
+      <Notice tone="warning">{warning}</Notice>
+    {/each}
+    {#if draft.fromModel}
+      <Notice tone="info">
+        Training <strong>{draft.fromModel}</strong> further, into a new model. It keeps its network, inputs and scaler.
+        Choose newer bars.
+        {#snippet action()}
+          <button type="button" class="link" onclick={() => (draft.fromModel = null)}>Start afresh</button>
+        {/snippet}
+      </Notice>
+    {/if}
+    <label>
+      Preset
+      <select bind:value={draft.preset} disabled={draft.fromModel !== null}>
+        {#each Object.keys(PRESETS) as preset (preset)}<option value={preset}>{preset}</option>{/each}
+      </select>
+    </label>
+    <p class="muted small">{summary}</p>
+    {#if caution}<Notice tone="warning">{caution}</Notice>{/if}
+    <label>Name <input bind:value={draft.name} placeholder={suggestedName} /></label>
+  </section>
 
-    <section>
-      <SettingField key="split" {plan} />
-      <SplitChart {dataset} ranges={plan?.ranges} onchange={(split) => (draft.entries.split = split)} />
-      {#if plan && !planning.error}<SplitKey ranges={plan.ranges} />{/if}
-    </section>
+  <section>
+    <SettingField key="split" {plan} />
+    <SplitChart {dataset} ranges={plan?.ranges} onchange={(split) => (draft.entries.split = split)} />
+    {#if plan && !planning.error}<SplitKey ranges={plan.ranges} />{/if}
+  </section>
 
-    <section aria-label={SETTING_GROUPS.costs}>
-      <h2 class="muted small">{SETTING_GROUPS.costs}</h2>
-      {#each keys.filter(isCost) as key (key)}<SettingField {key} {plan} />{/each}
-      {#if plan?.accounting.assumed.length}
-        <Notice tone="warning">
-          Costs marked “assumed” are a guess. Enter your broker's, or confirm these.
-          {#snippet action()}<button type="button" class="link" onclick={confirmCosts}>Confirm</button>{/snippet}
-        </Notice>
-      {/if}
-    </section>
+  <CostFields {plan} />
+  <AdvancedFields keys={advancedKeys} {plan} />
 
-    <details>
-      <summary>
-        Advanced {#if advancedEntries > 0}<span class="muted small">{advancedEntries} set</span>{/if}
-      </summary>
-      {#each Object.entries(SETTING_GROUPS) as [group, title] (group)}
-        {const inGroup = $derived(advancedKeys.filter((key) => SETTINGS[key].group === group))}
-        {#if inGroup.length > 0}
-          <section aria-label="{title} settings">
-            <h2 class="muted small">{title}</h2>
-            {#each inGroup as key (key)}<SettingField {key} {plan} />{/each}
-          </section>
-        {/if}
-      {/each}
-    </details>
-  </div>
-
-  <footer class="stack">
+  {#snippet footer()}
     {#if problem ?? submission.error}
       <Notice tone="error">{problem ?? submission.error}</Notice>
     {:else if plan}
@@ -166,50 +135,5 @@
       <Terms accounting={plan.accounting} />
     {/if}
     <button class="button primary" disabled={problem !== null || submission.pending}><Play size={13} /> Train</button>
-  </footer>
-</form>
-
-<style>
-  form {
-    --label-width: 104px;
-    display: grid;
-    grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
-    height: 100%;
-  }
-  .fields {
-    overflow: auto;
-  }
-  section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 5px;
-    padding: 12px 16px;
-    border-bottom: 1px solid var(--line);
-  }
-  label {
-    display: grid;
-    grid-template-columns: var(--label-width) minmax(0, 1fr);
-    align-items: center;
-    gap: 8px;
-  }
-  .note {
-    margin-bottom: 6px;
-  }
-  summary {
-    padding: 10px 16px;
-    font-weight: 600;
-    cursor: pointer;
-  }
-  summary span {
-    margin-left: 6px;
-    font-weight: 400;
-  }
-  footer {
-    gap: 8px;
-    padding: 10px 16px 12px;
-    border-top: 1px solid var(--line);
-  }
-  footer .button {
-    height: 32px;
-  }
-</style>
+  {/snippet}
+</SettingsForm>
