@@ -29,8 +29,14 @@ async function playRound(app: App, round: number) {
   await train.choose('Dataset', round % 2 ? 'sp500-daily' : 'simulated-trend');
   await train.field('Name').fill(`soak-${round}`);
   if (!(await train.field('Steps').isVisible())) await train.openAdvanced();
-  await train.field('Steps').fill('200,000');
-  await train.field('Seed').fill(String(round));
+  // The form fills its fields in once it has a plan.
+  await expect(train.trainButton).toBeEnabled();
+  await expect(async () => {
+    for (const [label, value] of Object.entries({ Steps: '200,000', Seed: String(round) })) {
+      await train.field(label).fill(value);
+      expect(await train.field(label).inputValue()).toBe(value);
+    }
+  }).toPass({ timeout: 60_000 });
   await train.trainButton.click();
 
   let [peak, backtest] = [0, null];
@@ -45,13 +51,17 @@ async function playRound(app: App, round: number) {
   for (const key of ['+', '+', '+', 'ArrowLeft', '-']) await backtest.chart.press(key);
   await backtest.dragBy(300);
   const tabs = await backtest.main.getByRole('tab').all();
-  for (const tab of [...tabs, tabs[0]]) await tab.click();
+  for (const tab of [...tabs, tabs[0]]) {
+    await tab.click();
+    await setTimeout(400);
+    const trade = backtest.trades.getByRole('row').nth(1);
+    if (await trade.isVisible()) await trade.click();
+  }
 
   // Otherwise the lists would grow, and memory with them.
   if (round > MODELS_KEPT) await app.run('deleteModel', { model: `soak-${round - MODELS_KEPT}` });
   for (const title of ['Models', 'Studies', 'Data', 'Backtest', 'Start']) {
-    const button = app.page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: title });
-    for (const present of await button.all()) await present.click();
+    await app.page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: title }).click();
     await setTimeout(400);
   }
   if (LEAK) await app.page.evaluate((size) => void (window.leaked ??= []).push(Array(size / 8).fill(0.5)), LEAK * MB);
@@ -63,6 +73,7 @@ const median = (values: number[]) => values.sort((a, b) => a - b)[values.length 
 test(`${MINUTES} minutes of training, backtests and changing screens show no growth in memory`, async ({ app }) => {
   app.page.setDefaultTimeout(120_000);
   await app.run('addSamples', {});
+  await app.run('study', { dataset: 'sp500-daily', settings: { steps: 20_000, folds: 2, seeds: 2 } });
   const devtools = await app.page.context().newCDPSession(app.page);
   await devtools.send('Performance.enable');
   const samples: Record<string, number>[] = [];
