@@ -69,7 +69,7 @@ export const studyPrinters: Printers = {
   study: report,
   resumeStudy: report,
   showStudy: report,
-  planStudy: ({ runs, folds, seeds, candidates, seconds, trials, smallestSharpe, accounting }) =>
+  planStudy: ({ runs, folds, seeds, candidates, seconds, trials, smallestSharpe, accounting, warnings }) =>
     [
       `${runs} runs (folds ${folds.length}, seeds ${seeds.length}, settings ${candidates.length}), in about ${Math.ceil(seconds / 60)} min.`,
       `It tests from ${folds[0].test.from} to ${folds[folds.length - 1].test.to}, as trial ${trials} on these dates.`,
@@ -77,6 +77,7 @@ export const studyPrinters: Printers = {
         ? 'That is under 20 days, too few to confirm any edge.'
         : `The smallest yearly Sharpe ratio that it can confirm is ${smallestSharpe.toFixed(2)}.`,
       `Terms: ${describeAccounting(accounting)}.`,
+      ...warnings,
     ].join('\n'),
   listStudies: ({ studies, unreadable }) => {
     const rows = studies.map(({ name, dataset, verdict, runs, metrics }) => [

@@ -34,18 +34,4 @@ export const backtestOperations = {
     input: modelOnDataset,
     output: z.object({ time: float64s, position: float32s }),
   }),
-
-  decide: operation({
-    summary: 'Run a model over a dataset and cache its decisions',
-    kind: 'job',
-    input: modelOnDataset,
-    output: z.object({ bars: z.number() }),
-  }),
-
-  hasDecisions: operation({
-    summary: "Say whether a model's decisions on a dataset are cached",
-    kind: 'query',
-    input: modelOnDataset,
-    output: z.boolean(),
-  }),
 };

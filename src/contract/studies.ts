@@ -109,6 +109,7 @@ export const studyOperations = {
       runs: z.number(),
       /** An estimate, from a moment's training on this machine. */
       seconds: z.number(),
+      warnings: z.array(z.string()),
       /** The count that it would be judged by, itself included. */
       trials: z.number(),
       /** The least yearly Sharpe ratio that its test ranges could confirm; null if they are too short for any. */

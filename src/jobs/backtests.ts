@@ -10,7 +10,7 @@ import { buyAndHold, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
 import { alignPositions } from '../trading/positions';
 import { loadMarket, readDataset } from '../workspace/datasets';
-import { decisionsOf, hasDecisions, openPairing, type Pairing, refuseTrainingSettings } from './decisions';
+import { decisionsOf, openPairing, type Pairing, refuseTrainingSettings } from './decisions';
 import type { Context, Handlers } from './handler';
 import { judge, unseenRows } from './judge';
 import { resolveSettings } from './resolve';
@@ -48,7 +48,7 @@ async function sourceOf({ model, positions: file, ...input }: Input<'backtest'>,
     } = pairing;
     const remarksOn = (rows: Rows) => ({
       warnings: warningsFor(info, dataset, describeRows(market, rows)),
-      unseen: unseenRows(info, market.bars.time, rows),
+      unseen: unseenRows(info, market, rows),
     });
     return { dataset, market, positions, accounting, remarksOn };
   }
@@ -85,11 +85,4 @@ export const handlers: Handlers<typeof backtestOperations> = {
     const position = pairing.accounting.longOnly ? positions.map((target) => Math.max(0, target)) : positions;
     return { time: market.bars.time, position };
   },
-
-  async decide(input, context) {
-    const { positions } = await runModel(await openPairing(context.workspace, input), context);
-    return { bars: positions.length };
-  },
-
-  hasDecisions: async (input, { workspace }) => hasDecisions(workspace, await openPairing(workspace, input)),
 };

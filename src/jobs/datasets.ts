@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import type { datasetOperations } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
@@ -7,6 +6,7 @@ import { exportBars, exportFormatOf } from '../market/export';
 import { sketchOf } from '../market/sketch';
 import { readBars } from '../workspace/bar-files';
 import { deleteDataset, listDatasets, readDataset, readVersions, renameDataset } from '../workspace/datasets';
+import { refuseExistingFile } from '../workspace/files';
 import { editDataset } from './edit-dataset';
 import type { Context, Handlers } from './handler';
 import { perform } from './perform';
@@ -45,7 +45,7 @@ export const handlers: Handlers<typeof datasetOperations> = {
 
   async exportDataset({ dataset: name, file, adjusted, force }, { workspace, signal, report }) {
     const format = exportFormatOf(file);
-    if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
+    refuseExistingFile(file, force);
     const dataset = await readDataset(workspace, name);
     report({ stage: 'Writing', fraction: null });
     const written = await readBars(workspace, dataset);

@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { checkMember } from '../agents/members';
 import { UserError } from '../contract/errors';
 import { EXPORT_FORMATS, type ExportFormat, exportFormat, type exportOperations } from '../contract/exports';
 import { rawFeatures } from '../features/table';
 import { loadMarket } from '../workspace/datasets';
-import { writeAtomically } from '../workspace/files';
+import { refuseExistingFile, writeAtomically } from '../workspace/files';
 import { readModel } from '../workspace/models';
 import { openPairing } from './decisions';
 import { refusalOf, WRITERS } from './export-formats';
@@ -18,7 +17,7 @@ function formatOf(file: string): ExportFormat {
 
 export const handlers: Handlers<typeof exportOperations> = {
   async exportModel({ model: name, file, format = formatOf(file), force }, { workspace }) {
-    if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
+    refuseExistingFile(file, force);
     const model = await readModel(workspace, name);
     model.members.forEach(checkMember);
     const refusal = refusalOf(model, format);

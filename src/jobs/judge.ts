@@ -42,13 +42,22 @@ export const keysOf = (shown: Shown): string[] => [
 export async function judge(workspace: string, shown: Shown, alsoKnownAs: string[] = []): Promise<Judgement> {
   const { dataset, market, accounting, positions, rows } = shown;
   const where = footprintOf(dataset.name, market, rows);
-  await logTrial(workspace, where, [...keysOf(shown), ...alsoKnownAs]);
-  return verdictOf(gatherEvidence(market, accounting, positions, rows), await countTrials(workspace, where));
+  const keys = keysOf(shown);
+  await logTrial(workspace, where, [...keys, ...alsoKnownAs]);
+  return verdictOf(gatherEvidence(market, accounting, positions, rows), await countTrials(workspace, where, keys[0]));
+}
+
+/** The rows whose bars overlap the span that a model saw. A longer bar that opens before it may still reach into it. */
+export function seenRows({ seen }: Pick<ModelInfo, 'seen'>, { bars: { time }, interval }: Market): Rows {
+  return {
+    start: firstRowFrom(time, parseTime(seen.from) - (interval ?? 1) + 1),
+    end: firstRowFrom(time, parseTime(seen.to)),
+  };
 }
 
 /** The part of some rows that a model never saw: all of them if they end before it began, or else those after it. */
-export function unseenRows({ seen }: Pick<ModelInfo, 'seen'>, time: Float64Array, rows: Rows): Rows | null {
-  if (time[rows.end - 1] < parseTime(seen.from)) return rows;
-  const start = Math.max(rows.start, firstRowFrom(time, parseTime(seen.to)));
-  return start < rows.end ? { start, end: rows.end } : null;
+export function unseenRows(model: Pick<ModelInfo, 'seen'>, market: Market, rows: Rows): Rows | null {
+  const seen = seenRows(model, market);
+  if (rows.end <= seen.start) return rows;
+  return seen.end < rows.end ? { start: Math.max(rows.start, seen.end), end: rows.end } : null;
 }

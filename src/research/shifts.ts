@@ -15,7 +15,6 @@ export function shiftedProfits(
   { start, end }: Rows,
   dayInBars: number,
 ): Evidence['shifted'] {
-  const { close } = market.bars;
   const count = end - start;
   const changes: number[] = [];
   for (let at = 0; at < count; at++)
@@ -35,8 +34,7 @@ export function shiftedProfits(
       const change = changes[(first + step) % changes.length];
       const next = step === changes.length ? end : start + ((change - offset + count) % count || count);
       profit += account.step(bar, wanted, bar === end - 1);
-      if (next - bar > 1)
-        profit += account.units * (close[Math.min(next, end - 1)] - close[bar + 1]) * terms.multiplier;
+      if (next - bar > 1) profit += account.gainBetween(bar + 1, Math.min(next, end - 1));
       bar = next;
       wanted = positions[start + change];
     }

@@ -95,7 +95,7 @@ function conclude(
   trials: number,
 ): Pick<Judgement, 'verdict' | 'summary'> {
   const { trades, netProfit, sharpeInterval, ruined } = evidence;
-  const failed = tests.filter(({ passed }) => !passed).map(({ label }) => label.toLowerCase());
+  const failed = tests.filter(({ passed }) => !passed).map(({ label }) => label[0].toLowerCase() + label.slice(1));
   const result = `It ${netProfit < 0 ? 'lost' : 'made'} ${money(Math.abs(netProfit))} out of sample${ruined ? ' and ruined the account' : ''}`;
   if (trades === 0) return { verdict: 'no-edge', summary: 'It made no trade out of sample.' };
   if (failed.length === 0)

@@ -83,6 +83,25 @@ export class Account {
     return leaving.profit + entering.profit;
   }
 
+  /** The first bar from this one on at which anything but the price can move the account; at most `last`. */
+  quietUntil(bar: number, last: number, positions: ArrayLike<number>): number {
+    const {
+      market: { rules },
+      terms: { costs, longOnly },
+      target,
+    } = this;
+    if (this.units > 0 ? costs.carryLong !== 0 : this.units < 0 && costs.carryShort !== 0) return bar;
+    const least = longOnly ? 0 : -Infinity;
+    while (bar < last && Math.max(least, positions[bar]) === target && (rules === null || rules[bar] === 0)) bar++;
+    return bar;
+  }
+
+  /** What the position makes from one close to a later one, with no step between them. */
+  gainBetween(from: number, to: number): number {
+    const { close } = this.market.bars;
+    return this.units * (close[to] - close[from]) * this.terms.multiplier;
+  }
+
   private trade(bar: number, target: number, price: number, rolls: boolean): void {
     const { capital, quantity, multiplier } = this.terms;
     // On a roll, the old contract is left and the new one entered.

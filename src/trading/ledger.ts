@@ -54,6 +54,7 @@ export function runLedger(market: Market, terms: Accounting, positions: ArrayLik
   let trade: Trade | null = null;
 
   for (let bar = start; bar < end; bar++) {
+    bar = coast(ledger, account, trade, terms.capital, bar, account.quietUntil(bar, end - 1, positions));
     const before = terms.capital + ledger.netProfit;
     const held = account.units;
     if (before <= 0) ledger.ruinedAt ??= bar;
@@ -85,6 +86,34 @@ export function runLedger(market: Market, terms: Accounting, positions: ArrayLik
   // The last bar's own costs can take equity to zero too.
   if (equity[equity.length - 1] <= 0) ledger.ruinedAt ??= end - 1;
   return ledger;
+}
+
+/** Most bars only move the price, and need no step. Stops short at ruin, and returns the bar that it reached. */
+function coast(
+  ledger: Ledger,
+  account: Account,
+  trade: Trade | null,
+  capital: number,
+  from: number,
+  to: number,
+): number {
+  const { rows, equity, units } = ledger;
+  const opening = capital + ledger.netProfit;
+  let [bar, gain, lowest, highest] = [from, 0, 0, 0];
+  while (bar < to && opening + gain > 0) {
+    equity[bar - rows.start] = opening + gain;
+    units[bar - rows.start] = account.units;
+    gain = account.gainBetween(from, ++bar);
+    lowest = Math.min(lowest, gain);
+    highest = Math.max(highest, gain);
+  }
+  ledger.netProfit += gain;
+  if (trade !== null) {
+    trade.worst = Math.min(trade.worst, trade.profit + lowest);
+    trade.best = Math.max(trade.best, trade.profit + highest);
+    trade.profit += gain;
+  }
+  return bar;
 }
 
 function openTrade(market: Market, account: Account, decisionBar: number, lastBar: number): Trade {

@@ -140,3 +140,7 @@ export function refuseNewerFormat(what: string, found: unknown, known: number): 
     throw new UserError(`${what} has format version ${found}, and this Holdout reads up to ${known}. Update Holdout.`);
   }
 }
+
+export function refuseExistingFile(file: string, force: boolean): void {
+  if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
+}

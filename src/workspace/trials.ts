@@ -92,8 +92,16 @@ async function readLog(workspace: string): Promise<Entry[]> {
   return paths.map((path) => known.get(path) as Entry);
 }
 
-export async function countTrials(workspace: string, where: Footprint): Promise<number> {
-  return new Set((await readLog(workspace)).filter((logged) => sameGround(where, logged)).map(({ id }) => id)).size;
+/** The key of one setting that a study searched. */
+export const searchedKey = (studyKey: string, candidate: number): string => `${studyKey}/${candidate}`;
+
+/** @param own a key of the record being judged. A study chose its settings blind, so they count against others alone. */
+export async function countTrials(workspace: string, where: Footprint, own?: string): Promise<number> {
+  const log = await readLog(workspace);
+  const ownKeys = log.flatMap(({ keys }) => (own !== undefined && keys.includes(own) ? keys : []));
+  const counts = (logged: Entry): boolean =>
+    !ownKeys.some((key) => logged.id.startsWith(`${key}/`)) && sameGround(where, logged);
+  return new Set(log.filter(counts).map(({ id }) => id)).size;
 }
 
 /** @param keys every name that this record goes by */

@@ -127,7 +127,7 @@
       </button>
     {/snippet}
   </SettingsForm>
-  <Plan {plan} {dataset} stale={!isPlanned} refused={planning.error !== null} />
+  <Plan {plan} stale={!isPlanned} refused={planning.error !== null} />
 </div>
 
 <style>

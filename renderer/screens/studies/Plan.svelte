@@ -1,6 +1,5 @@
 <!-- @component What a study would run, how long it would take, and what it could confirm. -->
 <script lang="ts">
-  import { type Dataset, datasetWarnings } from '../../../src/contract/datasets';
   import type { Output } from '../../../src/contract/operations';
   import { describeCandidate } from '../../../src/contract/studies';
   import { foldsChart } from '../../../src/contract/study-report/time-charts';
@@ -19,8 +18,7 @@
 
   type Plan = Output<'planStudy'>;
   /** A plan is `stale` while the form has moved on from it. */
-  let { plan, dataset, stale, refused }: { plan: Plan | null; dataset: Dataset; stale: boolean; refused: boolean } =
-    $props();
+  let { plan, stale, refused }: { plan: Plan | null; stale: boolean; refused: boolean } = $props();
 
   /** An estimate deserves no more digits. */
   function roughly(seconds: number): string {
@@ -99,7 +97,7 @@
     {#if accounting.assumed.length > 0}
       <Notice tone="warning">While costs are assumed, the verdict cannot be Edge. Enter or confirm them first.</Notice>
     {/if}
-    {#each datasetWarnings(dataset) as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
+    {#each plan.warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
 
     <h3>
       Folds <span class="muted small">

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { type backtestExportOperations, requestOf } from '../../contract/backtest-exports';
-import { Cancelled, UserError } from '../../contract/errors';
+import { Cancelled } from '../../contract/errors';
 import { zoneOffset } from '../../market/clock';
-import { writeAtomically } from '../../workspace/files';
+import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Handlers } from '../handler';
 import { backtestReport } from '../report/backtest';
 import { openBacktest } from './reckoning';
@@ -11,7 +10,7 @@ import { judgeAll } from './verdicts';
 
 export const handlers: Handlers<typeof backtestExportOperations> = {
   async exportBacktest({ what, file, force, ...flags }, { workspace, report, signal }) {
-    if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
+    refuseExistingFile(file, force);
     zoneOffset(flags.clock, 0);
     report({ stage: 'Backtesting', fraction: null });
     const reckoning = await openBacktest(workspace, requestOf(flags));

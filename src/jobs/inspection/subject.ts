@@ -10,7 +10,7 @@ import { type Accounting, RANGE_NAMES } from '../../contract/results';
 import type { Subject } from '../../contract/subject';
 import type { Market } from '../../market/bars';
 import { parseTime } from '../../market/clock';
-import { describeRows, firstRowFrom, type Rows, sliceMarket } from '../../market/ranges';
+import { describeRows, type Rows, sliceMarket } from '../../market/ranges';
 import { marketKey, readDataset } from '../../workspace/datasets';
 import { positionsFromFile } from '../backtests';
 import {
@@ -21,6 +21,7 @@ import {
   type Pairing,
   refuseTrainingSettings,
 } from '../decisions';
+import { seenRows } from '../judge';
 import { resolveSettings } from '../resolve';
 import { warningsFor } from '../results';
 import { studySegments } from '../study/record';
@@ -110,11 +111,9 @@ function ownRanges({ name, ranges }: Model, market: Market): LabelledRange[] {
 }
 
 /** Other bars are cut where the model's knowledge begins and ends, so that no range mixes the seen with the unseen. */
-function rangesAround({ seen }: Model, market: Market): LabelledRange[] {
+function rangesAround(model: Model, market: Market): LabelledRange[] {
   const { time } = market.bars;
-  // A longer bar that opens before the span may still reach into it.
-  const start = firstRowFrom(time, parseTime(seen.from) - (market.interval ?? 1) + 1);
-  const end = firstRowFrom(time, parseTime(seen.to));
+  const { start, end } = seenRows(model, market);
   const earlier = { label: 'Earlier', role: 'before its training', outOfSample: end === time.length };
   return [
     ...labelled(market, { start: 0, end: start }, earlier),

@@ -12,7 +12,7 @@ export async function judgeAll(workspace: string, reckoning: Reckoning): Promise
   const shown: [Track, Rows | null][] = [
     ...compared.map(({ info, track }): [Track, Rows | null] => [
       track,
-      unseenRows(info, market.bars.time, result ?? inspection.rows),
+      unseenRows(info, market, result ?? inspection.rows),
     ]),
     // Last, so that its count of trials takes in the models shown beside it.
     [track, result ?? null],

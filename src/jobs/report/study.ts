@@ -1,12 +1,10 @@
-import { existsSync } from 'node:fs';
 import type { Drawing } from '../../contract/drawing';
-import { UserError } from '../../contract/errors';
 import { describeAccounting } from '../../contract/results';
 import type { Study } from '../../contract/studies';
 import type { studyExportOperations } from '../../contract/study-export';
 import { type Cell, describeDesign, type Panel, panelsOf } from '../../contract/study-report/report';
 import { datesOf } from '../../contract/study-report/words';
-import { writeAtomically } from '../../workspace/files';
+import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Handlers } from '../handler';
 import { showStudy } from '../study/handlers';
 import { type Content, type Html, html } from './html';
@@ -76,7 +74,7 @@ export function studyReport(study: Study): string {
 export const handlers: Handlers<typeof studyExportOperations> = {
   async exportStudy({ name, file, force }, { workspace }) {
     const report = studyReport(await showStudy(workspace, name));
-    if (!force && existsSync(file)) throw new UserError(`${file} exists already. Replace it with --force.`);
+    refuseExistingFile(file, force);
     await writeAtomically(file, report);
     return { file };
   },

@@ -6,7 +6,7 @@ import { buyAndHold, runLedger } from '../../trading/ledger';
 import { metricsOf } from '../../trading/metrics';
 import { saveModel } from '../../workspace/models';
 import { finishedRuns, type StoredStudy, writeStudy } from '../../workspace/studies';
-import { footprintOf, logTrial } from '../../workspace/trials';
+import { footprintOf, logTrial, searchedKey } from '../../workspace/trials';
 import { cacheDecisions, pair } from '../decisions';
 import { writeUp } from '../fit';
 import type { Context } from '../handler';
@@ -22,6 +22,15 @@ export function designKey({ dataset, candidates, ...rest }: StudyDesign): string
     .digest('hex');
 }
 
+/** A study that is stopped because its first folds look poor has still been a trial. */
+async function logStudy({ workspace, design, dataset, market }: Ground): Promise<void> {
+  const [where, key] = [footprintOf(dataset.name, market, testRows(design)), designKey(design)];
+  await logTrial(workspace, where, [key]);
+  // Later folds validate on earlier folds' test bars, so whoever reads the search has seen each setting's result on them.
+  const searched = design.candidates.length > 1 ? design.candidates.keys() : [];
+  for (const candidate of searched) await logTrial(workspace, where, [searchedKey(key, candidate)]);
+}
+
 /** Saves the last fold's vote, and judges the record. */
 async function conclude(ground: Ground, study: StoredStudy, outcomes: FoldOutcome[]): Promise<StoredStudy> {
   const { workspace, name, design, dataset, market } = ground;
@@ -29,10 +38,13 @@ async function conclude(ground: Ground, study: StoredStudy, outcomes: FoldOutcom
   const [rows, positions, last] = [testRows(design), recordOf(design, outcomes), outcomes.length - 1];
 
   const { plan, learned } = await voteOfFold(ground, last, outcomes[last].chosen);
-  const { model, decisions } = await writeUp(plan, dataset, market, learned);
+  // A model's ranges adjoin, so each gap counts as seen, with the range before it.
+  const { train, validation, test } = plan.split;
+  const split = { train: { ...train, end: validation.start }, validation: { ...validation, end: test.start }, test };
+  const { model, decisions } = await writeUp({ ...plan, split }, dataset, market, learned);
   model.info.notes = `The vote of ${design.seeds.length} seeds from the last fold of the study "${name}".`;
   // The model's test range is the end of the study's record, and so no trial of its own.
-  const modelKeys = keysOf({ dataset, market, accounting, positions: decisions.positions, rows: plan.split.test });
+  const modelKeys = keysOf({ dataset, market, accounting, positions: decisions.positions, rows: test });
   const { evidence } = await judge(workspace, { dataset, market, accounting, positions, rows }, [
     designKey(design),
     ...modelKeys,
@@ -66,8 +78,7 @@ export async function conduct(ground: Ground, stored: StoredStudy, context: Cont
       outcomes.push(await settleFold(market, design, fold, runsOf));
     }
     if (outcomes.length === before) return;
-    // A study that is stopped because its first folds look poor has still been a trial.
-    await logTrial(workspace, footprintOf(dataset.name, market, testRows(design)), [designKey(design)]);
+    if (before === 0) await logStudy(ground);
     study = { ...study, results: { ...study.results, ...sumUp(market, design, outcomes) } };
     await writeStudy(workspace, name, study);
   }

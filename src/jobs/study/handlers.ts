@@ -29,8 +29,17 @@ const NO_RESULTS = {
 export async function showStudy(workspace: string, name: string): Promise<Study> {
   const { createdAt, design, warnings, results, judged } = await store.readStudy(workspace, name);
   const runs = { done: (await store.finishedRuns(workspace, name)).length, total: allRuns(design).length };
-  const judgement = judged && verdictOf(judged.evidence, Math.max(1, await countTrials(workspace, judged.footprint)));
+  const judgement =
+    judged &&
+    verdictOf(judged.evidence, Math.max(1, await countTrials(workspace, judged.footprint, designKey(design))));
   return { name, createdAt, ...judgement, ...results, ...design, runs, finished: judged !== null, warnings };
+}
+
+function warningsOf(ground: Parameters<typeof planOf>[0]): string[] {
+  const features = ground.design.candidates.flatMap(
+    (_, candidate) => planOf(ground, { fold: 0, candidate, seed: 0 }).features,
+  );
+  return datasetWarnings(ground.dataset, columnsRead(features));
 }
 
 /** The study that has this design already, or else a name that none has. */
@@ -65,6 +74,7 @@ export const handlers: Handlers<typeof studyOperations> = {
       sources: shown(resolved.sources),
       runs: allRuns(design).length,
       seconds: await estimateSeconds({ design, dataset, market }, resolved.settings.threads ?? threads),
+      warnings: warningsOf({ design, dataset, market }),
       trials,
       smallestSharpe: smallestConfirmable(lastRows.length, perYear, trials),
     };
@@ -86,10 +96,7 @@ export const handlers: Handlers<typeof studyOperations> = {
         );
       }
       if (!stored) {
-        const features = design.candidates.flatMap(
-          (_, candidate) => planOf(ground, { fold: 0, candidate, seed: 0 }).features,
-        );
-        const warnings = datasetWarnings(dataset, columnsRead(features));
+        const warnings = warningsOf(ground);
         stored = { createdAt: new Date().toISOString(), design, warnings, results: NO_RESULTS, judged: null };
         await store.removeStudy(workspace, name);
         await store.writeStudy(workspace, name, stored);

@@ -46,6 +46,8 @@ test("the last fold's vote is a model, whose backtest is no new trial", async ()
   const { info, members } = await readModel(workspace, study.model);
   expect(members).toHaveLength(3);
   const { metrics, trials } = await run('backtest', { dataset: 'trend', model: study.model, ...info.ranges.test });
+  const { ranges } = await run('inspect', { subject: { kind: 'model', model: study.model } });
+  expect(ranges.map(({ label }) => label)).toEqual(['Train', 'Validation', 'Test']);
   expect([metrics, trials]).toEqual([info.metrics.test, 2]);
 });
 
@@ -57,6 +59,8 @@ test("changing the last fold's test bars changes no earlier fold, and no choice"
   await addDataset('changed', { ...bars, ...changed });
   const other = await run('study', { dataset: 'changed', settings: { ...brief, learningRate: 0.02 } }, { threads: 1 });
   expect(other.pbo).toBeNull();
+  // The bad run, the first study, its three settings, and this one; the first study is not charged for its own settings.
+  expect([other.trials, (await run('showStudy', { name: 's' })).trials]).toEqual([6, 3]);
   expect(other.byFold[0].netProfit).toBe(study.byFold[0].netProfit);
   expect(other.byFold[1].validationProfits[0]).toBe(study.byFold[1].validationProfits[1]);
   expect(other.byFold[1].netProfit).not.toBe(study.byFold[1].netProfit);

@@ -6,7 +6,7 @@ import { runLedger } from '../../../src/trading/ledger';
 import { barsOf, marketOf, termsOf } from '../../support/markets';
 
 const between = (min, max) => fc.integer({ min: 0, max: 1e6 }).map((n) => min + (n / 1e6) * (max - min));
-const target = fc.oneof(fc.constantFrom(-1, 0, 1), between(-1, 1));
+const target = fc.oneof({ arbitrary: fc.constantFrom(-1, 0, 1, 1), weight: 4 }, between(-1, 1));
 const bar = fc.record({
   open: between(50, 150),
   close: between(50, 150),
