@@ -33,7 +33,7 @@ export function faultOf({ train, validation }: Assessment): Diagnosis | null {
     return {
       fault: 'churning',
       finding: `The agent is churning: in the ${range} range, costs come to ${percent(costs / gross)} of its gross profit.`,
-      advice: 'Raise trainingFee so that it trades less, set a confidence threshold, or use longer bars.',
+      advice: 'Raise the training fee so that it trades less, set a confidence threshold, or use longer bars.',
     };
   }
   return null;

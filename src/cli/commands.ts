@@ -8,6 +8,7 @@ import { UserError } from '../contract/errors';
 import type { Operation } from '../contract/operation';
 import { type OperationName, operations } from '../contract/operations';
 import { readValue } from '../contract/setting-fields';
+import { defaultWorkspace } from '../jobs/perform';
 
 export interface Shared {
   workspace?: string;
@@ -77,7 +78,7 @@ export function buildProgram(run: (name: OperationName, request: unknown, shared
   const program = new Command('holdout')
     .description(description)
     .version(version)
-    .option('--workspace <dir>', 'the folder of datasets and models (default: the one that the app uses)')
+    .option('--workspace <dir>', `the folder of datasets and models (default: ${defaultWorkspace()})`)
     .option('--json', 'print one JSON value')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({

@@ -43,7 +43,7 @@ async function rowOf(model: string, settings: Record<string, unknown>, { workspa
     model: info,
     instrument: market.instrument,
   });
-  const paper = paperTerms(market, ours, fee.settings.paperFee ?? ours.costs.perUnit);
+  const paper = paperTerms(market, ours, fee.settings.paperFee ?? (ours.costs.perUnit || PAPERS_FEE));
   const cuts: [string, Rows][] = [
     ['Train (in sample)', info.ranges.train],
     ...(info.ranges.test ? testPeriods(market, info.ranges.test) : []),
