@@ -1,4 +1,4 @@
-// The command line as npm installs it, on the system's Node. Both ways start from what is committed.
+// The command line as npm installs it, on the system's Node. Each way starts from what is committed.
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -23,21 +23,29 @@ async function expectInstalled(folder: string, modules: string, command: string[
   expect(JSON.parse(stdout).backend).toContain('TensorFlow');
 }
 
+async function expectGlobalInstall(folder: string, source: string) {
+  const global = ['--global', '--prefix', join(folder, 'global')];
+  await run(['npm', 'install', ...global, source], { cwd: folder });
+  const modules = (await run(['npm', 'root', ...global])).stdout.trim();
+  await expectInstalled(folder, modules, [
+    join(folder, 'global', process.platform === 'win32' ? 'holdout.cmd' : 'bin/holdout'),
+  ]);
+}
+
+const cloneUrl = (folder: string) => `git+${pathToFileURL(join(folder, 'clone'))}`;
+
 test.beforeEach(({ folder }) => run(['git', 'clone', '--quiet', root, join(folder, 'clone')]));
 
 test('from npm pack, installed globally', async ({ folder }) => {
   await run(['npm', 'pack', '--pack-destination', folder], { cwd: join(folder, 'clone') });
   const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'));
-  const global = ['--global', '--prefix', join(folder, 'global')];
-  await run(['npm', 'install', ...global, `./${tarball}`], { cwd: folder });
-  const modules = (await run(['npm', 'root', ...global])).stdout.trim();
-  await expectInstalled(folder, modules, [
-    join(folder, 'global', process.platform === 'win32' ? 'holdout.cmd' : 'bin/holdout'),
-  ]);
+  await expectGlobalInstall(folder, `./${tarball}`);
 });
 
 test('from a git URL, installed in a project', async ({ folder }) => {
   writeFileSync(join(folder, 'package.json'), '{}');
-  await run(['npm', 'install', `git+${pathToFileURL(join(folder, 'clone'))}`], { cwd: folder });
+  await run(['npm', 'install', cloneUrl(folder)], { cwd: folder });
   await expectInstalled(folder, join(folder, 'node_modules'), ['npm', 'exec', '--no', '--', 'holdout']);
 });
+
+test('from a git URL, installed globally', ({ folder }) => expectGlobalInstall(folder, cloneUrl(folder)));
