@@ -63,7 +63,7 @@ async function conclude(ground: Ground, study: StoredStudy, outcomes: FoldOutcom
 
 /** The caller owns the study. Whatever is finished is on disk at every moment. */
 export async function conduct(ground: Ground, stored: StoredStudy, context: Context): Promise<void> {
-  const { workspace, name, design, dataset, market } = ground;
+  const { workspace, name, design, market } = ground;
   const done = new Set(await finishedRuns(workspace, name));
   const runs = allRuns(design);
   const outcomes: FoldOutcome[] = [];

@@ -17,7 +17,7 @@ tf.env().set('PROD', true);
 const STEPS = 30;
 
 /** One worker's first rollouts, with weights large enough that the actions are far from equally likely. */
-function play(given, rounds = 1, adjust = (_course) => {}) {
+function play(given, rounds = 1, adjust?) {
   const market = marketOf(simulateMarket('trend', 1, 4000).bars);
   const train = { start: 0, end: 4000 };
   const { settings, accounting: terms } = resolveSettings({
@@ -27,7 +27,7 @@ function play(given, rounds = 1, adjust = (_course) => {}) {
   const features = buildFeatures(market, ['return', 'range'], train).table;
   const course = prepareCourse({ settings, market, terms, features, train, validation: train, startFrom: null }, 1);
   course.parameters.weights.forEach((weight, i, weights) => (weights[i] = 4 * weight));
-  adjust(course);
+  adjust?.(course);
   const network = new SimdNetwork(new Arena(course.arena), {
     spec: course.spec,
     batch: 1,
