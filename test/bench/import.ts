@@ -16,7 +16,13 @@ function writeCsv(path: string, header: string, count: number, line: (row: numbe
   }
 }
 
-function writeBars(path: string, count: number) {
+/** pandas is much slower on stamps that name their zone, so both kinds are timed. */
+const STAMPS = {
+  '2000-01-01 00:00:00': (iso: string) => iso.slice(0, 19).replace('T', ' '),
+  '2000-01-01T00:00:00Z': (iso: string) => iso.replace('.000', ''),
+};
+
+function writeBars(path: string, count: number, stamp = Object.values(STAMPS)[0]) {
   const random = new Random(1);
   let close = 8e6;
   writeCsv(path, 'time,open,high,low,close,volume', count, (row) => {
@@ -24,7 +30,7 @@ function writeBars(path: string, count: number) {
     close += Math.round(500 * random.normal());
     const [high, low] = [Math.max(open, close), Math.min(open, close)];
     const cents = [open, high + Math.floor(300 * random.uniform()), low - Math.floor(300 * random.uniform()), close];
-    const time = new Date(START + row * 60_000).toISOString().slice(0, 19).replace('T', ' ');
+    const time = stamp(new Date(START + row * 60_000).toISOString());
     return `${time},${cents.map((price) => price / 100)},${Math.round(1e5 * random.uniform()) / 1000}`;
   });
 }
@@ -59,8 +65,8 @@ export async function run(folder: string) {
   const size = () => `${whole(statSync(file).size / 1e6)} MB`;
   const rows = [['Input', 'File', 'Command', 'Peak memory', 'Holdout', 'pandas', 'Ratio', 'Polars', 'Ratio']];
 
-  for (const bars of [100_000, 3_000_000]) {
-    writeBars(file, bars);
+  for (const [bars, like] of [300_000, 3_000_000].flatMap((bars) => Object.keys(STAMPS).map((like) => [bars, like]))) {
+    writeBars(file, bars, STAMPS[like]);
     // Like the peers, this leaves out the start of the process.
     const ours = await bestSeconds(() =>
       perform('importDataset', { files: [file], name: 'bars', force: true }, context),
@@ -70,7 +76,13 @@ export async function run(folder: string) {
       `${theirs.toFixed(3)} s`,
       times(theirs / ours),
     ]);
-    rows.push([`${whole(bars)} bars`, size(), ...command(workspace, file), `${ours.toFixed(3)} s`, ...against]);
+    rows.push([
+      `${whole(bars)} bars, ${like}`,
+      size(),
+      ...command(workspace, file),
+      `${ours.toFixed(3)} s`,
+      ...against,
+    ]);
     rmSync(file);
   }
 
