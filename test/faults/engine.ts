@@ -39,7 +39,7 @@ export const complaintsIn = (stderr: string) =>
         !/^(Reading|Building|Training|Backtesting|Saving|Running|Judging|Unpacking|Writing|\d+ of \d+ runs)/.test(line),
     );
 
-export async function expectRefusal(ended: Promise<{ status: number; stderr: string }>, cause: RegExp) {
+export async function expectRefusal(ended, cause: RegExp) {
   const { status, stderr } = await ended;
   expect(complaintsIn(stderr)).toEqual([expect.stringMatching(cause)]);
   expect(stderr).not.toContain('unexpected error');

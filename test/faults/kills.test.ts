@@ -67,7 +67,10 @@ test(`a training thread, ${killsFor(10)} times: the run fails at once, says why,
     const { child, ended } = start(['train', 'bars', '--name', name, ...flags(settings)], KILLER);
     await saved.then(() => setTimeout(randomInt(400)));
     child.kill('SIGUSR2');
-    await expectRefusal(ended, /training thread ended.*Resume/);
+    const { status, stderr } = await ended;
+    // Electron adds a line of its own for a thread that is killed while it starts.
+    const own = stderr.replace(/^.*node_init\): script execution has been terminated\n/m, '');
+    await expectRefusal({ status, stderr: own }, /training thread ended.*Resume/);
     expect(await unfinished()).toContain(name);
     await expectNothingLost();
   }

@@ -57,7 +57,7 @@ const familyOf = (head: number, all = livingProcesses()): number[] => [
 const training = (name: string, seed: number) => ({ dataset: 'sp500-daily', name, settings: { steps: 20_000, seed } });
 
 /** `aim` finds the victim, and returns how to kill it and how to see that the app has got over that. */
-function killDuringTraining(victim: string, aim: (app: App) => Promise<{ kill(): void; recover(): Promise<void> }>) {
+function killDuringTraining(victim: string, aim: (app: App) => Promise<{ kill(): boolean; recover(): Promise<void> }>) {
   test(`${victim} is killed ${killsFor(10)} times while a run is written`, async ({ app }) => {
     const run = runIn(app);
     const expectNothingLost = keeper(run);
@@ -71,7 +71,7 @@ function killDuringTraining(victim: string, aim: (app: App) => Promise<{ kill():
       const death = new Promise<boolean>((resolve) => (onDeath = resolve));
       const stop = watchWrites(app.workspace, (count, file) => {
         if (file === `${name}.checkpoint`) begun.add(name);
-        if (count === atWrite) onDeath((kill(), true));
+        if (count === atWrite) onDeath(kill());
       });
       const killed = await Promise.race([death, lastAnswer(app).then(() => false)]);
       const writes = stop();
@@ -96,7 +96,14 @@ killDuringTraining("the job's process", async (app) => {
   await expect.poll(() => pidOf(app, 'Holdout job'), { intervals: [10] }).toBeGreaterThan(0);
   const pid = await pidOf(app, 'Holdout job');
   return {
-    kill: () => livingProcesses().some((living) => living.pid === pid) && process.kill(pid, 'SIGKILL'),
+    kill() {
+      try {
+        return process.kill(pid, 'SIGKILL');
+      } catch {
+        // It has just finished, so this one does not count.
+        return false;
+      }
+    },
     async recover() {
       const answer = await lastAnswer(app);
       if (!answer.ok) expect(answer.failure.message).toMatch(/^The engine's process ended.*$/);
