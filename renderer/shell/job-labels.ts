@@ -16,6 +16,7 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   resumeStudy: { verb: 'Study', screen: 'Studies' },
   paperExperiment: { verb: "The paper's experiment", screen: 'Train' },
   paperTable: { verb: "The paper's table", screen: 'Models' },
+  checkLookAhead: { verb: 'Look-ahead check', screen: 'Models' },
   lastPosition: { verb: 'Run', screen: 'Models' },
 };
 

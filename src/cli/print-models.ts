@@ -154,6 +154,17 @@ export const modelPrinters: Printers = {
       runs.length > 0 ? table([['Run', 'Preset', 'Dataset', 'Done'], ...rows], 3) : 'No run is unfinished.';
     return paragraphs(listing, unreadableLines(unreadable));
   },
+  checkLookAhead: ({ summary, cuts, warnings }) => {
+    const rows = cuts.map(({ from, earlier, earlierMoved, laterMoved }) => [
+      from,
+      ...[earlier, earlierMoved, laterMoved].map(whole),
+    ]);
+    return paragraphs(
+      summary,
+      table([['Altered from', 'Earlier decisions', 'Earlier moved', 'Later moved'], ...rows]),
+      ...warnings,
+    );
+  },
   listSettings: (settings) =>
     settings.map(({ key, value, expects, help }) => `${key}=${value}\n    ${help}\n    Takes ${expects}.`).join('\n'),
   discardUnfinished: ({ deleted }) => `Discarded the checkpoint of "${deleted}".`,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { metrics } from './metrics';
-import { filePath, float32s, float64s, itemName, operation } from './operation';
+import { filePath, float32s, float64s, isoTime, itemName, operation } from './operation';
 import { accounting, range } from './results';
 import { givenSettings } from './settings';
 import { ifJudged } from './verdict';
@@ -33,5 +33,19 @@ export const backtestOperations = {
     command: 'signals <model> <dataset>',
     input: modelOnDataset,
     output: z.object({ time: float64s, position: float32s }),
+  }),
+
+  checkLookAhead: operation({
+    summary: 'Alter later bars, and show that no earlier decision of a model moves',
+    kind: 'job',
+    command: 'look-ahead <model> [dataset]',
+    input: modelOnDataset.omit({ settings: true }),
+    output: z.object({
+      passed: z.boolean(),
+      summary: z.string(),
+      /** A decision has moved if its position has, or any bit of its probabilities or value. */
+      cuts: z.array(z.object({ from: isoTime, earlier: z.number(), earlierMoved: z.number(), laterMoved: z.number() })),
+      warnings: z.array(z.string()),
+    }),
   }),
 };

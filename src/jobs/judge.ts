@@ -20,31 +20,31 @@ export interface Shown {
   positions: ArrayLike<number>;
   /** Out of sample, and not empty. */
   rows: Rows;
+  /** All that could have been judged, where a user chose `rows` from it. */
+  within?: Rows | null;
 }
 
-/** Names positions by when they change, so that costs, the fill rule and the file they came from make no difference. */
-function keyOf({ market, accounting, positions }: Shown, { start, end }: Rows): string {
+/** Names a record by when its positions change, so that costs, the range and the file it came from make no difference. */
+export function keyOf({ market, accounting, positions }: Omit<Shown, 'rows'>): string {
   const changes: number[] = [];
-  for (let bar = start, held = 0; bar < end; bar++) {
+  for (let bar = 0, held = 0; bar < positions.length; bar++) {
     const target = Math.fround(allowedTarget(market, accounting.longOnly, bar, positions[bar], held));
     if (target !== held) changes.push(market.bars.time[bar], (held = target) + 0);
   }
   return createHash('sha256').update(Float64Array.from(changes)).digest('hex');
 }
 
-/** A record is known by its judged range and by its whole length, so another cut of the same decisions is no new trial. */
-export const keysOf = (shown: Shown): string[] => [
-  keyOf(shown, shown.rows),
-  keyOf(shown, { start: 0, end: shown.positions.length }),
-];
+/** Returns the count of trials with this one in it. @param alsoKnownAs more keys for the same trial */
+export async function noteTrial(workspace: string, shown: Shown, alsoKnownAs: string[] = []): Promise<number> {
+  const [where, key] = [footprintOf(shown.dataset.name, shown.market, shown.rows), keyOf(shown)];
+  await logTrial(workspace, where, [key, ...alsoKnownAs]);
+  return countTrials(workspace, where, key);
+}
 
-/** @param alsoKnownAs more keys for the same trial */
 export async function judge(workspace: string, shown: Shown, alsoKnownAs: string[] = []): Promise<Judgement> {
-  const { dataset, market, accounting, positions, rows } = shown;
-  const where = footprintOf(dataset.name, market, rows);
-  const keys = keysOf(shown);
-  await logTrial(workspace, where, [...keys, ...alsoKnownAs]);
-  return verdictOf(gatherEvidence(market, accounting, positions, rows), await countTrials(workspace, where, keys[0]));
+  const { market, accounting, positions, rows, within } = shown;
+  const trials = await noteTrial(workspace, shown, alsoKnownAs);
+  return verdictOf(gatherEvidence(market, accounting, positions, rows, within ?? rows), trials);
 }
 
 /** The rows whose bars overlap the span that a model saw. A longer bar that opens before it may still reach into it. */

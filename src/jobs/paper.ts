@@ -11,6 +11,7 @@ import { loadMarket, readDataset } from '../workspace/datasets';
 import { refuseTakenModelName } from '../workspace/models';
 import { decisionsOf, openPairing } from './decisions';
 import type { Context, Handlers } from './handler';
+import { noteTrial } from './judge';
 import { resolveSettings } from './resolve';
 import { train } from './training';
 
@@ -38,16 +39,15 @@ async function rowOf(model: string, settings: Record<string, unknown>, { workspa
   const { positions } = await decisionsOf(workspace, pairing, market);
 
   const ours = pairing.accounting;
+  const { test } = info.ranges;
+  if (test) await noteTrial(workspace, { dataset: pairing.dataset, market, accounting: ours, positions, rows: test });
   const fee = resolveSettings({
     given: paperFee === undefined ? {} : { paperFee },
     model: info,
     instrument: market.instrument,
   });
   const paper = paperTerms(market, ours, fee.settings.paperFee ?? (ours.costs.perUnit || PAPERS_FEE));
-  const cuts: [string, Rows][] = [
-    ['Train (in sample)', info.ranges.train],
-    ...(info.ranges.test ? testPeriods(market, info.ranges.test) : []),
-  ];
+  const cuts: [string, Rows][] = [['Train (in sample)', info.ranges.train], ...(test ? testPeriods(market, test) : [])];
   const periods = cuts.map(([label, rows]) => {
     const firstPrice = market.bars.close[rows.start] / (market.adjustment?.[rows.start] ?? 1);
     return {

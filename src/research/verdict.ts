@@ -1,5 +1,5 @@
 import { formatMetric } from '../contract/metrics';
-import type { Evidence, Judgement } from '../contract/verdict';
+import { type Evidence, type Judgement, LATE_TICKS } from '../contract/verdict';
 import { mean, sampleDeviation } from '../trading/ratios';
 import { deflatedSharpe, expectedBest, normalQuantile, probabilisticSharpe, sharpeSpread } from './statistics';
 
@@ -44,6 +44,30 @@ function shiftTests({ own, copies }: Evidence['shifted'], trials: number): Judge
   return trials > 1 ? [timing, afterTrials] : [timing];
 }
 
+/** For two easy ways to fool the other tests: a bounce between bid and ask, and a window picked for its result. */
+function specialTests({ lateTicksProfit, uncut }: Evidence, trials: number): Judgement['tests'] {
+  const tests = [];
+  if (lateTicksProfit !== undefined) {
+    const label = `Fills up to ${LATE_TICKS.at(-1)} trades late`;
+    tests.push({
+      label,
+      needs: 'a profit, or it is only the spread',
+      figure: money(lateTicksProfit),
+      passed: lateTicksProfit > 0,
+    });
+  }
+  if (uncut) {
+    const deflated = uncut.moments && deflatedSharpe(uncut.moments, uncut.periods, trials);
+    tests.push({
+      label: 'The uncut record',
+      needs: `a deflated Sharpe of ${CONFIDENCE} too, since any record has a good window`,
+      figure: deflated === null ? 'n/a' : floored(deflated, 3),
+      passed: deflated !== null && deflated >= CONFIDENCE,
+    });
+  }
+  return tests;
+}
+
 function testsOf(evidence: Evidence, trials: number, deflated: number | null): Judgement['tests'] {
   const { periods, trades, costsAssumed, lateProfit, ruined } = evidence;
   const [{ netProfit: doubled }] = evidence.profitByCost.filter(({ multiple }) => multiple === 2);
@@ -69,11 +93,13 @@ function testsOf(evidence: Evidence, trials: number, deflated: number | null): J
     ...shiftTests(evidence.shifted, trials),
     { label: 'Fills a bar late', needs: 'a profit', figure: money(lateProfit), passed: lateProfit > 0 },
     { label: 'Costs doubled', needs: 'a profit', figure: money(doubled), passed: doubled > 0 },
+    ...specialTests(evidence, trials),
   ];
 }
 
 /** How much more data would confirm an edge or rule one out, if results went on as they have. */
-function dataNeeded({ moments, periods, periodsPerYear, trades }: Evidence, trials: number): string {
+function dataNeeded({ moments, periods, periodsPerYear, trades, ruined }: Evidence, trials: number): string {
+  if (ruined) return 'Only a smaller position would last long enough to say more.';
   if (!moments) return `At least ${FEWEST_DAYS} days are needed to say more.`;
   const { sharpe } = moments;
   const spread = sharpeSpread(moments);

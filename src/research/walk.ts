@@ -125,7 +125,8 @@ export function overfittingOf(market: Market, design: StudyDesign, outcomes: Fol
     const votes = outcomes.map((outcome) => outcome.votes[candidate]);
     if (!votes.every((vote) => vote !== null)) return [];
     const ledger = runLedger(market, design.accounting, joined(design, votes), testRows(design));
-    return [solventReturns(market, design.accounting, ledger).returns];
+    const { returns, periods } = solventReturns(market, design.accounting, ledger);
+    return [Float64Array.from({ length: periods }, (_, period) => returns[period] ?? 0)];
   });
   const distinct = [...new Map(trials.map((returns) => [returns.join(), returns])).values()];
   const blocks = Math.min(MOST_BLOCKS, 2 * Math.floor((distinct[0]?.length ?? 0) / 4));

@@ -55,9 +55,11 @@ test('models are annotated, found, compared, trained further, exported and trash
     await expect(models.detail.getByRole('heading', { level: 2 })).toHaveText('parent');
   });
 
-  await test.step('it says what it wants at the last bar, and exports as ONNX', async () => {
+  await test.step('it says what it wants at the last bar, has no look-ahead, and exports as ONNX', async () => {
     await models.detail.getByRole('button', { name: 'Ask the model' }).click();
     await expect(models.detail.getByRole('status')).toContainText(/(Long|Short|Flat) at the close of the bar of 2020-/);
+    await models.detail.getByRole('button', { name: 'Check look-ahead' }).click();
+    await expect(models.detail.getByRole('region', { name: 'Look-ahead' })).toContainText('Moved: 0 earlier');
     const file = join(app.folder, 'parent.onnx');
     await models.export('parent', file, 'ONNX');
     await expect(page.getByRole('textbox', { name: 'Description of the inputs' })).toHaveValue(/features/);

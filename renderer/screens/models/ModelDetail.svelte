@@ -20,6 +20,7 @@
   import { act, exportModel, present } from './actions.svelte';
   import Annotations from './Annotations.svelte';
   import LastPosition from './LastPosition.svelte';
+  import LookAhead from './LookAhead.svelte';
   import PaperDialog from './PaperDialog.svelte';
   import Provenance from './Provenance.svelte';
   import Rename from './Rename.svelte';
@@ -103,6 +104,7 @@
       </p>{/if}
   </section>
   <LastPosition {model} />
+  <LookAhead {model} />
   <Annotations {model} />
   <Provenance {model} />
 </Sheet>

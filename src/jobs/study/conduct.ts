@@ -10,7 +10,7 @@ import { footprintOf, logTrial, searchedKey } from '../../workspace/trials';
 import { cacheDecisions, pair } from '../decisions';
 import { writeUp } from '../fit';
 import type { Context } from '../handler';
-import { judge, keysOf } from '../judge';
+import { judge, keyOf } from '../judge';
 import { performRuns } from './pool';
 import { allRuns, type Ground, readSeeds, runName, voteOfFold } from './runs';
 
@@ -22,9 +22,15 @@ export function designKey({ dataset, candidates, ...rest }: StudyDesign): string
     .digest('hex');
 }
 
+/** Running a design again gives the same record, unless its workers run free. */
+export function trialKey({ design, createdAt }: StoredStudy): string {
+  const isRepeatable = design.candidates.every(({ settings }) => settings.schedule !== 'async');
+  return designKey(design) + (isRepeatable ? '' : createdAt);
+}
+
 /** A study that is stopped because its first folds look poor has still been a trial. */
-async function logStudy({ workspace, design, dataset, market }: Ground): Promise<void> {
-  const [where, key] = [footprintOf(dataset.name, market, testRows(design)), designKey(design)];
+async function logStudy({ workspace, design, dataset, market }: Ground, key: string): Promise<void> {
+  const where = footprintOf(dataset.name, market, testRows(design));
   await logTrial(workspace, where, [key]);
   // Later folds validate on earlier folds' test bars, so whoever reads the search has seen each setting's result on them.
   const searched = design.candidates.length > 1 ? design.candidates.keys() : [];
@@ -44,10 +50,10 @@ async function conclude(ground: Ground, study: StoredStudy, outcomes: FoldOutcom
   const { model, decisions } = await writeUp({ ...plan, split }, dataset, market, learned);
   model.info.notes = `The vote of ${design.seeds.length} seeds from the last fold of the study "${name}".`;
   // The model's test range is the end of the study's record, and so no trial of its own.
-  const modelKeys = keysOf({ dataset, market, accounting, positions: decisions.positions, rows: test });
+  const modelKey = keyOf({ dataset, market, accounting, positions: decisions.positions });
   const { evidence } = await judge(workspace, { dataset, market, accounting, positions, rows }, [
-    designKey(design),
-    ...modelKeys,
+    trialKey(study),
+    modelKey,
   ]);
   await cacheDecisions(workspace, pair(model, dataset), decisions);
 
@@ -78,7 +84,7 @@ export async function conduct(ground: Ground, stored: StoredStudy, context: Cont
       outcomes.push(await settleFold(market, design, fold, runsOf));
     }
     if (outcomes.length === before) return;
-    if (before === 0) await logStudy(ground);
+    if (before === 0) await logStudy(ground, trialKey(study));
     study = { ...study, results: { ...study.results, ...sumUp(market, design, outcomes) } };
     await writeStudy(workspace, name, study);
   }

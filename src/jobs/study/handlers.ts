@@ -11,7 +11,7 @@ import { openEach } from '../../workspace/files';
 import * as store from '../../workspace/studies';
 import { countTrials, footprintOf } from '../../workspace/trials';
 import type { Handlers } from '../handler';
-import { conduct, designKey } from './conduct';
+import { conduct, designKey, trialKey } from './conduct';
 import { designStudy } from './design';
 import { estimateSeconds } from './estimate';
 import { openStudy } from './record';
@@ -27,11 +27,11 @@ const NO_RESULTS = {
 };
 
 export async function showStudy(workspace: string, name: string): Promise<Study> {
-  const { createdAt, design, warnings, results, judged } = await store.readStudy(workspace, name);
+  const stored = await store.readStudy(workspace, name);
+  const { createdAt, design, warnings, results, judged } = stored;
   const runs = { done: (await store.finishedRuns(workspace, name)).length, total: allRuns(design).length };
   const judgement =
-    judged &&
-    verdictOf(judged.evidence, Math.max(1, await countTrials(workspace, judged.footprint, designKey(design))));
+    judged && verdictOf(judged.evidence, Math.max(1, await countTrials(workspace, judged.footprint, trialKey(stored))));
   return { name, createdAt, ...judgement, ...results, ...design, runs, finished: judged !== null, warnings };
 }
 

@@ -4,6 +4,7 @@ import type { Monitor } from '../../contract/events';
 import type { Instrument } from '../../contract/instrument';
 import { DAY, formatInterval, SECOND } from '../../contract/time';
 import type { WrittenBars } from '../bars';
+import { joinAdjustedCloses } from './adjusted-files';
 import { findBarReader } from './bar-readers';
 import {
   dropDuplicates,
@@ -93,6 +94,7 @@ export async function importBars(sources: Source[], { options, clock, monitor, p
     if (wanted === null) throw new UserError(`${files[0].name} holds bars, which cannot be made into ticks.`);
     refuseMixedIntervals(files);
     if (interval !== null) noteRepeatedHours(asRead, interval, findings);
+    if (files.length > 1) joinAdjustedCloses(frame, findings);
     frame = dropDuplicates(frame, findings);
     repairRanges(frame, findings);
     interval ??= wanted ?? null;

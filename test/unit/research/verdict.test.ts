@@ -44,7 +44,10 @@ describe('each test alone can withhold it', () => {
     const market = marketOf(barsOf(prices, prices, HOUR), { interval: null });
     const fading = sides.map((side) => -side);
     const judgement = judged(fading, { 'costs.rate': 0.0001, 'costs.slippage': 0, fill: 'close' }, { market });
-    expect(judgement).toMatchObject({ verdict: 'unproven', failed: ['Fills a bar late'] });
+    expect(judgement).toMatchObject({
+      verdict: 'unproven',
+      failed: ['Fills a bar late', 'Fills up to 10 trades late'],
+    });
   });
 });
 
