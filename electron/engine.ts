@@ -3,6 +3,7 @@ import type { Monitor } from '../src/contract/events';
 import { type Answer, unwrap } from '../src/contract/failure';
 import { isLong, type Job } from '../src/contract/jobs';
 import type { Input, OperationName, Output } from '../src/contract/operations';
+import { refuseVanished } from '../src/jobs/perform';
 import { JobQueue } from '../src/jobs/queue';
 import { EngineProcess } from './engine-process';
 
@@ -42,6 +43,8 @@ export class Engine {
   }
 
   async start<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Job> {
+    // A job's process is new, and would take a vanished workspace for one that is still to be made.
+    refuseVanished(this.workspace);
     return this.queue.add(name, input, await this.#threadsWanted(name, input));
   }
 

@@ -1,6 +1,5 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { adjustable, DEFAULT_PREFERENCES } from '../src/contract/preferences';
 
@@ -26,7 +25,9 @@ export class Store {
   change(change: Partial<Stored>): void {
     const values = { ...this.values, ...change };
     mkdirSync(dirname(this.file), { recursive: true });
-    writeFileAtomic.sync(this.file, JSON.stringify(values, null, 2));
+    // Synchronous, since the window's place is saved as the app quits.
+    writeFileSync(`${this.file}.partial`, JSON.stringify(values, null, 2), { flush: true });
+    renameSync(`${this.file}.partial`, this.file);
     this.values = values;
   }
 }

@@ -15,7 +15,7 @@ import { trainingOperations } from '../contract/training';
 import { refuseVanished } from '../workspace/files';
 import type { Context, Handler, Handlers } from './handler';
 
-export { defaultWorkspace } from '../workspace/files';
+export { defaultWorkspace, refuseVanished } from '../workspace/files';
 
 const group = <Group extends object>(names: Group, load: () => Promise<{ handlers: Handlers<Group> }>) => ({
   names,

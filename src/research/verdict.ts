@@ -30,9 +30,10 @@ function shiftTests({ own, copies }: Evidence['shifted'], trials: number): Judge
   const lead = beaten > 0 ? (own - mean(copies)) / sampleDeviation(copies) : 0;
   const timing = {
     label: 'Timing',
-    needs: 'more profit than 95% of its own copies, shifted in time',
+    needs: 'more profit than over 95% of its own copies, shifted in time',
     figure: copies.length > 1 ? `beat ${floored(100 * beaten, 1)}% of ${copies.length}` : 'too short to shift',
-    passed: copies.length > 1 && beaten >= CONFIDENCE,
+    // With the record itself among them, beating just 95% of 200 would pass 11 in 201 by luck.
+    passed: copies.length > 1 && beaten > CONFIDENCE,
   };
   // In a rising market any long-leaning record has a fine Sharpe ratio, and the best of twenty beats 95% of its copies.
   const afterTrials = {

@@ -11,7 +11,9 @@
   const id = $props.id();
   const setting = $derived(settingOf(key));
   const entry = $derived(draft.entries[key]);
-  const shown = $derived(entry ?? entryOf(plan?.settings[key]));
+  /** What the field held when it took the focus. A plan that arrives meanwhile must not rewrite it under the cursor. */
+  let atFocus = $state<string>();
+  const shown = $derived(entry ?? atFocus ?? entryOf(plan?.settings[key]));
   const invalid = $derived(entry !== undefined && !setting.schema.safeParse(valueOf(key, entry)).success);
   const assumed = $derived(plan?.accounting.assumed.some((cost) => key === `costs.${cost}`));
   const source = $derived(plan?.sources[key]);
@@ -38,6 +40,8 @@
       aria-invalid={invalid}
       aria-describedby={invalid ? id : undefined}
       bind:value={() => shown, enter}
+      onfocus={() => (atFocus = shown)}
+      onblur={() => (atFocus = undefined)}
     />
   {/if}
   {#if entry !== undefined}

@@ -3,6 +3,7 @@ import { on } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { sharedCopy } from '../../agents/team';
+import { UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import { type Answer, unwrap } from '../../contract/failure';
 import type { Bars } from '../../market/bars';
@@ -40,7 +41,7 @@ function inOwnThread(ground: Ground, signal: AbortSignal): Lane {
         if ('answer' in message) return unwrap(message.answer);
         onFraction(message.fraction);
       }
-      throw new Error("A study's thread ended before its run was done.");
+      throw new UserError("A study's thread ended before its run was done.");
     },
     close: () => thread.terminate(),
   };
