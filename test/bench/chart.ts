@@ -68,17 +68,21 @@ async function wholeSeries(candles) {
   for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
 }
 
-/** Drags the chart at three zooms, and gives the longest time for which the page could not run a timer. */
+/** Drags the chart at three zooms, and gives the longest task and the longest wait for a timer, which can span several. */
 async function longestBlock(page) {
   const chart = page.getByRole('application', { name: 'Chart' });
   const { x, y, width } = await chart.boundingBox();
   await page.getByRole('button', { name: 'All', exact: true }).click();
-  let longest = 0;
+  let [longest, task] = [0, 0];
   for (const zooms of [2, 6, 6]) {
     for (let i = 0; i < zooms; i++) await chart.press('+');
     await page.waitForTimeout(1000);
     const watch = await page.evaluateHandle(() => {
-      const watch = { longest: 0, last: performance.now(), timer: 0 };
+      const watch = { longest: 0, last: performance.now(), timer: 0, task: 0 };
+      // Chromium reports only tasks of over 50 ms.
+      new PerformanceObserver((tasks) => {
+        for (const { duration } of tasks.getEntries()) watch.task = Math.max(watch.task, duration);
+      }).observe({ type: 'longtask' });
       watch.timer = setInterval(() => {
         watch.longest = Math.max(watch.longest, performance.now() - watch.last);
         watch.last = performance.now();
@@ -91,9 +95,10 @@ async function longestBlock(page) {
       await page.mouse.move(x + (0.45 + 0.4 * way) * width, y + 80, { steps: 30 });
       await page.mouse.up();
     }
+    task = Math.max(task, await watch.evaluate(({ task }) => task));
     longest = Math.max(longest, await watch.evaluate(({ timer, longest }) => (clearInterval(timer), longest)));
   }
-  return `${whole(longest)} ms`;
+  return `task ${task ? whole(task) : 'under 50'} ms, timer ${whole(longest)} ms`;
 }
 
 async function timePeer(electron) {
