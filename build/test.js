@@ -4,6 +4,9 @@ import { ensureOnnxRuntime } from './setup/packages.js';
 import { runOrExit } from './setup/shell.js';
 import { withDisplay } from './setup/system.js';
 
+// No test may reach the user's own workspace.
+delete process.env.HOLDOUT_WORKSPACE;
+
 const [only, ...args] = process.argv.slice(2);
 const electron = await setUp(only === 'unit' ? COMMAND_LINE : WHOLE_APP);
 
