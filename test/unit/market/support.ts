@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import type { OperationName, Request } from '../../../src/contract/operations';
+import { formatTime } from '../../../src/contract/time';
 import { perform } from '../../../src/jobs/perform';
 import { readSource } from '../../../src/jobs/import-dataset';
 import { Random } from '../../../src/market/random';
@@ -33,6 +34,7 @@ export function write(content: Content, name = `file-${files++}.csv`) {
 export const read = (content: Content, options = {}) => readSource({ files: [write(content)], ...options }, context);
 
 export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 86_400_000;
 
 /** A seeded walk in quarter points, which every notation can write exactly. */
@@ -68,3 +70,5 @@ export function plain({ time, open, high, low, close, volume }) {
   ]);
 }
 export const expected = (rows: Row[]) => rows.map((row) => [row.ms, ...row.ohlcv]);
+
+export const times = ({ bars }) => [...bars.time].map(formatTime);
