@@ -70,30 +70,31 @@ interface Manifest {
   learned: { story: FitResult['summary']; member: Omit<Member, 'weights'> } | null;
 }
 
-/** Trains on the fold's own bars, with its own scaler, and stores the result in one step. */
-export async function performRun(input: StudyInput, id: RunId, options: RunOptions): Promise<void> {
-  const { workspace, name, design, dataset } = input;
-  const rows = foldRows(design, id.fold);
+/** Trains on the fold's own bars, with its own scaler. Positions begin with validation. Null if it diverged. */
+export async function fitRun(input: StudyInput, id: RunId, options: RunOptions) {
+  const rows = foldRows(input.design, id.fold);
   const [plan, market] = [planOf(input, id, rows.start), sliceMarket(input.market, rows)];
   const fitted = await fitModel(plan, market, null, options).catch((error) => {
     if (error instanceof Diverged) return null;
     throw error;
   });
-  if (!fitted || fitted.diverged)
-    return writeStudyRun(workspace, name, runName(id), { learned: null } satisfies Manifest, {});
+  if (!fitted || fitted.diverged) return null;
   if (fitted.summary.stopped) throw new Cancelled();
 
-  const [{ weights, ...member }] = fitted.members;
-  const { positions } = await decide(
-    createStrategy(tradableModel(plan, fitted.members), dataset),
-    market,
-    fitted.features,
-  );
-  const manifest: Manifest = { learned: { story: fitted.summary, member } };
-  await writeStudyRun(workspace, name, runName(id), manifest, {
-    weights,
-    positions: positions.subarray(plan.split.validation.start),
-  });
+  const strategy = createStrategy(tradableModel(plan, fitted.members), input.dataset);
+  const { positions } = await decide(strategy, market, fitted.features);
+  return { fitted, positions: positions.subarray(plan.split.validation.start) };
+}
+
+/** Does a run, and stores the result in one step. */
+export async function performRun(input: StudyInput, id: RunId, options: RunOptions): Promise<void> {
+  const { workspace, name } = input;
+  const run = await fitRun(input, id, options);
+  if (!run) return writeStudyRun(workspace, name, runName(id), { learned: null } satisfies Manifest, {});
+
+  const [{ weights, ...member }] = run.fitted.members;
+  const manifest: Manifest = { learned: { story: run.fitted.summary, member } };
+  await writeStudyRun(workspace, name, runName(id), manifest, { weights, positions: run.positions });
 }
 
 /** Each seed's run of one candidate in one fold; null for one that diverged. Positions begin with validation. */
