@@ -3,12 +3,11 @@ import type { Dataset } from '../../contract/datasets';
 import { formatTime } from '../../contract/time';
 import { dateAt } from '../../contract/trading-dates';
 import type { Audit, Doubt } from '../../contract/verdict';
-import type { Rows } from '../../market/ranges';
 import { isFlatThrough, missingExcursions } from './excursions';
 import { findFalsePrices } from './false-prices';
 import type { Fills, Gain } from './fills';
 import type { Foresight, PricePath } from './foresight';
-import { findHindsight, formulasWithHindsight } from './hindsight';
+import { findHindsight, formulasWithHindsight, hindsightInColumn } from './hindsight';
 import { foreseenJumps, unsettledJumps } from './jumps';
 import { findLeaks, foresightOfChanges } from './leaks';
 import { spreadCost } from './spread';
@@ -82,29 +81,14 @@ const MISSING_LOSSES = { doubt: 4.4, decisive: 12 };
 /** What was made elsewhere may have been made from the whole table at once. */
 function doubtsOfHindsight(fills: Fills, { inputs }: Sources, positions: ArrayLike<number>): Doubt[] {
   const { market, rows } = fills.path;
-  const { close, columns } = market.bars;
   const formulas = formulasWithHindsight(market);
-  const doubtOf = (sides: ((row: number) => number)[], within: Rows, column?: string): Doubt[] => {
-    for (const sideAt of sides) {
-      const found = findHindsight(formulas, sideAt, within);
-      if (found)
-        return [{ cause: { code: 'hindsight', column, ...found }, gain: fills.gainOver(found.bars), decisive: true }];
-    }
-    return [];
-  };
-  if (inputs !== 'file') {
-    return inputs.flatMap((column) => {
-      const values = columns.get(column) as Float64Array;
-      // It may be a difference, a ratio or a price.
-      const centres = [() => 0, () => 1, (row: number) => close[row] / (market.adjustment?.[row] ?? 1)];
-      const sides = centres.flatMap((centre) =>
-        [1, -1].map((way) => (row: number) => way * (values[row] - centre(row))),
-      );
-      return doubtOf(sides, { start: 0, end: close.length }, column);
-    });
-  }
+  const doubtOf = (found: ReturnType<typeof findHindsight>, column?: string): Doubt[] =>
+    found ? [{ cause: { code: 'hindsight', column, ...found }, gain: fills.gainOver(found.bars), decisive: true }] : [];
+  if (inputs !== 'file')
+    return inputs.flatMap((column) => doubtOf(hindsightInColumn(market, formulas, column), column));
   // A shift of one bar does not mend a formula that sees further.
-  const found = doubtOf([(row) => positions[row], (row) => positions[row + 1]], rows);
+  const shifted = (bars: number) => findHindsight(formulas, (row) => positions[row + bars], rows);
+  const found = doubtOf(shifted(0) ?? shifted(1));
   if (found.length > 0) return found;
   const { limit, expected } = missingExcursions(fills);
   const cause = { code: 'missing-losses', limit, expected } as const;

@@ -134,3 +134,22 @@ export function findHindsight(
   }
   return best;
 }
+
+/** The formula that an extra column follows. The column may be a difference, a ratio or a price. */
+export function hindsightInColumn(
+  { bars: { close, columns }, adjustment }: Market,
+  formulas: Formula[],
+  column: string,
+) {
+  const values = columns.get(column) as Float64Array;
+  for (const centre of [() => 0, () => 1, (row: number) => close[row] / (adjustment?.[row] ?? 1)]) {
+    for (const way of [1, -1]) {
+      const found = findHindsight(formulas, (row) => way * (values[row] - centre(row)), {
+        start: 0,
+        end: close.length,
+      });
+      if (found) return found;
+    }
+  }
+  return null;
+}
