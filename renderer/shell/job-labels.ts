@@ -6,6 +6,7 @@ import { go, type ScreenName } from '../state/place.svelte';
 const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }>> = {
   addSamples: { verb: 'Add samples', screen: 'Start' },
   importDataset: { verb: 'Import', screen: 'Data' },
+  resampleDataset: { verb: 'Resample to', screen: 'Data' },
   train: { verb: 'Train', screen: 'Train' },
   resume: { verb: 'Resume', screen: 'Train' },
   demo: { verb: 'Demo on simulated data', screen: 'Train' },

@@ -59,6 +59,7 @@ const report = (dataset: Dataset): string => paragraphs(summary(dataset), datase
 
 export const datasetPrinters: Printers = {
   importDataset: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),
+  resampleDataset: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),
   showDataset: (dataset) =>
     paragraphs(
       report(dataset),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { columnRole, importSource, readingOptions } from './importing';
 import { instrument, instrumentPreset } from './instrument';
 import { text } from './messages/text';
+import { fitName } from './names';
 import { destinationPath, force, isoTime, itemName, operation } from './operation';
 
 const bar = z.object({
@@ -109,6 +110,8 @@ const importPreview = z.object({
 });
 export type ImportPreview = z.infer<typeof importPreview>;
 
+export const resampledName = (source: string, interval: string): string => fitName(source, `-${interval}`);
+
 const flag = (help: string) => z.string().optional().describe(help);
 const flags = (help: string) => z.array(z.string()).optional().describe(help);
 
@@ -208,6 +211,20 @@ export const datasetOperations = {
       split: flags('DATE=NEW:OLD: a split whose first new price is on this date, such as 2020-08-31=4:1'),
       roll: flags('DATE or DATE=RATIO: a roll whose first new price is then; the ratio defaults to the jump there'),
     }),
+    output: datasetInUse,
+  }),
+
+  resampleDataset: operation({
+    summary: 'Make a dataset of longer bars, such as 4h or 1d, from another',
+    kind: 'job',
+    command: 'datasets resample <dataset> <interval>',
+    input: z.object({
+      dataset: itemName,
+      interval: z.string(),
+      name: itemName.optional().describe('what to call it (default: DATASET-INTERVAL)'),
+      force,
+    }),
+    /** With what was trained on the dataset that --force replaced. */
     output: datasetInUse,
   }),
 

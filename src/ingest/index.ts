@@ -3,4 +3,5 @@ export { appendToDataset } from './datasets/append';
 export { createDataset } from './datasets/create';
 export { previewImport } from './datasets/preview';
 export { replaceDataset } from './datasets/replace';
+export { resampleDataset } from './datasets/resample';
 export { addSample, addSamples } from './datasets/samples';

@@ -53,6 +53,9 @@ export function adjust(
   };
 }
 
+/** In logs. A 5:4 split is the smallest usual one. */
+export const LARGE_JUMP = 0.21;
+
 /** A bar's open over the close before it. */
 export const jumpAt = ({ open, close }: Pick<Bars, 'open' | 'close'>, row: number): number =>
   open[row] / close[row - 1];

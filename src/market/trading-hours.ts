@@ -10,7 +10,7 @@ const [FEWEST_SESSIONS, MOST_SESSIONS] = [2, 20];
 const TO_THE_CLOSE = Number.MAX_SAFE_INTEGER;
 
 /** Returns a function from an instant to a clock on which sessions open at midnight, or to NaN outside trading hours. */
-function sessionClock({ zone, dayEnd, hours }: Instrument): (time: number) => number {
+export function sessionClock({ zone, dayEnd, hours }: Instrument): (time: number) => number {
   const toWall = wallClock(zone);
   const opens = clockTime(hours?.open ?? dayEnd);
   // Hours may run past midnight.

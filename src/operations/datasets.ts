@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import type { datasetOperations } from '../contract/datasets';
+import { type datasetOperations, resampledName } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
 import { dateShiftOf } from '../contract/trading-dates';
 import { exportBars, exportFormatOf } from '../export/bars';
@@ -7,6 +7,7 @@ import { editDataset, editsAfterUndo } from '../ingest/datasets/edit';
 import type { ImportContext } from '../ingest/datasets/read-source';
 import { isWarning } from '../ingest/shared/stored-notes';
 import { adjust } from '../market/adjust';
+import { parseInterval } from '../market/intervals';
 import { sketchOf } from '../market/sketch';
 import { readBars } from '../workspace/bar-files';
 import {
@@ -39,6 +40,21 @@ export const handlers: Handlers<typeof datasetOperations> = {
     if (!occupant) return { ...(await createDataset(input, importing)), ...NO_DEPENDANTS };
     const affected = await dependantsOf(context.workspace, input.name);
     return { ...(await replaceDataset(input, importing, occupant)), ...affected };
+  },
+
+  async resampleDataset({ dataset, interval, force, ...named }, context) {
+    const { workspace } = context;
+    const source = await readDataset(workspace, dataset);
+    parseInterval(interval);
+    const name = named.name ?? resampledName(source.name, interval);
+    const occupant = await claimName(workspace, name, force);
+    if (occupant?.newest.name === source.name) throw new UserError('resample-onto-source', { name });
+    const affected = occupant ? await dependantsOf(workspace, name) : NO_DEPENDANTS;
+    const { resampleDataset } = await import('../ingest');
+    return {
+      ...(await resampleDataset(source, { name, interval, force }, await withInspection(context))),
+      ...affected,
+    };
   },
 
   previewImport: async (input, context) =>

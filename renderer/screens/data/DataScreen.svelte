@@ -80,7 +80,7 @@
                 <DatasetDetail
                   {dataset}
                   onappend={() => pick({ name: dataset.name, append: true })}
-                  onrename={(name) => (chosen = name)}
+                  onselect={(name) => (chosen = name)}
                 />
               {/key}
             {/snippet}

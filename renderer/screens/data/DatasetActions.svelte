@@ -10,13 +10,15 @@
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import Resample from './Resample.svelte';
 
-  let { dataset, onappend, onrename }: { dataset: Dataset; onappend: () => void; onrename: (name: string) => void } =
+  let { dataset, onappend, onselect }: { dataset: Dataset; onappend: () => void; onselect: (name: string) => void } =
     $props();
 
   /** What the last action did, in words. */
   const outcome = new Remote<unknown>();
   let newName = $state<string | null>(null);
+  let isResampling = $state(false);
   /** Set while the user is asked about deleting or undoing. */
   let question = $state.raw<{
     action: 'Delete' | 'Undo';
@@ -28,7 +30,7 @@
   async function rename(name: string): Promise<void> {
     if (name !== dataset.name) await query('renameDataset', { dataset: dataset.name, name });
     newName = null;
-    onrename(name);
+    onselect(name);
     await library.refresh();
   }
 
@@ -94,6 +96,7 @@
     </form>
   {/if}
   <button class="button push" onclick={onappend}>Append files…</button>
+  <button class="button" title="Make a dataset of longer bars" onclick={() => (isResampling = true)}>Resample…</button>
   <button class="button" title="Take back the last append or replacement" onclick={() => outcome.load(askToUndo)}>
     Undo…
   </button>
@@ -103,6 +106,7 @@
 </header>
 {#if outcome.error}<Notice tone="error">{outcome.error}</Notice>{/if}
 
+{#if isResampling}<Resample {dataset} onmade={onselect} onclose={() => (isResampling = false)} />{/if}
 {#if question}
   <Confirm title={question.title} detail={question.detail} action={question.action} onanswer={answer} />
 {/if}

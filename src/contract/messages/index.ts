@@ -3,6 +3,7 @@ import type { BacktestsMessages } from './backtests';
 import type { DatasetsMessages } from './datasets';
 import type { GeneralMessages } from './general';
 import type { IngestMessages } from './ingest';
+import type { InputsMessages } from './inputs';
 import type { MarketMessages } from './market';
 import type { RequestMessages } from './requests';
 import type { StudiesMessages } from './studies';
@@ -16,6 +17,7 @@ export * from './text';
 export type Fields = GeneralMessages &
   RequestMessages &
   IngestMessages &
+  InputsMessages &
   MarketMessages &
   DatasetsMessages &
   WorkspaceMessages &

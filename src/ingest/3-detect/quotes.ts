@@ -17,6 +17,9 @@ const SIDE = /\b(?:bid|ask|offer)(?=\b|open|high|low|close|price)/;
 
 export const sideOf = (name: string): string | undefined => SIDE.exec(words(name))?.[0].replace('offer', 'ask');
 
+/** Which price of the bar a column of bids or asks is: "high" for ask_high. */
+export const quotedPrice = (name: string): string | undefined => sideOf(name) && /open|high|low/.exec(words(name))?.[0];
+
 /** The two sides of the quote that a column is one side of. */
 function pairOf({ names }: Header, values: number[][], index: number): [number, number] | undefined {
   const side = sideOf(names[index]);

@@ -1,6 +1,7 @@
 // Trades into bars, and bars into longer bars.
 import type { Grid } from '../../market/intervals';
 import { isAdditive } from '../3-detect/column-names';
+import { quotedPrice } from '../3-detect/quotes';
 import { columnsOf, EXTRA, type Frame } from '../shared/frame';
 
 const addsUp = (name: string): boolean => name === 'volume' || (name.startsWith(EXTRA) && isAdditive(name));
@@ -24,13 +25,17 @@ export function joinRows(frame: Frame, { startOf }: Grid): Frame {
 
   const join = (name: string, column: Float64Array): Float64Array => {
     const joined = new Float64Array(firsts.length);
-    const adds = addsUp(name);
-    const rows = name === 'time' || name === 'open' || name === 'origin' ? firsts : lasts;
+    const [adds, isExtra] = [addsUp(name), name.startsWith(EXTRA)];
+    const part = (isExtra && !adds && quotedPrice(name)) || name;
+    const rows = name === 'time' || part === 'open' || name === 'origin' ? firsts : lasts;
     for (let bar = 0; bar < joined.length; bar++) {
       const end = firsts[bar + 1] ?? time.length;
       let value = adds ? NaN : column[rows[bar]];
-      if (name === 'high') for (let row = firsts[bar]; row < end; row++) value = Math.max(value, column[row]);
-      if (name === 'low') for (let row = firsts[bar]; row < end; row++) value = Math.min(value, column[row]);
+      // A column that is filled only now and then keeps the last value that it had within the bar.
+      if (isExtra && !adds)
+        for (let row = end - 1; Number.isNaN(value) && row >= firsts[bar]; row--) value = column[row];
+      if (part === 'high') for (let row = firsts[bar]; row < end; row++) value = Math.max(value, column[row]);
+      if (part === 'low') for (let row = firsts[bar]; row < end; row++) value = Math.min(value, column[row]);
       if (adds)
         for (let row = firsts[bar]; row < end; row++)
           if (!Number.isNaN(column[row])) value = (value || 0) + column[row];

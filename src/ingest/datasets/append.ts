@@ -13,7 +13,7 @@ import { readDataset, saveDataset } from '../../workspace/datasets';
 import { proposeAdjustments } from '../5-check/proposals';
 import { appendBars } from '../6-append/append-bars';
 import { carryAdjustments } from '../6-append/carry-adjustments';
-import { foundIn, notesAfterAppend, sourceAfterAppend } from '../shared/stored-notes';
+import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend } from '../shared/stored-notes';
 import { type ImportInput, noteProposals, sourceOf } from './create';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
 
@@ -35,6 +35,9 @@ export async function appendToDataset(input: ImportInput, context: ImportContext
   const files = sourceOf(input.files);
   if (input.force || input.instrument) throw new UserError('append-with-other-flags');
   const base = await readDataset(workspace, input.name);
+  // The rows of its unfinished last bar were left out, so new files could not complete that bar.
+  const source = resampledFrom(base);
+  if (source !== null) throw new UserError('append-to-resampled', { name: base.name, source });
   if (input.simulated && !base.simulated) throw new UserError('append-simulated', { name: base.name });
   const read = await readSource(input, context, base);
   refuseUnknownClock(base, read);

@@ -45,5 +45,9 @@ export function notesAfterAppend(earlier: Text[], latest: Text[]): Text[] {
   return [...earlier.slice(0, count), ...latest, ...warnings.slice(0, EARLIER_WARNINGS)];
 }
 
+/** The dataset that these bars were resampled from, as it was called then. */
+export const resampledFrom = ({ source }: Pick<Dataset, 'source'>): string | null =>
+  has(source, 'source-resampled') ? source.fields.name : null;
+
 export const sourceAfterAppend = (source: Text, last: Text): Message =>
   message('source-appended', { first: has(source, 'source-appended') ? source.fields.first : source, last });

@@ -4,6 +4,7 @@ import { BACKTESTS } from './backtests';
 import { DATASETS } from './datasets';
 import { GENERAL } from './general';
 import { INGEST } from './ingest';
+import { INPUTS } from './inputs';
 import { MARKET } from './market';
 import { REQUESTS } from './requests';
 import { STUDIES } from './studies';
@@ -16,6 +17,7 @@ const WORDING: Wording<Fields> = {
   ...GENERAL,
   ...REQUESTS,
   ...INGEST,
+  ...INPUTS,
   ...MARKET,
   ...DATASETS,
   ...WORKSPACE,

@@ -1,11 +1,12 @@
 // Jumps between one bar's close and the next open that may be splits, rolls or dividends, which nobody gained by.
 import type { Dataset } from '../../contract/datasets';
+import { LARGE_JUMP } from '../../market/adjust';
 import { parseTime } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { type Fills, type Gain, gainOf } from './fills';
 
-/** A 5:4 split is the smallest usual one. In logs, and in standard deviations of a bar's return. */
-const [LEAST_JUMP, LEAST_DEVIATIONS] = [0.21, 10];
+/** The least jump, in standard deviations of a bar's return. */
+const LEAST_DEVIATIONS = 10;
 /** The mean jump in a trade's favour, in standard deviations of a jump. An honest edge moves it by about a tenth. */
 const FORESEEN = 0.25;
 
@@ -19,7 +20,7 @@ export function unsettledJumps(
   const { start, end } = ledger.rows;
   const rowOf = (when: string): number => firstRowFrom(time, parseTime(when));
   const jumps = new Set(adjustments.filter(({ confirmed }) => !confirmed).map(({ time }) => rowOf(time)));
-  const [settled, least] = [new Set(realJumps.map(rowOf)), Math.exp(LEAST_JUMP)];
+  const [settled, least] = [new Set(realJumps.map(rowOf)), Math.exp(LARGE_JUMP)];
   for (let row = start + 1; row < end; row++) {
     if (open[row] < least * close[row - 1] && close[row - 1] < least * open[row]) continue;
     const size = Math.abs(Math.log(open[row] / close[row - 1]));
