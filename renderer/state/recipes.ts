@@ -1,6 +1,5 @@
-// Fills the form from an earlier run.
+// Fills the form from an earlier run, or from what another screen has found.
 import type { Model } from '../../src/contract/models';
-import type { Input } from '../../src/contract/operations';
 import { catalogue } from './catalogue.svelte';
 import { COMMON_SETTINGS } from '../../src/contract/settings';
 import { type AccountConfig, guessedCosts } from '../../src/contract/results';
@@ -9,10 +8,25 @@ import { library } from './library.svelte';
 import { go } from './place.svelte';
 import { draft, entryOf } from './draft.svelte';
 
-export function fillForm({ dataset, preset = 'default', fromModel, settings }: Input<'planTraining'>): void {
+export interface Recipe {
+  dataset: string;
+  preset?: string;
+  fromModel?: string;
+  settings?: Record<string, unknown>;
+  /** Inputs to add to those of the settings or the preset, as `--feature` does. */
+  feature?: string[];
+}
+
+/** Opens Train or New study with this filled in, and nothing else. */
+export function fillForm(
+  { dataset, preset = 'default', fromModel, settings = {}, feature = [] }: Recipe,
+  screen: 'Train' | 'Studies' = 'Train',
+): void {
   const entries = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, entryOf(value)]));
+  if (feature.length > 0)
+    entries.features = [entries.features ?? catalogue.presetValue(preset, 'features'), ...feature].join(',');
   Object.assign(draft, { dataset, preset, fromModel: fromModel ?? null, name: '', entries });
-  go('Train', { dataset });
+  go(screen, screen === 'Studies' ? { dataset, study: null } : { dataset });
 }
 
 /** The dataset may have been renamed, or have grown, since. */
