@@ -7,6 +7,7 @@ import { fixed, grouped, percentDone } from '../presentation/format';
 import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
 import { formatFigure, formatMetric, METRICS } from '../presentation/metrics';
 import { costsAndSizing, describeAccount, describeAge, describeBars, describePosition } from '../presentation/results';
+import { inputsText } from './print-inputs';
 import { verdictText } from './print-verdict';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
@@ -61,6 +62,7 @@ function trained(model: TrainedModel): string {
     metricsTable(columns),
     verdictText(model) ?? model.metrics.test?.suspect,
     ...model.warnings,
+    inputsText(model),
     costsAndSizing(model.accounting),
     published &&
       `As the post counts: train ${fixed(published.trainReturnSum, 4)}, test ${fixed(published.testReturnSum, 4)}, ` +

@@ -3,6 +3,7 @@ import { endsOf, spanning } from '../contract/results';
 import { fixed, floored, money, roughDuration } from '../presentation/format';
 import { formatFigure, formatMetric } from '../presentation/metrics';
 import { costsAndSizing, describeCandidate } from '../presentation/results';
+import { inputsText } from './print-inputs';
 import { metricsTable } from './print-models';
 import { verdictText } from './print-verdict';
 import type { Printers } from './printers';
@@ -60,6 +61,7 @@ function report(study: Study): string {
         ],
         2,
       ),
+    inputsText(study),
     costsAndSizing(accounting),
     ...study.warnings,
     study.finished

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { unreadable } from './datasets';
 import { diagnosis, trainingPoint } from './events';
+import { inputReport } from './importance';
 import { basis, madeOn } from './made-on';
 import { text } from './messages';
 import { filePath, force, isoTime, itemName, operation } from './operation';
@@ -87,7 +88,7 @@ export const modelOperations = {
     command: 'models show <model>',
     input: z.object({ model: itemName }),
     /** `datasetNow` is the name of the dataset that holds its bars, if one does. */
-    output: openedModel.extend({ datasetNow: z.string().nullable() }),
+    output: openedModel.extend({ ...inputReport.shape, datasetNow: z.string().nullable() }),
   }),
 
   compareModels: operation({

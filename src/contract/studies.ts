@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { unreadable } from './datasets';
+import { inputReport } from './importance';
 import { madeOn } from './made-on';
 import { metrics } from './metrics';
 import { text, type Worded } from './messages';
@@ -77,6 +78,7 @@ export type StudyResults = z.infer<typeof studyResults>;
 export const study = studyDesign.extend({
   ...studyResults.shape,
   ...ifJudged,
+  ...inputReport.shape,
   name: z.string(),
   createdAt: isoTime,
   runs: z.object({ done: z.number(), total: z.number() }),

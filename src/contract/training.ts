@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type AgentInfo, DEFAULT_PRESET } from './catalogue';
 import { unreadable } from './datasets';
+import { inputReport } from './importance';
 import { text, type Worded } from './messages';
 import { model } from './models';
 import { force, itemName, operation } from './operation';
@@ -16,7 +17,7 @@ const recipe = z.object({
 });
 
 /** A model, with the verdict on its test range if it has one. */
-const trained = model.extend({ ...ifJudged, warnings: z.array(text) });
+const trained = model.extend({ ...ifJudged, ...inputReport.shape, warnings: z.array(text) });
 export type TrainedModel = Worded<z.infer<typeof trained>>;
 
 export const trainingOperations = {

@@ -60,14 +60,16 @@ export const handlers: Handlers<typeof modelOperations> = {
   },
 
   async showModel({ model }, { workspace }) {
-    const [{ versionsIfAny }, { changesSince }] = await Promise.all([
+    const [{ versionsIfAny }, { changesSince }, { reportOnStoredModel }] = await Promise.all([
       import('../simulation/dataset-versions'),
       import('../simulation/dataset-changes'),
+      import('./input-report'),
     ]);
     const { info } = await readModel(workspace, model);
     const versions = await versionsIfAny(workspace, info);
     return {
       ...info,
+      ...(await reportOnStoredModel(workspace, model)),
       datasetNow: versions?.current.name ?? null,
       warnings: [...(versions ? changesSince(versions, 'model', info.name) : []), ...olderRatios([info])],
     };

@@ -7,12 +7,15 @@ import { resumeStudy, startStudy } from '../research/study/start-study';
 import { openEach, refuseExistingFile, writeAtomically } from '../workspace/files';
 import { refuseUnknownStudy, removeStudy, studyNames, whileOwned } from '../workspace/studies';
 import type { Handlers } from './handler';
+import { withInputReport } from './input-report';
 
 export const handlers: Handlers<typeof studyOperations> = {
   planStudy: (request, { workspace, threads }) => previewStudy(workspace, request, threads),
-  study: (request, context) => startStudy(context.workspace, request, context),
-  resumeStudy: ({ name }, context) => resumeStudy(context.workspace, name, context),
-  showStudy: ({ name }, { workspace }) => showStudy(workspace, name),
+  study: async (request, context) =>
+    withInputReport(context.workspace, await startStudy(context.workspace, request, context)),
+  resumeStudy: async ({ name }, context) =>
+    withInputReport(context.workspace, await resumeStudy(context.workspace, name, context)),
+  showStudy: async ({ name }, { workspace }) => withInputReport(workspace, await showStudy(workspace, name)),
 
   async listStudies(_input, { workspace }) {
     const { items, unreadable } = await openEach(await studyNames(workspace), (name) => showStudy(workspace, name));
@@ -20,7 +23,7 @@ export const handlers: Handlers<typeof studyOperations> = {
   },
 
   async exportStudy({ name, file, force }, { workspace, frontEnd }) {
-    const report = studyReport(inWords(await showStudy(workspace, name), frontEnd));
+    const report = studyReport(inWords(await withInputReport(workspace, await showStudy(workspace, name)), frontEnd));
     refuseExistingFile(file, force);
     await writeAtomically(file, report);
     return { file };

@@ -9,6 +9,7 @@
   import { EXPORT_LABELS, RANGES } from '../../../src/presentation/labels';
   import Diagnoses from '../../controls/Diagnoses.svelte';
   import Dialog from '../../controls/Dialog.svelte';
+  import InputImportance from '../../controls/InputImportance.svelte';
   import Menu, { type MenuItem } from '../../controls/Menu.svelte';
   import ModelBadges from '../../controls/ModelBadges.svelte';
   import Notice from '../../controls/Notice.svelte';
@@ -133,6 +134,7 @@
         A profit may be luck. The backtest's verdict says whether this one holds.
       </p>{/if}
   </section>
+  <InputImportance of="model" {name} version={model.weightsHash} />
   <LastPosition {model} />
   <LookAhead {model} />
   <Annotations {model} />

@@ -3,6 +3,7 @@
   import type { Study } from '../../../src/contract/studies';
   import { describeDesign, panelsOf } from '../../../src/presentation/study-panels';
   import { formatRange } from '../../../src/presentation/times';
+  import InputImportance from '../../controls/InputImportance.svelte';
   import Notice from '../../controls/Notice.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import VerdictTests from '../../controls/VerdictTests.svelte';
@@ -31,6 +32,9 @@
       <CostsAndSizing {accounting} />
     </div>
     {#each panelsOf(study) as panel (panel.title)}<ReportPanel {panel} />{/each}
+    {#if study.finished}
+      <div class="wide"><InputImportance of="study" name={study.name} version={study.createdAt} card /></div>
+    {/if}
   </div>
 </section>
 

@@ -6,6 +6,7 @@
   import ChartFigure from '../../chart/ChartFigure.svelte';
   import Badge from '../../controls/Badge.svelte';
   import Diagnoses from '../../controls/Diagnoses.svelte';
+  import InputImportance from '../../controls/InputImportance.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
   import Notice from '../../controls/Notice.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
@@ -66,6 +67,7 @@
       <Curves curve={story.curve} currency={model?.accounting.currency ?? dataset?.instrument.currency ?? ''} />
     {/if}
   </CurveGrid>
+  {#if model && !isActive}<InputImportance of="model" name={model.name} version={model.weightsHash} card />{/if}
   {#if story?.backend}<p class="muted small truncate">Back end: {story.backend}</p>{/if}
 </section>
 

@@ -17,6 +17,7 @@ import { cacheDecisions } from '../../simulation/decisions';
 import { createStrategy } from '../../simulation/strategy';
 import { fitModel, type Start, buildModel } from '../../training/fit';
 import type { Context } from '../handler';
+import { reportOnModel } from '../input-report';
 import { gatherEvidence } from '../../research/evidence';
 import { judgeBacktest, markRanges } from '../../research/judge';
 import { verdictOf } from '../../research/verdict';
@@ -91,14 +92,17 @@ async function trainAndSave(
   if (fitted.diverged) {
     throw new UserError('saved-despite', { cause: fitted.diverged.reason, model: saved.name, kept: 'best-weights' });
   }
-  await cacheDecisions(workspace, createStrategy(model, dataset), decisions);
+  const strategy = createStrategy(model, dataset);
+  await cacheDecisions(workspace, strategy, decisions);
   const judgement = await judging.catch((error) => {
     const plain = asUserError(error);
     throw plain instanceof UserError
       ? new UserError('saved-despite', { cause: plain.reason, model: saved.name, kept: 'model' })
       : plain;
   });
-  return { ...judgement, ...saved, warnings: backtest.warnings };
+  const inHand = { market, positions: decisions.positions, features: fitted.features };
+  const inputs = await reportOnModel(workspace, strategy, saved.ranges, inHand);
+  return { ...judgement, ...saved, ...inputs, warnings: backtest.warnings };
 }
 
 export async function openAndPlan(input: Input<'planTraining'>, workspace: string) {

@@ -1,5 +1,6 @@
 // A study's report as one HTML page.
 import type { Study } from '../../contract/studies';
+import { importancePanel } from '../importance';
 import { costsAndSizing } from '../results';
 import { type Cell, describeDesign, type Panel, panelsOf } from '../study-panels';
 import { formatRange } from '../times';
@@ -51,6 +52,7 @@ export function studyReport(study: Study): string {
     ]),
     verdict && verdictSection(study),
     panelsOf(study).map(panel),
+    study.importance && panel(importancePanel(study.importance)),
     model && aside(`The last fold's ensemble was saved as the model ${model}.`),
   ]);
 }
