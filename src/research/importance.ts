@@ -38,7 +38,11 @@ function familyOf(name: string): string {
   return /^([a-z_]+)\d*$/i.exec(name)?.[1] ?? name;
 }
 
-const familiesOf = (features: string[]): Map<string, string[]> => Map.groupBy(features, familyOf);
+function familiesOf(features: string[]): Map<string, string[]> {
+  const families = new Map<string, string[]>();
+  for (const name of features) families.set(familyOf(name), [...(families.get(familyOf(name)) ?? []), name]);
+  return families;
+}
 
 /**
  * Windows around changes of position, spread evenly over the amount traded. Spread over time, they could miss every
