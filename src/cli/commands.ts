@@ -100,6 +100,8 @@ export function buildProgram(run: (name: OperationName, request: unknown, shared
 
     const fields = Object.entries(input.shape) as [string, z.ZodType][];
     const positional = made.registeredArguments.map((argument) => argument.name());
+    // A formula may begin with a minus sign.
+    if (positional.includes('formulas')) made.allowUnknownOption();
     for (const [field, schema] of fields.filter(([field]) => !positional.includes(field))) {
       for (const option of optionsFor(field, schema)) made.addOption(option);
     }

@@ -8,9 +8,15 @@ import { modelPrinters } from './print-models';
 import { paperPrinters } from './print-paper';
 import { studyPrinters } from './print-studies';
 import type { Printers } from './printers';
+import { table } from './table';
 
 const PRINTERS: Printers = {
   exportBacktest: ({ file, warnings }) => [`Wrote ${file}`, ...warnings].join('\n\n'),
+  listFormulaTerms: (terms) =>
+    table(
+      terms.map(({ usage, help }) => [usage, help]),
+      2,
+    ),
   ...datasetPrinters,
   ...modelPrinters,
   ...paperPrinters,
@@ -41,8 +47,14 @@ const printSignals = ({ time, position }: Output<'signals'>) =>
   printCsv(time, [{ name: 'position', values: position }]);
 const printFeatures = ({ time, features }: Output<'features'>) => printCsv(time, features);
 
+function printFormulas({ time, columns, warnings }: Output<'formula'>): Promise<void> {
+  for (const warning of warnings) console.error(`holdout: ${warning}`);
+  return printCsv(time, columns);
+}
+
 export function print<Name extends OperationName>(name: Name, output: Output<Name>, asJson: boolean): Promise<void> {
   if (name === 'signals') return printSignals(output as Output<'signals'>);
+  if (name === 'formula') return printFormulas(output as Output<'formula'>);
   if (name === 'features') return printFeatures(output as Output<'features'>);
   const printer = asJson ? undefined : (PRINTERS[name] as (output: Output<Name>) => string);
   return write(`${printer ? plainMinus(printer(output)) : JSON.stringify(output, null, 2)}\n`);

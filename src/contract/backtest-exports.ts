@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { rule } from './formulas';
 import { text } from './messages';
 import { destinationPath, filePath, force, itemName, operation } from './operation';
 import { givenSettings } from './settings';
@@ -11,6 +12,7 @@ export type BacktestExport = (typeof kinds)[number];
 const flags = z.object({
   model: itemName.optional().describe('the model to run'),
   positions: filePath.optional().describe('a CSV of time,position, as "signals" prints'),
+  rule,
   study: itemName.optional().describe('the study whose walk-forward record is wanted'),
   dataset: itemName.optional().describe('the bars to trade (default: those that the model trained on)'),
   zone: z.string().optional().describe('the zone of times in the positions that name none (default: that of the bars)'),
@@ -25,9 +27,9 @@ export function flagsOf({ source, settings, compared, zone }: FollowUp): Flags {
   return flags.parse({ ...named, settings, compare: compared, clock: zone });
 }
 
-export function requestOf({ model, positions, study, dataset, zone, compare, settings }: Flags): BacktestRequest {
+export function requestOf({ model, positions, rule, study, dataset, zone, compare, settings }: Flags): BacktestRequest {
   return {
-    source: sourceOf({ model, positions, study, dataset, zone }, ['model', 'positions', 'study']),
+    source: sourceOf({ model, positions, rule, study, dataset, zone }, ['model', 'positions', 'rule', 'study']),
     settings,
     compared: compare,
   };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UserError } from './errors';
+import { formula } from './formulas';
 import { filePath, itemName } from './operation';
 import { givenSettings } from './settings';
 
@@ -9,6 +10,8 @@ export const sourceRequest = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('model'), model: itemName, dataset: itemName.optional() }),
   /** `zone` is for times in the file that name none; without it they are on the clock of the dataset's files. */
   z.object({ kind: z.literal('positions'), file: filePath, dataset: itemName, zone: z.string().optional() }),
+  /** A formula as the position. */
+  z.object({ kind: z.literal('rule'), rule: formula, dataset: itemName }),
   /** Its walk-forward record. */
   z.object({ kind: z.literal('study'), study: itemName }),
 ]);
@@ -18,11 +21,13 @@ type SourceFlags = Partial<Record<SourceRequest['kind'] | 'dataset' | 'zone', st
 
 /** The source that a command line names. @param kinds those that the command takes */
 export function sourceOf(flags: SourceFlags, kinds: SourceRequest['kind'][]): SourceRequest {
-  const { model, positions, study, dataset, zone } = flags;
-  if (kinds.filter((kind) => flags[kind]).length !== 1) throw new UserError('not-one-source', { kinds });
+  const { model, positions, rule, study, dataset, zone } = flags;
+  if (kinds.filter((kind) => flags[kind] !== undefined).length !== 1) throw new UserError('not-one-source', { kinds });
   if (model) return { kind: 'model', model, dataset };
   if (study && !dataset) return { kind: 'study', study };
   if (positions && dataset) return { kind: 'positions', file: positions, dataset, zone };
+  if (rule !== undefined && dataset) return { kind: 'rule', rule, dataset };
+  if (rule !== undefined) throw new UserError('rule-needs-dataset');
   throw new UserError(study ? 'study-takes-no-dataset' : 'positions-need-dataset');
 }
 

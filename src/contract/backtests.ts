@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { rule } from './formulas';
 import { basis } from './made-on';
 import { text } from './messages';
 import { metrics } from './metrics';
@@ -17,13 +18,14 @@ const modelOnDataset = z.object({ model: itemName, dataset: itemName.optional(),
 
 export const backtestOperations = {
   backtest: operation({
-    summary: 'Work out what a model, or a file of positions, would have made on a dataset',
+    summary: 'Work out what a model, a rule or a file of positions would have made on a dataset',
     kind: 'job',
     command: 'backtest <dataset>',
     input: z.object({
       dataset: itemName,
       model: itemName.optional().describe('the model to run'),
       positions: filePath.optional().describe('a CSV of time,position, as "signals" prints'),
+      rule,
       from: z.string().optional().describe('the first time to include'),
       to: z.string().optional().describe('the first time to leave out'),
       zone,
@@ -42,10 +44,11 @@ export const backtestOperations = {
   }),
 
   checkLookAhead: operation({
-    summary: 'Alter later bars and cut them off, and show that no earlier decision of a model moves',
+    summary: 'Alter later bars and cut them off, and show that no earlier decision of a model or a rule moves',
     kind: 'job',
-    command: 'look-ahead <model> [dataset]',
-    input: modelOnDataset.omit({ settings: true }),
+    command: 'look-ahead [model] [dataset]',
+    /** A rule has no model, so the one name on its command line is the dataset's. */
+    input: z.object({ model: itemName.optional(), dataset: itemName.optional(), rule }),
     output: z.object({
       passed: z.boolean(),
       summary: text,

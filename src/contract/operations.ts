@@ -3,6 +3,7 @@ import { backtestExportOperations } from './backtest-exports';
 import { backtestOperations } from './backtests';
 import { datasetOperations } from './datasets';
 import { exportOperations } from './exports';
+import { formulaOperations } from './formulas';
 import { inspectionOperations } from './inspection';
 import type { Worded } from './messages';
 import { modelOperations } from './models';
@@ -12,6 +13,7 @@ import { trainingOperations } from './training';
 
 export const operations = {
   ...datasetOperations,
+  ...formulaOperations,
   ...trainingOperations,
   ...backtestOperations,
   ...inspectionOperations,

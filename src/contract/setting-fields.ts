@@ -59,8 +59,21 @@ export function list(expects: string, accepts: (items: string[]) => boolean): Fi
   return { control: 'text', schema, expects };
 }
 
+/** A comma inside brackets, or inside quotes there, belongs to a formula. */
 export function itemsOf(text: string): string[] {
-  return text === '' ? [] : text.split(',').map((item) => item.trim());
+  if (text === '') return [];
+  const items: string[] = [];
+  let [start, depth, quote] = [0, 0, ''];
+  for (let at = 0; at < text.length; at++) {
+    const mark = text[at];
+    if (quote && mark === '\\') at++;
+    else if (quote) quote = mark === quote ? '' : quote;
+    else if (depth > 0 && (mark === '"' || mark === "'")) quote = mark;
+    else if (mark === '(') depth++;
+    else if (mark === ')') depth = Math.max(0, depth - 1);
+    else if (mark === ',' && depth === 0) items.push(text.slice(start, (start = at + 1) - 1));
+  }
+  return [...items, text.slice(start)].map((item) => item.trim());
 }
 
 /** JSON where the text is JSON, so that numbers, switches, null and lists need no quoting rules of their own. */

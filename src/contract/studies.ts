@@ -3,6 +3,7 @@ import { unreadable } from './datasets';
 import { inputReport } from './importance';
 import { madeOn } from './made-on';
 import { metrics } from './metrics';
+import { addedFeatures } from './formulas';
 import { text, type Worded } from './messages';
 import { destinationPath, force, isoTime, itemName, operation, trials } from './operation';
 import { accounting, range } from './results';
@@ -91,6 +92,7 @@ export type Study = Worded<z.infer<typeof study>>;
 const recipe = z.object({
   dataset: itemName,
   preset: presetName.optional().describe('the agent and settings to start from'),
+  feature: addedFeatures,
   settings: givenSettings,
   trials,
   vary: z

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type AgentInfo, DEFAULT_PRESET } from './catalogue';
 import { unreadable } from './datasets';
 import { inputReport } from './importance';
+import { addedFeatures } from './formulas';
 import { text, type Worded } from './messages';
 import { model } from './models';
 import { force, itemName, operation } from './operation';
@@ -13,6 +14,7 @@ const recipe = z.object({
   dataset: itemName,
   preset: presetName.optional().describe('the agent and settings to start from; "holdout presets" lists them'),
   fromModel: itemName.optional().describe('train this finished model further, in place of a preset'),
+  feature: addedFeatures,
   settings: givenSettings,
 });
 

@@ -1,18 +1,29 @@
 // Features by name.
 import { UserError } from '../contract/errors';
 import { itemsOf } from '../contract/setting-fields';
+import { BUILT_IN } from './built-in';
+import { compileFormula, nearestName, type Scope, settleFormula } from './formula/compile';
+import { BAR_NAMES, FUNCTIONS, standsAlone, usageOf } from './formula/functions';
+import { joinedIn } from './formula/joined';
 import { column, type Indicator } from './indicator';
 import { OHLCV_FEATURES } from './ohlcv';
-import { change, LEVELS, ORDER_FLOW } from './papers';
+import { LEVELS, ORDER_FLOW } from './papers';
 import { FeatureStream } from './stream';
 
 /** Keeps a user's column apart from a built-in feature of the same name. */
 const COLUMN = 'column:';
 
-const BUILT_IN = new Map(Object.entries({ ...OHLCV_FEATURES, ...LEVELS, change, ...ORDER_FLOW }));
+/** A name that is no formula by itself. Whatever is neither this nor a key is a formula. */
+const isBareName = (item: string): boolean => /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(item) && !standsAlone(item);
 
-const lookUp = (name: string): Indicator | undefined =>
-  name.startsWith(COLUMN) ? column(name.slice(COLUMN.length)) : BUILT_IN.get(name);
+function lookUp(name: string): Indicator | undefined {
+  if (name.startsWith(COLUMN)) return column(name.slice(COLUMN.length));
+  return BUILT_IN.get(name) ?? (isBareName(name) ? undefined : compileFormula(name));
+}
+
+/** A formula as an item of the setting `features`, where a bare `volume` or `close` is the built-in feature. */
+export const formulaAsItem = (formula: string): string =>
+  BUILT_IN.has(formula.trim()) && BAR_NAMES.has(formula.trim()) ? `(${formula.trim()})` : formula;
 
 /** As many of the A3C paper's 37 as these columns allow; none if they hold no order flow. */
 export function orderFlowNames(columns: string[]): string[] {
@@ -23,16 +34,22 @@ export function orderFlowNames(columns: string[]): string[] {
 }
 
 /** Turns the `features` setting into the names of a bar's inputs. */
-export function featureNames(setting: string, columns: string[]): string[] {
+export function featureNames(setting: string, columns: string[], scope: Scope = { columns }): string[] {
   const namesOf = (item: string): string[] => {
     if (item === 'ohlcv') return Object.keys(OHLCV_FEATURES);
     if (item === 'orderflow') return orderFlowNames(columns);
     if (item === 'columns') return columns.map((name) => COLUMN + name);
-    return columns.includes(item) ? [COLUMN + item] : lookUp(item) ? [item] : [];
+    if (columns.includes(item)) return [COLUMN + item];
+    if (item.startsWith(COLUMN) || BUILT_IN.has(item)) return [item];
+    return isBareName(item) ? [] : [settleFormula(item, scope)];
   };
   const names = itemsOf(setting).flatMap((item) => {
-    if (namesOf(item).length > 0) return namesOf(item);
-    throw new UserError('feature-not-in-dataset', { feature: item, columns });
+    const own = namesOf(item);
+    if (own.length > 0) return own;
+    const known = ['ohlcv', 'orderflow', 'columns', ...columns, ...BUILT_IN.keys()];
+    const called = FUNCTIONS.get(item);
+    const nearest = called ? usageOf(item, called) : known.includes(item) ? undefined : nearestName(item, known);
+    throw new UserError('feature-not-in-dataset', { feature: item, columns, nearest });
   });
   return [...new Set(names)];
 }
@@ -41,7 +58,7 @@ export function featureNames(setting: string, columns: string[]): string[] {
 export function featureFor(name: string, columns: string[]): Indicator {
   const feature = lookUp(name);
   if (!feature) throw new UserError('unknown-feature', { feature: name });
-  const lacking = feature.columns.find((needed) => !columns.includes(needed));
+  const lacking = feature.columns.find((needed) => !columns.includes(needed) && !joinedIn(needed));
   if (lacking) throw new UserError('model-lacks-column', { column: lacking, columns });
   return feature;
 }

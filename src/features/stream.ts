@@ -4,28 +4,43 @@ import type { Indicator } from './indicator';
 /** What each indicator remembers, by its key. JSON writes NaN as null. */
 export type FeatureState = Record<string, (number | null)[]>;
 
-interface Node {
+interface Part {
   indicator: Indicator;
-  state: Float64Array;
-  /** Whether more than one indicator or feature reads it. */
-  isShared: boolean;
+  /** How many indicators and features read it. */
+  readers: number;
+}
+type Node = Part & { state: Float64Array };
+
+/** The features and all that they are built from, each once. */
+function partsOf(features: Indicator[]): Map<string, Part> {
+  const parts = new Map<string, Part>();
+  const add = (indicator: Indicator): void => {
+    const part = parts.get(indicator.key) ?? { indicator, readers: 0 };
+    parts.set(indicator.key, part);
+    if (++part.readers === 1) indicator.inputs.forEach(add);
+  };
+  features.forEach(add);
+  return parts;
 }
 
 /** Indicators with their state, fed bars in time order. Any cutting of the bars into blocks gives the same values. */
 export class FeatureStream {
   private readonly nodes = new Map<string, Node>();
 
-  constructor(private readonly features: Indicator[]) {
-    const add = (indicator: Indicator): void => {
-      const { key, inputs, memory } = indicator;
-      const known = this.nodes.get(key);
-      if (known) known.isShared = true;
-      else {
-        this.nodes.set(key, { indicator, state: new Float64Array(memory), isShared: false });
-        inputs.forEach(add);
-      }
-    };
-    features.forEach(add);
+  /** @param memory holds its state, where that is part of another indicator's */
+  constructor(
+    private readonly features: Indicator[],
+    memory: Float64Array = new Float64Array(FeatureStream.memoryOf(features)),
+  ) {
+    let used = 0;
+    for (const [key, { indicator, readers }] of partsOf(features)) {
+      this.nodes.set(key, { indicator, readers, state: memory.subarray(used, (used += indicator.memory)) });
+    }
+  }
+
+  /** How many numbers these indicators remember together. */
+  static memoryOf(features: Indicator[]): number {
+    return [...partsOf(features).values()].reduce((total, { indicator }) => total + indicator.memory, 0);
   }
 
   /**
@@ -33,12 +48,14 @@ export class FeatureStream {
    * Take them all before the next call, and change none.
    */
   *update(block: Market): Generator<Float64Array> {
-    const shared = new Map<string, Float64Array>();
-    const valuesOf = ({ key, inputs, update }: Indicator): Float64Array => {
-      const { state, isShared } = this.nodes.get(key) as Node;
-      const values = shared.get(key) ?? update(inputs.map(valuesOf), state, block);
-      if (isShared) shared.set(key, values);
-      return values;
+    // Values are kept until their last reader has had them.
+    const kept = new Map<string, { values: Float64Array; readers: number }>();
+    const valuesOf = ({ key }: Indicator): Float64Array => {
+      const { indicator, state, readers } = this.nodes.get(key) as Node;
+      const made = kept.get(key) ?? { values: indicator.update(indicator.inputs.map(valuesOf), state, block), readers };
+      if (--made.readers > 0) kept.set(key, made);
+      else kept.delete(key);
+      return made.values;
     };
     for (const feature of this.features) yield valuesOf(feature);
   }

@@ -1,5 +1,5 @@
 import type { Adjustment } from '../contract/datasets';
-import type { Bars, WrittenBars } from './bars';
+import type { Bars, Market, WrittenBars } from './bars';
 import { parseTime } from './clock';
 import { firstRowFrom } from './ranges';
 
@@ -28,7 +28,7 @@ export const isAdjustedByVendor = ({ adjustedClose, close }: WrittenBars): boole
 export function adjust(
   written: WrittenBars,
   adjustments: Adjustment[],
-): { bars: Bars; adjustment: Float64Array | null } {
+): Pick<Market, 'bars' | 'adjustment' | 'firstFactors'> {
   const { adjustedClose, ...bars } = written;
   const placed = placeAdjustments(bars.time, adjustments);
   const adjustment =
@@ -42,6 +42,7 @@ export function adjust(
   const shares = laterRatios(bars.time.length, splits);
   return {
     adjustment,
+    firstFactors: { price: adjustment[0], volume: 1 / (shares?.[0] ?? 1) },
     bars: {
       ...bars,
       open: scaled(bars.open),

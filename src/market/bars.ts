@@ -61,6 +61,8 @@ export interface Market {
   bars: Bars;
   /** Adjusted price over written price, a row a bar; null where nothing is adjusted. */
   adjustment: Float64Array | null;
+  /** Adjusted over written at the dataset's first bar, even in a slice. Formulas undo these, since they tell of later splits. */
+  firstFactors?: { price: number; volume: number };
   /** `BarRule` bits, a row a bar; null where no rule applies. */
   rules: Uint8Array | null;
   /** A bar's length in microseconds; null for ticks. */

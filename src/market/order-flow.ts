@@ -6,3 +6,10 @@ export const MEASURES = ['count', 'volume'] as const;
 export function flowColumn(event: OrderEvent, side: 'buy' | 'sell', measure: (typeof MEASURES)[number]): string {
   return event === 'fill' ? `${side}_${measure}` : `${event}_${side}_${measure}`;
 }
+
+/** They count what happened in a bar, so a longer bar has their sum. */
+export const FLOW_COLUMNS = new Set(
+  ORDER_EVENTS.flatMap((event) =>
+    MEASURES.flatMap((measure) => [flowColumn(event, 'buy', measure), flowColumn(event, 'sell', measure)]),
+  ),
+);

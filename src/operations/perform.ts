@@ -6,6 +6,7 @@ import { datasetOperations } from '../contract/datasets';
 import { hasCode, UserError } from '../contract/errors';
 import type { Progress } from '../contract/events';
 import { exportOperations } from '../contract/exports';
+import { formulaOperations } from '../contract/formulas';
 import { inspectionOperations } from '../contract/inspection';
 import type { FrontEnd, Worded } from '../contract/messages';
 import { modelOperations } from '../contract/models';
@@ -26,6 +27,7 @@ const group = <Group extends object>(names: Group, load: () => Promise<{ handler
 /** Loaded on first use, so that a command pays only for the code it runs. */
 const GROUPS = [
   group(datasetOperations, () => import('./datasets')),
+  group(formulaOperations, () => import('./formulas')),
   group(trainingOperations, () => import('./training/handlers')),
   group(backtestOperations, () => import('./backtests/handlers')),
   group(inspectionOperations, () => import('./backtests/inspection')),

@@ -6,7 +6,8 @@ import { UserError } from '../contract/errors';
 import type { Scale } from '../contract/members';
 import type { AccountConfig } from '../contract/results';
 import { formatTime } from '../contract/time';
-import { streamOf } from '../features/catalogue';
+import { dateShiftOf } from '../contract/trading-dates';
+import { columnsRead, streamOf } from '../features/catalogue';
 import { standardise } from '../features/scaler';
 import type { FeatureState, FeatureStream } from '../features/stream';
 import { type Bar, blankBar, type Market, readBar, SOURCE_RULES } from '../market/bars';
@@ -17,7 +18,7 @@ import { hashOf } from '../workspace/hash';
 import type { Strategy } from './strategy';
 
 /** What only features read. */
-interface Extras {
+interface Extras extends Pick<Market, 'firstFactors'> {
   volume: number;
   /** One left out is an empty cell. */
   columns: Record<string, number>;
@@ -56,7 +57,7 @@ export interface SessionState {
   position: number;
 }
 
-export interface SessionParts extends Pick<Market, 'instrument' | 'interval'> {
+export interface SessionParts extends Pick<Market, 'instrument' | 'interval' | 'dateShift'> {
   key: string;
   /** The dataset's extra columns. */
   columns: string[];
@@ -146,14 +147,15 @@ export class Session {
   }
 
   private featuresOf(bar: Bar & Extras): Float32Array {
-    const { features, scaler, columns, instrument, interval } = this.parts;
+    const { features, scaler, columns, instrument, interval, dateShift } = this.parts;
     const one = (value: number): Float64Array => Float64Array.of(value);
     const [time, open, high, low, close, volume] = [bar.time, bar.open, bar.high, bar.low, bar.close, bar.volume].map(
       one,
     );
     const extra = new Map(columns.map((name) => [name, one(bar.columns[name] ?? NaN)]));
     const bars = { time, open, high, low, close, volume, columns: extra };
-    const raw = [...features.update({ bars, adjustment: one(bar.adjustment), rules: null, instrument, interval })];
+    const scale = { adjustment: one(bar.adjustment), firstFactors: bar.firstFactors };
+    const raw = [...features.update({ bars, ...scale, rules: null, instrument, interval, dateShift })];
     return Float32Array.from(scaler, (scale, i) => standardise(raw[i % raw.length][0], scale));
   }
 }
@@ -181,7 +183,8 @@ export async function createSession({ model, dataset, accounting, policySettings
     key: hashOf([weightsHash, features, scaler, policySettings, accounting, instrument, interval]),
     instrument,
     interval,
-    columns,
+    dateShift: dateShiftOf(dataset),
+    columns: [...new Set([...columns, ...columnsRead(features)])],
     features: streamOf(features, columns),
     scaler,
     policy: new Ensemble(members),
@@ -192,5 +195,5 @@ export async function createSession({ model, dataset, accounting, policySettings
 /** A stored bar, as a feed would give it. */
 export function sliceAt(market: Market, row: number): Slice {
   const columns = Object.fromEntries([...market.bars.columns].map(([name, values]) => [name, values[row]]));
-  return [{ ...readBar(market, row), volume: market.bars.volume?.[row], columns }];
+  return [{ ...readBar(market, row), volume: market.bars.volume?.[row], columns, firstFactors: market.firstFactors }];
 }

@@ -7,7 +7,9 @@ import type { ModelInfo } from '../contract/models';
 import type { Input } from '../contract/operations';
 import { COMMON_SETTINGS, type SettingKey } from '../contract/settings';
 import { formatTime } from '../contract/time';
-import { featureNames, orderFlowNames } from '../features/catalogue';
+import { featureNames, formulaAsItem, orderFlowNames } from '../features/catalogue';
+import { scopeOf } from '../features/formula/compile';
+import { parseFormula } from '../features/formula/parse';
 import { checkFeatures } from '../features/table';
 import { parseTime } from '../market/clock';
 import { splitRows } from '../market/ranges';
@@ -59,6 +61,20 @@ function resolveRun(preset: string, given: Record<string, unknown>, dataset: Dat
   if (key && catalogue.setting(key).readBy === 'studies') throw new UserError('setting-for-study', { key });
   if (key) throw new UserError('setting-unused', { key, preset });
   return resolved;
+}
+
+/** A recipe's settings, with the formulas of `--feature` after the inputs that it would have had. */
+export function withAddedFeatures(
+  { preset = DEFAULT_PRESET, settings }: Pick<Input<'planTraining'>, 'preset' | 'settings'>,
+  formulas: string[] = [],
+  dataset: Dataset,
+  parent: Parent | null = null,
+): Record<string, unknown> {
+  if (formulas.length === 0) return settings;
+  // In a list, a bracket that is never closed would swallow the next formula.
+  for (const formula of formulas) if (!dataset.columns.includes(formula)) parseFormula(formula);
+  const { features } = resolveRun(parent?.info.preset ?? preset, settings, dataset, parent).settings;
+  return { ...settings, features: [features, ...formulas.map(formulaAsItem)].join(',') };
 }
 
 function checkParent(
@@ -133,7 +149,10 @@ export function planRun(
   if (trainBars < needed) throw new UserError('training-range-short', { bars: trainBars, of: time.length, needed });
   if (parent) checkParent(parent, dataset, resolved, split, time);
 
-  const features = parent?.info.features ?? agent.features ?? featureNames(resolved.settings.features, dataset.columns);
+  const features =
+    parent?.info.features ??
+    agent.features ??
+    featureNames(resolved.settings.features, dataset.columns, scopeOf(dataset));
   checkFeatures(features, dataset.columns, dataset.bars);
   const lineage = parent && {
     ancestors: [{ name: parent.info.name, weightsHash: parent.info.weightsHash }, ...parent.info.ancestors],

@@ -1,6 +1,7 @@
 // Errors, warnings and findings are a code and its fields. src/presentation/messages words them for each front end.
 import type { BacktestsMessages } from './backtests';
 import type { DatasetsMessages } from './datasets';
+import type { FormulaMessages } from './formulas';
 import type { GeneralMessages } from './general';
 import type { IngestMessages } from './ingest';
 import type { InputsMessages } from './inputs';
@@ -19,6 +20,7 @@ export type Fields = GeneralMessages &
   IngestMessages &
   InputsMessages &
   MarketMessages &
+  FormulaMessages &
   DatasetsMessages &
   WorkspaceMessages &
   TrainingMessages &

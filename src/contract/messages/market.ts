@@ -6,7 +6,7 @@ export interface MarketMessages {
   'split-out-of-order': { first: string; second: string };
   'split-too-long': { asked: number; bars: number };
   /** `columns` are the dataset's extra ones. */
-  'feature-not-in-dataset': { feature: string; columns: string[] };
+  'feature-not-in-dataset': { feature: string; nearest?: string; columns: string[] };
   'model-lacks-column': { column: string; columns: string[] };
   'unknown-feature': { feature: string };
   'feature-table-too-large': { features: number; limit: number };

@@ -4,9 +4,13 @@ import { sourceOf } from '../../contract/backtest-request';
 import type { backtestOperations } from '../../contract/backtests';
 import { Cancelled } from '../../contract/errors';
 import { message } from '../../contract/messages';
+import type { Input } from '../../contract/operations';
 import { formatTime } from '../../contract/time';
 import { marked } from '../../contract/verdict';
 import { columnsRead } from '../../features/catalogue';
+import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
+import { formulaValues, positionsFrom } from '../../features/formula/values';
+import type { Market } from '../../market/bars';
 import { parseTime } from '../../market/clock';
 import { rowsBetween } from '../../market/ranges';
 import { fixedZoneOf } from '../../market/trading-dates';
@@ -16,13 +20,39 @@ import { runBacktest } from '../../simulation/backtest';
 import { decide } from '../../simulation/decisions';
 import { withTrials } from '../../simulation/resolve';
 import { openStrategy } from '../../simulation/strategy';
-import { loadMarket } from '../../workspace/datasets';
+import { loadMarket, readDataset } from '../../workspace/datasets';
 import type { Handlers } from '../handler';
 import { loadSignals, openSource, releasePositions } from './sources';
 
+/** A model or a rule, as a function from bars to decisions. */
+async function deciderOf(workspace: string, { model, dataset: name, rule }: Input<'checkLookAhead'>) {
+  const named = rule !== undefined && name === undefined ? { rule, dataset: model } : { rule, model, dataset: name };
+  const request = sourceOf(named, ['model', 'rule']);
+  if (request.kind === 'rule') {
+    const dataset = await readDataset(workspace, request.dataset);
+    const settled = settleFormula(request.rule, scopeOf(dataset));
+    const decideOn = async (market: Market) => {
+      const [values] = formulaValues(market, [settled]);
+      return {
+        positions: Float32Array.from(positionsFrom(values)),
+        outputs: Float32Array.from(values, (one) => one || 0),
+      };
+    };
+    return { dataset, columns: compileFormula(settled).columns, warnings: [], decideOn };
+  }
+  const strategy = await openStrategy(workspace, { model: model as string, dataset: name });
+  const { features, warnings } = strategy.model.info;
+  const decideOn = (market: Market) => decide(strategy, market);
+  return { dataset: strategy.dataset, columns: columnsRead(features), warnings, decideOn };
+}
+
 export const handlers: Handlers<typeof backtestOperations> = {
   async backtest(input, context) {
-    const source = await openSource(context.workspace, sourceOf(input, ['model', 'positions']), withTrials(input));
+    const source = await openSource(
+      context.workspace,
+      sourceOf(input, ['model', 'positions', 'rule']),
+      withTrials(input),
+    );
     const signals = await loadSignals(source, context);
     const zone = input.zone ?? fixedZoneOf(signals.market, source.dataset.reading) ?? 'UTC';
     const [from, to] = [input.from, input.to].map((time) => (time === undefined ? time : parseTime(time, zone)));
@@ -44,17 +74,15 @@ export const handlers: Handlers<typeof backtestOperations> = {
   },
 
   async checkLookAhead(input, { workspace, report, signal }) {
-    const strategy = await openStrategy(workspace, input);
-    const market = await loadMarket(workspace, strategy.dataset);
+    const { dataset, columns, warnings, decideOn } = await deciderOf(workspace, input);
+    const market = await loadMarket(workspace, dataset);
     const cuts = [];
-    for await (const { bar, fraction, ...moved } of lookAheadCuts(market, (bars) => decide(strategy, bars))) {
+    for await (const { bar, fraction, ...moved } of lookAheadCuts(market, decideOn)) {
       cuts.push({ from: formatTime(market.bars.time[bar]), earlier: bar, ...moved });
       report({ stage: 'Altering later bars', fraction });
       await setImmediate();
       if (signal.aborted) throw new Cancelled();
     }
-    const { features, warnings } = strategy.model.info;
-    const columns = columnsRead(features);
     const passed = cuts.every(({ earlierMoved }) => earlierMoved === 0);
     const ignoresInputs = cuts.every(({ laterMoved }) => laterMoved === 0);
     return {
@@ -66,7 +94,7 @@ export const handlers: Handlers<typeof backtestOperations> = {
         ignoresInputs,
         readsColumns: columns.length > 0,
       }),
-      warnings: [...datasetWarnings(strategy.dataset, columns), ...warnings],
+      warnings: [...datasetWarnings(dataset, columns), ...warnings],
     };
   },
 };

@@ -5,6 +5,7 @@ import { studySegments } from '../../research/study/open-study';
 import { exportedPositions, type Signals, type SignalSource } from '../../simulation/signals';
 import { modelSource } from '../../simulation/sources/model';
 import { positionsFileSource } from '../../simulation/sources/positions-file';
+import { ruleSource } from '../../simulation/sources/rule';
 import { studySource } from '../../simulation/sources/study';
 import { openStrategy } from '../../simulation/strategy';
 import { loadMarket, readDataset } from '../../workspace/datasets';
@@ -24,6 +25,8 @@ export async function openSource(
     }
     case 'study':
       return studySource(request.study, await studySegments(workspace, request.study, given), isUnaltered);
+    case 'rule':
+      return ruleSource(request.rule, await readDataset(workspace, request.dataset), given);
     case 'positions':
       return positionsFileSource({
         ...request,

@@ -22,7 +22,7 @@ import { gatherEvidence } from '../../research/evidence';
 import { judgeBacktest, markRanges } from '../../research/judge';
 import { verdictOf } from '../../research/verdict';
 import { asUserError } from '../../workspace/system-errors';
-import { planRun } from '../../training/plan';
+import { planRun, withAddedFeatures } from '../../training/plan';
 import { logToTensorBoard } from '../../training/tensorboard';
 import { type RunRequest, readCheckpoint, saveCheckpoint } from '../../training/checkpoint-file';
 
@@ -108,8 +108,9 @@ async function trainAndSave(
 export async function openAndPlan(input: Input<'planTraining'>, workspace: string) {
   const dataset = await readDataset(workspace, input.dataset);
   const parent = input.fromModel === undefined ? null : await readModel(workspace, input.fromModel);
+  const settings = withAddedFeatures(input, input.feature, dataset, parent);
   const market = await loadMarket(workspace, dataset);
-  return { dataset, market, parent, plan: planRun(input, dataset, market.bars.time, parent) };
+  return { dataset, market, parent, plan: planRun({ ...input, settings }, dataset, market.bars.time, parent) };
 }
 
 function refuseTakenName(workspace: string, name: string): void {

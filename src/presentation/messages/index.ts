@@ -2,6 +2,7 @@ import type { Code, Fields, FrontEnd, Message, Text, Worded } from '../../contra
 import { plainMinus } from '../format';
 import { BACKTESTS } from './backtests';
 import { DATASETS } from './datasets';
+import { FORMULAS } from './formulas';
 import { GENERAL } from './general';
 import { INGEST } from './ingest';
 import { INPUTS } from './inputs';
@@ -19,6 +20,7 @@ const WORDING: Wording<Fields> = {
   ...INGEST,
   ...INPUTS,
   ...MARKET,
+  ...FORMULAS,
   ...DATASETS,
   ...WORKSPACE,
   ...TRAINING,

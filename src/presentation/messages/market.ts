@@ -12,8 +12,8 @@ export const MARKET: Wording<MarketMessages> = {
     `There is no bar between the times given: the dataset runs from ${first} to ${last}.`,
   'split-out-of-order': ({ first, second }) => `The split's dates are out of order: ${second} is before ${first}.`,
   'split-too-long': ({ asked, bars }) => `The split asks for ${asked} bars, and the dataset has ${bars}.`,
-  'feature-not-in-dataset': ({ feature, columns }) =>
-    `The setting features names "${feature}", which this dataset cannot give. ${extraColumns(columns)}`,
+  'feature-not-in-dataset': ({ feature, columns, nearest }) =>
+    `The setting features names "${feature}", which this dataset cannot give. ${nearest ? `Did you mean ${nearest}? ` : ''}${extraColumns(columns)}`,
   'model-lacks-column': ({ column, columns }) =>
     `The model needs the column "${column}", which this dataset lacks. ${extraColumns(columns)}`,
   'unknown-feature': ({ feature }) =>

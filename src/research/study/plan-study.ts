@@ -12,7 +12,7 @@ import { candidatesOf, FIXED_BY_STUDY } from './search';
 import { loadMarket, marketKey, readDataset } from '../../workspace/datasets';
 import { type Resolved, resolveSettings, withTrials } from '../../simulation/resolve';
 import { columnsRead } from '../../features/catalogue';
-import { type Plan, planRun, readBy } from '../../training/plan';
+import { type Plan, planRun, readBy, withAddedFeatures } from '../../training/plan';
 import { hashOf } from '../../workspace/hash';
 import { rowsOf, type StudyInput } from './runs';
 
@@ -49,7 +49,8 @@ export async function planStudy(
   if (settings.tensorboard) throw new UserError('not-for-study', { key: 'tensorboard' });
 
   const common = Object.fromEntries(Object.entries(checkSettings(given)).filter(([key]) => shapesRuns(key)));
-  const { axes, candidates } = candidatesOf(preset, common, vary, settings);
+  const { axes, candidates: searched } = candidatesOf(preset, common, vary, settings);
+  const candidates = searched.map((one) => ({ ...one, settings: withAddedFeatures(one, request.feature, dataset) }));
   const { name, hash, simulated } = dataset;
   const design: StudyDesign = {
     dataset: { name, hash, key: marketKey(dataset), simulated },

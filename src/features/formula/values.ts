@@ -1,0 +1,39 @@
+// A formula's values over all of a market's bars.
+import { type Message, message } from '../../contract/messages';
+import type { Market } from '../../market/bars';
+import { FeatureStream } from '../stream';
+import { compileFormula } from './compile';
+
+/** Each formula's values in turn, with NaN where it is empty. They may be the market's own arrays, so change none. */
+export function formulaValues(market: Market, formulas: string[]): Generator<Float64Array> {
+  const scope = { columns: [...market.bars.columns.keys()], interval: market.interval };
+  return new FeatureStream(formulas.map((formula) => compileFormula(formula, scope))).update(market);
+}
+
+/** A rule's target at each close: its value cut to -1..1, and flat where it is empty. */
+export const positionsFrom = (values: Float64Array): Float64Array =>
+  values.map((value) => Math.max(-1, Math.min(1, value)) || 0);
+
+export function rulePositions(market: Market, rule: string): Float64Array {
+  const [values] = formulaValues(market, [rule]);
+  return positionsFrom(values);
+}
+
+/** @param asUsed what is made of its values, such as positions */
+export function formulaWarnings(
+  market: Market,
+  formula: string,
+  values: Float64Array,
+  asUsed = (own: Float64Array) => own,
+): Message[] {
+  if (!values.some(Number.isFinite)) return [message('formula-never-ready', { formula })];
+  const { firstFactors } = market;
+  if (!firstFactors) return [];
+  // In adjusted bars the level of price is a convention, so try another. A power of two scales without rounding.
+  const [scaled] = formulaValues({ ...market, firstFactors: { ...firstFactors, price: firstFactors.price * 4 } }, [
+    formula,
+  ]);
+  const [own, others] = [values, scaled].map(asUsed);
+  const differs = own.some((value, row) => Math.abs(value - others[row]) > 1e-6 * Math.max(1, Math.abs(value)));
+  return differs ? [message('formula-uses-level', { formula })] : [];
+}

@@ -1,0 +1,91 @@
+import type { Dataset } from '../contract/datasets';
+import { hasCode } from '../contract/errors';
+import type { formulaOperations } from '../contract/formulas';
+import type { Fields, Message } from '../contract/messages';
+import type { Input, Result } from '../contract/operations';
+import { featureNames } from '../features/catalogue';
+import { scopeOf, settleFormula } from '../features/formula/compile';
+import { termsOf } from '../features/formula/terms';
+import { formulaValues, formulaWarnings } from '../features/formula/values';
+import { rawFeatures } from '../features/table';
+import type { Market } from '../market/bars';
+import { listDatasets, loadMarket, readDataset } from '../workspace/datasets';
+import type { Handlers } from './handler';
+
+const NO_VALUES = { time: new Float64Array(0), values: new Float64Array(0), warmUp: null };
+
+function mistakeOf(error: unknown, formula: string): Result<'checkFormula'>['mistake'] {
+  if (hasCode(error, 'feature-not-in-dataset')) {
+    const { nearest } = error.reason.fields as Fields['feature-not-in-dataset'];
+    return { message: error.reason, position: 0, length: formula.length, nearest };
+  }
+  if (!hasCode(error, 'bad-formula')) throw error;
+  const { formula: read, mistake, position, length, nearest } = error.reason.fields as Fields['bad-formula'];
+  // An item of a list is read without the spaces around it.
+  return { message: mistake as Message, position: Math.max(0, formula.indexOf(read)) + position, length, nearest };
+}
+
+/** Checks it at once, and returns the means to work it out. A set such as `ohlcv` shows its first input. */
+function evaluatorOf(
+  { formula, as }: Input<'checkFormula'>,
+  dataset: Dataset,
+): (market: Market) => Iterable<Float64Array> {
+  const scope = scopeOf(dataset);
+  if (as === 'formula' || formula.trim() === '') {
+    const settled = settleFormula(formula, scope);
+    return (market) => formulaValues(market, [settled]);
+  }
+  const [first] = featureNames(formula, dataset.columns, scope);
+  return (market) => rawFeatures(market, [first]);
+}
+
+export const handlers: Handlers<typeof formulaOperations> = {
+  async formula({ dataset: name, formulas }, { workspace }) {
+    const dataset = await readDataset(workspace, name);
+    const settled = formulas.map((formula) => settleFormula(formula, scopeOf(dataset)));
+    const market = await loadMarket(workspace, dataset);
+    const columns = Array.from(formulaValues(market, settled), (values, index) => ({ name: formulas[index], values }));
+    const warnings = columns.flatMap(({ values }, index) => formulaWarnings(market, settled[index], values));
+    // The level of price is the same matter for all of them.
+    const level = warnings.find(({ code }) => code === 'formula-uses-level');
+    return {
+      time: market.bars.time,
+      columns,
+      warnings: warnings.filter((one) => one.code !== level?.code || one === level),
+    };
+  },
+
+  async checkFormula(input, { workspace }) {
+    try {
+      const dataset = await readDataset(workspace, input.dataset);
+      const evaluate = evaluatorOf(input, dataset);
+      if (input.points === 0) return { mistake: null, ...NO_VALUES };
+      const market = await loadMarket(workspace, dataset);
+      const [values] = evaluate(market);
+      const count = Math.min(input.points, values.length);
+      const sampled = (column: Float64Array): Float64Array =>
+        Float64Array.from(
+          { length: count },
+          (_, point) => column[Math.round((point * (values.length - 1)) / Math.max(1, count - 1))],
+        );
+      const ready = values.findIndex(Number.isFinite);
+      return {
+        mistake: null,
+        time: sampled(market.bars.time),
+        values: sampled(values),
+        warmUp: ready < 0 ? null : ready,
+      };
+    } catch (error) {
+      return { mistake: mistakeOf(error, input.formula), ...NO_VALUES };
+    }
+  },
+
+  async listFormulaTerms({ dataset: name }, { workspace }) {
+    if (name === undefined) return termsOf([], []);
+    const [dataset, { datasets }] = await Promise.all([readDataset(workspace, name), listDatasets(workspace)]);
+    return termsOf(
+      dataset.columns,
+      datasets.map(({ name }) => name).filter((other) => other !== dataset.name),
+    );
+  },
+};

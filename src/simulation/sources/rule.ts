@@ -1,0 +1,34 @@
+import { datasetWarnings } from '../../contract/dataset-warnings';
+import type { Dataset } from '../../contract/datasets';
+import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
+import { formulaValues, formulaWarnings, positionsFrom } from '../../features/formula/values';
+import { marketKey } from '../../workspace/datasets';
+import { criteriaOf, resolveSettings } from '../resolve';
+import type { SignalSource } from '../signals';
+import { refuseTrainingSettings } from '../strategy';
+
+/** A formula as the position. It was chosen by someone who may have seen any bar, so it is judged as a file of positions is. */
+export function ruleSource(typed: string, dataset: Dataset, given: Record<string, unknown> = {}): SignalSource {
+  refuseTrainingSettings(given);
+  const rule = settleFormula(typed, scopeOf(dataset));
+  const { columns } = compileFormula(rule);
+  const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument });
+  return {
+    ...{ title: typed.trim(), dataset, accounting, criteria: criteriaOf(settings), segments: [] },
+    key: JSON.stringify([rule, marketKey(dataset)]),
+    warnings: datasetWarnings(dataset, columns),
+
+    async signalsOn(market) {
+      const [values] = formulaValues(market, [rule]);
+      const ready = values.findIndex(Number.isFinite);
+      return {
+        positions: positionsFrom(values),
+        outputs: new Float32Array(0),
+        rows: { start: Math.max(0, ready), end: values.length },
+        decisions: [],
+        provenance: { inputs: columns },
+        warnings: formulaWarnings(market, rule, values, positionsFrom),
+      };
+    },
+  };
+}
