@@ -1,7 +1,7 @@
 // Steps learned from a second, through the CLI, against the peers at their best.
 import { Random } from '../../src/market/random';
 import { simulateMarket } from '../../src/market/simulated';
-import { PLANTED_COSTS } from '../support/markets';
+import { PLAIN_RRL, PLANTED_COSTS } from '../support/markets';
 import { holdout, inMegabytes, peer, saveBars, settings, times, whole } from './tools';
 
 /** These leave 50,000 to train on, as the peers have, and ten times as many. */
@@ -37,7 +37,7 @@ export async function run(workspace) {
   const paper9 = (more = {}, bars = BARS) => ours('paper-9', { features: 'columns', steps: 8e6, ...more }, bars);
   const paper8 = ours('paper-8', { features: 'columns', steps: 1.5e6 });
   const rrl = (starts, bars) =>
-    ours('rrl', { features: 'return', depth: 8, starts, epochs: Math.round(8e7 / bars) }, bars);
+    ours('rrl', { ...PLAIN_RRL, features: 'return', depth: 8, starts, epochs: Math.round(8e7 / bars) }, bars);
 
   // XLA is often faster held to one core, so it gets both tries.
   const jax =

@@ -7,6 +7,15 @@ import { resolveSettings } from '../../src/simulation/resolve';
 export const instrument = { zone: 'UTC', currency: 'USD', multiplier: 1, dayEnd: '00:00', daysPerYear: 365, costs: {} };
 export const FREE = { 'costs.rate': 0, 'costs.slippage': 0 };
 export const PLANTED_COSTS = { ...FREE, 'costs.perUnit': 3 };
+/** Makes `rrl` the trader of the first release: whole passes, every input, and never flat. */
+export const PLAIN_RRL = {
+  learningRate: 0.02,
+  starts: 8,
+  batch: null,
+  shrinkage: 0,
+  flatBelow: 0,
+  scaleRewards: false,
+};
 
 export const marketOf = (bars, more = {}) => ({
   bars,

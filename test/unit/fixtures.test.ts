@@ -6,6 +6,7 @@ import { agentFor, catalogue } from '../../src/agents/registry';
 import { agentOfFormat1 } from '../../src/training/plan';
 import { resultsOfModel, resultsOfWorkspace } from '../fixtures/results';
 import { changeForTest } from '../support/change';
+import { PLAIN_RRL } from '../support/markets';
 import { temporaryWorkspace } from '../support/workspace';
 
 /** These are now measured on capital, so they differ by design where they are worked out afresh. Stored ones must not. */
@@ -62,9 +63,9 @@ describe.each(['format-1', 'format-1-unpinned'])('%s', (format) => {
 });
 
 const released = copyFrom(fixtureOf('format-1'));
-test('the command that made a study of format-1 finds it again', async () => {
+test('a command with the settings of a study of format-1 finds it again', async () => {
   const { createdAt } = await released('showStudy', { name: 'sessions' });
-  const again = { dataset: 'future', preset: 'rrl', settings: { epochs: 20, folds: 2, seeds: 2 } };
+  const again = { dataset: 'future', preset: 'rrl', settings: { ...PLAIN_RRL, epochs: 20, folds: 2, seeds: 2 } };
   expect(await released('study', again)).toMatchObject({ name: 'sessions', createdAt });
 });
 

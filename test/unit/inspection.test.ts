@@ -11,7 +11,7 @@ import { temporaryWorkspace } from '../support/workspace';
 
 const { folder, run, cli, addDataset } = temporaryWorkspace();
 const train = (name, preset, settings, dataset = 'sp500-daily') => run('train', { dataset, name, preset, settings });
-const QUICK = { epochs: 5, starts: 1 };
+const QUICK = { epochs: 5, starts: 1, flatBelow: 0 };
 const quick = { kind: 'model', model: 'quick' };
 const sum = (values) => values.reduce((a, b) => a + (b ?? 0), 0);
 const readCsv = (file) => Papa.parse(readFileSync(file, 'utf8').trim(), { header: true, dynamicTyping: true }).data;

@@ -1,7 +1,7 @@
 import type { Agent } from '../agent';
 import { exporters } from './export';
 import { type RrlDesign, rrlDesign, RrlPolicy } from './policy';
-import { inWholeEpochs, RRL_SETTINGS, type RrlSettings } from './settings';
+import { plan, RRL_SETTINGS, type RrlSettings } from './settings';
 import { PAIR } from './trader';
 import { join, prepare } from './update';
 
@@ -14,14 +14,23 @@ export const rrl: Agent<RrlSettings, RrlDesign> = {
     rrl: {
       summary:
         'Recurrent reinforcement learning: a linear trader with fractional positions that maximises the Sharpe ratio.',
-      settings: { learningRate: 0.02, feeWarmup: 0.25 },
+      settings: {
+        learningRate: 0.004,
+        feeWarmup: 0.25,
+        batch: 1024,
+        starts: 4,
+        shrinkage: 2,
+        flatBelow: 3.2,
+        scaleRewards: true,
+      },
     },
   },
   can: { study: true, pause: true, trainFurther: true },
-  plan: (settings, sources, { trainBars }) => inWholeEpochs(settings, sources, trainBars * settings.starts),
+  plan,
   training: {
     threadsFor: ({ starts }) => Math.ceil(starts / PAIR),
-    arenaBytes: (_settings, { features, trainBars }, threads) => trainBars * (4 * features + 16 + 32 * threads),
+    // With room for a validation range half as long as the training range.
+    arenaBytes: (_settings, { features, trainBars }, threads) => 1.5 * trainBars * (4 * features + 48 + 32 * threads),
     prepare,
     join,
   },

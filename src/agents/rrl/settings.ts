@@ -1,6 +1,7 @@
 import { UserError } from '../../contract/errors';
-import { choice, isNumber, itemsOf, list, whole } from '../../contract/setting-fields';
+import { choice, isNumber, itemsOf, list, number, onOff, orNull, whole } from '../../contract/setting-fields';
 import { COMMON_SETTINGS, inGroup, type Settings, type SettingSource, type ValuesOf } from '../../contract/settings';
+import type { DataSize } from '../agent';
 
 const { features, tensorboard, trainingFee, feeWarmup } = COMMON_SETTINGS;
 const learning = inGroup('learning');
@@ -11,11 +12,19 @@ export const RRL_SETTINGS = {
   features, tensorboard, trainingFee, feeWarmup,
 
   epochs: learning('Epochs', whole(1, 1_000_000), 400,
-    'Passes over the training range, with one update each.'),
+    'Passes over the training range. If it is not set, a run with a batch makes fewer passes over a long range.'),
+  batch: learning('Batch', orNull(whole(16, 1e7)), null,
+    'The most bars that make one update; a pass has at least 32 updates. The learning rate then falls to zero over the run. Empty takes the whole training range.'),
   starts: learning('Starts', whole(1, 256), 8,
     'Random restarts, spread over the threads. Validation selects among them.'),
   objective: learning('Objective', choice('sharpe', 'sortino'), 'sharpe',
     "The ratio that training maximises, of each bar's net profit."),
+  shrinkage: learning('Shrinkage', number(0, 100), 0,
+    'The t-statistic that an input must reach to get a weight beside the strongest one. It needs a batch. 0 lets every input in.'),
+  flatBelow: learning('Flat below', number(0, 100), 0,
+    'The trader stays flat unless its profit over training and validation together reaches this t-statistic. 0 always trades.'),
+  scaleRewards: inGroup('shaping')('Scale rewards', onOff, false,
+    'Divide each reward by the recent volatility, so that a few wild days do not decide what is learned.'),
   initialTheta: learning('Initial weights', numbers, '',
     'A bias, a weight for each input, and the weight of the last position. Empty draws them from the seed.'),
 };
@@ -39,4 +48,16 @@ export function inWholeEpochs<Own extends Settings & { epochs: number }>(
   const { schema, expects } = RRL_SETTINGS.epochs;
   if (!schema.safeParse(epochs).success) throw new UserError('too-many-epochs', { epochs, expects });
   return { ...settings, epochs, steps: epochs * stepsPerEpoch };
+}
+
+/** All starts together take about this many steps, unless that would be too few passes to settle. */
+const [USUAL_STEPS, FEWEST_EPOCHS] = [20_000_000, 8];
+
+/** In batches, a long range gives as many updates from fewer passes. */
+export function plan(settings: RrlSettings, sources: Record<string, SettingSource>, { trainBars }: DataSize) {
+  const stepsPerEpoch = trainBars * settings.starts;
+  const enough = Math.max(FEWEST_EPOCHS, Math.ceil(USUAL_STEPS / stepsPerEpoch));
+  const isFree = settings.batch !== null && sources.epochs === 'default';
+  const epochs = isFree ? Math.min(settings.epochs, enough) : settings.epochs;
+  return inWholeEpochs({ ...settings, epochs }, sources, stepsPerEpoch);
 }

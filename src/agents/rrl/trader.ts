@@ -68,7 +68,7 @@ export interface Ratio {
 
 /** One thread's pair of traders on a block. Its arrays hold the two traders' values in turn. */
 export class TraderPair {
-  /** With one pair more, in front: the positions held into the block. */
+  /** With one pair more, in front: the positions held into the bars last traded. */
   readonly positions: Float64Array;
   /** At each bar: what the last position earned, less the cost of moving to the new one. */
   readonly returns: Float64Array;
@@ -86,39 +86,55 @@ export class TraderPair {
     this.figures = arena.doubles(4 * PAIR);
   }
 
-  /** Trades the block with one theta or two. */
-  forward(thetas: ArrayLike<number>[], feeFactor = 1): Ratio[] {
-    const { theta, figures, block } = this;
+  /** Trades some of the block's bars with one theta or two. */
+  forward(thetas: ArrayLike<number>[], feeFactor = 1, window = this.whole): Ratio[] {
+    const { theta, figures } = this;
     for (let i = 0; i < theta.length; i++) theta[i] = (thetas[i % PAIR] ?? thetas[0])[Math.floor(i / PAIR)];
-    this.step(feeFactor, 0);
+    this.step(feeFactor, window, 0);
     return thetas.map((_, own) => {
-      const [mean, squares, losses] = [0, 1, 2].map((sum) => figures[PAIR * sum + own] / (block.flatBars + block.bars));
+      const [mean, squares, losses] = [0, 1, 2].map((sum) => figures[PAIR * sum + own] / this.lengthOf(window));
       return { mean, risk: Math.sqrt(this.objective === 'sharpe' ? squares - mean * mean : losses) };
     });
   }
 
-  /** Goes forward, and takes the gradient of each trader's mean over risk. Where there is no risk, it is zero. */
-  gradients(thetas: ArrayLike<number>[], feeFactor = 1): (Ratio & { gradient: Float64Array })[] {
-    const { figures, gradient, block } = this;
-    const ratios = this.forward(thetas, feeFactor);
-    const bars = block.flatBars + block.bars;
+  /**
+   * Goes forward, and takes the gradient of each trader's mean over risk. Where there is no risk, it is zero.
+   * @param overall the ratio of a longer range. The gradient is then the window's estimate of that ratio's.
+   */
+  gradients(
+    thetas: ArrayLike<number>[],
+    feeFactor = 1,
+    window = this.whole,
+    overall?: Ratio[],
+  ): (Ratio & { gradient: Float64Array })[] {
+    const { figures, gradient } = this;
+    const ratios = this.forward(thetas, feeFactor, window);
+    const bars = this.lengthOf(window);
     figures.fill(0);
-    ratios.forEach(({ mean, risk }, own) => {
+    (overall ?? ratios).forEach(({ mean, risk }, own) => {
       const [centre, cap] = this.objective === 'sharpe' ? [mean, Infinity] : [0, 0];
       const slopes = risk > 0 ? [1 / (risk * bars), mean / (risk ** 3 * bars), centre, cap] : [];
       slopes.forEach((value, index) => (figures[PAIR * index + own] = value));
     });
     gradient.fill(0);
-    this.step(feeFactor, gradient.byteOffset);
+    this.step(feeFactor, window, gradient.byteOffset);
     return ratios.map((ratio, own) => ({ ...ratio, gradient: gradient.filter((_, i) => i % PAIR === own) }));
   }
 
-  private step(feeFactor: number, gradient: number): void {
-    const { inputs, pnl, rules, width, count, least, bars } = this.block;
+  private get whole(): Rows {
+    return { start: 0, end: this.block.bars };
+  }
+
+  private lengthOf({ start, end }: Rows): number {
+    return end - start + (start === 0 ? this.block.flatBars : 0);
+  }
+
+  private step(feeFactor: number, { start, end }: Rows, gradient: number): void {
+    const { inputs, pnl, rules, width, count, least } = this.block;
     const bytes = inputs.BYTES_PER_ELEMENT;
     // prettier-ignore
-    this.arena.kernels.trader(bytes, this.theta.byteOffset, count, inputs.byteOffset, bytes * width,
-      pnl.byteOffset + bytes * PNL_COLUMNS, rules.byteOffset, least, feeFactor, this.positions.byteOffset + 8 * PAIR,
-      this.returns.byteOffset, bars, this.figures.byteOffset, gradient);
+    this.arena.kernels.trader(bytes, this.theta.byteOffset, count, inputs.byteOffset + bytes * width * start,
+      bytes * width, pnl.byteOffset + bytes * PNL_COLUMNS * (start + 1), rules.byteOffset + start, least, feeFactor,
+      this.positions.byteOffset + 8 * PAIR, this.returns.byteOffset, end - start, this.figures.byteOffset, gradient);
   }
 }

@@ -38,13 +38,17 @@ function unpinnedOf(preset: string, { accounting }: StudyDesign, { columns }: Da
   return { ...run, fill, capital, quantity, longOnly, confidence: 0 };
 }
 
+/** The `rrl` preset then learned from whole passes. */
+const presetOf = (name: string) =>
+  name === 'rrl' ? { learningRate: 0.02, feeWarmup: 0.25 } : catalogue.findPreset(name)?.settings;
+
 /** By fold, and then by candidate. */
 export const plansOfFormat1 = (design: StudyDesign, dataset: Dataset): Plan[][] =>
   design.folds.map((fold) =>
     design.candidates.map((candidate) => {
       const [{ preset }, pinned, split] = [candidate, pinnedOf(candidate), rowsOf(fold, 0)];
       const given = { ...unpinnedOf(preset, design, dataset, split), ...pinned.settings, ...candidate.settings };
-      const layers = { given, preset: catalogue.findPreset(preset)?.settings, instrument: dataset.instrument };
+      const layers = { given, preset: presetOf(preset), instrument: dataset.instrument };
       const draft = { ...withCostsOf(resolveSettings(layers), design.accounting), preset, split, lineage: null };
       const features = featureNames(given.features, dataset.columns).filter(
         (name) => !Object.hasOwn(OHLCV_FEATURES, name) || pinned.ohlcv.includes(name),

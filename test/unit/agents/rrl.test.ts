@@ -1,10 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { pnlTableOf } from '../../../src/agents/pnl-table';
 import { BarBlock, TraderPair } from '../../../src/agents/rrl/trader';
+import { HOUR } from '../../../src/contract/time';
 import { Arena } from '../../../src/nn/arena';
 import { Random } from '../../../src/market/random';
+import { EDGES, plantEdge } from '../../../src/market/planting';
+import { simulateMarket } from '../../../src/market/simulated';
+import { planRun } from '../../../src/training/plan';
 import { runLedger } from '../../../src/trading/ledger';
-import { barsOf, fit, FREE, marketOf, accountConfigOf } from '../../support/markets';
+import { barsOf, datasetOf, fit, FREE, PLANTED_COSTS, marketOf, accountConfigOf } from '../../support/markets';
 
 function walk(count, seed = 3) {
   const random = new Random(seed);
@@ -78,6 +82,45 @@ describe.each([
     const ledger = runLedger(market, terms, positions, rows);
     // The table is float32.
     expect(Math.abs(total - ledger.netProfit)).toBeLessThan(1e-5 * ledger.fees);
+  });
+});
+
+test('windows that carry the position earn what one pass does', () => {
+  const { traders, theta } = practice(costs, 'sharpe', sessions);
+  const whole = traders.forward([theta])[0].mean * 280;
+  const first = traders.forward([theta], 1, { start: 0, end: 100 })[0].mean * 100;
+  traders.positions.copyWithin(0, 200, 202);
+  expect(first + traders.forward([theta], 1, { start: 100, end: 280 })[0].mean * 180).toBeCloseTo(whole, 10);
+});
+
+describe('the rrl preset', () => {
+  test('stays flat on noise with a fee, unless it is told always to trade', async () => {
+    const noise = marketOf(simulateMarket('noise', 21, 20_000).bars);
+    const exposure = async (more) =>
+      (await fit(noise, 'rrl', { ...PLANTED_COSTS, epochs: 30, ...more })).model.info.metrics.test.exposure;
+    expect(await exposure({})).toBe(0);
+    expect(await exposure({ flatBelow: 0 })).toBeGreaterThan(0.5);
+  });
+
+  test('follows a faint edge, and more closely with shrinkage than without', async () => {
+    const { close } = simulateMarket('noise', 5, 40_000).bars;
+    const source = marketOf(barsOf([...close], undefined, HOUR), { interval: HOUR });
+    const { market, forecast } = plantEdge(source, EDGES.trend, 3, 1);
+    async function correlation(more) {
+      const { positions } = (await fit(market, 'rrl', { ...FREE, epochs: 40, ...more })).decisions;
+      const dot = (a, b) => a.subarray(32_000).reduce((sum, value, i) => sum + value * b[32_000 + i], 0);
+      return dot(positions, forecast) / Math.sqrt(dot(positions, positions) * dot(forecast, forecast));
+    }
+    const shrunk = await correlation({});
+    expect(shrunk).toBeGreaterThan(0.75);
+    expect(shrunk).toBeGreaterThan(await correlation({ shrinkage: 0 }));
+  });
+
+  test('makes fewer passes over a long range, unless epochs or steps are given', () => {
+    const time = Float64Array.from({ length: 1_000_000 }, (_, bar) => bar * HOUR);
+    const dataset = datasetOf(marketOf({ time, columns: new Map() }));
+    const epochs = (settings) => planRun({ preset: 'rrl', settings }, dataset, time, null).settings.epochs;
+    expect([{}, { epochs: 50 }, { steps: 48e6 }, { batch: null }].map(epochs)).toEqual([9, 50, 20, 400]);
   });
 });
 

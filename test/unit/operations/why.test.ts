@@ -34,7 +34,7 @@ test.each(['default', 'rrl'])("%s's decisions are put down to the input that car
 test('after a session that ended early, the position shown is the flat one that the model saw', async () => {
   const rules = new Uint8Array(3000).fill(BarRule.reset | BarRule.overdue, 500, 501);
   const market = marketOf(simulateMarket('trend', 3, 3000).bars, { rules });
-  const { model, decisions } = await fit(market, 'rrl', { epochs: 1, starts: 1 });
+  const { model, decisions } = await fit(market, 'rrl', { epochs: 1, starts: 1, flatBelow: 0 });
   const { held, inputs } = await explain(createStrategy(model, datasetOf(market)), market, decisions, 500);
   expect(Math.abs(decisions.positions[499])).toBeGreaterThan(0);
   expect([held, inputs.at(-1).raw]).toEqual([0, 0]);
@@ -52,7 +52,7 @@ test('an ensemble holds the median position', () => {
 
 test('the inputs shown are those that the model saw, far into a series of long bars', async () => {
   const market = marketOf(simulateMarket('trend', 3, 42_000).bars, { interval: DAY });
-  const { model, decisions } = await fit(market, 'rrl', { epochs: 1, starts: 1 });
+  const { model, decisions } = await fit(market, 'rrl', { epochs: 1, starts: 1, flatBelow: 0 });
   const bar = 40_961;
   const { inputs } = await explain(createStrategy(model, datasetOf(market)), market, decisions, bar);
   const { table } = buildFeatures(market, model.info.features, model.members[0].scaler);

@@ -6,10 +6,11 @@ import { DAY, formatTime, HOUR } from '../../../src/contract/time';
 import { Random } from '../../../src/market/random';
 import { withEdge } from '../../support/skill';
 import { momentum, walk, wander } from '../../support/walks';
+import { PLAIN_RRL } from '../../support/markets';
 import { temporaryWorkspace } from '../../support/workspace';
 
 const COSTS = { 'costs.rate': 0.00001, 'costs.slippage': 0 };
-const RRL = { preset: 'rrl', settings: { ...COSTS, epochs: 60, starts: 2 } };
+const RRL = { preset: 'rrl', settings: { ...COSTS, ...PLAIN_RRL, epochs: 60, starts: 2 } };
 
 function workspaceWithFiles() {
   const made = temporaryWorkspace();

@@ -196,7 +196,7 @@ describe('sessions', () => {
   });
 
   test.each([
-    ['rrl', { epochs: 20 }],
+    ['rrl', { epochs: 20, flatBelow: 0 }],
     ['default', { steps: 5000, depth: 3, dense: 8, units: 8 }],
   ])('%s sees that it is flat after an early end, and never sees which bars traded', async (preset, settings) => {
     const market = ruled(patchy(150), FLAT);
