@@ -15,7 +15,8 @@
   const guessed = $derived(plan ? guessedCosts(plan.accounting) : []);
 
   function confirm(): void {
-    for (const cost of guessed) {
+    // A spread of nothing is no guess to confirm.
+    for (const cost of guessed.filter((name) => name !== 'spread')) {
       draft.entries[`costs.${cost}`] = entryOf(plan?.accounting.costs[cost]);
     }
   }

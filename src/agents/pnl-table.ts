@@ -4,6 +4,7 @@ import type { AccountConfig } from '../contract/results';
 import { BarRule, type Market } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Environment } from '../trading/environment';
+import { atMid } from '../trading/spread';
 import { shared } from '../market/shared-memory';
 
 // A bar's row. A full short and a full long earn the first two from this decision's fill to the next one's.
@@ -18,7 +19,9 @@ export const PNL_COLUMNS = 4;
  * The market does not react to the agent, so the ledger can say what every action would have earned at every bar.
  * The table is in units of `unit`: the standard deviation of a full position's profit over the training range.
  */
-export function pnlTableOf(market: Market, config: AccountConfig, { start, end }: Rows) {
+export function pnlTableOf(quoted: Market, config: AccountConfig, { start, end }: Rows) {
+  // One cost serves for a buy and a sale, so the table is of mid prices.
+  const market = atMid(quoted, config);
   const eitherSide = { ...config, longOnly: false };
   const [asSet, atClose] = [config.fill, 'close' as const].map(
     (fill) => new Environment({ ...market, rules: null }, { ...eitherSide, fill }),

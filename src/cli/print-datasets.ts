@@ -2,7 +2,13 @@ import type { Dataset } from '../contract/datasets';
 import { COST_NAMES } from '../contract/results';
 import { formatInterval } from '../contract/time';
 import { barLabel } from '../contract/trading-dates';
-import { adjustmentSize, costMark, describeAftermath, describeDependants } from '../presentation/datasets';
+import {
+  adjustmentSize,
+  costMark,
+  describeAftermath,
+  describeDependants,
+  describeQuotes,
+} from '../presentation/datasets';
 import { grouped } from '../presentation/format';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
@@ -18,7 +24,8 @@ function datasetTable(datasets: Dataset[]): string {
   return table([['Dataset', 'Interval', 'First', 'Last', 'Bars'], ...rows], 4);
 }
 
-function instrumentTable({ instrument, columns }: Dataset): string {
+function instrumentTable(dataset: Dataset): string {
+  const { instrument, columns } = dataset;
   const { zone, currency, multiplier, dayEnd, daysPerYear, hours, flatByClose, costs } = instrument;
   const set = COST_NAMES.filter((cost) => costs[cost] !== undefined).map((cost) =>
     `${cost}=${costs[cost]} ${costMark(instrument, cost) ?? ''}`.trim(),
@@ -29,8 +36,9 @@ function instrumentTable({ instrument, columns }: Dataset): string {
       ['Hours', `${hours ? `${hours.open}-${hours.close}` : 'all'}${flatByClose ? ', flat by the close' : ''}`],
       ['Unit', `price x ${multiplier} ${currency}`],
       ['Costs', set.join(', ') || 'none set, so the defaults are assumed'],
+      ['Spread', describeQuotes(dataset) ?? ''],
       ['Columns', columns.join(', ') || 'no extra ones'],
-    ],
+    ].filter(([, text]) => text),
     2,
   );
 }

@@ -1,11 +1,11 @@
-import type { MetricName, Metrics } from '../contract/metrics';
+import type { Metrics } from '../contract/metrics';
 import { type Model, TRASH_DAYS } from '../contract/models';
 import type { Output } from '../contract/operations';
 import { endsOf, type Range, RANGE_NAMES } from '../contract/results';
 import type { TrainedModel } from '../contract/training';
 import { fixed, grouped, percentDone } from '../presentation/format';
 import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
-import { formatFigure, formatMetric, METRICS } from '../presentation/metrics';
+import { formatFigure, formatMetric, METRICS, metricsShown } from '../presentation/metrics';
 import { costsAndSizing, describeAccount, describeAge, describeBars, describePosition } from '../presentation/results';
 import { inputsText } from './print-inputs';
 import { verdictText } from './print-verdict';
@@ -21,7 +21,7 @@ interface Column {
 
 export function metricsTable(columns: Column[]): string {
   const row = (label: string, cell: (column: Column) => string): string[] => [label, ...columns.map(cell)];
-  const figures = (Object.keys(METRICS) as MetricName[]).map((name) =>
+  const figures = metricsShown(columns.map(({ metrics }) => metrics)).map((name) =>
     row(METRICS[name].label, ({ metrics }) => formatFigure(name, metrics)),
   );
   const remarks = columns.flatMap(({ title, metrics }) => {
@@ -103,7 +103,7 @@ function shown(model: Output<'showModel'>): string {
 
 function compared({ models, differences, warnings }: Output<'compareModels'>): string {
   const names = models.map(({ name }) => name);
-  const results = (Object.keys(METRICS) as MetricName[]).map((metric) => [
+  const results = metricsShown(models.map(({ metrics }) => metrics.test)).map((metric) => [
     METRICS[metric].label,
     ...models.map(({ metrics }) => formatFigure(metric, metrics.test)),
   ]);

@@ -3,6 +3,7 @@ import { columnRole, importSource, readingOptions } from './importing';
 import { instrument, instrumentPreset } from './instrument';
 import { text } from './messages/text';
 import { fitName } from './names';
+import { side } from './results';
 import { destinationPath, force, isoTime, itemName, operation } from './operation';
 
 const bar = z.object({
@@ -46,6 +47,8 @@ export const dataset = z.object({
   /** Those of them that appear to know later prices. */
   leaks: z.array(z.string()).optional(),
   instrument,
+  /** Set where the files' own names say that the prices are bids or asks. */
+  side: side.optional(),
   /** The source gave a close adjusted for splits and dividends. */
   hasAdjustedClose: z.boolean(),
   adjustments: z.array(adjustment),
@@ -203,7 +206,12 @@ export const datasetOperations = {
         .enum(['yes', 'no'])
         .optional()
         .describe('close any position at the end of each session: yes or no'),
-      cost: flags('NAME=VALUE: perUnit, rate, slippage, carryLong or carryShort; no value unsets it'),
+      cost: flags('NAME=VALUE: perUnit, rate, slippage, spread, carryLong or carryShort; no value unsets it'),
+      side: side.optional().describe('which prices the bars are: bid, mid or ask'),
+      quotes: z
+        .enum(['yes', 'no'])
+        .optional()
+        .describe('charge the spread in its bid, ask or spread columns: yes or no'),
       confirmCosts: z.boolean().default(false).describe("take the preset's costs as your own, no longer assumed"),
       simulated: z.enum(['yes', 'no']).optional().describe('whether the prices are simulated: yes or no'),
       confirm: flags('confirm the proposed split or roll of this date, or "all"'),

@@ -45,6 +45,8 @@ const found = z.object({
   interval: z.number().nullable(),
   /** They held quotes, which became mid prices or gave a spread. */
   atMid: z.boolean(),
+  /** For MetaTrader, which counts its spread in them: the last decimal place that prices were written to. */
+  point: z.number().optional(),
   /** For daily and longer bars: what to add to a time so that its date in UTC is the trading date. */
   dateShift: z.number().optional(),
 });

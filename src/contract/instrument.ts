@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { COST_NAMES, type CostName, costName, costValues } from './results';
+import { COST_NAMES, type CostName, costName, costValues, side } from './results';
 import { DAY } from './time';
 
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'a time of day is written HH:MM');
@@ -20,6 +20,10 @@ export const instrument = z.object({
   costs: costValues.partial(),
   /** Those of `costs` that came from a preset, and that nobody has confirmed. */
   assumed: z.array(costName).optional(),
+  /** The side of the market that the bars are, where the user has said. */
+  side: side.optional(),
+  /** Its columns that are named as a bid, an ask or a spread are something else. */
+  ignoresQuotes: z.boolean().optional(),
 });
 export type Instrument = z.infer<typeof instrument>;
 
@@ -88,17 +92,17 @@ export const INSTRUMENT_PRESETS: Record<InstrumentPreset, Instrument> = {
 };
 
 /**
- * A preset as it applies to bars already imported. Costs that the user stated stay.
+ * A preset as it applies to bars already imported. Costs that the user stated stay, and what was said of the bars.
  * Daily bars keep their zone, or each date would slip a day.
  */
 export function presetFor(
   preset: InstrumentPreset,
   to: { interval: number | null; instrument: Instrument },
 ): Instrument {
-  const { costs, assumed = [], zone } = to.instrument;
+  const { costs, assumed = [], zone, side, ignoresQuotes } = to.instrument;
   const stated = COST_NAMES.filter((cost) => costs[cost] !== undefined && !assumed.includes(cost));
   const instrument = withStatedCosts(
-    INSTRUMENT_PRESETS[preset],
+    { ...INSTRUMENT_PRESETS[preset], side, ignoresQuotes },
     Object.fromEntries(stated.map((cost) => [cost, costs[cost]])),
   );
   return (to.interval ?? 0) >= DAY ? { ...instrument, zone, hours: undefined } : instrument;

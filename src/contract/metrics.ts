@@ -9,6 +9,8 @@ export const metrics = z.object({
   grossProfit: z.number(),
   fees: z.number(),
   slippage: z.number(),
+  /** Results stored before it was charged paid none. */
+  spread: z.number().default(0),
   carry: z.number(),
   sharpe: figure,
   sortino: figure,

@@ -34,12 +34,18 @@ export const costValues = z.object({
   perUnit: z.number(),
   rate: z.number(),
   slippage: z.number(),
+  /** Left out unless it is stated. */
+  spread: z.number().optional(),
   carryLong: z.number(),
   carryShort: z.number(),
 });
 export const costName = costValues.keyof();
 export type CostName = z.infer<typeof costName>;
 export const COST_NAMES = costName.options;
+
+/** Where in the market a bar's prices lie. Trades count as `mid`. */
+export const side = z.enum(['bid', 'mid', 'ask']);
+export type Side = z.infer<typeof side>;
 
 /** The costs and sizing of a result. Every result shows them. */
 export const accounting = z.object({
@@ -49,10 +55,12 @@ export const accounting = z.object({
   multiplier: z.number(),
   longOnly: z.boolean(),
   costs: costValues,
+  /** The columns whose spread is charged, and the side that the bars are. A test of costs sets `multiple`. */
+  quotes: z.object({ columns: z.array(z.string()), side, multiple: z.number().optional() }).optional(),
   currency: z.string(),
   daysPerYear: z.number(),
-  /** What nobody has stated, of the fee (in either form, as `rate`) and slippage. Empty means that the costs are stated. */
-  assumed: z.array(z.enum(['rate', 'slippage'])),
+  /** What nobody has stated, of the fee (in either form, as `rate`), slippage, and the spread of bars that need one. */
+  assumed: z.array(z.enum(['rate', 'slippage', 'spread'])),
   /** Where each stated value came from: a flag or form, or the instrument. Results stored earlier do not say. */
   stated: z.partialRecord(z.enum([...COST_NAMES, 'multiplier']), z.enum(['given', 'instrument'])).optional(),
 });

@@ -98,6 +98,8 @@ export const COMMON_SETTINGS = {
     'The fraction of traded value paid on each fill: 0.001 is 0.1%. A rebate is negative.'),
   'costs.slippage': costs('Slippage', number(0, 0.1), 0.0001,
     'Moves each fill price against you by this fraction: 0.0001 is one basis point.'),
+  'costs.spread': costs('Spread', number(0, 1e9), 0,
+    "The ask less the bid, in price units: 0.0001 is one pip of EURUSD. Where a bar's own spread is wider, that is paid."),
   'costs.carryLong': costs('Long carry', number(-10, 10), 0,
     "The annual cost of a long position, as a fraction of its value: funding or interest."),
   'costs.carryShort': costs('Short carry', number(-10, 10), 0,

@@ -52,7 +52,7 @@ const audit = z.object({
   doubts: z.array(doubt),
   /** A delay that takes more of the profit than it would of a lasting edge, and leaves too little to tell from luck. */
   fragileAfter: z.number().optional(),
-  /** Where columns tell the spread: what it would have cost, and the slippage that was charged. */
+  /** Where columns tell a spread that was not paid: what it would have cost, and the slippage that was charged. */
   spread: z.object({ columns: z.array(z.string()), cost: z.number(), charged: z.number() }).optional(),
   /** What else keeps the result from standing for an edge. */
   caveats: z.array(caveat),

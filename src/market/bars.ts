@@ -40,8 +40,11 @@ export const BarRule = {
 /** What the bars so far cannot tell: when a contract is rolled, and whether volume 0 means no trade or no record. */
 export const SOURCE_RULES = BarRule.roll | BarRule.untraded;
 
+/** How far the bid is under a bar's open and close, and the ask above them. They are adjusted, and never negative. */
+export type Quotes<Value = Float64Array> = Record<'bidOpen' | 'askOpen' | 'bidClose' | 'askClose', Value>;
+
 /** One bar, and all that an account may know while it lasts. Prices are adjusted. */
-export interface Bar {
+export interface Bar extends Quotes<number> {
   time: number;
   open: number;
   high: number;
@@ -65,6 +68,8 @@ export interface Market {
   firstFactors?: { price: number; volume: number };
   /** `BarRule` bits, a row a bar; null where no rule applies. */
   rules: Uint8Array | null;
+  /** A row a bar, where the dataset's columns tell the spread. */
+  quotes?: Quotes;
   /** A bar's length in microseconds; null for ticks. */
   interval: number | null;
   /** For daily and longer bars: what to add to their times so that their dates in UTC are their trading dates. */
@@ -78,16 +83,30 @@ export function mapColumns(bars: Bars, change: (column: Float64Array) => Float64
   return { time, open, high, low, close, volume: bars.volume && change(bars.volume), columns };
 }
 
+/** Changes the bars, and what else a market has a float of for each bar. */
+export function mapMarket(market: Market, change: (column: Float64Array) => Float64Array): Market {
+  const each = <Columns extends Record<string, Float64Array>>(columns: Columns): Columns =>
+    Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)])) as Columns;
+  const { bars, adjustment, quotes } = market;
+  return {
+    ...market,
+    bars: mapColumns(bars, change),
+    adjustment: adjustment && change(adjustment),
+    ...(quotes && { quotes: each(quotes) }),
+  };
+}
+
 export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number => (rules === null ? 0 : rules[row]);
 
 // prettier-ignore
 export const blankBar = (): Bar => ({
   time: NaN, open: NaN, high: NaN, low: NaN, close: NaN, adjustment: 1, nextAdjustment: 1, rules: 0,
+  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0,
 });
 
 /** @param bar is overwritten, so that a loop allocates nothing */
 export function readBar(market: Market, row: number, bar = blankBar()): Bar {
-  const { bars, adjustment } = market;
+  const { bars, adjustment, quotes } = market;
   bar.time = bars.time[row];
   bar.open = bars.open[row];
   bar.high = bars.high[row];
@@ -97,6 +116,12 @@ export function readBar(market: Market, row: number, bar = blankBar()): Bar {
   bar.rules = rulesAt(market, row) & (row + 1 < bars.time.length ? ~0 : ~BarRule.roll);
   bar.adjustment = adjustment === null ? 1 : adjustment[row];
   bar.nextAdjustment = adjustment === null ? 1 : adjustment[bar.rules & BarRule.roll ? row + 1 : row];
+  if (quotes !== undefined) {
+    bar.bidOpen = quotes.bidOpen[row];
+    bar.askOpen = quotes.askOpen[row];
+    bar.bidClose = quotes.bidClose[row];
+    bar.askClose = quotes.askClose[row];
+  }
   return bar;
 }
 

@@ -3,7 +3,7 @@ import type { Range, RangeName } from '../contract/results';
 import { itemsOf } from '../contract/setting-fields';
 import { formatTime } from '../contract/time';
 import { dateAt } from '../contract/trading-dates';
-import { mapColumns, type Market } from './bars';
+import { mapMarket, type Market } from './bars';
 import { parseTime } from './clock';
 
 /** Rows `start` up to but not including `end`. */
@@ -72,10 +72,5 @@ export function splitRows(time: Float64Array, split: string, dateShift = 0): Rec
 /** A market that begins and ends with these rows. It shares the bars' memory. */
 export function sliceMarket(market: Market, { start, end }: Rows): Market {
   const cut = (column: Float64Array): Float64Array => column.subarray(start, end);
-  return {
-    ...market,
-    bars: mapColumns(market.bars, cut),
-    adjustment: market.adjustment && cut(market.adjustment),
-    rules: market.rules?.subarray(start, end) ?? null,
-  };
+  return { ...mapMarket(market, cut), rules: market.rules?.subarray(start, end) ?? null };
 }

@@ -1,4 +1,4 @@
-import { mapColumns, type Market } from './bars';
+import { mapMarket, type Market } from './bars';
 
 /** Zeros that every thread sees. */
 export function shared<View>(kind: { new (buffer: never): View; BYTES_PER_ELEMENT: number }, length: number): View {
@@ -13,4 +13,4 @@ function inSharedMemory(values: Float64Array): Float64Array {
 }
 
 /** The same market, whose bars are not copied for each thread that is sent it. */
-export const sharedMarket = (market: Market): Market => ({ ...market, bars: mapColumns(market.bars, inSharedMemory) });
+export const sharedMarket = (market: Market): Market => mapMarket(market, inSharedMemory);

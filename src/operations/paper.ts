@@ -52,7 +52,7 @@ export const handlers: Handlers<typeof paperOperations> = {
 
   async paperExperiment({ name, force, settings: given, ...input }, context) {
     const dataset = await readDataset(context.workspace, input.dataset);
-    const { accounting } = resolveSettings({ given, instrument: dataset.instrument });
+    const { accounting } = resolveSettings({ given, instrument: dataset.instrument, dataset });
     const settings = { ...experimentSettings(dataset, accounting), ...given };
     const nameOf = (preset: string): string =>
       modelNameToStore(context.workspace, fitName(name ?? dataset.name, `-${preset}`));

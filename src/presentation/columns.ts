@@ -13,15 +13,15 @@ export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
   number: { label: 'No.', definition: "The trade's number, in time order over every range." },
   side: { label: 'Side', definition: 'Long or short.' },
   entryTime: { label: 'Entry time', definition: 'The opening time of the bar of its first fill.' },
-  entryPrice: { label: 'Entry price', definition: 'The price of its first fill, with slippage.' },
+  entryPrice: { label: 'Entry price', definition: 'The price of its first fill, with the spread and slippage.' },
   exitTime: { label: 'Exit time', definition: 'The opening time of the bar of its last fill.' },
   exitPrice: {
     label: 'Exit price',
-    definition: 'The price of its last fill, with slippage; the last close if it is open.',
+    definition: 'The price of its last fill, with the spread and slippage; the last close if it is open.',
   },
   bars: { label: 'Bars held', definition: 'The bars that closed while it was held.' },
   fees: { label: 'Fees', definition: 'Paid on all its fills.' },
-  profit: { label: 'Profit', definition: 'After fees, slippage and carry.' },
+  profit: { label: 'Profit', definition: 'After every cost.' },
   mae: {
     label: 'MAE',
     definition: 'Maximum adverse excursion: its lowest open profit, at a close or at its exit.',

@@ -1,6 +1,7 @@
 // A dataset's adjustments, costs and dependants, in words.
 import type { Adjustment, Dataset, Dependants } from '../contract/datasets';
 import { displacedFee, type Instrument } from '../contract/instrument';
+import { quotesCharged } from '../contract/quotes';
 import type { CostName } from '../contract/results';
 import { formatInterval } from '../contract/time';
 import { dateAt, tradingDate } from '../contract/trading-dates';
@@ -49,6 +50,15 @@ const AFTERMATH = {
 export function describeAftermath(change: keyof typeof AFTERMATH, affected: Dependants): string {
   const names = describeDependants(affected);
   return names && AFTERMATH[change](names);
+}
+
+/** What fills will pay of the spread, or nothing where the dataset does not speak of one. */
+export function describeQuotes(dataset: Dataset): string | undefined {
+  const quotes = quotesCharged(dataset);
+  if (!quotes) return undefined;
+  const stated = dataset.instrument.costs.spread === undefined ? 'needs to be stated' : 'as stated';
+  const source = quotes.columns.length > 0 ? `from ${quotes.columns.join(', ')}` : stated;
+  return quotes.side === 'mid' ? source : `${source}; the bars are ${quotes.side}s`;
 }
 
 /** How a cost is marked wherever it is shown. */

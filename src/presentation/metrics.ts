@@ -32,8 +32,8 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
   grossProfit: {
     label: 'Before costs',
     unit: 'money',
-    definition: 'Gross profit: net profit plus fees, slippage and carry.',
-    formula: 'netProfit + fees + slippage + carry',
+    definition: 'Gross profit: net profit plus every cost below.',
+    formula: 'netProfit + fees + slippage + spread + carry',
   },
   fees: {
     label: 'Fees',
@@ -41,7 +41,12 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
     definition: 'Commission paid on fills: per unit, and as a rate of the traded value.',
     formula: 'Σ (perUnit × units + rate × value)',
   },
-  slippage: { label: 'Slippage', unit: 'money', definition: 'Lost to fills at a worse price than the bar shows.' },
+  slippage: { label: 'Slippage', unit: 'money', definition: 'Lost to fills at a worse price than was quoted.' },
+  spread: {
+    label: 'Spread',
+    unit: 'money',
+    definition: "Lost to buying at the ask and selling at the bid, against the bars' own prices.",
+  },
   carry: { label: 'Carry', unit: 'money', definition: 'Paid for holding positions, at the annual carry rates.' },
   sharpe: {
     label: 'Sharpe',
@@ -120,10 +125,19 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
     label: 'Break-even cost',
     unit: 'fraction',
     definition:
-      'The cost per fill (fees and slippage together, as a fraction of its value) at which net profit would be zero.',
-    formula: '(netProfit + fees + slippage) / V',
+      'The cost per fill (fees, slippage and spread together, as a fraction of its value) at which net profit would be zero.',
+    formula: '(netProfit + fees + slippage + spread) / V',
   },
 };
+
+/** Costs that only some datasets have. */
+const OCCASIONAL: MetricName[] = ['spread'];
+
+/** The rows of a table of these results. */
+export const metricsShown = (results: (Metrics | null)[]): MetricName[] =>
+  (Object.keys(METRICS) as MetricName[]).filter(
+    (name) => !OCCASIONAL.includes(name) || results.some((metrics) => metrics?.[name]),
+  );
 
 const FORMATS: Record<MetricDeclaration['unit'], (value: number) => string> = {
   money,

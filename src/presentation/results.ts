@@ -3,16 +3,22 @@ import type { Basis } from '../contract/made-on';
 import { type AccountConfig, type CostName, guessedCosts } from '../contract/results';
 import type { Candidate } from '../contract/studies';
 import { SECOND } from '../contract/time';
-import { counted, rounded, significant, timeSpan } from './format';
+import { counted, exact, rounded, significant, timeSpan } from './format';
+
+function describeSpread({ quotes, costs: { spread }, assumed }: AccountConfig): string | false {
+  if (quotes?.columns.length) return `each bar's spread${spread ? ` (at least ${exact(spread)})` : ''}`;
+  return spread ? `spread ${exact(spread)}` : assumed.includes('spread') && 'no spread (assumed)';
+}
 
 export function describeAccount(config: AccountConfig): string {
   const { fill, capital, quantity, multiplier, longOnly, costs } = config;
   const amount = (value: number): string => rounded(value, 9);
   const mark = (cost: CostName): string => (guessedCosts(config).includes(cost) ? ' (assumed)' : '');
-  const percent = (cost: CostName): string => `${amount(100 * costs[cost])}%${mark(cost)}`;
+  const percent = (cost: CostName): string => `${amount(100 * (costs[cost] ?? 0))}%${mark(cost)}`;
   return [
     `fee ${percent('rate')}${costs.perUnit ? ` + ${amount(costs.perUnit)} a unit${mark('perUnit')}` : ''}`,
     `slippage ${percent('slippage')}`,
+    describeSpread(config),
     (costs.carryLong || costs.carryShort) &&
       `carry ${percent('carryLong')} long and ${percent('carryShort')} short a year`,
     fill === 'close' ? 'filled at the close (optimistic)' : 'filled at the next open',

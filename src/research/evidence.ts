@@ -4,8 +4,10 @@ import { type Evidence, LATE_TICKS } from '../contract/verdict';
 import type { Market } from '../market/bars';
 import { periodsOf } from '../market/calendar';
 import { describeRows, type Rows } from '../market/ranges';
+import { spreadWarnings } from '../simulation/cost-warnings';
 import { type Ledger, runLedger } from '../trading/ledger';
 import { periodReturns } from '../trading/metrics';
+import { atMid } from '../trading/spread';
 import { auditOf, type Sources } from './audit/audit';
 import { Fills, gainOf } from './audit/fills';
 import { permutedProfits } from './permutation';
@@ -17,8 +19,8 @@ const FEWEST_TO_RESAMPLE = 10;
 
 /** A rebate shrinks as costs grow: doubling it would flatter. */
 function atMultiple(config: AccountConfig, multiple: number): AccountConfig {
-  const scaled = Object.entries(config.costs).map(([name, cost]) => [name, cost + (multiple - 1) * Math.abs(cost)]);
-  return { ...config, costs: Object.fromEntries(scaled) };
+  const scaled = Object.entries(config.costs).map(([name, cost = 0]) => [name, cost + (multiple - 1) * Math.abs(cost)]);
+  return { ...config, costs: Object.fromEntries(scaled), quotes: config.quotes && { ...config.quotes, multiple } };
 }
 
 /** The returns of each period, up to the one in which the account was ruined, and how many there were in all. */
@@ -70,7 +72,8 @@ export function gatherEvidence(record: PositionRecord): Evidence {
   const { market, accounting: config, positions, rows } = record;
   const within = record.within ?? rows;
   const ledger = runLedger(market, config, positions, rows);
-  const fills = new Fills(market, config, ledger);
+  // A bid that falls as the spread widens is no move that a fill could gain by.
+  const fills = new Fills(config.quotes?.side === 'mid' ? market : atMid(market, config), config, ledger);
   const { returns, perYear } = exposedReturns(market, config, ledger);
   const moments = momentsOf(returns);
   const interval = moments && returns.length >= FEWEST_TO_RESAMPLE ? bootstrapSharpe(returns) : null;
@@ -91,7 +94,7 @@ export function gatherEvidence(record: PositionRecord): Evidence {
     trades: ledger.trades.length,
     netProfit: ledger.netProfit,
     ruined: ledger.ruinedAt !== null,
-    costsAssumed: config.assumed.length > 0,
+    costsAssumed: config.assumed.length > 0 || spreadWarnings(market, config).length > 0,
     moments,
     sharpeInterval: interval && { low: interval.low * Math.sqrt(perYear), high: interval.high * Math.sqrt(perYear) },
     shifted: permutedProfits(fills),

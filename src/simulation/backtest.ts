@@ -11,6 +11,7 @@ import { BarRule, type Market } from '../market/bars';
 import { describeRows, type Rows } from '../market/ranges';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
+import { spreadWarnings } from './cost-warnings';
 import { overlapsSeen, seenRows, unseenRows } from './in-sample';
 import type { NamedRows, Provenance, Signals, SignalSource } from './signals';
 
@@ -146,6 +147,7 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
       signals,
       results.map(({ range }) => range),
     ),
+    ...spreadWarnings(market, accounting),
     ...heldPastClose(market, headline.ledgers.strategy),
     ...compared.flatMap((other) =>
       warningsOn(other, [headline.range]).map((warning) =>

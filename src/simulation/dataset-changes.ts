@@ -12,11 +12,12 @@ import type { DatasetVersions } from './dataset-versions';
 type Values = Record<string, ShownValue>;
 type Money = Pick<Instrument, 'currency' | 'multiplier' | 'daysPerYear' | 'costs'> & { assumed?: string[] };
 
-const clockOf = ({ zone, dayEnd, hours, flatByClose = false }: Instrument): Values => ({
+const clockOf = ({ zone, dayEnd, hours, flatByClose = false, side }: Instrument): Values => ({
   zone,
   dayEnd,
   hours: hours ? `${hours.open}-${hours.close}` : undefined,
   flatByClose,
+  side,
 });
 
 function moneyOf({ currency, multiplier, daysPerYear, costs, assumed = [] }: Money): Values {
@@ -65,7 +66,10 @@ export function changesSince(versions: DatasetVersions, kind: 'model' | 'run' | 
 
 /** For a model that is run again on its own dataset as that is now. */
 export function changesFromStored(versions: DatasetVersions, stored: AccountConfig, now: AccountConfig): Text[] {
-  const [before, after] = [stored, now].map((config) => moneyOf({ ...config, assumed: guessedCosts(config) }));
+  const [before, after] = [stored, now].map((config) => ({
+    ...moneyOf({ ...config, assumed: guessedCosts(config) }),
+    'spread columns': config.quotes?.columns.join(', ') || undefined,
+  }));
   const edits = [...marketEdits(versions), ...differences(before, after)];
   return edits.length > 0 ? [message('not-as-stored', { dataset: versions.current.name, edits })] : [];
 }

@@ -94,6 +94,7 @@ export function withStoredCosts(
     ...now,
     multiplier: isAnew('multiplier') ? now.multiplier : stored.multiplier,
     costs: { ...now.costs, ...Object.fromEntries(kept) },
+    quotes: stored.quotes,
     assumed: [...stored.assumed.filter((cost) => !isAnew(cost)), ...now.assumed.filter(isAnew)],
   });
 }

@@ -2,7 +2,8 @@ import { catalogue, checkSettings } from '../agents/registry';
 import type { Dataset } from '../contract/datasets';
 import { type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
 import type { ModelInfo } from '../contract/models';
-import { type AccountConfig, COST_NAMES, type CostName } from '../contract/results';
+import { quotesCharged } from '../contract/quotes';
+import { type AccountConfig, COST_NAMES } from '../contract/results';
 import { COMMON_SETTINGS, type SettingKey, type Settings, type SettingSource } from '../contract/settings';
 import type { Criteria } from '../contract/verdict';
 
@@ -12,8 +13,8 @@ interface Layers {
   model?: Pick<ModelInfo, 'settings' | 'accounting'> & Partial<Pick<ModelInfo, 'dataset'>>;
   preset?: Partial<Settings>;
   instrument: Instrument;
-  /** The instrument's dataset, to tell whether it is the model's own. */
-  dataset?: Pick<Dataset, 'name' | 'hash'>;
+  /** The instrument's dataset, to tell whether it is the model's own, and what it knows of the spread. */
+  dataset: Pick<Dataset, 'name' | 'hash'> & Partial<Pick<Dataset, 'columns' | 'side'>>;
 }
 
 export interface Resolved {
@@ -40,12 +41,12 @@ const settingsOf = (names: InstrumentSetting[], valueOf: (name: InstrumentSettin
 function statedBy({ settings, accounting: { stated, assumed } }: Model): Stated {
   if (stated) return stated;
   const isPreset = Object.values(INSTRUMENT_PRESETS).some(({ costs }) =>
-    COST_NAMES.every((cost) => settings[keyOf(cost)] === (costs[cost] ?? 0)),
+    COST_NAMES.every((cost) => (settings[keyOf(cost)] ?? 0) === (costs[cost] ?? 0)),
   );
   const wasStated = (name: InstrumentSetting): boolean =>
     name === 'rate' || name === 'slippage'
       ? !assumed.includes(name)
-      : settings[keyOf(name)] !== COMMON_SETTINGS[keyOf(name)].default;
+      : keyOf(name) in settings && settings[keyOf(name)] !== COMMON_SETTINGS[keyOf(name)].default;
   return Object.fromEntries(
     INSTRUMENT_SETTINGS.filter(wasStated).map((name) => [
       name,
@@ -112,22 +113,40 @@ export function resolveSettings(from: Layers): Resolved {
 
   const { fill, capital, quantity, multiplier, longOnly } = settings;
   const { currency, daysPerYear } = from.instrument;
-  const costs = Object.fromEntries(COST_NAMES.map((cost) => [cost, settings[keyOf(cost)]])) as Record<CostName, number>;
-  const assumed = (['rate', 'slippage'] as const).filter((cost) => (cost === 'rate' ? !hasFee : !stated[cost]));
+  const charged = COST_NAMES.filter((cost) => cost !== 'spread' || stated[cost]);
+  const costs = Object.fromEntries(charged.map((cost) => [cost, settings[keyOf(cost)]])) as AccountConfig['costs'];
+  const quotes = quotesCharged({ ...from.dataset, instrument: from.instrument });
+  const isKnown = { rate: hasFee, slippage: stated.slippage, spread: stated.spread || quotes?.columns.length !== 0 };
+  const assumed = (['rate', 'slippage', 'spread'] as const).filter((cost) => !isKnown[cost]);
   return {
     settings,
     sources,
-    accounting: { fill, capital, quantity, multiplier, longOnly, costs, currency, daysPerYear, assumed, stated },
+    accounting: {
+      fill,
+      capital,
+      quantity,
+      multiplier,
+      longOnly,
+      costs,
+      quotes,
+      currency,
+      daysPerYear,
+      assumed,
+      stated,
+    },
   };
 }
 
 /** Puts back the costs and the instrument's details that something began with, whatever they would resolve to now. */
 export function withCostsOf<Own extends Resolved>(resolved: Own, began: AccountConfig): Own {
-  const { costs, multiplier, currency, daysPerYear, assumed, stated } = began;
+  const { costs, quotes, multiplier, currency, daysPerYear, assumed, stated } = began;
   return {
     ...resolved,
-    settings: { ...resolved.settings, ...settingsOf(INSTRUMENT_SETTINGS, (name) => ({ ...costs, multiplier })[name]) },
-    accounting: { ...resolved.accounting, costs, multiplier, currency, daysPerYear, assumed, stated },
+    settings: {
+      ...resolved.settings,
+      ...settingsOf(INSTRUMENT_SETTINGS, (name) => ({ ...costs, multiplier })[name] ?? 0),
+    },
+    accounting: { ...resolved.accounting, costs, quotes, multiplier, currency, daysPerYear, assumed, stated },
   };
 }
 

@@ -1,13 +1,14 @@
 import type { AccountConfig } from '../contract/results';
 import { type Bar, BarRule } from '../market/bars';
-import { carryOf, carryRate, feeOf, slippageOf, valueOf } from './costs';
+import { carryOf, carryRate, feeOf, type Paid, slippageOf, valueOf } from './costs';
 import { acceptsOrders, type FillPoint, fillPrice, fillsAtClose, hasTraded, worstPrice } from './fills';
 import { fullPosition, resizesOnRoll } from './sizing';
+import { distanceToQuote, paysSpread } from './spread';
 import { allowedTarget, heldInto } from './targets';
 import type { Trade, TradeLog } from './trade-log';
 
 /** All that an account remembers, as plain data. */
-export interface AccountState {
+export interface AccountState extends Paid {
   /** The latest bar's number, and the time and price of the latest that has closed. */
   row: number;
   time: number;
@@ -21,9 +22,6 @@ export interface AccountState {
   basis: number;
   /** After every cost. */
   realised: number;
-  fees: number;
-  slippage: number;
-  carry: number;
   /** The value of all fills. */
   traded: number;
   /** The old contract's adjustment, while a roll waits for its fill. */
@@ -40,7 +38,7 @@ export function openingState(row: number, time = 0, close = 0, target = 0, units
   // prettier-ignore
   return {
     row, time, close, target, filledTarget: Math.sign(units), units, basis: close,
-    realised: 0, fees: 0, slippage: 0, carry: 0, traded: 0, rollFrom: null, ruin: null,
+    realised: 0, fees: 0, slippage: 0, spread: 0, carry: 0, traded: 0, rollFrom: null, ruin: null,
   };
 }
 
@@ -53,6 +51,7 @@ export class Account {
   /** Whether the latest order has met a price at which it could be filled, and whether a roll was paid there. */
   couldFill = false;
   rolled = false;
+  private readonly hasSpread: boolean;
 
   /**
    * @param interval a bar's length; null for ticks
@@ -63,7 +62,9 @@ export class Account {
     private readonly interval: number | null,
     private readonly log: TradeLog | null = null,
     private readonly lossLimit = config.capital,
-  ) {}
+  ) {
+    this.hasSpread = paysSpread(config);
+  }
 
   /** At the latest close, with the position valued there. */
   get netProfit(): number {
@@ -153,15 +154,15 @@ export class Account {
     const keepsSide = held * units > 0;
     // A flip and a roll each trade twice: out of the old position, and into the new one.
     const kept = keepsSide && !rolls ? Math.sign(held) * Math.min(Math.abs(held), Math.abs(units)) : 0;
-    this.fill(kept, at, price, rollFrom ?? adjustment, !keepsSide);
-    this.fill(units, at, price, adjustment, false);
+    this.fill(bar, kept, at, price, rollFrom ?? adjustment, !keepsSide);
+    this.fill(bar, units, at, price, adjustment, false);
     state.filledTarget = target;
     state.rollFrom = null;
   }
 
   /** Closes a position that outlived its session, or its account. It waits for neither volume nor trading hours. */
   private closeOut(bar: Bar, at: FillPoint, price: number): void {
-    this.fill(0, at, price, bar.adjustment, true);
+    this.fill(bar, 0, at, price, bar.adjustment, true);
     this.state.filledTarget = 0;
   }
 
@@ -171,22 +172,27 @@ export class Account {
   }
 
   /** Buys or sells whatever it takes to hold this position. */
-  private fill(position: number, at: FillPoint, price: number, adjustment: number, endsTrade: boolean): void {
+  private fill(bar: Bar, position: number, at: FillPoint, price: number, adjustment: number, endsTrade: boolean): void {
     const { state, config, log } = this;
     const bought = position - state.units;
     if (bought === 0) return;
     const gain = this.unrealisedAt(price);
-    const paid = fillPrice(config.costs, price, bought);
+    const distance = this.hasSpread ? distanceToQuote(config, bar, at, bought) : 0;
+    const quote = price + Math.sign(bought) * distance;
+    const paid = fillPrice(config.costs, quote, bought);
     const fee = feeOf(config, bought, paid, adjustment);
-    const slippage = slippageOf(config, bought, price);
+    const slippage = slippageOf(config, bought, quote);
+    const spread = valueOf(config, bought, distance);
+    const priceCost = slippage + spread;
     state.units = position;
     state.basis = price;
-    state.realised += gain - (fee + slippage);
+    state.realised += gain - (fee + priceCost);
     state.fees += fee;
     state.slippage += slippage;
+    state.spread += spread;
     state.traded += valueOf(config, bought, price);
     log?.onProfit(gain);
-    log?.onFill({ row: state.row, at, price: paid, fee, slippage, position, endsTrade });
+    log?.onFill({ row: state.row, at, price: paid, fee, priceCost, position, endsTrade });
   }
 
   private payCarry(price: number, elapsed: number): void {

@@ -12,9 +12,18 @@ export function feeOf({ costs, multiplier }: Costs, bought: number, paid: number
   return Math.abs(bought) * (costs.perUnit * adjustment + costs.rate * paid * multiplier);
 }
 
-/** What `fillPrice` loses against the bar's own price. */
+/** What `fillPrice` loses against the quote. */
 export const slippageOf = (config: Costs, bought: number, price: number): number =>
   valueOf(config, bought, price) * config.costs.slippage;
+
+/** What an account has paid, by kind. */
+export type Paid = Record<'fees' | 'slippage' | 'spread' | 'carry', number>;
+
+export const paidBy = ({ fees, slippage, spread, carry }: Paid): Paid => ({ fees, slippage, spread, carry });
+
+export const fillCosts = ({ fees, slippage, spread }: Paid): number => fees + slippage + spread;
+
+export const allCosts = (paid: Paid): number => fillCosts(paid) + paid.carry;
 
 /** A fraction of the position's value, each year. */
 export const carryRate = ({ costs }: Costs, units: number): number =>

@@ -1,6 +1,7 @@
 import type { AccountConfig } from '../contract/results';
 import { type Bar, type Market, readBar } from '../market/bars';
 import { Account, openingState } from './account';
+import { fillCosts } from './costs';
 import { fillsAtClose } from './fills';
 
 /**
@@ -9,7 +10,7 @@ import { fillsAtClose } from './fills';
  */
 export class Environment {
   readonly account: Account;
-  /** The fees and slippage of the last step. */
+  /** What the last step's fills cost. */
   stepCosts = 0;
   private readonly bar: Bar;
   /** Whether `bar` has opened, and has yet to close. */
@@ -36,9 +37,9 @@ export class Environment {
     return this.account.netProfitAt(this.isInBar ? this.bar.open : this.bar.close);
   }
 
-  /** The fees and slippage paid since `reset`. */
+  /** What fills have cost since `reset`. */
   get costs(): number {
-    return this.account.state.fees + this.account.state.slippage;
+    return fillCosts(this.account.state);
   }
 
   /** Goes to a bar's close: flat, or with a full position that an earlier step left. */

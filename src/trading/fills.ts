@@ -8,10 +8,11 @@ export type FillPoint = 'open' | 'worst' | 'close';
 export interface Fill {
   row: number;
   at: FillPoint;
-  /** With slippage. */
+  /** With the spread and slippage. */
   price: number;
   fee: number;
-  slippage: number;
+  /** What that price lost against the bar's own. */
+  priceCost: number;
   /** The units held after it. */
   position: number;
   /** Whether it leaves a side for good. A roll also passes through flat, but its trade goes on. */
@@ -30,7 +31,7 @@ export function acceptsOrders(rules: number, at: FillPoint): boolean {
   return (rules & BarRule.closed) === 0 || (at === 'open' && (rules & BarRule.overdue) !== 0);
 }
 
-/** The bar's price, moved against the trader by the slippage. */
+/** The quote, moved against the trader by the slippage. */
 export function fillPrice({ slippage }: AccountConfig['costs'], price: number, bought: number): number {
   return price * (1 + Math.sign(bought) * slippage);
 }

@@ -2,11 +2,12 @@ import type { AccountConfig } from '../contract/results';
 import { BarRule, type Bars, type Market, readBar, SOURCE_RULES } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Account, gainOf } from './account';
+import { type Paid, paidBy } from './costs';
 import { worstPrice } from './fills';
 import { allowedTarget } from './targets';
 import { type Trade, TradeLog } from './trade-log';
 
-export interface Ledger {
+export interface Ledger extends Paid {
   rows: Rows;
   /** At each close of the range; index 0 is `rows.start`. */
   equity: Float64Array;
@@ -14,9 +15,6 @@ export interface Ledger {
   units: Float64Array;
   trades: Trade[];
   netProfit: number;
-  fees: number;
-  slippage: number;
-  carry: number;
   /** The value of all fills. */
   traded: number;
   /** The bar in which equity reached zero and the account was closed out, and the price there, before slippage. */
@@ -46,11 +44,11 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
   }
 
   const { netProfit, openTrade } = account;
-  const { fees, slippage, carry, traded, ruin } = state;
+  const { traded, ruin } = state;
   curves.equity.fill(config.capital + netProfit, state.row + 1 - start);
   if (openTrade) log.closed.push(openTrade);
   const [ruinedAt, ruinPrice] = [ruin?.row ?? null, ruin?.price ?? null];
-  return { ...curves, trades: log.closed, netProfit, fees, slippage, carry, traded, ruinedAt, ruinPrice };
+  return { ...curves, trades: log.closed, netProfit, ...paidBy(state), traded, ruinedAt, ruinPrice };
 }
 
 /** The rules that move an account whose target is steady. */

@@ -4,6 +4,7 @@ import { DAY, formatTime } from '../contract/time';
 import type { Market } from '../market/bars';
 import { periodsOf, YEAR } from '../market/calendar';
 import type { Rows } from '../market/ranges';
+import { allCosts, fillCosts, paidBy } from './costs';
 import type { Ledger } from './ledger';
 import type { Trade } from './trade-log';
 import { because, drawdown, type Figure, sharpe, sortino } from './ratios';
@@ -52,7 +53,7 @@ function holdingFigures({ bars: { close } }: Market, { multiplier }: AccountConf
 }
 
 export function metricsOf(market: Market, config: AccountConfig, ledger: Ledger): Metrics {
-  const { rows, netProfit, fees, slippage, carry, traded, ruinedAt } = ledger;
+  const { rows, netProfit, traded, ruinedAt } = ledger;
   const time = market.bars.time.subarray(rows.start, rows.end);
   const { returns, perYear } = periodReturns(market, config, ledger);
   const { deepest, largest, longest } = drawdown(config.capital, ledger.equity, time);
@@ -68,10 +69,8 @@ export function metricsOf(market: Market, config: AccountConfig, ledger: Ledger)
     netProfit,
     totalReturn,
     yearlyReturn: ifSolvent(ifADay(yearlyReturn)),
-    grossProfit: netProfit + fees + slippage + carry,
-    fees,
-    slippage,
-    carry,
+    grossProfit: netProfit + allCosts(ledger),
+    ...paidBy(ledger),
     sharpe: ifSolvent(sharpe(returns, perYear)),
     sortino: ifSolvent(sortino(returns, perYear)),
     calmar: ifSolvent(
@@ -84,7 +83,7 @@ export function metricsOf(market: Market, config: AccountConfig, ledger: Ledger)
     exposure,
     peakLeverage: ifSolvent(peakLeverage),
     turnover: traded / config.capital,
-    breakEvenCost: ifSolvent(traded > 0 ? (netProfit + fees + slippage) / traded : because('there was no trade')),
+    breakEvenCost: ifSolvent(traded > 0 ? (netProfit + fillCosts(ledger)) / traded : because('there was no trade')),
   };
   const entries = Object.entries(figures);
   return {

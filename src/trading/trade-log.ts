@@ -8,7 +8,7 @@ export interface Trade {
   /** The bars in which its first and last fills fell; for an open trade, the latest bar. */
   entryBar: number;
   exitBar: number;
-  /** Adjusted, with slippage. An open trade is valued at the last close. */
+  /** Adjusted, with the spread and slippage. An open trade is valued at the last close. */
   entryPrice: number;
   exitPrice: number;
   /** The exit was not at its bar's open: at the close, or in ruin at the worst price. */
@@ -35,7 +35,7 @@ export class TradeLog {
   /** Its `profit` is only what has been realised. */
   open: Trade | null = null;
 
-  onFill({ row, at, price, fee, slippage, position, endsTrade }: Fill): void {
+  onFill({ row, at, price, fee, priceCost, position, endsTrade }: Fill): void {
     const trade = (this.open ??= {
       side: position > 0 ? 1 : -1,
       decisionBar: at === 'open' ? row - 1 : row,
@@ -53,7 +53,7 @@ export class TradeLog {
     });
     trade.units = Math.max(trade.units, Math.abs(position));
     trade.fees += fee;
-    trade.profit -= fee + slippage;
+    trade.profit -= fee + priceCost;
     if (!endsTrade) return;
     trade.exitBar = row;
     trade.exitPrice = price;

@@ -1,5 +1,6 @@
 import type { Weights } from '../contract/members';
 import type { Rows } from '../market/ranges';
+import { allCosts } from '../trading/costs';
 import { runLedger } from '../trading/ledger';
 import type { TrainingState } from '../agents/agent';
 import type { AgentPolicy } from '../agents/policy';
@@ -34,7 +35,8 @@ export function evaluate(training: TrainingState, policy: AgentPolicy, weights: 
   const pass = evaluatedRows(training);
   const { positions } = policy.decide(weights, training, pass);
   const outcomeOf = (rows: Rows): Outcome => {
-    const { netProfit, fees, slippage, carry, trades } = runLedger(training.market, training.account, positions, rows);
+    const ledger = runLedger(training.market, training.account, positions, rows);
+    const { netProfit, trades } = ledger;
     let [long, short, squares] = [0, 0, 0];
     for (let bar = rows.start; bar < rows.end; bar++) {
       long += Math.max(0, positions[bar]);
@@ -42,7 +44,7 @@ export function evaluate(training: TrainingState, policy: AgentPolicy, weights: 
       squares += positions[bar] ** 2;
     }
     const bars = rows.end - rows.start;
-    const [costs, standardError] = [fees + slippage + carry, training.barDeviation * Math.sqrt(squares)];
+    const [costs, standardError] = [allCosts(ledger), training.barDeviation * Math.sqrt(squares)];
     return { bars, netProfit, costs, trades: trades.length, long: long / bars, short: short / bars, standardError };
   };
   const train = { start: Math.max(pass.start, training.train.start), end: training.train.end };

@@ -65,6 +65,10 @@ function markPresetCosts(instrument: Instrument): Instrument {
   return preset ? { ...instrument, assumed: preset.assumed } : instrument;
 }
 
+/** Format 1 told only in a sentence of its report that the prices came from a column of bids or asks. */
+const sideInNotes = ({ notes }: Fields): string | undefined =>
+  /\b(?:close|price) from <?(?:best.?|close.?)?(bid|ask)/i.exec(String(notes))?.[1].toLowerCase();
+
 const outline = z.object({
   format: z.number().default(1),
   undone: z.number().int().min(0).default(0),
@@ -76,7 +80,7 @@ function wholeVersions({ format, versions }: z.infer<typeof outline>): Fields[] 
   return versions.map((written) => {
     if (format > 1) return (above = restore(written, above));
     const { data } = version.shape.instrument.safeParse(written.instrument);
-    return data ? { ...written, instrument: markPresetCosts(data) } : written;
+    return data ? { ...written, instrument: markPresetCosts(data), side: sideInNotes(written) } : written;
   });
 }
 

@@ -8,6 +8,7 @@ import { Cancelled, UserError } from '../contract/errors';
 import { formatTime } from '../contract/time';
 import { adjust } from '../market/adjust';
 import { barAt, type Market, type WrittenBars } from '../market/bars';
+import { readQuotes } from '../market/quotes';
 import { barRules } from '../market/rules';
 import { dateShiftOn } from '../market/trading-dates';
 import { draftBars, readBars, removeBars } from './bar-files';
@@ -120,7 +121,9 @@ export async function loadMarket(workspace: string, dataset: Dataset): Promise<M
   const { interval, instrument, adjustments } = dataset;
   const written = await readBars(workspace, dataset);
   const [rules, dateShift] = [barRules(written, dataset), dateShiftOn(written.time, dataset)];
-  return { ...adjust(written, adjustments), rules, interval, dateShift, instrument };
+  const { bars, adjustment } = adjust(written, adjustments);
+  const quotes = readQuotes(written, dataset, adjustment)?.quotes;
+  return { bars, adjustment, rules, quotes, interval, dateShift, instrument };
 }
 
 /** Changes whenever `loadMarket` would give other bars, rules or clock readings. */

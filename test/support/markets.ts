@@ -1,5 +1,6 @@
 // Markets and runs held in memory, for tests that need no workspace.
 import { formatTime, MINUTE } from '../../src/contract/time';
+import { readQuotes } from '../../src/market/quotes';
 import { fitModel, buildModel } from '../../src/training/fit';
 import { planRun } from '../../src/training/plan';
 import { resolveSettings } from '../../src/simulation/resolve';
@@ -39,7 +40,15 @@ export function barsOf(closes, opens = closes.map((close, bar) => closes[bar - 1
   };
 }
 
-export const accountConfigOf = (given) => resolveSettings({ given, instrument }).accounting;
+/** A market whose extra columns tell its spread. */
+export function quotedMarketOf(bars, columns, more = {}) {
+  const market = marketOf({ ...bars, columns: new Map(Object.entries(columns)) }, more);
+  return { ...market, quotes: readQuotes(market.bars, datasetOf(market))?.quotes };
+}
+
+export const accountConfigOf = (given, market?) =>
+  resolveSettings({ given, instrument: market?.instrument ?? instrument, dataset: market && datasetOf(market) })
+    .accounting;
 
 export function datasetOf({ bars, interval, instrument }) {
   const columns = [...bars.columns.keys()];

@@ -17,8 +17,8 @@
 
   const fields = $derived.by(() => {
     const { fill, capital, quantity, costs } = accounting;
-    const { rate, slippage, ...rest } = costs;
-    const all = Object.entries({ rate, slippage, ...rest }).map(([cost, value]) => [`costs.${cost}`, value]);
+    const { rate, slippage, spread = 0, ...rest } = costs;
+    const all = Object.entries({ rate, slippage, spread, ...rest }).map(([cost, value]) => [`costs.${cost}`, value]);
     return [...all, ...Object.entries({ capital, quantity, fill, ...criteria })] as [SettingKey, unknown][];
   });
   let entries = $state<Partial<Record<SettingKey, string>>>({});
@@ -31,7 +31,8 @@
   }
 
   function confirm(): void {
-    for (const cost of guessed) shown.settings[`costs.${cost}`] = accounting.costs[cost];
+    // A spread of nothing is no guess to confirm.
+    for (const cost of guessed) if (cost !== 'spread') shown.settings[`costs.${cost}`] = accounting.costs[cost];
   }
 </script>
 

@@ -2,7 +2,7 @@
 <script lang="ts" module>
   import type { MetricName, Metrics } from '../../../src/contract/metrics';
   import type { Judgement } from '../../../src/contract/verdict';
-  import { METRICS } from '../../../src/presentation/metrics';
+  import { METRICS, metricsShown } from '../../../src/presentation/metrics';
 
   export interface Column {
     label: string;
@@ -34,6 +34,7 @@
   import Verdict from '../../controls/Verdict.svelte';
 
   let { columns, currency }: { columns: Column[]; currency: string } = $props();
+  const shown = $derived(metricsShown(columns.map(({ metrics }) => metrics)));
 </script>
 
 <div role="group" aria-label="Metrics">
@@ -50,7 +51,7 @@
         </tr>
       </thead>
       <tbody>
-        {#each names as name (name)}
+        {#each names.filter((name) => shown.includes(name)) as name (name)}
           <tr>
             <th scope="row"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></th>
             {#each columns as { metrics, isResult }, index (index)}

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import type { Dataset } from '../../../src/contract/datasets';
   import { type Instrument, type InstrumentPreset, presetFor, withStatedCosts } from '../../../src/contract/instrument';
+  import { quoteColumnsOf, sideOfBars } from '../../../src/contract/quotes';
   import { COST_NAMES } from '../../../src/contract/results';
   import { COMMON_SETTINGS } from '../../../src/contract/settings';
   import { isDaily } from '../../../src/contract/trading-dates';
@@ -16,19 +17,14 @@
 
   let { dataset }: { dataset: Dataset } = $props();
 
-  function fieldsOf({
-    hours,
-    flatByClose = false,
-    costs,
-    zone,
-    currency,
-    multiplier,
-    dayEnd,
-    daysPerYear,
-  }: Instrument) {
+  const SIDES = { mid: 'Trades or mids', bid: 'Bids', ask: 'Asks' };
+
+  function fieldsOf(instrument: Instrument) {
+    const { hours, flatByClose = false, costs, zone, currency, multiplier, dayEnd, daysPerYear } = instrument;
     const texts = Object.fromEntries(COST_NAMES.map((cost) => [cost, String(costs[cost] ?? '')]));
     const plain = { zone, currency, multiplier, dayEnd, daysPerYear };
-    return { ...plain, hours: hours ? `${hours.open}-${hours.close}` : '', flatByClose, costs: texts };
+    const quotes = { side: sideOfBars({ ...dataset, instrument }), quotes: !instrument.ignoresQuotes };
+    return { ...plain, ...quotes, hours: hours ? `${hours.open}-${hours.close}` : '', flatByClose, costs: texts };
   }
 
   let fields = $state(untrack(() => fieldsOf(dataset.instrument)));
@@ -48,6 +44,7 @@
       simulated !== dataset.simulated ||
       JSON.stringify(fields) !== JSON.stringify(fieldsOf(dataset.instrument)),
   );
+  const quoteColumns = $derived(quoteColumnsOf({ ...dataset, instrument: { ...start, ignoresQuotes: false } }).names);
   const saving = new Remote<string>();
 
   function takePreset({ currentTarget: menu }: { currentTarget: HTMLSelectElement }): void {
@@ -59,12 +56,14 @@
   }
 
   async function save(): Promise<string> {
-    const { hours, flatByClose, costs, ...rest } = fields;
+    const { hours, flatByClose, costs, side, quotes, ...rest } = fields;
     const edited = await query('editDataset', {
       ...rest,
       dataset: dataset.name,
       hours: hours.replaceAll(' ', '') || 'none',
       flatByClose: flatByClose ? 'yes' : 'no',
+      side: side === sideOfBars(dataset) ? undefined : side,
+      quotes: quotes ? 'yes' : 'no',
       instrument: preset,
       confirmCosts,
       simulated: simulated ? 'yes' : 'no',
@@ -108,6 +107,11 @@
         <input type="checkbox" bind:checked={fields.flatByClose} /> Flat by the close
       </label>
     {/if}
+    <Field label="Prices are">
+      <select bind:value={fields.side}>
+        {#each Object.entries(SIDES) as [value, label] (value)}<option {value}>{label}</option>{/each}
+      </select>
+    </Field>
     {#each COST_NAMES as cost (cost)}
       {const { label, help, default: assumed } = COMMON_SETTINGS[`costs.${cost}`]}
       <Field {label} note={costMark(stated, cost)}>
@@ -120,13 +124,18 @@
       </Field>
     {/each}
   </div>
+  {#if quoteColumns.length > 0}
+    <label class="row">
+      <input type="checkbox" bind:checked={fields.quotes} /> Charge the spread in {quoteColumns.join(', ')}
+    </label>
+  {/if}
   {#if stated.assumed}
     <label class="row">
       <input type="checkbox" bind:checked={confirmCosts} /> Confirm the assumed costs as my own
     </label>
   {/if}
   <label class="row"><input type="checkbox" bind:checked={simulated} /> Simulated prices</label>
-  <p class="muted small">Rates are fractions: 0.001 is 0.1%. Carry is for a year.</p>
+  <p class="muted small">Rates are fractions: 0.001 is 0.1%. Carry is for a year. The spread is in price units.</p>
 </form>
 
 <style>

@@ -9,6 +9,7 @@ import type { MarketMessages } from './market';
 import type { RequestMessages } from './requests';
 import type { StudiesMessages } from './studies';
 import type { Message } from './text';
+import type { TradingMessages } from './trading';
 import type { TrainingMessages } from './training';
 import type { VerdictMessages } from './verdict';
 import type { WorkspaceMessages } from './workspace';
@@ -23,6 +24,7 @@ export type Fields = GeneralMessages &
   FormulaMessages &
   DatasetsMessages &
   WorkspaceMessages &
+  TradingMessages &
   TrainingMessages &
   BacktestsMessages &
   StudiesMessages &

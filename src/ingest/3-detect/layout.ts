@@ -13,7 +13,7 @@ import { isClosingTime } from './column-names';
 import { Roles } from './column-roles';
 import { findDateOrder, findDecimalMark, markOfColumn, statedZone } from './conventions';
 import { findHeader, type Header } from './header';
-import { findQuotes, type Quotes } from './quotes';
+import { findPoint, findQuotes, type Quotes } from './quotes';
 import { isLastMoment } from './time-columns';
 
 export interface Layout extends TimeConventions {
@@ -26,6 +26,8 @@ export interface Layout extends TimeConventions {
   statesZone: boolean;
   /** The only time is named as the bar's end, or falls a millisecond short of the next bar. */
   stampedAtClose: boolean;
+  /** What a spread in points counts. */
+  point?: number;
   /** No header, semicolons, and times such as 20240131 093000. */
   isPackedWithSemicolons: boolean;
   shownIn: Table['shownIn'];
@@ -109,6 +111,7 @@ export async function detectLayout(
     statesZone: stated !== undefined,
     newestFirst,
     ticks,
+    point: findPoint(header, all),
     stampedAtClose: isClosingTime(header.names[times.date.index]) || sampled.every(isLastMoment),
     isPackedWithSemicolons:
       header.row < 0 && table.separator === ';' && header.width === 6 && /^\d{8} \d{6}$/.test(`${header.sample[0][0]}`),

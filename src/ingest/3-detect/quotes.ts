@@ -1,5 +1,6 @@
 // Files of bids and asks. One side alone moves whenever the spread does, so the price is the mid.
 import type { ColumnRole } from '../../contract/importing';
+import { isOpeningQuote } from '../../contract/quotes';
 import { fractionOf } from '../shared/statistics';
 import { words } from './column-names';
 import type { Header } from './header';
@@ -8,6 +9,8 @@ export interface Quotes {
   /** The columns of the last bid and ask. */
   bid: number;
   ask: number;
+  /** Those of a bar's first, if it has them. */
+  atOpen?: [bid: number, ask: number];
   /** For each column of prices that stands for a mid, the columns of its two sides. */
   mids: Map<number, [bid: number, ask: number]>;
 }
@@ -17,8 +20,9 @@ const SIDE = /\b(?:bid|ask|offer)(?=\b|open|high|low|close|price)/;
 
 export const sideOf = (name: string): string | undefined => SIDE.exec(words(name))?.[0].replace('offer', 'ask');
 
-/** Which price of the bar a column of bids or asks is: "high" for ask_high. */
-export const quotedPrice = (name: string): string | undefined => sideOf(name) && /open|high|low/.exec(words(name))?.[0];
+/** Which price of the bar a column of bids, asks or spreads is: "high" for ask_high. */
+export const quotedPrice = (name: string): string | undefined =>
+  isOpeningQuote(name) ? 'open' : sideOf(name) && /open|high|low/.exec(words(name))?.[0];
 
 /** The two sides of the quote that a column is one side of. */
 function pairOf({ names }: Header, values: number[][], index: number): [number, number] | undefined {
@@ -49,8 +53,16 @@ export function findQuotes(header: Header, roles: ColumnRole[], values: number[]
     const sides = pairOf(header, values, index);
     if (sides) mids.set(index, sides);
   }
+  const atOpen = mids.get(roles.indexOf('open'));
   // A user who names one side as the price gets that side.
   const isChosen = chosen.some((choice) => /^(?:close|price)=/.test(choice));
   if (isChosen || mids.size < prices.length) mids.clear();
-  return { bid: pair[0], ask: pair[1], mids } satisfies Quotes;
+  return { bid: pair[0], ask: pair[1], atOpen, mids } satisfies Quotes;
+}
+
+/** The unit of MetaTrader's spread. It writes every decimal of a price, zeros too. */
+export function findPoint({ names, sample }: Header, roles: ColumnRole[]): number | undefined {
+  if (!names.includes('<SPREAD>')) return undefined;
+  const decimals = sample.map((cells) => /[.,](\d+)$/.exec(`${cells[roles.indexOf('close')]}`)?.[1].length ?? 0);
+  return new Set(decimals).size === 1 ? 10 ** -decimals[0] : undefined;
 }

@@ -3,6 +3,7 @@ import type { Monitor } from '../../contract/events';
 import type { Found, ReadingOptions } from '../../contract/importing';
 import type { Instrument } from '../../contract/instrument';
 import type { WrittenBars } from '../../market/bars';
+import type { Side } from '../../contract/results';
 import type { Grid } from '../../market/intervals';
 import type { Watcher } from '../3-detect/layout';
 import type { QualityReport } from '../shared/quality-report';
@@ -34,5 +35,7 @@ export interface ReadBars {
   /** Times named no zone and the user gave none. */
   zoneAssumed: boolean;
   symbol?: string;
+  /** Where the prices are bids or asks. */
+  side?: Side;
   found: Found;
 }

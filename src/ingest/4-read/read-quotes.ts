@@ -1,7 +1,7 @@
 import type { Quotes } from '../3-detect/quotes';
 
-/** The extra column that holds the ask less the bid. */
-export const SPREAD = 'spread';
+/** The extra columns that hold the ask less the bid: at a bar's close, and at its open. */
+export const [SPREAD, SPREAD_AT_OPEN] = ['spread', 'spread_open'];
 
 /** Turns the sides of each row into mids and a spread, block after block. */
 export class QuoteReader {
@@ -38,10 +38,12 @@ export class QuoteReader {
       const [low, high] = [bid, ask].map((index) => columns.get(index) ?? numbers(index));
       return low.map((price, row) => (price > 0 && high[row] > 0 ? this.tidy(join(price, high[row])) : NaN));
     };
-    const spread = joined([quotes.bid, quotes.ask], (bid, ask) => Math.max(0, ask - bid));
+    const [spread, spreadAtOpen] = [[quotes.bid, quotes.ask], quotes.atOpen].map(
+      (sides) => sides && joined(sides, (bid, ask) => ask - bid),
+    );
     const mids = [...quotes.mids].map(
       ([index, sides]) => [index, joined(sides, (bid, ask) => (bid + ask) / 2)] as const,
     );
-    return { columns: new Map([...columns, ...mids]), spread };
+    return { columns: new Map([...columns, ...mids]), spread, spreadAtOpen };
   }
 }

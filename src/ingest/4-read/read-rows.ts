@@ -11,12 +11,12 @@ import { columnLabel } from '../3-detect/header';
 import type { Layout } from '../3-detect/layout';
 import { EXTRA, type Frame, keepRows } from '../shared/frame';
 import { placeIn, type QualityReport } from '../shared/quality-report';
-import { QuoteReader, SPREAD } from './read-quotes';
+import { QuoteReader, SPREAD, SPREAD_AT_OPEN } from './read-quotes';
 
 /** Unique, and free of what would split a list of names or start a spreadsheet formula. */
 function extraNames({ header, roles, quotes }: Layout): Map<number, string> {
   const names = new Map<number, string>();
-  const taken = new Set<string>(quotes ? [SPREAD] : []);
+  const taken = new Set<string>(quotes ? [SPREAD, SPREAD_AT_OPEN] : []);
   for (const [index, role] of roles.entries()) {
     if (role !== 'extra') continue;
     const plain =
@@ -35,7 +35,7 @@ function extraNames({ header, roles, quotes }: Layout): Map<number, string> {
 }
 
 function kindsOf({ roles, marks, times, quotes }: Layout): (ColumnKind | undefined)[] {
-  const sides = quotes ? [quotes.bid, quotes.ask, ...[...quotes.mids.values()].flat()] : [];
+  const sides = quotes ? [quotes.bid, quotes.ask, ...(quotes.atOpen ?? []), ...[...quotes.mids.values()].flat()] : [];
   return roles.map((role, index) => {
     if (sides.includes(index)) return marks[index];
     if (role === 'ignore') return undefined;
@@ -141,6 +141,7 @@ export class RowReader {
     };
     for (const [index, name] of this.extras) frame[EXTRA + name] = numbers(index);
     if (quoted) frame[EXTRA + SPREAD] = quoted.spread;
+    if (quoted?.spreadAtOpen) frame[EXTRA + SPREAD_AT_OPEN] = quoted.spreadAtOpen;
     const { time, high, low, origin, volume } = frame;
     const sides = layout.ticks && at.side !== undefined ? (block.column(at.side) as Cell[]) : undefined;
     const { rows } = block;

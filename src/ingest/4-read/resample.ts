@@ -26,7 +26,7 @@ export function joinRows(frame: Frame, { startOf }: Grid): Frame {
   const join = (name: string, column: Float64Array): Float64Array => {
     const joined = new Float64Array(firsts.length);
     const [adds, isExtra] = [addsUp(name), name.startsWith(EXTRA)];
-    const part = (isExtra && !adds && quotedPrice(name)) || name;
+    const part = (isExtra && !adds && quotedPrice(name.slice(EXTRA.length))) || name;
     const rows = name === 'time' || part === 'open' || name === 'origin' ? firsts : lasts;
     for (let bar = 0; bar < joined.length; bar++) {
       const end = firsts[bar + 1] ?? time.length;

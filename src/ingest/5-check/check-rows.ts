@@ -13,7 +13,7 @@ import { joinAdjustedCloses } from './adjusted-closes';
 import { isStampedAtClose, moveToOpen } from './close-stamps';
 import { clockOf } from './file-clock';
 import { noteGaps, noteSpikes } from './gaps-and-spikes';
-import { noteLayout, noteZone } from './layout-notes';
+import { noteLayout, noteZone, sideRead } from './layout-notes';
 import { dropDuplicates, dropEmptyColumns, noteRepeatedHours, repairAdjustedClose, repairRanges } from './repair';
 
 /** Trades have no identity, so files that overlap would count some twice. */
@@ -63,6 +63,7 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
     inferred: atClose && !options.stamp && !layout.stampedAtClose,
     interval,
     atMid: layout.quotes !== undefined,
+    point: layout.point,
   };
   if ((interval ?? 0) < DAY) noteZone(files, options.zone, report);
   const zoneAssumed = options.zone === undefined && files.some(({ usedZone }) => usedZone);
@@ -84,5 +85,5 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
   if ((interval ?? 0) >= DAY) found.dateShift = dateShift(frame.time, atClose && !resampled);
   if (interval !== null) noteGaps(frame, interval, report);
   noteSpikes(frame, report);
-  return { bars: toBars(frame), interval, ticks, resampled, span, zoneAssumed, symbol, found };
+  return { bars: toBars(frame), interval, ticks, resampled, span, zoneAssumed, symbol, side: sideRead(layout), found };
 }

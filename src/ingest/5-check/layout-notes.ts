@@ -1,5 +1,6 @@
 // The part of the report that says how the files were understood.
 import type { ColumnRole } from '../../contract/importing';
+import type { Side } from '../../contract/results';
 import { columnLabel } from '../3-detect/header';
 import type { Layout } from '../3-detect/layout';
 import { sideOf } from '../3-detect/quotes';
@@ -14,8 +15,14 @@ function noteColumns({ header, roles }: Layout, report: QualityReport): void {
   });
 }
 
-function noteQuotes({ header, roles, quotes }: Layout, report: QualityReport): void {
-  const side = sideOf(header.names[roles.indexOf(roles.includes('close') ? 'close' : 'price')]);
+const lastPriceOf = ({ roles }: Layout): number => roles.indexOf(roles.includes('close') ? 'close' : 'price');
+
+/** Undefined for trades and mids. */
+export const sideRead = (layout: Layout): Side | undefined =>
+  layout.quotes?.mids.size ? undefined : (sideOf(layout.header.names[lastPriceOf(layout)]) as Side | undefined);
+
+function noteQuotes(layout: Layout, report: QualityReport): void {
+  const [{ header, quotes }, side] = [layout, sideRead(layout)];
   if (quotes?.mids.size)
     report.note('prices-are-mids', { bid: columnLabel(header, quotes.bid), ask: columnLabel(header, quotes.ask) });
   else if (side) report.note('prices-are-one-side', { side, hasSpread: quotes !== undefined });

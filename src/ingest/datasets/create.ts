@@ -28,6 +28,7 @@ export function datasetOf(
     instrument,
     simulated,
     symbol,
+    side: read.side,
     notes: [...notes, ...noteProposals(adjustments, read.dateShift)],
     leaks,
     zoneAssumed,

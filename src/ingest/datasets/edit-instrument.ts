@@ -50,6 +50,8 @@ export function editInstrument(dataset: Dataset, edit: Edit): Instrument {
     flatByClose: edit.flatByClose === 'yes' || (edit.flatByClose && before.flatByClose ? false : before.flatByClose),
     costs,
     assumed,
+    side: edit.side ?? before.side,
+    ignoresQuotes: edit.quotes ? edit.quotes === 'no' || undefined : before.ignoresQuotes,
   });
   if (!parsed.success)
     throw new UserError('bad-instrument-field', {

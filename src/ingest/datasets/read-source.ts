@@ -4,13 +4,16 @@ import type { Monitor } from '../../contract/events';
 import { type ImportSource, readingFlags, type ReadingOptions } from '../../contract/importing';
 import { type Instrument, INSTRUMENT_PRESETS } from '../../contract/instrument';
 import type { Text } from '../../contract/messages';
+import { sideOfBars } from '../../contract/quotes';
 import { adjust } from '../../market/adjust';
 import type { Market } from '../../market/bars';
 import { zoneOffset } from '../../market/clock';
+import { readQuotes } from '../../market/quotes';
 import { withScratch } from '../../workspace/scratch';
 import type { Watcher } from '../3-detect/layout';
 import type { ReadBars } from '../4-read/import-plan';
 import { proposeDaysPerYear } from '../5-check/proposals';
+import { noteSpread } from '../5-check/quote-notes';
 import { importBars } from '../import-bars';
 import { foundIn, warning } from '../shared/stored-notes';
 
@@ -66,7 +69,13 @@ export async function readSource(
     importBars(source.files, { options, clock: instrument, monitor: throttled(context), preview, scratch }),
   );
   const simulated = Boolean(source.simulated || base?.simulated);
-  const { leaks = [], notes = [] } = context.inspect?.(marketToInspect(read, instrument), simulated) ?? {};
+  const columns = [...read.bars.columns.keys()];
+  const quoted = { instrument, columns, side: read.side, interval: read.interval, reading: { found: read.found } };
+  const written = marketToInspect(read, instrument);
+  const [spread, side] = [readQuotes(read.bars, quoted, written.adjustment), sideOfBars(quoted)];
+  const market = { ...written, quotes: spread?.quotes, instrument: { ...instrument, side } };
+  const { leaks = [], notes = [] } = context.inspect?.(market, simulated) ?? {};
+  const ofSpread = spread || instrument.costs.spread === undefined ? noteSpread(spread, read.bars, side) : [];
 
   const { dateShift } = read.found;
   const { time } = read.bars;
@@ -76,7 +85,7 @@ export async function readSource(
     ...read,
     dateShift,
     leaks,
-    notes: [...read.notes, ...notes.map(warning)],
+    notes: [...read.notes, ...ofSpread, ...notes.map(warning)],
     options: { ...options, found: read.found },
     instrument: { ...instrument, daysPerYear },
   };

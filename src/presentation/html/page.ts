@@ -1,9 +1,9 @@
 // The frame of a report, and the parts that every report has. A page runs no script and loads nothing.
 import { version } from '../../../package.json';
 import type { Chart } from '../charts/shapes';
-import type { MetricName, Metrics } from '../../contract/metrics';
+import type { Metrics } from '../../contract/metrics';
 import type { Judgement } from '../../contract/verdict';
-import { formatFigure, METRICS } from '../metrics';
+import { formatFigure, METRICS, metricsShown } from '../metrics';
 import { type Content, type Html, html } from './html';
 
 const WIDTH = 920;
@@ -80,7 +80,7 @@ ${rows.map(([name, ...cells]) => html`<tr><th scope="row">${name}</th>${cells.ma
 
 /** Every metric, with its definition on hover, for each of some accounts. */
 export function metricsTable(columns: [heading: Content, metrics: Metrics][]): Html {
-  const rows = (Object.keys(METRICS) as MetricName[]).map((name) => [
+  const rows = metricsShown(columns.map(([, metrics]) => metrics)).map((name) => [
     html`<span title="${METRICS[name].definition}">${METRICS[name].label}</span>`,
     ...columns.map(([, metrics]) =>
       metrics[name] === null

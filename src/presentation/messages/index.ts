@@ -9,6 +9,7 @@ import { INPUTS } from './inputs';
 import { MARKET } from './market';
 import { REQUESTS } from './requests';
 import { STUDIES } from './studies';
+import { TRADING } from './trading';
 import { TRAINING } from './training';
 import { VERDICT } from './verdict';
 import { WORKSPACE } from './workspace';
@@ -23,6 +24,7 @@ const WORDING: Wording<Fields> = {
   ...FORMULAS,
   ...DATASETS,
   ...WORKSPACE,
+  ...TRADING,
   ...TRAINING,
   ...BACKTESTS,
   ...STUDIES,

@@ -22,7 +22,7 @@ export function describeTest(
   switch (code) {
     case 'costs':
       return ['Costs', 'costs that you set or confirmed', passed ? 'set' : 'assumed',
-        "The costs are a guess. State your broker's fee and slippage, and run it again."];
+        "The costs are a guess. State your broker's fee and slippage, and the spread if the bars need one, and run it again."];
     case 'not-audited':
       return ['Tradeable prices', 'a check of its prices and inputs', 'not checked',
         'Its bars are not in this workspace, so its trades cannot be checked. Import them again.'];
@@ -34,7 +34,7 @@ export function describeTest(
       return ['No look-ahead', `${audit?.restsOn.file ? 'positions' : 'extra columns'} that do not know later prices`, inDoubt, mend];
     case 'spread':
       return ['Spread', `slippage that covers the spread in ${quoted(audit?.spread?.columns ?? [])}`, `${amount} charged of ${money(threshold)}`,
-        'The spread is known but is not charged. Raise the slippage until it covers the spread. If that column is not the bid-ask spread, import it under another name.'];
+        'This result was made before the spread was charged. Run it again on its dataset, and it will pay the spread.'];
     case 'plausible':
       return ['Plausible', `an annual Sharpe ratio of at most ${threshold}, on days with a position`, value?.toFixed(2) ?? 'n/a',
         'So high a Sharpe ratio is luck or a mistake. Check the inputs and prices, and test it on more data.'];

@@ -6,6 +6,7 @@ import { DAY } from '../../contract/time';
 import type { Market } from '../../market/bars';
 import { monthsAfter } from '../../market/calendar';
 import { describeRows, firstRowFrom, type Rows } from '../../market/ranges';
+import { allCosts } from '../../trading/costs';
 import { runLedger } from '../../trading/ledger';
 import { periodReturns, spanOf, tradeFigures } from '../../trading/metrics';
 import { type Figure, sharpe } from '../../trading/ratios';
@@ -39,8 +40,8 @@ function paperFigures(
   base: number,
 ): PaperFigures {
   const ledger = runLedger(market, config, positions, rows);
-  const { netProfit, fees, slippage, carry, trades, ruinedAt } = ledger;
-  const gross = netProfit + fees + slippage + carry;
+  const { netProfit, trades, ruinedAt } = ledger;
+  const gross = netProfit + allCosts(ledger);
   const yearly = (365 * DAY) / Math.max(1, spanOf(market, rows)) / base;
   const orNull = (figure: Figure): number | null => (typeof figure === 'number' ? figure : null);
   return {

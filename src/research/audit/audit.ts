@@ -10,7 +10,7 @@ import type { Foresight, PricePath } from './foresight';
 import { findHindsight, formulasWithHindsight, hindsightInColumn } from './hindsight';
 import { foreseenJumps, unsettledJumps } from './jumps';
 import { findLeaks, foresightOfChanges } from './leaks';
-import { spreadCost } from './spread';
+import { unpaidSpread } from './spread';
 
 export interface Sources {
   dataset: Pick<Dataset, 'simulated' | 'adjustments' | 'realJumps' | 'leaks'>;
@@ -148,11 +148,10 @@ export function auditOf(fills: Fills, sources: Sources & { positions: ArrayLike<
   if (!doubts.some(({ decisive }) => decisive)) doubts.push(...doubtsOfTrades(fills, sources, recordZ));
   if (!doubts.some(({ decisive }) => decisive) && inputs.length > 0 && recordZ > 1)
     doubts.push(...doubtsOfHindsight(fills, sources, sources.positions));
-  const spread = spreadCost(fills);
   return {
     ...known,
     doubts,
     fragileAfter: recordZ > 1 ? fragileAfter(fills, inputs.length === 0) : undefined,
-    spread: spread ? { ...spread, charged: ledger.slippage } : undefined,
+    spread: unpaidSpread(fills, sources.positions),
   };
 }

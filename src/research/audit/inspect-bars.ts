@@ -1,8 +1,10 @@
 // What import can tell of bars before anything is traded on them: false prices, and columns that see ahead.
 import { type Message, message } from '../../contract/messages';
+import { quotesCharged } from '../../contract/quotes';
 import { formatTime } from '../../contract/time';
 import type { Market } from '../../market/bars';
 import { sliceMarket } from '../../market/ranges';
+import { atMid } from '../../trading/spread';
 import { sightOf } from './audit';
 import { type Fault, findFalsePrices } from './false-prices';
 import { PricePath } from './foresight';
@@ -22,7 +24,9 @@ function isWorthTelling({ kind, starts, ends, isFaint }: Fault, bars: number): b
 
 export function inspectBars(whole: Market, simulated: boolean): { leaks: string[]; notes: Message[] } {
   const { length } = whole.bars.time;
-  const market = sliceMarket(whole, { start: Math.max(0, length - MOST_BARS), end: length });
+  const latest = sliceMarket(whole, { start: Math.max(0, length - MOST_BARS), end: length });
+  const quotes = quotesCharged({ instrument: whole.instrument, columns: [...whole.bars.columns.keys()] });
+  const market = quotes?.side === 'mid' ? latest : atMid(latest, { quotes, costs: {} });
   const { time, close, columns } = market.bars;
   const path = new PricePath(market, close, { start: 0, end: time.length });
   const forEach = Math.max(FEWEST_BARS, Math.floor(MOST_CELLS / columns.size));

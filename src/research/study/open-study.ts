@@ -66,7 +66,12 @@ export async function studySegments(workspace: string, name: string, given: Reco
     };
     segments.push({ rows: design.folds[fold].test, strategy });
   }
-  const resolved = resolveSettings({ given, model: segments[0].strategy.model.info, instrument: dataset.instrument });
+  const resolved = resolveSettings({
+    given,
+    model: segments[0].strategy.model.info,
+    instrument: dataset.instrument,
+    dataset,
+  });
   const { accounting } = withStoredCosts(resolved, design.accounting, given);
   const inputs = columnsChosen(input, stored.results);
   return {

@@ -27,8 +27,8 @@ export function keyOfPlans({ dataset, seeds }: StudyDesign, plans: Plan[][]): st
   const essence = plans.flat().map((plan) => {
     const { preset, agent, features, split, accounting } = plan;
     const settings = Object.entries(readBy(plan, plan.settings)).filter(([key]) => shapesRuns(key));
-    const { currency, daysPerYear, assumed } = accounting;
-    return [preset, agent, features, split, settings.sort(), currency, daysPerYear, assumed];
+    const { currency, daysPerYear, assumed, quotes } = accounting;
+    return [preset, agent, features, split, settings.sort(), currency, daysPerYear, assumed, quotes];
   });
   return hashOf([dataset.key, seeds, essence]);
 }
@@ -43,7 +43,7 @@ export async function planStudy(
   const dataset = await readDataset(workspace, request.dataset);
   const market = await loadMarket(workspace, dataset);
   const [{ preset = DEFAULT_PRESET, vary }, given] = [request, withTrials(request)];
-  const resolved = resolveSettings({ given, instrument: dataset.instrument });
+  const resolved = resolveSettings({ given, instrument: dataset.instrument, dataset });
   const { settings, sources, accounting } = resolved;
   if (sources.split === 'given') throw new UserError('not-for-study', { key: 'split' });
   if (settings.tensorboard) throw new UserError('not-for-study', { key: 'tensorboard' });

@@ -27,7 +27,7 @@ interface PositionsFile {
 
 export function positionsFileSource({ file, zone, dataset, given, recognise }: PositionsFile): SignalSource {
   refuseTrainingSettings(given);
-  const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument });
+  const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument, dataset });
   // Of a file that is not there, its reader tells.
   const { size, mtimeMs } = statSync(file, { throwIfNoEntry: false }) ?? {};
   return {

@@ -12,7 +12,7 @@ export function ruleSource(typed: string, dataset: Dataset, given: Record<string
   refuseTrainingSettings(given);
   const rule = settleFormula(typed, scopeOf(dataset));
   const { columns } = compileFormula(rule);
-  const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument });
+  const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument, dataset });
   return {
     ...{ title: typed.trim(), dataset, accounting, criteria: criteriaOf(settings), segments: [] },
     key: JSON.stringify([rule, marketKey(dataset)]),

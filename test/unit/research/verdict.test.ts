@@ -3,7 +3,7 @@ import { DAY, HOUR } from '../../../src/contract/time';
 import { Random } from '../../../src/market/random';
 import { gatherEvidence } from '../../../src/research/evidence';
 import { verdictOf } from '../../../src/research/verdict';
-import { barsOf, FREE, marketOf, PLANTED_COSTS, accountConfigOf } from '../../support/markets';
+import { barsOf, FREE, marketOf, quotedMarketOf, PLANTED_COSTS, accountConfigOf } from '../../support/markets';
 import { MARKETS, plantedMarket } from '../../support/planted';
 import { NO_SKILL, verdictRates, withEdge } from '../../support/skill';
 import { DAILY, evidenceOf, walk, wander } from '../../support/walks';
@@ -69,12 +69,17 @@ describe('each test alone can withhold it', () => {
     },
     'as an ask beside bids': { AskClose: bars.close.map((price) => price + 2.5) },
   };
-  test.each(Object.entries(spreads))('a spread that is known %s, until slippage covers it', (_, columns) => {
-    const market = marketOf({ ...bars, columns: new Map(Object.entries(columns)) });
-    const at = (slippage) => judged(best, { ...PLANTED_COSTS, 'costs.slippage': slippage }, { market });
-    // Half the spread is 2.5 millionths of the price.
-    expect([at(2e-6).failed, at(3e-6).failed]).toEqual([['Spread'], []]);
-  });
+  test.each(Object.entries(spreads))(
+    'a stored result that paid no spread, known %s, until slippage covers it',
+    (_, columns) => {
+      const market = quotedMarketOf(bars, columns);
+      const at = (slippage) => judged(best, { ...PLANTED_COSTS, 'costs.slippage': slippage }, { market });
+      // Half the spread is 2.5 millionths of the price.
+      expect([at(2e-6).failed, at(3e-6).failed]).toEqual([['Spread'], []]);
+      const accounting = accountConfigOf(PLANTED_COSTS, market);
+      expect(judged(best, PLANTED_COSTS, { market, accounting }).failed).toEqual([]);
+    },
+  );
 
   test('a jump that is not settled, though the record was flat over it', () => {
     const time = new Date(bars.time[20_000] / 1000).toISOString();

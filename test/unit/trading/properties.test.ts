@@ -5,7 +5,7 @@ import { Account } from '../../../src/trading/account';
 import { Environment } from '../../../src/trading/environment';
 import { runLedger } from '../../../src/trading/ledger';
 import { TradeLog } from '../../../src/trading/trade-log';
-import { barsOf, marketOf, accountConfigOf } from '../../support/markets';
+import { barsOf, quotedMarketOf, accountConfigOf } from '../../support/markets';
 
 const between = (min, max) => fc.integer({ min: 0, max: 1e6 }).map((n) => min + (n / 1e6) * (max - min));
 const target = fc.oneof({ arbitrary: fc.constantFrom(-1, 0, 1, 1), weight: 4 }, between(-1, 1));
@@ -13,6 +13,8 @@ const bar = fc.record({
   open: between(50, 150),
   close: between(50, 150),
   target,
+  toBid: between(0.01, 1),
+  toAsk: between(0.01, 1),
   rule: fc.constantFrom(0, 0, 0, 0, 0, 0, 1, 2, 4, 8 | 16, 16, 32, 32, 32 | 2, 32 | 4, 32 | 8, 64 | 1, 64 | 1 | 8 | 16),
 });
 const settings = fc.record({
@@ -23,6 +25,7 @@ const settings = fc.record({
   'costs.perUnit': between(0, 2),
   'costs.rate': between(-0.001, 0.01),
   'costs.slippage': between(0, 0.01),
+  'costs.spread': fc.oneof(fc.constant(0), between(0, 2)),
   'costs.carryLong': between(-1, 5),
   'costs.carryShort': between(-1, 5),
 });
@@ -30,10 +33,17 @@ const settings = fc.record({
 function check(claim, { plain = false } = {}) {
   const property = fc.property(fc.array(bar, { minLength: 1, maxLength: 40, size: 'max' }), settings, (rows, given) => {
     const column = (name) => rows.map((row) => row[name]);
-    const market = marketOf(barsOf(column('close'), column('open')), {
+    const quoted = (price) => Float64Array.from(rows, price);
+    const quotes = {
+      bid_open: quoted(({ open, toAsk }) => open - toAsk / 2),
+      ask_open: quoted(({ open, toBid }) => open + toBid / 2),
+      bid_close: quoted(({ close, toBid }) => close - toBid),
+      ask_close: quoted(({ close, toAsk }) => close + toAsk),
+    };
+    const market = quotedMarketOf(barsOf(column('close'), column('open')), rows.length % 4 ? quotes : {}, {
       rules: plain ? null : Uint8Array.from(column('rule')),
     });
-    const config = accountConfigOf(plain ? { ...given, 'costs.carryLong': 0, 'costs.carryShort': 0 } : given);
+    const config = accountConfigOf(plain ? { ...given, 'costs.carryLong': 0, 'costs.carryShort': 0 } : given, market);
     const positions = column('target');
     claim({ market, config, positions, ledger: runLedger(market, config, positions, { start: 0, end: rows.length }) });
   });
@@ -96,17 +106,21 @@ test('equity at every close is cash plus the position, as a plain cash book has 
       fc.pre(ledger.ruinedAt === null);
       const { costs, multiplier, capital, quantity } = config;
       let [cash, units, held] = [capital, 0, 0];
-      const fill = (wanted, price) => {
+      const fill = (wanted, row, end) => {
+        const price = bars[end][row];
+        const [bid, ask] = ['bid', 'ask'].map((side) => bars.columns.get(`${side}_${end}`)?.[row] ?? price);
+        const widened = Math.max(0, costs.spread - (ask - bid)) / 2;
         const next = config.longOnly ? Math.max(0, wanted) : wanted;
         if (next === held) return;
         const bought = next * (quantity ?? capital / price / multiplier) - units;
-        const paid = price * (1 + Math.sign(bought) * costs.slippage) * multiplier;
+        const paid =
+          (bought > 0 ? ask + widened : bid - widened) * (1 + Math.sign(bought) * costs.slippage) * multiplier;
         cash -= bought * paid + Math.abs(bought) * (costs.perUnit + costs.rate * paid);
         [units, held] = [units + bought, next];
       };
       bars.close.forEach((close, row) => {
-        if (config.fill === 'close') fill(positions[row], close);
-        else if (row > 0) fill(positions[row - 1], bars.open[row]);
+        if (config.fill === 'close') fill(positions[row], row, 'close');
+        else if (row > 0) fill(positions[row - 1], row, 'open');
         expect(ledger.equity[row]).toBeCloseTo(cash + units * close * multiplier, 6);
       });
     },
