@@ -2,7 +2,7 @@
 <script lang="ts">
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import type { Output } from '../../src/contract/operations';
-  import { guessedCosts } from '../../src/contract/results';
+  import { guessedCosts, unstatedCarry } from '../../src/contract/results';
   import type { SettingKey } from '../../src/contract/settings';
   import Hint from './Hint.svelte';
   import { catalogue } from '../state/catalogue.svelte';
@@ -17,7 +17,10 @@
   let atFocus = $state<string>();
   const shown = $derived(entry ?? atFocus ?? entryOf(plan?.settings[key]));
   const invalid = $derived(entry !== undefined && !isValid(key, entry));
-  const assumed = $derived(plan && guessedCosts(plan.accounting).some((cost) => key === `costs.${cost}`));
+  const assumed = $derived(
+    plan &&
+      [...guessedCosts(plan.accounting), ...unstatedCarry(plan.accounting)].some((cost) => key === `costs.${cost}`),
+  );
   const source = $derived(plan?.sources[key]);
 
   const enter = (text: string): string => (draft.entries[key] = text);

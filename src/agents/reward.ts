@@ -26,6 +26,7 @@ export function oneUnitAccount({ bars }: Market, account: AccountConfig, perUnit
     capital: Math.ceil(1e6 * bars.close[0] * account.multiplier),
     costs: { perUnit, rate: 0, slippage: 0, carryLong: 0, carryShort: 0 },
     quotes: undefined,
+    funding: undefined,
     assumed: [],
     stated: { perUnit: 'given' },
   };

@@ -7,6 +7,7 @@ import {
   costMark,
   describeAftermath,
   describeDependants,
+  describeFunding,
   describeQuotes,
 } from '../presentation/datasets';
 import { grouped } from '../presentation/format';
@@ -37,6 +38,7 @@ function instrumentTable(dataset: Dataset): string {
       ['Unit', `price x ${multiplier} ${currency}`],
       ['Costs', set.join(', ') || 'none set, so the defaults are assumed'],
       ['Spread', describeQuotes(dataset) ?? ''],
+      ['Funding', instrument.funding ? describeFunding(instrument.funding) : ''],
       ['Columns', columns.join(', ') || 'no extra ones'],
     ].filter(([, text]) => text),
     2,

@@ -1,4 +1,5 @@
 import type { Dataset } from './datasets';
+import { unfundedFraction } from './instrument';
 import { type Message, message } from './messages';
 import { dateShiftOf } from './trading-dates';
 
@@ -8,7 +9,12 @@ export function datasetWarnings(dataset: Dataset, features: string[] = []): Mess
   const adjustments = dataset.adjustments.filter(({ confirmed }) => !confirmed);
   // On a simulated market the verdict looks again, and allows for an edge that was planted.
   const columns = simulated ? [] : leaks.filter((column) => features.includes(column));
+  const { funding } = dataset.instrument;
+  const [from, to] = [dataset.first, dataset.last].map(({ time }) => 1000 * Date.parse(time));
   return [
+    funding !== undefined &&
+      unfundedFraction(funding, from, to) > 0.01 &&
+      message('funding-incomplete', { first: funding.first, last: funding.last }),
     adjustments.length > 0 &&
       message('adjustments-unconfirmed', { name, adjustments, dateShift: dateShiftOf(dataset) }),
     columns.length > 0 && message('inputs-look-ahead', { columns }),

@@ -4,7 +4,7 @@ import { instrument, instrumentPreset } from './instrument';
 import { text } from './messages/text';
 import { fitName } from './names';
 import { side } from './results';
-import { destinationPath, force, isoTime, itemName, operation } from './operation';
+import { destinationPath, filePath, force, isoTime, itemName, operation } from './operation';
 
 const bar = z.object({
   time: isoTime,
@@ -212,6 +212,11 @@ export const datasetOperations = {
         .enum(['yes', 'no'])
         .optional()
         .describe('charge the spread in its bid, ask or spread columns: yes or no'),
+      funding: filePath
+        .optional()
+        .describe('funding rates of a perpetual future: a time (UTC unless it says) and a rate a row'),
+      fundingColumn: flag('take the funding rates from this extra column'),
+      dropFunding: z.boolean().default(false).describe('charge no funding'),
       confirmCosts: z.boolean().default(false).describe("take the preset's costs as your own, no longer assumed"),
       simulated: z.enum(['yes', 'no']).optional().describe('whether the prices are simulated: yes or no'),
       confirm: flags('confirm the proposed split or roll of this date, or "all"'),

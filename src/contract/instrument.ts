@@ -1,8 +1,31 @@
 import { z } from 'zod';
+import { isoTime } from './operation';
 import { COST_NAMES, type CostName, costName, costValues, side } from './results';
 import { DAY } from './time';
 
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'a time of day is written HH:MM');
+
+/** A perpetual future's funding rates, which are stored apart. Spans are in microseconds. */
+const funding = z.object({
+  id: z.string().regex(/^[0-9a-f]{64}$/),
+  /** The name of a file, or of an extra column. */
+  source: z.string(),
+  isColumn: z.boolean().optional(),
+  count: z.number(),
+  first: isoTime,
+  last: isoTime,
+  every: z.number(),
+  longestGap: z.number(),
+  /** What a long paid in a year, on average. */
+  annualRate: z.number(),
+});
+export type Funding = z.infer<typeof funding>;
+
+/** The fraction of a span of time that lies before the first rate or after the last. */
+export function unfundedFraction({ first, last, every }: Funding, from: number, to: number): number {
+  const [start, end] = [1000 * Date.parse(first) - every, 1000 * Date.parse(last) + every];
+  return to > from ? 1 - Math.max(0, Math.min(to, end) - Math.max(from, start)) / (to - from) : 0;
+}
 
 /** What is being traded. It belongs to a dataset and can be edited without changing the bars. */
 export const instrument = z.object({
@@ -24,10 +47,11 @@ export const instrument = z.object({
   side: side.optional(),
   /** Its columns that are named as a bid, an ask or a spread are something else. */
   ignoresQuotes: z.boolean().optional(),
+  funding: funding.optional(),
 });
 export type Instrument = z.infer<typeof instrument>;
 
-export const instrumentPreset = z.enum(['crypto', 'us-shares', 'fx', 'rts']);
+export const instrumentPreset = z.enum(['crypto', 'crypto-perp', 'us-shares', 'fx', 'rts']);
 export type InstrumentPreset = z.infer<typeof instrumentPreset>;
 
 const assuming = (costs: Instrument['costs']): Pick<Instrument, 'costs' | 'assumed'> => ({
@@ -47,10 +71,15 @@ export function displacedFee({ costs, assumed = [] }: Instrument): CostName | un
   return assumed.includes('perUnit') && costs.rate !== undefined ? 'perUnit' : undefined;
 }
 
+/** The assumed carry that is not charged, because the funding is known. */
+export const displacedCarry = ({ funding, assumed = [] }: Instrument): CostName[] =>
+  funding ? assumed.filter((cost) => cost === 'carryLong' || cost === 'carryShort') : [];
+
 /** Takes the assumed costs that are being charged as the user's own. */
 export function withConfirmedCosts(instrument: Instrument): Instrument {
-  const displaced = displacedFee(instrument);
-  return { ...withStatedCosts(instrument, displaced ? { [displaced]: undefined } : {}), assumed: undefined };
+  const displaced = [displacedFee(instrument) ?? [], displacedCarry(instrument)].flat();
+  const unset = Object.fromEntries(displaced.map((cost) => [cost, undefined]));
+  return { ...withStatedCosts(instrument, unset), assumed: undefined };
 }
 
 /** Starting points to edit. Their costs are typical of a retail account, not any broker's. */
@@ -62,6 +91,15 @@ export const INSTRUMENT_PRESETS: Record<InstrumentPreset, Instrument> = {
     dayEnd: '00:00',
     daysPerYear: 365,
     ...assuming({ rate: 0.001, slippage: 0.0001, carryShort: 0.1 }),
+  },
+  // Until it is given its funding, longs pay the exchanges' base rate of 0.01% every eight hours.
+  'crypto-perp': {
+    zone: 'UTC',
+    currency: 'USD',
+    multiplier: 1,
+    dayEnd: '00:00',
+    daysPerYear: 365,
+    ...assuming({ rate: 0.0005, slippage: 0.0001, carryLong: 0.11, carryShort: 0 }),
   },
   'us-shares': {
     zone: 'America/New_York',
@@ -99,10 +137,10 @@ export function presetFor(
   preset: InstrumentPreset,
   to: { interval: number | null; instrument: Instrument },
 ): Instrument {
-  const { costs, assumed = [], zone, side, ignoresQuotes } = to.instrument;
+  const { costs, assumed = [], zone, side, ignoresQuotes, funding } = to.instrument;
   const stated = COST_NAMES.filter((cost) => costs[cost] !== undefined && !assumed.includes(cost));
   const instrument = withStatedCosts(
-    { ...INSTRUMENT_PRESETS[preset], side, ignoresQuotes },
+    { ...INSTRUMENT_PRESETS[preset], side, ignoresQuotes, funding },
     Object.fromEntries(stated.map((cost) => [cost, costs[cost]])),
   );
   return (to.interval ?? 0) >= DAY ? { ...instrument, zone, hours: undefined } : instrument;

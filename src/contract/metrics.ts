@@ -12,6 +12,7 @@ export const metrics = z.object({
   /** Results stored before it was charged paid none. */
   spread: z.number().default(0),
   carry: z.number(),
+  funding: z.number().default(0),
   sharpe: figure,
   sortino: figure,
   calmar: figure,

@@ -57,6 +57,8 @@ export const accounting = z.object({
   costs: costValues,
   /** The columns whose spread is charged, and the side that the bars are. A test of costs sets `multiple`. */
   quotes: z.object({ columns: z.array(z.string()), side, multiple: z.number().optional() }).optional(),
+  /** The id of the funding rates that are paid. */
+  funding: z.string().optional(),
   currency: z.string(),
   daysPerYear: z.number(),
   /** What nobody has stated, of the fee (in either form, as `rate`), slippage, and the spread of bars that need one. */
@@ -69,6 +71,13 @@ export type AccountConfig = z.infer<typeof accounting>;
 /** Every cost that is a guess: those of `assumed`, and any other that a preset charges. */
 export function guessedCosts({ costs, assumed, stated }: AccountConfig): CostName[] {
   return COST_NAMES.filter((cost) => assumed.some((name) => name === cost) || (stated && !stated[cost] && costs[cost]));
+}
+
+/** The sides that borrow, money or the instrument, and pay nothing for it only because nobody has said what it costs. */
+export function unstatedCarry({ costs, stated, funding, longOnly, quantity }: AccountConfig): CostName[] {
+  const borrows = { carryLong: quantity !== null, carryShort: !longOnly };
+  const sides = (['carryLong', 'carryShort'] as const).filter((cost) => borrows[cost]);
+  return stated && !funding ? sides.filter((cost) => !stated[cost] && costs[cost] === 0) : [];
 }
 
 export const rangeResults = z.object({

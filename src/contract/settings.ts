@@ -101,9 +101,9 @@ export const COMMON_SETTINGS = {
   'costs.spread': costs('Spread', number(0, 1e9), 0,
     "The ask less the bid, in price units: 0.0001 is one pip of EURUSD. Where a bar's own spread is wider, that is paid."),
   'costs.carryLong': costs('Long carry', number(-10, 10), 0,
-    "The annual cost of a long position, as a fraction of its value: funding or interest."),
+    "The annual cost of a long position, as a fraction of its value: interest or swap. It is paid beside any funding."),
   'costs.carryShort': costs('Short carry', number(-10, 10), 0,
-    "The annual cost of a short position, as a fraction of its value: borrowing or funding."),
+    "The annual cost of a short position, as a fraction of its value: borrowing or swap. It is paid beside any funding."),
 
   depth: network('Lookback', whole(1, 256), 1,
     'The lookback window: how many of the latest bars make one input.'),

@@ -43,8 +43,11 @@ export const SOURCE_RULES = BarRule.roll | BarRule.untraded;
 /** How far the bid is under a bar's open and close, and the ask above them. They are adjusted, and never negative. */
 export type Quotes<Value = Float64Array> = Record<'bidOpen' | 'askOpen' | 'bidClose' | 'askClose', Value>;
 
+/** The sums of the funding rates that are paid in the gap before a bar, and within it or at its end. */
+export type FundingColumns<Value = Float64Array> = Record<'gapFunding' | 'funding', Value>;
+
 /** One bar, and all that an account may know while it lasts. Prices are adjusted. */
-export interface Bar extends Quotes<number> {
+export interface Bar extends Quotes<number>, FundingColumns<number> {
   time: number;
   open: number;
   high: number;
@@ -70,6 +73,8 @@ export interface Market {
   rules: Uint8Array | null;
   /** A row a bar, where the dataset's columns tell the spread. */
   quotes?: Quotes;
+  /** A row a bar, where the instrument has funding. */
+  funding?: FundingColumns;
   /** A bar's length in microseconds; null for ticks. */
   interval: number | null;
   /** For daily and longer bars: what to add to their times so that their dates in UTC are their trading dates. */
@@ -87,12 +92,13 @@ export function mapColumns(bars: Bars, change: (column: Float64Array) => Float64
 export function mapMarket(market: Market, change: (column: Float64Array) => Float64Array): Market {
   const each = <Columns extends Record<string, Float64Array>>(columns: Columns): Columns =>
     Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)])) as Columns;
-  const { bars, adjustment, quotes } = market;
+  const { bars, adjustment, quotes, funding } = market;
   return {
     ...market,
     bars: mapColumns(bars, change),
     adjustment: adjustment && change(adjustment),
     ...(quotes && { quotes: each(quotes) }),
+    ...(funding && { funding: each(funding) }),
   };
 }
 
@@ -101,12 +107,12 @@ export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number =
 // prettier-ignore
 export const blankBar = (): Bar => ({
   time: NaN, open: NaN, high: NaN, low: NaN, close: NaN, adjustment: 1, nextAdjustment: 1, rules: 0,
-  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0,
+  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0,
 });
 
 /** @param bar is overwritten, so that a loop allocates nothing */
 export function readBar(market: Market, row: number, bar = blankBar()): Bar {
-  const { bars, adjustment, quotes } = market;
+  const { bars, adjustment, quotes, funding } = market;
   bar.time = bars.time[row];
   bar.open = bars.open[row];
   bar.high = bars.high[row];
@@ -121,6 +127,10 @@ export function readBar(market: Market, row: number, bar = blankBar()): Bar {
     bar.askOpen = quotes.askOpen[row];
     bar.bidClose = quotes.bidClose[row];
     bar.askClose = quotes.askClose[row];
+  }
+  if (funding !== undefined) {
+    bar.gapFunding = funding.gapFunding[row];
+    bar.funding = funding.funding[row];
   }
   return bar;
 }

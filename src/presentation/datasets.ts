@@ -1,11 +1,11 @@
 // A dataset's adjustments, costs and dependants, in words.
 import type { Adjustment, Dataset, Dependants } from '../contract/datasets';
-import { displacedFee, type Instrument } from '../contract/instrument';
+import { displacedCarry, displacedFee, type Funding, type Instrument } from '../contract/instrument';
 import { quotesCharged } from '../contract/quotes';
 import type { CostName } from '../contract/results';
 import { formatInterval } from '../contract/time';
 import { dateAt, tradingDate } from '../contract/trading-dates';
-import { counted, fixed, plural, signed } from './format';
+import { counted, fixed, percent, plural, signed, timeSpan } from './format';
 
 export function describeDataset(dataset: Dataset): string {
   const { bars, interval, first, last } = dataset;
@@ -61,8 +61,15 @@ export function describeQuotes(dataset: Dataset): string | undefined {
   return quotes.side === 'mid' ? source : `${source}; the bars are ${quotes.side}s`;
 }
 
+export function describeFunding({ source, count, every, first, last, longestGap, annualRate }: Funding): string {
+  const gap = longestGap > 3 * every ? `, with a gap of ${timeSpan(longestGap)}` : '';
+  const mean = `${annualRate < 0 ? 'Shorts' : 'Longs'} paid ${percent(Math.abs(annualRate), 1)} a year on average`;
+  return `${counted(count, 'rate')} from ${source}, ${timeSpan(every)} apart, ${first.slice(0, 10)} to ${last.slice(0, 10)}${gap}. ${mean}`;
+}
+
 /** How a cost is marked wherever it is shown. */
 export function costMark(instrument: Instrument, cost: CostName): string | undefined {
   if (cost === displacedFee(instrument)) return '(assumed; the stated fee replaces it)';
+  if (displacedCarry(instrument).includes(cost)) return '(assumed; funding replaces it)';
   return instrument.assumed?.includes(cost) ? '(assumed)' : undefined;
 }

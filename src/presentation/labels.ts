@@ -40,6 +40,7 @@ export const BACKTEST_EXPORTS: Record<BacktestExport, { label: string; extension
 
 export const INSTRUMENT_LABELS: Record<InstrumentPreset, string> = {
   crypto: 'Crypto spot',
+  'crypto-perp': 'Crypto perpetual',
   'us-shares': 'US shares',
   fx: 'FX',
   rts: 'RTS index future',

@@ -33,7 +33,7 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
     label: 'Before costs',
     unit: 'money',
     definition: 'Gross profit: net profit plus every cost below.',
-    formula: 'netProfit + fees + slippage + spread + carry',
+    formula: 'netProfit + fees + slippage + spread + carry + funding',
   },
   fees: {
     label: 'Fees',
@@ -48,6 +48,12 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
     definition: "Lost to buying at the ask and selling at the bid, against the bars' own prices.",
   },
   carry: { label: 'Carry', unit: 'money', definition: 'Paid for holding positions, at the annual carry rates.' },
+  funding: {
+    label: 'Funding',
+    unit: 'money',
+    definition: 'Paid at the funding times of a perpetual future. It is negative where more was received.',
+    formula: 'Σ rate × signed position value',
+  },
   sharpe: {
     label: 'Sharpe',
     unit: 'ratio',
@@ -131,7 +137,7 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
 };
 
 /** Costs that only some datasets have. */
-const OCCASIONAL: MetricName[] = ['spread'];
+const OCCASIONAL: MetricName[] = ['spread', 'funding'];
 
 /** The rows of a table of these results. */
 export const metricsShown = (results: (Metrics | null)[]): MetricName[] =>

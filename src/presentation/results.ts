@@ -1,6 +1,6 @@
 // A result's costs, candidate and position, each in a line.
 import type { Basis } from '../contract/made-on';
-import { type AccountConfig, type CostName, guessedCosts } from '../contract/results';
+import { type AccountConfig, type CostName, guessedCosts, unstatedCarry } from '../contract/results';
 import type { Candidate } from '../contract/studies';
 import { SECOND } from '../contract/time';
 import { counted, exact, rounded, significant, timeSpan } from './format';
@@ -13,14 +13,17 @@ function describeSpread({ quotes, costs: { spread }, assumed }: AccountConfig): 
 export function describeAccount(config: AccountConfig): string {
   const { fill, capital, quantity, multiplier, longOnly, costs } = config;
   const amount = (value: number): string => rounded(value, 9);
-  const mark = (cost: CostName): string => (guessedCosts(config).includes(cost) ? ' (assumed)' : '');
+  const mark = (cost: CostName): string =>
+    [...guessedCosts(config), ...unstatedCarry(config)].includes(cost) ? ' (assumed)' : '';
   const percent = (cost: CostName): string => `${amount(100 * (costs[cost] ?? 0))}%${mark(cost)}`;
   return [
     `fee ${percent('rate')}${costs.perUnit ? ` + ${amount(costs.perUnit)} a unit${mark('perUnit')}` : ''}`,
     `slippage ${percent('slippage')}`,
     describeSpread(config),
-    (costs.carryLong || costs.carryShort) &&
-      `carry ${percent('carryLong')} long and ${percent('carryShort')} short a year`,
+    costs.carryLong || costs.carryShort
+      ? `carry ${percent('carryLong')} long and ${percent('carryShort')} short a year`
+      : unstatedCarry(config).length > 0 && 'no carry (assumed)',
+    config.funding && 'funding as paid',
     fill === 'close' ? 'filled at the close (optimistic)' : 'filled at the next open',
     `capital ${amount(capital)}`,
     quantity !== null && `quantity ${amount(quantity)}`,

@@ -4,7 +4,7 @@ import { type Evidence, LATE_TICKS } from '../contract/verdict';
 import type { Market } from '../market/bars';
 import { periodsOf } from '../market/calendar';
 import { describeRows, type Rows } from '../market/ranges';
-import { spreadWarnings } from '../simulation/cost-warnings';
+import { areCostsAssumed } from '../simulation/cost-warnings';
 import { type Ledger, runLedger } from '../trading/ledger';
 import { periodReturns } from '../trading/metrics';
 import { atMid } from '../trading/spread';
@@ -94,7 +94,7 @@ export function gatherEvidence(record: PositionRecord): Evidence {
     trades: ledger.trades.length,
     netProfit: ledger.netProfit,
     ruined: ledger.ruinedAt !== null,
-    costsAssumed: config.assumed.length > 0 || spreadWarnings(market, config).length > 0,
+    costsAssumed: areCostsAssumed(market, config, rows),
     moments,
     sharpeInterval: interval && { low: interval.low * Math.sqrt(perYear), high: interval.high * Math.sqrt(perYear) },
     shifted: permutedProfits(fills),

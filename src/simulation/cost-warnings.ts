@@ -1,11 +1,20 @@
 // What a reader must know of the costs that a result did not pay.
+import { unfundedFraction } from '../contract/instrument';
 import { message, type Message } from '../contract/messages';
 import type { AccountConfig } from '../contract/results';
 import type { Market } from '../market/bars';
+import type { Rows } from '../market/ranges';
 
 /** Empty where the spread is paid, or where nothing says that there is one. */
 export function spreadWarnings(market: Market, { quotes, costs }: AccountConfig): Message[] {
   if (!quotes || costs.spread !== undefined) return [];
   if (quotes.columns.length === 0) return [message('spread-needed', { side: quotes.side })];
   return market.quotes ? [] : [message('spread-not-charged', { columns: quotes.columns })];
+}
+
+/** Whether a result on these rows rests on a cost that is a guess, or that it could not pay. */
+export function areCostsAssumed(market: Market, config: AccountConfig, { start, end }: Rows): boolean {
+  const [{ funding }, { time }] = [market.instrument, market.bars];
+  const lacksFunding = funding !== undefined && unfundedFraction(funding, time[start], time[end - 1]) > 0.1;
+  return config.assumed.length > 0 || spreadWarnings(market, config).length > 0 || lacksFunding;
 }

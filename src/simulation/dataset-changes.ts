@@ -12,12 +12,13 @@ import type { DatasetVersions } from './dataset-versions';
 type Values = Record<string, ShownValue>;
 type Money = Pick<Instrument, 'currency' | 'multiplier' | 'daysPerYear' | 'costs'> & { assumed?: string[] };
 
-const clockOf = ({ zone, dayEnd, hours, flatByClose = false, side }: Instrument): Values => ({
+const clockOf = ({ zone, dayEnd, hours, flatByClose = false, side, funding }: Instrument): Values => ({
   zone,
   dayEnd,
   hours: hours ? `${hours.open}-${hours.close}` : undefined,
   flatByClose,
   side,
+  funding: funding && `${funding.source} (${funding.id.slice(0, 6)})`,
 });
 
 function moneyOf({ currency, multiplier, daysPerYear, costs, assumed = [] }: Money): Values {

@@ -95,6 +95,7 @@ export function withStoredCosts(
     multiplier: isAnew('multiplier') ? now.multiplier : stored.multiplier,
     costs: { ...now.costs, ...Object.fromEntries(kept) },
     quotes: stored.quotes,
+    funding: stored.funding,
     assumed: [...stored.assumed.filter((cost) => !isAnew(cost)), ...now.assumed.filter(isAnew)],
   });
 }

@@ -1,9 +1,9 @@
 import { catalogue, checkSettings } from '../agents/registry';
 import type { Dataset } from '../contract/datasets';
-import { type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
+import { displacedCarry, type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
 import type { ModelInfo } from '../contract/models';
 import { quotesCharged } from '../contract/quotes';
-import { type AccountConfig, COST_NAMES } from '../contract/results';
+import { type AccountConfig, COST_NAMES, type CostName } from '../contract/results';
 import { COMMON_SETTINGS, type SettingKey, type Settings, type SettingSource } from '../contract/settings';
 import type { Criteria } from '../contract/verdict';
 
@@ -77,7 +77,14 @@ function layersOf({ given, model, preset = {}, instrument, dataset }: Layers): L
     ['preset', preset, 'given'],
     ['instrument', settingsOf(confirmed, (name) => own[name]), 'instrument'],
     ['model', savedOf(fillingIn), 'instrument'],
-    ['instrument', settingsOf(guesses, (name) => own[name]), null],
+    [
+      'instrument',
+      settingsOf(
+        guesses.filter((name) => !displacedCarry(instrument).includes(name as CostName)),
+        (name) => own[name],
+      ),
+      null,
+    ],
   ];
 }
 
@@ -115,6 +122,7 @@ export function resolveSettings(from: Layers): Resolved {
   const { currency, daysPerYear } = from.instrument;
   const charged = COST_NAMES.filter((cost) => cost !== 'spread' || stated[cost]);
   const costs = Object.fromEntries(charged.map((cost) => [cost, settings[keyOf(cost)]])) as AccountConfig['costs'];
+  const funding = from.instrument.funding?.id;
   const quotes = quotesCharged({ ...from.dataset, instrument: from.instrument });
   const isKnown = { rate: hasFee, slippage: stated.slippage, spread: stated.spread || quotes?.columns.length !== 0 };
   const assumed = (['rate', 'slippage', 'spread'] as const).filter((cost) => !isKnown[cost]);
@@ -129,6 +137,7 @@ export function resolveSettings(from: Layers): Resolved {
       longOnly,
       costs,
       quotes,
+      funding,
       currency,
       daysPerYear,
       assumed,
@@ -139,14 +148,14 @@ export function resolveSettings(from: Layers): Resolved {
 
 /** Puts back the costs and the instrument's details that something began with, whatever they would resolve to now. */
 export function withCostsOf<Own extends Resolved>(resolved: Own, began: AccountConfig): Own {
-  const { costs, quotes, multiplier, currency, daysPerYear, assumed, stated } = began;
+  const { costs, quotes, funding, multiplier, currency, daysPerYear, assumed, stated } = began;
   return {
     ...resolved,
     settings: {
       ...resolved.settings,
       ...settingsOf(INSTRUMENT_SETTINGS, (name) => ({ ...costs, multiplier })[name] ?? 0),
     },
-    accounting: { ...resolved.accounting, costs, quotes, multiplier, currency, daysPerYear, assumed, stated },
+    accounting: { ...resolved.accounting, costs, quotes, funding, multiplier, currency, daysPerYear, assumed, stated },
   };
 }
 

@@ -1,6 +1,6 @@
 import type { AccountConfig } from '../contract/results';
 import { type Bar, BarRule } from '../market/bars';
-import { carryOf, carryRate, feeOf, type Paid, slippageOf, valueOf } from './costs';
+import { carryOf, carryRate, feeOf, fundingOf, type Paid, slippageOf, valueOf } from './costs';
 import { acceptsOrders, type FillPoint, fillPrice, fillsAtClose, hasTraded, worstPrice } from './fills';
 import { fullPosition, resizesOnRoll } from './sizing';
 import { distanceToQuote, paysSpread } from './spread';
@@ -38,7 +38,7 @@ export function openingState(row: number, time = 0, close = 0, target = 0, units
   // prettier-ignore
   return {
     row, time, close, target, filledTarget: Math.sign(units), units, basis: close,
-    realised: 0, fees: 0, slippage: 0, spread: 0, carry: 0, traded: 0, rollFrom: null, ruin: null,
+    realised: 0, fees: 0, slippage: 0, spread: 0, carry: 0, funding: 0, traded: 0, rollFrom: null, ruin: null,
   };
 }
 
@@ -100,6 +100,7 @@ export class Account {
     state.row++;
     if (state.ruin !== null) return;
     state.target = heldInto(bar.rules, state.target);
+    if (bar.gapFunding !== 0) this.payFunding(bar.open, bar.gapFunding);
     if (config.fill === 'close' && !(bar.rules & BarRule.overdue)) return;
 
     // The old position is carried over the gap between two bars.
@@ -109,7 +110,7 @@ export class Account {
     if (this.isRuinedAt(bar.open)) this.ruinAt(bar, 'open', bar.open);
   }
 
-  /** The bar has run its course: the position pays carry, must survive the worst price, and is marked to the close. */
+  /** The bar has run its course: the position pays carry and funding, must survive the worst price, and is marked to the close. */
   onClose(bar: Bar): void {
     const { state } = this;
     if (state.units !== 0) {
@@ -118,6 +119,7 @@ export class Account {
       else this.payCarry(bar.open, Math.min(elapsed, this.interval ?? 0));
 
       const worst = worstPrice(bar.high, bar.low, state.units);
+      if (bar.funding !== 0 && !this.isRuinedAt(worst)) this.payFunding(bar.close, bar.funding);
       if (!this.isRuinedAt(worst)) this.log?.onClose(this.unrealisedAt(bar.close));
       else if (this.isRuinedAt(bar.open)) this.ruinAt(bar, 'open', bar.open);
       else this.ruinAt(bar, 'worst', worst);
@@ -193,6 +195,15 @@ export class Account {
     state.traded += valueOf(config, bought, price);
     log?.onProfit(gain);
     log?.onFill({ row: state.row, at, price: paid, fee, priceCost, position, endsTrade });
+  }
+
+  private payFunding(price: number, rate: number): void {
+    const { state, config } = this;
+    if (config.funding === undefined || state.units === 0) return;
+    const funding = fundingOf(config, state.units, price, rate);
+    state.funding += funding;
+    state.realised -= funding;
+    this.log?.onProfit(-funding);
   }
 
   private payCarry(price: number, elapsed: number): void {

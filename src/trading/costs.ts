@@ -17,13 +17,19 @@ export const slippageOf = (config: Costs, bought: number, price: number): number
   valueOf(config, bought, price) * config.costs.slippage;
 
 /** What an account has paid, by kind. */
-export type Paid = Record<'fees' | 'slippage' | 'spread' | 'carry', number>;
+export type Paid = Record<'fees' | 'slippage' | 'spread' | 'carry' | 'funding', number>;
 
-export const paidBy = ({ fees, slippage, spread, carry }: Paid): Paid => ({ fees, slippage, spread, carry });
+export const paidBy = ({ fees, slippage, spread, carry, funding }: Paid): Paid => ({
+  fees,
+  slippage,
+  spread,
+  carry,
+  funding,
+});
 
 export const fillCosts = ({ fees, slippage, spread }: Paid): number => fees + slippage + spread;
 
-export const allCosts = (paid: Paid): number => fillCosts(paid) + paid.carry;
+export const allCosts = (paid: Paid): number => fillCosts(paid) + paid.carry + paid.funding;
 
 /** A fraction of the position's value, each year. */
 export const carryRate = ({ costs }: Costs, units: number): number =>
@@ -32,3 +38,7 @@ export const carryRate = ({ costs }: Costs, units: number): number =>
 export function carryOf(config: Costs, units: number, price: number, elapsed: number): number {
   return (valueOf(config, units, price) * carryRate(config, units) * elapsed) / YEAR;
 }
+
+/** Longs pay a positive rate, and shorts receive it. */
+export const fundingOf = ({ multiplier }: Costs, units: number, price: number, rate: number): number =>
+  units * price * multiplier * rate;

@@ -1,5 +1,5 @@
 import type { AccountConfig } from '../contract/results';
-import { BarRule, type Bars, type Market, readBar, SOURCE_RULES } from '../market/bars';
+import { BarRule, type Bars, type FundingColumns, type Market, readBar, SOURCE_RULES } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Account, gainOf } from './account';
 import { type Paid, paidBy } from './costs';
@@ -31,6 +31,7 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
   const account = new Account(config, market.interval, log);
   const { state } = account;
   const bar = readBar(market, start);
+  let due = market.funding ? start : end;
 
   for (state.row = start - 1; state.row + 1 < end && state.ruin === null;) {
     account.onOpen(readBar(market, state.row + 1, bar));
@@ -39,7 +40,8 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
     account.placeOrder(bar, positions[state.row]);
     curves.equity[state.row - start] = config.capital + account.netProfit;
     if (!account.isIdle) continue;
-    const until = steadyUntil(market, config.longOnly, positions, state.target, state.row + 1, end);
+    if (market.funding && due <= state.row) due = nextFunding(market.funding, state.row + 1, end);
+    const until = steadyUntil(market, config.longOnly, positions, state.target, state.row + 1, due);
     skipIdleBars(market.bars, config, account, log, curves, until);
   }
 
@@ -49,6 +51,12 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
   if (openTrade) log.closed.push(openTrade);
   const [ruinedAt, ruinPrice] = [ruin?.row ?? null, ruin?.price ?? null];
   return { ...curves, trades: log.closed, netProfit, ...paidBy(state), traded, ruinedAt, ruinPrice };
+}
+
+/** The first row from this one on in which funding is paid; at most `end`. */
+function nextFunding({ gapFunding, funding }: FundingColumns, row: number, end: number): number {
+  while (row < end && gapFunding[row] === 0 && funding[row] === 0) row++;
+  return row;
 }
 
 /** The rules that move an account whose target is steady. */

@@ -8,6 +8,7 @@ import { Cancelled, UserError } from '../contract/errors';
 import { formatTime } from '../contract/time';
 import { adjust } from '../market/adjust';
 import { barAt, type Market, type WrittenBars } from '../market/bars';
+import { layFunding } from '../market/funding';
 import { readQuotes } from '../market/quotes';
 import { barRules } from '../market/rules';
 import { dateShiftOn } from '../market/trading-dates';
@@ -24,6 +25,7 @@ import {
   salvageRecord,
 } from './dataset-record';
 import { namesIn, openEach, refuseNewerFormat, rename, whileLocked, writeAtomically } from './files';
+import { readFunding, removeFunding } from './funding';
 import { hashOf, sha256 } from './hash';
 import { nameToStore, pathOn, type Shelf, storedName } from './names';
 import { withScratch } from './scratch';
@@ -123,7 +125,9 @@ export async function loadMarket(workspace: string, dataset: Dataset): Promise<M
   const [rules, dateShift] = [barRules(written, dataset), dateShiftOn(written.time, dataset)];
   const { bars, adjustment } = adjust(written, adjustments);
   const quotes = readQuotes(written, dataset, adjustment)?.quotes;
-  return { bars, adjustment, rules, quotes, interval, dateShift, instrument };
+  const funding =
+    instrument.funding && layFunding(bars.time, interval, await readFunding(workspace, instrument.funding));
+  return { bars, adjustment, rules, quotes, funding, interval, dateShift, instrument };
 }
 
 /** Changes whenever `loadMarket` would give other bars, rules or clock readings. */
@@ -293,5 +297,6 @@ export function deleteDataset(workspace: string, name: string): Promise<void> {
     // A record that cannot be read at all, or is a newer Holdout's, may need any of the files.
     if (unreadable.length > 0 || others.some((other) => formatOf(other) > RECORD_FORMAT)) return;
     await removeBars(workspace, hashesIn(text), others.flatMap(hashesIn));
+    await removeFunding(workspace, text, others);
   });
 }

@@ -1,7 +1,7 @@
 <!-- @component The result's costs and sizing. A change re-runs the account as it is typed; the model stays as it is. -->
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
-  import { type AccountConfig, guessedCosts } from '../../../src/contract/results';
+  import { type AccountConfig, guessedCosts, unstatedCarry } from '../../../src/contract/results';
   import type { SettingKey } from '../../../src/contract/settings';
   import type { Criteria } from '../../../src/contract/verdict';
   import { describeAccount } from '../../../src/presentation/results';
@@ -52,7 +52,9 @@
       {const entry = $derived(entries[key] ?? entryOf(value))}
       <label for="{id}{key}" title={setting.help}>
         {setting.label}
-        {#if guessed.some((cost) => key === `costs.${cost}`)}<span class="doubtful">(assumed)</span>{/if}
+        {#if [...guessed, ...unstatedCarry(accounting)].some((cost) => key === `costs.${cost}`)}<span class="doubtful">
+            (assumed)
+          </span>{/if}
       </label>
       {#if setting.control === 'choice'}
         <select id="{id}{key}" bind:value={() => entry, (choice) => enter(key, choice)}>

@@ -9,6 +9,7 @@
   import { Remote } from '../../state/remote.svelte';
   import Adjustments from './Adjustments.svelte';
   import DatasetActions from './DatasetActions.svelte';
+  import Funding from './Funding.svelte';
   import InstrumentForm from './InstrumentForm.svelte';
   import Report from './Report.svelte';
 
@@ -41,7 +42,10 @@
   {/if}
   <div class="panels">
     <InstrumentForm {dataset} />
-    <Adjustments {dataset} />
+    <div class="stack">
+      <Adjustments {dataset} />
+      <Funding {dataset} />
+    </div>
     <section class="stack">
       <h3>Quality report</h3>
       <Report notes={dataset.notes} warnings={dataset.warnings} />

@@ -1,3 +1,5 @@
+import type { Text } from './text';
+
 /** The codes and fields of messages about costs and sizing. Times are in microseconds. */
 export interface TradingMessages {
   /** `usual` is in price units, and `fraction` is that over the last price. */
@@ -5,4 +7,19 @@ export interface TradingMessages {
   'ask-under-bid': { columns: string[]; count: number; first: number };
   'spread-not-charged': { columns: string[]; fault?: 'crossed' | 'empty' | 'too-wide' };
   'spread-needed': { side: string };
+
+  /** `source` is a file or a column. */
+  'funding-column-unclear': { file: string; choices: string[] };
+  'funding-bad-row': { file: string; line: number };
+  'funding-several-symbols': { file: string; symbols: string[] };
+  'funding-repeats': { source: string; time: number };
+  'funding-empty': { source: string };
+  'funding-outside-bars': { source: string; first: number; last: number; from: number; to: number };
+  'funding-too-high': { source: string; rate: number };
+  'funding-no-column': { column: string; columns: string[] };
+  'funding-column-unsteady': { column: string };
+  'funding-column-unused': { column: string; cause?: Text };
+  'funding-not-one-source': object;
+  'funding-lost': { source: string };
+  'funding-incomplete': { first: string; last: string };
 }

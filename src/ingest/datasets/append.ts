@@ -13,6 +13,7 @@ import { readDataset, saveDataset } from '../../workspace/datasets';
 import { proposeAdjustments } from '../5-check/proposals';
 import { appendBars } from '../6-append/append-bars';
 import { carryAdjustments } from '../6-append/carry-adjustments';
+import { withColumnFunding } from '../funding/attach';
 import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend } from '../shared/stored-notes';
 import { type ImportInput, noteProposals, sourceOf } from './create';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
@@ -73,5 +74,6 @@ export async function appendToDataset(input: ImportInput, context: ImportContext
     ]),
     leaks: [...new Set([...(base.leaks ?? []), ...read.leaks])],
   };
-  return saveDataset(workspace, bars, details, { over: { dataset: base, bars: old }, signal });
+  const funded = await withColumnFunding(workspace, bars, details);
+  return saveDataset(workspace, bars, funded, { over: { dataset: base, bars: old }, signal });
 }

@@ -5,6 +5,7 @@ import { message, type Message, type Text } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
 import { type NewDataset, saveDataset } from '../../workspace/datasets';
 import { proposeAdjustments } from '../5-check/proposals';
+import { withColumnFunding } from '../funding/attach';
 import { fileNames } from '../shared/quality-report';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
 
@@ -42,7 +43,8 @@ export function datasetOf(
 export async function createDataset(input: ImportInput, context: ImportContext): Promise<Dataset> {
   const read = await readSource(input, context);
   context.report({ stage: 'Saving', fraction: null });
-  return saveDataset(context.workspace, read.bars, datasetOf(input, read), {
+  const details = await withColumnFunding(context.workspace, read.bars, datasetOf(input, read), true);
+  return saveDataset(context.workspace, read.bars, details, {
     force: input.force,
     signal: context.signal,
   });

@@ -9,6 +9,7 @@ import { parseTime, wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
 import { type DatasetEdits, readDataset, updateDataset } from '../../workspace/datasets';
+import { fundingOfColumn, fundingOfFile } from '../funding/attach';
 import { type Edit, editInstrument } from './edit-instrument';
 
 /** The first bar of the new price level. For a whole day, that is the bar with the day's largest jump. */
@@ -72,6 +73,19 @@ function editJumps(dataset: Dataset, edit: Edit, added: Adjustment[], declaredRe
   };
 }
 
+/** Empty where the edit leaves the funding as it is. */
+async function editFunding(
+  workspace: string,
+  dataset: Dataset,
+  { funding: file, fundingColumn: column, dropFunding }: Edit,
+) {
+  if ([file, column, dropFunding].filter(Boolean).length > 1) throw new UserError('funding-not-one-source');
+  if (file) return { funding: await fundingOfFile(workspace, file, dataset) };
+  if (column)
+    return { funding: await fundingOfColumn(workspace, column, await readBars(workspace, dataset), dataset.interval) };
+  return dropFunding ? { funding: undefined } : {};
+}
+
 export async function editDataset(workspace: string, edit: Edit): Promise<Dataset> {
   const dataset = await readDataset(workspace, edit.dataset);
   const unproposed = (edit.drop ?? []).filter((when) => when !== 'all' && adjustmentsOn(when, dataset).length === 0);
@@ -81,8 +95,9 @@ export async function editDataset(workspace: string, edit: Edit): Promise<Datase
     bars ? (edit[kind] ?? []).map((text) => newAdjustment(kind, text, bars, dataset)) : [],
   );
   const declaredReal = bars ? unproposed.map((when) => formatTime(bars.time[rowAt(bars, when, dataset)])) : [];
+  const funding = await editFunding(workspace, dataset, edit);
   return updateDataset(workspace, edit.dataset, (latest) => ({
-    instrument: editInstrument(latest, edit),
+    instrument: editInstrument({ ...latest, instrument: { ...latest.instrument, ...funding } }, edit),
     simulated: edit.simulated ? edit.simulated === 'yes' : latest.simulated,
     ...editJumps(latest, edit, added, declaredReal),
   }));

@@ -11,6 +11,7 @@ import { readBars } from '../../workspace/bar-files';
 import { damagedCopyPath, type Occupant, saveDataset } from '../../workspace/datasets';
 import { carryAdjustments } from '../6-append/carry-adjustments';
 import { isSameSeries, overlap, symbolDoubt } from '../6-append/same-series';
+import { withColumnFunding } from '../funding/attach';
 import { foundIn, warning } from '../shared/stored-notes';
 import { datasetOf, type ImportInput, noteProposals } from './create';
 import { refuseHoursOnAssumedZone } from './edit-instrument';
@@ -127,5 +128,9 @@ export async function replaceDataset(
     );
   }
   const over = damaged === undefined ? { dataset: previous, bars: old } : undefined;
-  return saveDataset(workspace, bars, details, { force: true, over, signal });
+  return saveDataset(workspace, bars, await withColumnFunding(workspace, bars, details, !same), {
+    force: true,
+    over,
+    signal,
+  });
 }

@@ -1,7 +1,7 @@
 import type { FrontEnd } from '../../contract/messages';
 import type { TradingMessages } from '../../contract/messages/trading';
 import { formatTime } from '../../contract/time';
-import { counted, quoted, significant } from '../format';
+import { counted, percent, quoted, significant } from '../format';
 import type { Wording } from './wording';
 
 /** How a fact about the instrument is stated: by a flag of `datasets edit`, or by a field on the Data screen. */
@@ -27,4 +27,28 @@ export const TRADING: Wording<TradingMessages> = {
     `The spread in ${quoted(columns)} is not charged, because ${FAULTS[fault ?? 'unknown']}. ${stateSpread(frontEnd)}. If that is not the bid-ask spread, say so with ${edit(frontEnd, '--quotes no', 'Charge the spread')}.`,
   'spread-needed': ({ side }, frontEnd) =>
     `These bars are ${side}s and give no spread, so none is charged. A profit may be only the spread as it widens and narrows. ${stateSpread(frontEnd)}, or import both sides.`,
+
+  'funding-column-unclear': ({ file, choices }) =>
+    `${file} has ${choices.length > 0 ? `several columns that could be the rate (${quoted(choices)})` : 'no column of rates'}. Name one funding_rate.`,
+  'funding-bad-row': ({ file, line }) =>
+    `Row ${line} of ${file} is not a time and a funding rate. Correct or remove it.`,
+  'funding-several-symbols': ({ file, symbols }) =>
+    `${file} holds the funding of several instruments (${quoted(symbols)}). Keep the rows of one.`,
+  'funding-repeats': ({ source, time }) => `${source} has two different funding rates for ${formatTime(time)}.`,
+  'funding-empty': ({ source }) => `${source} holds no funding rate.`,
+  'funding-outside-bars': ({ source, first, last, from, to }) =>
+    `The funding in ${source} (${formatTime(first)} to ${formatTime(last)}) does not overlap the bars (${formatTime(from)} to ${formatTime(to)}).`,
+  'funding-too-high': ({ source, rate }) =>
+    `A funding rate of ${significant(rate, 3)} in ${source} would be ${percent(rate, 2)} for one payment. Write rates as fractions (0.0001) or with a percent sign (0.01%), and not as annual rates.`,
+  'funding-no-column': ({ column, columns }) =>
+    `The dataset has no column "${column}" to take funding from. Its extra columns: ${quoted(columns, 12) || 'none'}.`,
+  'funding-column-unsteady': ({ column }) =>
+    `"${column}" changes between funding times, so it does not show which rates were paid. Give a file of the paid rates.`,
+  'funding-column-unused': ({ column, cause }, frontEnd) =>
+    `Funding was not taken from "${column}". ${cause ?? `It is not paid every 8 hours. If its rates are those that were paid, use ${edit(frontEnd, `--funding-column ${column}`, 'Funding')}.`}`,
+  'funding-not-one-source': () => 'Give only one of --funding, --funding-column and --drop-funding.',
+  'funding-lost': ({ source }, frontEnd) =>
+    `The funding rates from ${source} are missing from this workspace, or damaged. Add the same rates again with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
+  'funding-incomplete': ({ first, last }, frontEnd) =>
+    `The funding rates run only from ${first} to ${last}, so the other bars pay none. Add the rest with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
 };

@@ -22,7 +22,7 @@ export function describeTest(
   switch (code) {
     case 'costs':
       return ['Costs', 'costs that you set or confirmed', passed ? 'set' : 'assumed',
-        "The costs are a guess. State your broker's fee and slippage, and the spread if the bars need one, and run it again."];
+        "The costs are a guess. State your broker's fee and slippage, and any spread or funding that a warning asks for. Then run it again."];
     case 'not-audited':
       return ['Tradeable prices', 'a check of its prices and inputs', 'not checked',
         'Its bars are not in this workspace, so its trades cannot be checked. Import them again.'];

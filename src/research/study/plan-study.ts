@@ -27,8 +27,8 @@ export function keyOfPlans({ dataset, seeds }: StudyDesign, plans: Plan[][]): st
   const essence = plans.flat().map((plan) => {
     const { preset, agent, features, split, accounting } = plan;
     const settings = Object.entries(readBy(plan, plan.settings)).filter(([key]) => shapesRuns(key));
-    const { currency, daysPerYear, assumed, quotes } = accounting;
-    return [preset, agent, features, split, settings.sort(), currency, daysPerYear, assumed, quotes];
+    const { currency, daysPerYear, assumed, quotes, funding } = accounting;
+    return [preset, agent, features, split, settings.sort(), currency, daysPerYear, assumed, quotes, funding];
   });
   return hashOf([dataset.key, seeds, essence]);
 }

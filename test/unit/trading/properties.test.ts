@@ -5,7 +5,7 @@ import { Account } from '../../../src/trading/account';
 import { Environment } from '../../../src/trading/environment';
 import { runLedger } from '../../../src/trading/ledger';
 import { TradeLog } from '../../../src/trading/trade-log';
-import { barsOf, quotedMarketOf, accountConfigOf } from '../../support/markets';
+import { barsOf, instrument, quotedMarketOf, accountConfigOf } from '../../support/markets';
 
 const between = (min, max) => fc.integer({ min: 0, max: 1e6 }).map((n) => min + (n / 1e6) * (max - min));
 const target = fc.oneof({ arbitrary: fc.constantFrom(-1, 0, 1, 1), weight: 4 }, between(-1, 1));
@@ -13,6 +13,8 @@ const bar = fc.record({
   open: between(50, 150),
   close: between(50, 150),
   target,
+  gapFunding: fc.constantFrom(0, 0, 0, 0, 0, 0, 0, 0.002),
+  funding: fc.oneof({ arbitrary: fc.constant(0), weight: 5 }, between(-0.01, 0.01)),
   toBid: between(0.01, 1),
   toAsk: between(0.01, 1),
   rule: fc.constantFrom(0, 0, 0, 0, 0, 0, 1, 2, 4, 8 | 16, 16, 32, 32, 32 | 2, 32 | 4, 32 | 8, 64 | 1, 64 | 1 | 8 | 16),
@@ -41,6 +43,8 @@ function check(claim, { plain = false } = {}) {
       ask_close: quoted(({ close, toAsk }) => close + toAsk),
     };
     const market = quotedMarketOf(barsOf(column('close'), column('open')), rows.length % 4 ? quotes : {}, {
+      funding: { gapFunding: Float64Array.from(column('gapFunding')), funding: Float64Array.from(column('funding')) },
+      instrument: { ...instrument, funding: { id: 'rates' } },
       rules: plain ? null : Uint8Array.from(column('rule')),
     });
     const config = accountConfigOf(plain ? { ...given, 'costs.carryLong': 0, 'costs.carryShort': 0 } : given, market);
@@ -102,7 +106,7 @@ test('short of ruin, no trade begins or ends on a bar on which nothing traded', 
 
 test('equity at every close is cash plus the position, as a plain cash book has it', () =>
   check(
-    ({ market: { bars }, config, positions, ledger }) => {
+    ({ market: { bars, funding }, config, positions, ledger }) => {
       fc.pre(ledger.ruinedAt === null);
       const { costs, multiplier, capital, quantity } = config;
       let [cash, units, held] = [capital, 0, 0];
@@ -119,8 +123,10 @@ test('equity at every close is cash plus the position, as a plain cash book has 
         [units, held] = [units + bought, next];
       };
       bars.close.forEach((close, row) => {
+        cash -= units * multiplier * bars.open[row] * funding.gapFunding[row];
+        if (config.fill !== 'close' && row > 0) fill(positions[row - 1], row, 'open');
+        cash -= units * multiplier * close * funding.funding[row];
         if (config.fill === 'close') fill(positions[row], row, 'close');
-        else if (row > 0) fill(positions[row - 1], row, 'open');
         expect(ledger.equity[row]).toBeCloseTo(cash + units * close * multiplier, 6);
       });
     },
