@@ -56,6 +56,7 @@ export const builders = {
     await bundleForNode('engine', {
       cli: 'src/cli/main.ts',
       thread: 'src/training/thread.ts',
+      'power-thread': 'src/research/power/thread.ts',
       'study-thread': 'src/research/study/thread.ts',
     });
   },

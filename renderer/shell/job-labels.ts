@@ -1,6 +1,7 @@
 import type { Job } from '../../src/contract/jobs';
 import { type OperationName, operations } from '../../src/contract/operations';
 import { go, type ScreenName } from '../state/place.svelte';
+import { examination } from '../state/scan.svelte';
 
 /** What each job is called, and the screen that follows it. Any other goes by its operation's summary. */
 const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }>> = {
@@ -13,6 +14,8 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   prepare: { verb: 'Backtest', screen: 'Backtest' },
   judgeLongBacktest: { verb: 'Verdict', screen: 'Backtest' },
   exportBacktest: { verb: 'Export', screen: 'Backtest' },
+  scan: { verb: 'Scan', screen: 'Data' },
+  power: { verb: 'Test of power', screen: 'Data' },
   study: { verb: 'Study', screen: 'Studies' },
   resumeStudy: { verb: 'Study', screen: 'Studies' },
   paperExperiment: { verb: "The paper's experiment", screen: 'Train' },
@@ -30,6 +33,7 @@ export const titleOf = (job: Job): string =>
   `${LABELS[job.name]?.verb ?? operations[job.name].summary} ${subjectOf(job)}`.trim();
 
 export function showJob(job: Job): void {
+  if (job.name === 'power') return examination.open({ view: 'power', request: (job as Job<'power'>).input });
   const screen = LABELS[job.name]?.screen ?? 'Data';
   if (screen === 'Studies') return go(screen, { study: subjectOf(job) });
   go(screen, screen === 'Train' ? { run: job.id } : {});

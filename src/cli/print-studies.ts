@@ -5,6 +5,7 @@ import { formatFigure, formatMetric } from '../presentation/metrics';
 import { costsAndSizing, describeCandidate } from '../presentation/results';
 import { inputsText } from './print-inputs';
 import { metricsTable } from './print-models';
+import { nextStepsText } from './print-scan';
 import { verdictText } from './print-verdict';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
@@ -67,6 +68,7 @@ function report(study: Study): string {
     study.finished
       ? `The last fold's ensemble is saved as the model "${study.model}".`
       : `Go on with: holdout studies resume "${name}"`,
+    nextStepsText(study.nextSteps),
   );
 }
 

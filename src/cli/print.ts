@@ -6,6 +6,7 @@ import { plainMinus } from '../presentation/format';
 import { datasetPrinters } from './print-datasets';
 import { modelPrinters } from './print-models';
 import { paperPrinters } from './print-paper';
+import { scanPrinters } from './print-scan';
 import { studyPrinters } from './print-studies';
 import type { Printers } from './printers';
 import { table } from './table';
@@ -21,6 +22,7 @@ const PRINTERS: Printers = {
   ...modelPrinters,
   ...paperPrinters,
   ...studyPrinters,
+  ...scanPrinters,
 };
 const ROWS_AT_ONCE = 10_000;
 

@@ -8,6 +8,8 @@ import { inspectionOperations } from './inspection';
 import type { Worded } from './messages';
 import { modelOperations } from './models';
 import { paperOperations } from './paper';
+import { powerOperations } from './power';
+import { scanOperations } from './scan';
 import { studyOperations } from './studies';
 import { trainingOperations } from './training';
 
@@ -22,6 +24,8 @@ export const operations = {
   ...exportOperations,
   ...paperOperations,
   ...studyOperations,
+  ...scanOperations,
+  ...powerOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -7,6 +7,7 @@ import { addedFeatures } from './formulas';
 import { text, type Worded } from './messages';
 import { destinationPath, force, isoTime, itemName, operation, trials } from './operation';
 import { accounting, range } from './results';
+import { nextSteps } from './scan';
 import { givenSettings, presetName, settingSource } from './settings';
 import { ifJudged } from './verdict';
 
@@ -85,6 +86,8 @@ export const study = studyDesign.extend({
   runs: z.object({ done: z.number(), total: z.number() }),
   finished: z.boolean(),
   changed: text.optional(),
+  /** Where it did not pass. A list of studies leaves it out. */
+  nextSteps: nextSteps.optional(),
   warnings: z.array(text),
 });
 export type Study = Worded<z.infer<typeof study>>;

@@ -2,7 +2,7 @@
 import { UserError } from '../contract/errors';
 import { itemsOf } from '../contract/setting-fields';
 import { BUILT_IN } from './built-in';
-import { compileFormula, nearestName, type Scope, settleFormula } from './formula/compile';
+import { columnInFormula, compileFormula, nearestName, type Scope, settleFormula } from './formula/compile';
 import { BAR_NAMES, FUNCTIONS, standsAlone, usageOf } from './formula/functions';
 import { joinedIn } from './formula/joined';
 import { column, type Indicator } from './indicator';
@@ -24,6 +24,10 @@ function lookUp(name: string): Indicator | undefined {
 /** A formula as an item of the setting `features`, where a bare `volume` or `close` is the built-in feature. */
 export const formulaAsItem = (formula: string): string =>
   BUILT_IN.has(formula.trim()) && BAR_NAMES.has(formula.trim()) ? `(${formula.trim()})` : formula;
+
+/** One of a model's inputs, as a formula names it. */
+export const formulaOfFeature = (name: string): string =>
+  name.startsWith(COLUMN) ? columnInFormula(name.slice(COLUMN.length)) : name === 'volume' ? 'relativeVolume' : name;
 
 /** As many of the A3C paper's 37 as these columns allow; none if they hold no order flow. */
 export function orderFlowNames(columns: string[]): string[] {

@@ -12,6 +12,8 @@ import type { FrontEnd, Worded } from '../contract/messages';
 import { modelOperations } from '../contract/models';
 import { type Input, type OperationName, operations, type Output } from '../contract/operations';
 import { paperOperations } from '../contract/paper';
+import { powerOperations } from '../contract/power';
+import { scanOperations } from '../contract/scan';
 import { studyOperations } from '../contract/studies';
 import { trainingOperations } from '../contract/training';
 import { inWords, say } from '../presentation/messages';
@@ -36,6 +38,7 @@ const GROUPS = [
   group(exportOperations, () => import('./exports')),
   group(paperOperations, () => import('./paper')),
   group(studyOperations, () => import('./studies')),
+  group({ ...scanOperations, ...powerOperations }, () => import('./scans')),
 ];
 
 export const checkInput = <Name extends OperationName>(name: Name, request: unknown) =>

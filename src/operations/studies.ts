@@ -1,29 +1,35 @@
+import type { Result } from '../contract/operations';
 import type { studyOperations } from '../contract/studies';
 import { studyReport } from '../presentation/html/study';
 import { inWords } from '../presentation/messages';
+import { withNextSteps } from '../research/scan/next-steps';
 import { previewStudy } from '../research/study/estimate';
 import { showStudy } from '../research/study/show-study';
 import { resumeStudy, startStudy } from '../research/study/start-study';
 import { openEach, refuseExistingFile, writeAtomically } from '../workspace/files';
 import { refuseUnknownStudy, removeStudy, studyNames, whileOwned } from '../workspace/studies';
-import type { Handlers } from './handler';
+import type { Context, Handlers } from './handler';
 import { withInputReport } from './input-report';
+
+/** With what takes too long to work out for a list. */
+const inFull = async (study: Result<'showStudy'>, context: Context) =>
+  withNextSteps(context.workspace, await withInputReport(context.workspace, study), context);
 
 export const handlers: Handlers<typeof studyOperations> = {
   planStudy: (request, { workspace, threads }) => previewStudy(workspace, request, threads),
-  study: async (request, context) =>
-    withInputReport(context.workspace, await startStudy(context.workspace, request, context)),
-  resumeStudy: async ({ name }, context) =>
-    withInputReport(context.workspace, await resumeStudy(context.workspace, name, context)),
-  showStudy: async ({ name }, { workspace }) => withInputReport(workspace, await showStudy(workspace, name)),
+  study: async (request, context) => inFull(await startStudy(context.workspace, request, context), context),
+  resumeStudy: async ({ name }, context) => inFull(await resumeStudy(context.workspace, name, context), context),
+  showStudy: async ({ name }, context) => inFull(await showStudy(context.workspace, name), context),
 
   async listStudies(_input, { workspace }) {
     const { items, unreadable } = await openEach(await studyNames(workspace), (name) => showStudy(workspace, name));
     return { studies: items.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt)), unreadable };
   },
 
-  async exportStudy({ name, file, force }, { workspace, frontEnd }) {
-    const report = studyReport(inWords(await withInputReport(workspace, await showStudy(workspace, name)), frontEnd));
+  async exportStudy({ name, file, force }, context) {
+    const report = studyReport(
+      inWords(await inFull(await showStudy(context.workspace, name), context), context.frontEnd),
+    );
     refuseExistingFile(file, force);
     await writeAtomically(file, report);
     return { file };

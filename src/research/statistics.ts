@@ -98,3 +98,9 @@ export function overfittingProbability(trials: Float64Array[], blocks: number): 
   }
   return overfitted / halves;
 }
+
+/** The exact (Clopper-Pearson) 95% interval of a rate, which holds for few tries too. */
+export const binomialInterval = (hits: number, tries: number): { low: number; high: number } => ({
+  low: hits === 0 ? 0 : jStat.beta.inv(0.025, hits, tries - hits + 1),
+  high: hits === tries ? 1 : jStat.beta.inv(0.975, hits + 1, tries - hits),
+});

@@ -1,8 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { saveDataset } from '../../src/workspace/datasets';
+import { perform } from '../../src/operations/perform';
+import { loadMarket, saveDataset } from '../../src/workspace/datasets';
 import { instrument } from '../support/markets';
 
 const ENVIRONMENTS = {
@@ -114,3 +115,15 @@ export const whole = (value: number) => Math.round(value).toLocaleString('en-US'
 export const times = (ratio: number) => `${ratio.toFixed(2)}x`;
 export const inSeconds = (value: number) => `${value.toFixed(value < 0.1 ? 3 : 2)} s`;
 export const inMegabytes = (value: number) => `${whole(value)} MB`;
+
+/** Whatever is not one instrument's bars is passed over. */
+export async function realMarkets(folder: string, workspace: string) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const found = [];
+  for (const [index, { parentPath, name }] of files.entries()) {
+    const request = { files: [join(parentPath, name)], name: `real-${index}` };
+    const dataset = await perform('importDataset', request, contextOf(workspace)).catch(() => null);
+    if (dataset?.interval) found.push({ dataset, market: await loadMarket(workspace, dataset) });
+  }
+  return found;
+}

@@ -1,16 +1,14 @@
 // How often each verdict is given: to records with no skill, to mistakes, to true edges, and to honest rules on real bars.
 // HOLDOUT_BARS may name a folder of real market files, of which each is one instrument.
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, HOUR } from '../../src/contract/time';
-import { perform } from '../../src/operations/perform';
 import { Random } from '../../src/market/random';
 import { sliceMarket } from '../../src/market/ranges';
 import { verdictOf } from '../../src/research/verdict';
-import { loadMarket } from '../../src/workspace/datasets';
 import { MISTAKES } from '../support/mistakes';
 import { type Kind, NO_SKILL, onWildestDays, verdictRates, withEdge } from '../support/skill';
 import { DAILY, evidenceOf, honestRules, redrawn, wander } from '../support/walks';
+import { realMarkets } from './tools';
 
 const REDRAWN_BARS = 8000;
 
@@ -19,19 +17,6 @@ const percent = (rate: number) => `${(100 * rate).toFixed(1)}%`;
 function row(name: string, kind: Kind, records: number) {
   const { edge, suspect } = verdictRates(kind, records);
   return [name, `${records}`, percent(edge), percent(suspect)];
-}
-
-/** Whatever is not one instrument's bars is passed over. */
-async function realMarkets(folder: string, workspace: string) {
-  const context = { workspace, threads: 1, report() {}, signal: new AbortController().signal };
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const found = [];
-  for (const [index, { parentPath, name }] of files.entries()) {
-    const request = { files: [join(parentPath, name)], name: `real-${index}` };
-    const dataset = await perform('importDataset', request, context).catch(() => null);
-    if (dataset?.interval) found.push({ dataset, market: await loadMarket(workspace, dataset) });
-  }
-  return found;
 }
 
 async function onRealBars(folder: string, workspace: string) {

@@ -14,10 +14,12 @@
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import { examination } from '../../state/scan.svelte';
   import DatasetDetail from './DatasetDetail.svelte';
   import DatasetTable from './DatasetTable.svelte';
   import ImportForm, { type ImportDraft } from './ImportForm.svelte';
   import ImportJobs from './ImportJobs.svelte';
+  import ScanPage from './ScanPage.svelte';
 
   let draft = $state.raw<ImportDraft | null>(null);
   let chosen = $state<string | null>(null);
@@ -65,6 +67,11 @@
   <ImportJobs onretry={(failed) => (draft = failed)} />
   {#if draft}
     {#key draft}<ImportForm {draft} onclose={() => (draft = null)} />{/key}
+  {:else if examination.current}
+    <ScanPage
+      examined={examination.current}
+      onclose={() => (chosen = examination.current?.request.dataset ?? chosen)}
+    />
   {:else}
     <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
       {#snippet children({ datasets, unreadable })}

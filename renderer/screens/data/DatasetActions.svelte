@@ -10,6 +10,7 @@
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import { examination } from '../../state/scan.svelte';
   import Resample from './Resample.svelte';
 
   let { dataset, onappend, onselect }: { dataset: Dataset; onappend: () => void; onselect: (name: string) => void } =
@@ -95,7 +96,21 @@
       <button class="button" type="button" onclick={() => (newName = null)}>Cancel</button>
     </form>
   {/if}
-  <button class="button push" onclick={onappend}>Append files…</button>
+  <button
+    class="button push"
+    title="Test which inputs foretell the price"
+    onclick={() => examination.open({ view: 'scan', request: { dataset: dataset.name } })}
+  >
+    Scan
+  </button>
+  <button
+    class="button"
+    title="Test how large an edge must be to be found"
+    onclick={() => examination.open({ view: 'power', request: { dataset: dataset.name } })}
+  >
+    Power…
+  </button>
+  <button class="button" onclick={onappend}>Append files…</button>
   <button class="button" title="Make a dataset of longer bars" onclick={() => (isResampling = true)}>Resample…</button>
   <button class="button" title="Take back the last append or replacement" onclick={() => outcome.load(askToUndo)}>
     Undo…

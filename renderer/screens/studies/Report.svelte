@@ -7,6 +7,7 @@
   import Notice from '../../controls/Notice.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import VerdictTests from '../../controls/VerdictTests.svelte';
+  import NextSteps from './NextSteps.svelte';
   import ReportPanel from './ReportPanel.svelte';
   import { VERDICT_TONES } from './studies.svelte';
 
@@ -26,6 +27,7 @@
         </div>
         <VerdictTests judgement={{ summary, changed, tests, next }} />
       </section>
+      {#if verdict !== 'edge'}<div class="wide"><NextSteps {study} /></div>{/if}
     {/if}
     <div class="wide">
       <p class="muted small">{describeDesign(study)}.</p>

@@ -7,6 +7,7 @@ import type { IngestMessages } from './ingest';
 import type { InputsMessages } from './inputs';
 import type { MarketMessages } from './market';
 import type { RequestMessages } from './requests';
+import type { ScanMessages } from './scan';
 import type { StudiesMessages } from './studies';
 import type { Message } from './text';
 import type { TradingMessages } from './trading';
@@ -27,6 +28,7 @@ export type Fields = GeneralMessages &
   TradingMessages &
   TrainingMessages &
   BacktestsMessages &
+  ScanMessages &
   StudiesMessages &
   VerdictMessages;
 export type Code = keyof Fields;

@@ -7,6 +7,7 @@ import { binary, choose, constant, log, mapped, minus, over, plus, ratioOrZero, 
 import { CALENDAR, tradingDay } from './calendar';
 import * as bar from './prices';
 import * as smoothing from './smoothing';
+import { standardize } from './standardize';
 import * as windows from './windows';
 
 const { ema } = smoothing;
@@ -83,6 +84,7 @@ export const FUNCTIONS = new Map<string, Definition>(Object.entries({
   sum: define([x, n], 'Sum of the last n values', sum),
   std: define([x, n2], 'Standard deviation of the last n values, dividing by n', std),
   zscore: define([x, n2], '(x - sma) / std, and 0 where x has not varied', windows.zscore),
+  standardize: define([x], 'The z-score of x among all its values so far; 0 where x is empty, and for the first 19', standardize),
   highest: define([x, n], 'Highest of the last n values, with this one', highest),
   lowest: define([x, n], 'Lowest of the last n values, with this one', lowest),
   median: define([x, { ...slowN, least: 1 }], 'Median of the last n values', windows.median),

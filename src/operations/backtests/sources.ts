@@ -9,6 +9,7 @@ import { ruleSource } from '../../simulation/sources/rule';
 import { studySource } from '../../simulation/sources/study';
 import { openStrategy } from '../../simulation/strategy';
 import { loadMarket, readDataset } from '../../workspace/datasets';
+import { scannedFor } from '../../workspace/scanned-rules';
 import type { Context } from '../handler';
 
 /** @param given the settings that are to differ from the source's own */
@@ -25,8 +26,10 @@ export async function openSource(
     }
     case 'study':
       return studySource(request.study, await studySegments(workspace, request.study, given), isUnaltered);
-    case 'rule':
-      return ruleSource(request.rule, await readDataset(workspace, request.dataset), given);
+    case 'rule': {
+      const dataset = await readDataset(workspace, request.dataset);
+      return ruleSource(request.rule, dataset, given, await scannedFor(workspace, dataset, request.rule));
+    }
     case 'positions':
       return positionsFileSource({
         ...request,

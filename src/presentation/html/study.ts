@@ -5,6 +5,7 @@ import { costsAndSizing } from '../results';
 import { type Cell, describeDesign, type Panel, panelsOf } from '../study-panels';
 import { formatRange } from '../times';
 import { type Content, type Html, html } from './html';
+import { nextStepsSection } from './next-steps';
 import { aside, figure, notices, page, section, table, verdictSection } from './page';
 
 // prettier-ignore
@@ -54,5 +55,6 @@ export function studyReport(study: Study): string {
     panelsOf(study).map(panel),
     study.importance && panel(importancePanel(study.importance)),
     model && aside(`The last fold's ensemble was saved as the model ${model}.`),
+    study.nextSteps && nextStepsSection(study.nextSteps),
   ]);
 }

@@ -8,6 +8,7 @@ import { INGEST } from './ingest';
 import { INPUTS } from './inputs';
 import { MARKET } from './market';
 import { REQUESTS } from './requests';
+import { SCAN } from './scan';
 import { STUDIES } from './studies';
 import { TRADING } from './trading';
 import { TRAINING } from './training';
@@ -27,6 +28,7 @@ const WORDING: Wording<Fields> = {
   ...TRADING,
   ...TRAINING,
   ...BACKTESTS,
+  ...SCAN,
   ...STUDIES,
   ...VERDICT,
 };

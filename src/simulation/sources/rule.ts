@@ -1,22 +1,34 @@
 import { datasetWarnings } from '../../contract/dataset-warnings';
 import type { Dataset } from '../../contract/datasets';
+import { message } from '../../contract/messages';
+import { barLabel } from '../../contract/trading-dates';
 import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
 import { formulaValues, formulaWarnings, positionsFrom } from '../../features/formula/values';
 import { marketKey } from '../../workspace/datasets';
+import type { Seen } from '../in-sample';
 import { criteriaOf, resolveSettings } from '../resolve';
 import type { SignalSource } from '../signals';
 import { refuseTrainingSettings } from '../strategy';
 
-/** A formula as the position. It was chosen by someone who may have seen any bar, so it is judged as a file of positions is. */
-export function ruleSource(typed: string, dataset: Dataset, given: Record<string, unknown> = {}): SignalSource {
+/**
+ * A formula as the position. It was chosen by someone who may have seen any bar, so it is judged as a file of positions is.
+ * @param seen the bars on which a scan chose it
+ */
+export function ruleSource(
+  typed: string,
+  dataset: Dataset,
+  given: Record<string, unknown> = {},
+  seen?: Seen,
+): SignalSource {
   refuseTrainingSettings(given);
   const rule = settleFormula(typed, scopeOf(dataset));
   const { columns } = compileFormula(rule);
   const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument, dataset });
   return {
     ...{ title: typed.trim(), dataset, accounting, criteria: criteriaOf(settings), segments: [] },
-    key: JSON.stringify([rule, marketKey(dataset)]),
+    key: JSON.stringify([rule, marketKey(dataset), seen]),
     warnings: datasetWarnings(dataset, columns),
+    inSampleWarning: seen && message('rule-from-scan', { until: barLabel(dataset, seen.to) }),
 
     async signalsOn(market) {
       const [values] = formulaValues(market, [rule]);
@@ -26,7 +38,7 @@ export function ruleSource(typed: string, dataset: Dataset, given: Record<string
         outputs: new Float32Array(0),
         rows: { start: Math.max(0, ready), end: values.length },
         decisions: [],
-        provenance: { inputs: columns },
+        provenance: { inputs: columns, seen },
         warnings: formulaWarnings(market, rule, values, positionsFrom),
       };
     },

@@ -1,0 +1,146 @@
+<!-- @component A test of power: its form, its progress and its result. It goes on while other screens are shown. -->
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import Square from '@lucide/svelte/icons/square';
+  import { DEFAULT_PRESET } from '../../../src/contract/catalogue';
+  import type { Request } from '../../../src/contract/operations';
+  import { DEFAULT_REPEATS, DEFAULT_SHARPES } from '../../../src/contract/power';
+  import { itemsOf } from '../../../src/contract/setting-fields';
+  import { counted, listed } from '../../../src/presentation/format';
+  import { describePower, powerChart, powerSentence, powerTable } from '../../../src/presentation/power';
+  import SmallChart from '../../chart/SmallChart.svelte';
+  import CellTable from '../../controls/CellTable.svelte';
+  import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
+  import Empty from '../../controls/Empty.svelte';
+  import JobProgress from '../../controls/JobProgress.svelte';
+  import Notice from '../../controls/Notice.svelte';
+  import { catalogue } from '../../state/catalogue.svelte';
+  import { failureOf, jobs } from '../../state/jobs.svelte';
+  import { Remote } from '../../state/remote.svelte';
+  import Field from './Field.svelte';
+
+  let { request }: { request: Request<'power'> } = $props();
+
+  let preset = $derived(request.preset ?? DEFAULT_PRESET);
+  let sharpeText = $derived((request.sharpe ?? DEFAULT_SHARPES).join(', '));
+  let repeats = $derived(request.repeats ?? DEFAULT_REPEATS);
+  const sharpe = $derived(itemsOf(sharpeText).map(Number));
+  const isValid = $derived(sharpe.every((ratio) => ratio >= 0.1 && ratio <= 10));
+  const presets = catalogue.presets.filter(({ agent }) => agent.can.study).map(({ name }) => name);
+
+  /** Another preset may not read all of them. */
+  const settings = $derived(
+    Object.fromEntries(
+      Object.entries(request.settings ?? {}).filter(
+        ([key]) => catalogue.setting(key).group === 'study' || catalogue.reads(preset, key),
+      ),
+    ),
+  );
+  const inWords = (given: object, formulas: string[] = []): string =>
+    listed([...Object.entries(given).map(([key, value]) => `${key}=${value}`), ...formulas]);
+  const given = $derived(inWords(settings, request.feature));
+
+  /** The one under way on these bars, or else the latest of this recipe. */
+  const job = $derived(
+    jobs
+      .named('power')
+      .findLast(
+        ({ input, status }) =>
+          input.dataset === request.dataset &&
+          (status !== 'ended' || (input.preset === preset && inWords(input.settings, input.feature) === given)),
+      ),
+  );
+  const isActive = $derived(job !== undefined && job.status !== 'ended');
+  const power = $derived(job?.answer?.ok ? job.answer.value : null);
+  const failure = $derived(job && failureOf(job));
+
+  const submission = new Remote<number>();
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    void submission.load(() => jobs.start('power', { ...request, preset, settings, sharpe, repeats }));
+  }
+</script>
+
+<form class="card stack" aria-label="Test of power" onsubmit={submit}>
+  <div class="row fields">
+    <Field label="Preset">
+      <select bind:value={preset} disabled={isActive}>
+        {#each presets as name (name)}<option value={name}>{name}</option>{/each}
+      </select>
+    </Field>
+    <Field label="Sharpe ratios to plant">
+      <input bind:value={sharpeText} aria-invalid={!isValid} disabled={isActive} />
+    </Field>
+    <Field label="Repeats of each">
+      <input type="number" min="1" max="500" required bind:value={repeats} disabled={isActive} />
+    </Field>
+    {#if job && isActive}
+      <button
+        type="button"
+        class="button"
+        title="Finished repeats are shown"
+        disabled={job.status === 'stopping'}
+        onclick={() => jobs.stop(job.id)}
+      >
+        <Square size={11} fill="currentColor" /> Stop
+      </button>
+      <span class="row push progress"><JobProgress {job} /></span>
+    {:else}
+      <button class="button primary" disabled={!isValid || submission.pending}><Play size={13} /> Start</button>
+    {/if}
+  </div>
+  <p class="muted small">
+    {#if isValid}
+      {counted((sharpe.length + 1) * (repeats || 0), 'repeat')}, with a control that has no edge. No model is saved, and
+      no trial is counted.
+      {given ? `With ${given}.` : "It uses the dataset's costs."}
+    {:else}
+      Enter annual Sharpe ratios from 0.1 to 10, with commas between them.
+    {/if}
+  </p>
+</form>
+
+{#if submission.error}
+  <Notice tone="error">{submission.error}</Notice>
+{:else if failure}
+  <Notice tone={failure.kind === 'cancelled' ? 'info' : 'error'}>
+    {failure.kind === 'cancelled'
+      ? 'It was stopped before each strength had a repeat. Press Start to run it again.'
+      : failure.message}
+  </Notice>
+{/if}
+
+{#if power}
+  {#each power.warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
+  <section class="card stack" aria-label="What the test found">
+    <p class="answer">{powerSentence(power)}</p>
+    <p class="muted small">{describePower(power)}</p>
+    <CostsAndSizing accounting={power.accounting} />
+  </section>
+  <section class="card stack">
+    <h3>How often each edge was found</h3>
+    <SmallChart chart={powerChart(power)} />
+    <CellTable label="Edges found" table={powerTable(power)} />
+  </section>
+{:else if !failure}
+  <Empty
+    title={isActive ? 'Planting edges and training' : 'Could an edge have been found here?'}
+    detail={isActive
+      ? 'The result appears here at the end. You can use the other screens meanwhile.'
+      : 'This plants edges of known sizes in copies of your bars, trains on each, and counts how often the verdict is Edge. Press Start.'}
+  />
+{/if}
+
+<style>
+  .fields {
+    align-items: end;
+  }
+  .progress {
+    flex: 1;
+    height: 28px;
+    margin-left: 12px;
+  }
+  input[type='number'] {
+    width: 96px;
+  }
+</style>

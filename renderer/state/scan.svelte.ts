@@ -1,0 +1,27 @@
+// The scan or the test of power that the Data screen shows, and the ways on from a finding.
+import type { Request } from '../../src/contract/operations';
+import { openBacktest, shown } from './backtest.svelte';
+import { go } from './place.svelte';
+
+export type Examined = { view: 'scan'; request: Request<'scan'> } | { view: 'power'; request: Request<'power'> };
+
+const KEY = 'examined';
+
+class Examination {
+  /** Null while the Data screen shows its list. It outlasts a visit to another screen, and a reload of the page. */
+  current = $state.raw<Examined | null>(JSON.parse(sessionStorage.getItem(KEY) ?? 'null'));
+
+  open(examined: Examined | null): void {
+    this.current = examined;
+    sessionStorage.setItem(KEY, JSON.stringify(examined));
+    go('Data');
+  }
+}
+
+export const examination = new Examination();
+
+/** @param settings the costs and sizing that the rule was scanned with */
+export function backtestRule(dataset: string, rule: string, settings: Record<string, unknown>): void {
+  openBacktest({ kind: 'rule', rule, dataset });
+  shown.settings = settings;
+}

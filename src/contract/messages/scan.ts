@@ -1,0 +1,9 @@
+/** The codes and fields of messages about scans and tests of power. */
+export interface ScanMessages {
+  'not-for-scan': { key: string };
+  'too-few-to-scan': { bars: number; needed: number };
+  'too-short-for-power': { days: number; needed: number };
+  'power-costs-assumed': object;
+  'power-ignores-columns': { columns: string[] };
+  'rule-from-scan': { until: string };
+}

@@ -1,0 +1,23 @@
+import type { powerOperations } from '../contract/power';
+import type { scanOperations } from '../contract/scan';
+import { noteRules } from '../research/scan/note-rules';
+import { planScan } from '../research/scan/plan-scan';
+import { scanBars } from '../research/scan/scan';
+import { loadMarket, readDataset } from '../workspace/datasets';
+import type { Handlers } from './handler';
+
+export const handlers: Handlers<typeof scanOperations & typeof powerOperations> = {
+  async scan(request, context) {
+    const { workspace } = context;
+    const dataset = await readDataset(workspace, request.dataset);
+    const scan = await scanBars(planScan(request, dataset, await loadMarket(workspace, dataset)), context);
+    await noteRules(workspace, dataset, scan);
+    return scan;
+  },
+
+  async power(request, context) {
+    // A scan has no need of the trainer.
+    const { measurePower } = await import('../research/power/power');
+    return measurePower(context.workspace, request, context);
+  },
+};

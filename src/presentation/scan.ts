@@ -1,0 +1,132 @@
+// A scan in words: its sentence, and its findings as rows.
+import { type Finding, type FindingDoubt, leadingFinding, pays, type Scan } from '../contract/scan';
+import { DAY, HOUR, MINUTE, SECOND } from '../contract/time';
+import { counted, fixed, grouped, listed, signed, significant } from './format';
+import type { Cell, Panel } from './study-panels';
+import { formatRange } from './times';
+import { FALSE_PRICES } from './verdict/doubts';
+
+type Figures = Omit<Scan, 'warnings'>;
+
+/** A fraction, in basis points. */
+const inPoints = (cost: number): string => significant(10_000 * cost, Math.abs(cost) < 0.001 ? 2 : 3);
+
+const UNITS = Object.entries({ day: DAY, hour: HOUR, minute: MINUTE, second: SECOND });
+
+/** "4 hours". Daily bars skip weekends, and ticks have no length, so those are counted. */
+export function horizonText(bars: number, interval: number | null): string {
+  if (interval === null) return counted(bars, 'tick');
+  if (interval >= DAY) return counted(bars, interval === DAY ? 'day' : 'bar');
+  const [unit, length] = UNITS.find(([, length]) => (bars * interval) % length === 0) ?? ['bar', interval];
+  return counted((bars * interval) / length, unit);
+}
+
+/** "1 to 4 hours", "8 hours to 3 days" */
+function horizonsText(horizons: number[], interval: number | null): string {
+  const [first, last] = [horizons[0], horizons[horizons.length - 1]].map((bars) => horizonText(bars, interval));
+  const [count, unit] = first.split(' ');
+  return first === last ? first : `${last.includes(unit) ? count : first} to ${last}`;
+}
+
+function stability({ stable, halves, t }: Finding): string {
+  if (stable) return 'in both halves';
+  return `mostly in the ${Math.sign(t) * (halves[0] - halves[1]) > 0 ? 'earlier' : 'later'} half`;
+}
+
+function effect({ input, pattern, t, horizons }: Finding, { dataset }: Figures): string {
+  const over = `over ${horizonsText(horizons, dataset.interval)}`;
+  if (pattern) return `The price ${pattern === 'trend' ? 'trends' : 'reverses'} ${over} (by the input ${input})`;
+  return `A high value of ${input} comes before a ${t > 0 ? 'rise' : 'fall'} ${over}`;
+}
+
+export function doubtText(doubt: FindingDoubt): string {
+  switch (doubt.code) {
+    case 'look-ahead':
+      return `The column "${doubt.column}" appears to know later prices. Shift it so that each row holds only what was known at that bar's close.`;
+    case 'false-prices':
+      return `It rests on prices that cannot be traded at. ${FALSE_PRICES[doubt.kind].join('. ')}`;
+    case 'implausible':
+      return `Its annual Sharpe ratio of ${fixed(doubt.sharpe, 1)} is beyond what real markets give. Check the input for look-ahead, and the prices against another source.`;
+    case 'fragile':
+      return 'It is gone if orders fill one bar late, as a bounce between bid and ask or a late time stamp would be.';
+  }
+}
+
+const DOUBT_LABELS: Record<FindingDoubt['code'], string> = {
+  'look-ahead': 'Suspect: sees ahead',
+  'false-prices': 'Suspect: false prices',
+  implausible: 'Suspect: too good',
+  fragile: 'Gone a bar late',
+};
+
+const costText = ({ cost, accounting }: Figures): string =>
+  `you pay ${inPoints(cost)}${accounting.assumed.length > 0 ? ' (assumed)' : ''}`;
+
+/** What the scan found, in two or three sentences. */
+export function scanSentence(scan: Figures): string {
+  const lead = leadingFinding(scan.findings);
+  if (!lead) {
+    return `No input foretells the price better than luck would in ${counted(scan.tests, 'test')}. An edge with an annual Sharpe ratio under about ${significant(scan.smallestSharpe, 2)} could still be there, unseen.`;
+  }
+  if (lead.doubt)
+    return `Nothing here can be taken for an edge. ${effect(lead, scan)}, but do not trust that. ${doubtText(lead.doubt)}`;
+
+  const worth =
+    lead.breakEvenCost > 0
+      ? `pays below about ${inPoints(lead.breakEvenCost)} bp a fill; ${costText({ ...scan, cost: lead.cost })}`
+      : 'does not pay even with free fills';
+  const outlook = !pays(lead)
+    ? 'No finding covers your costs.'
+    : lead.breakEvenCost - 2 * lead.breakEvenError > lead.cost
+      ? 'That is on the bars that chose it, so test it on later ones.'
+      : 'That margin is within luck, and on the bars that chose it, so test it on later ones.';
+  const doubted = [
+    ...new Set(scan.findings.flatMap(({ doubt, input }) => (doubt && doubt.code !== 'fragile' ? [input] : []))),
+  ];
+  const warning = doubted.length > 0 ? ` Do not trust what it shows for ${listed(doubted, 3)}.` : '';
+  return `${effect(lead, scan)}, ${stability(lead)}; ${worth}. ${outlook}${warning}`;
+}
+
+export const describeScan = ({ range, inputs, tests, threshold }: Figures): string =>
+  `${grouped(range.end - range.start)} training bars, ${formatRange(range)}. ${counted(inputs.length, 'input')} make ${counted(tests, 'test')}, so a finding needs a t beyond ±${fixed(threshold, 2)}. Later bars are kept for testing.`;
+
+export const signedT = (t: number): string => signed(t, (value) => fixed(value, 1));
+
+function outcome(finding: Finding): Cell {
+  const { doubt } = finding;
+  if (doubt)
+    return {
+      text: DOUBT_LABELS[doubt.code],
+      help: doubtText(doubt),
+      tone: doubt.code === 'fragile' ? 'muted' : 'loss',
+    };
+  return pays(finding) ? { text: 'Covers your costs', tone: 'gain' } : { text: 'Under your costs' };
+}
+
+/** A row for each of `scan.findings`, in their order. */
+export const findingsTable = (scan: Figures): NonNullable<Panel['table']> => ({
+  words: 3,
+  headings: [
+    { text: 'Input' },
+    { text: 'Outcome' },
+    { text: 'Shows', help: 'Whether it is clear of luck in each half of the scanned bars alone.' },
+    { text: 'Horizon' },
+    { text: 't', help: 'Standard errors from zero. Above 0, a high value of the input comes before a rise.' },
+    { text: 'Halves', help: 'The t in the earlier and in the later half of the scanned bars.' },
+    {
+      text: 'Break-even, bp',
+      help: 'The cost of a fill at which its rule made nothing on the scanned bars, with one standard error. A basis point (bp) is 0.01%.',
+    },
+    { text: 'You pay', help: 'The fee, slippage and half of the spread of one of its fills, in basis points.' },
+  ],
+  rows: scan.findings.map((finding) => [
+    { text: finding.input },
+    outcome(finding),
+    { text: stability(finding) },
+    { text: horizonText(finding.horizon, scan.dataset.interval) },
+    { text: signedT(finding.t) },
+    { text: finding.halves.map(signedT).join(', ') },
+    { text: [finding.breakEvenCost, finding.breakEvenError].map((cost) => fixed(10_000 * cost, 2)).join(' ± ') },
+    { text: fixed(10_000 * finding.cost, 2) },
+  ]),
+});

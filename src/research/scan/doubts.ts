@@ -1,0 +1,78 @@
+// Whether a finding comes from the market, or from a fault that the audit knows.
+import type { AccountConfig } from '../../contract/results';
+import type { FindingDoubt } from '../../contract/scan';
+import type { Market } from '../../market/bars';
+import type { Sources } from '../audit/audit';
+import { type Fault, findFalsePrices } from '../audit/false-prices';
+import { PricePath } from '../audit/foresight';
+import { formulasWithHindsight, hindsightInColumn } from '../audit/hindsight';
+import { findLeaks } from '../audit/leaks';
+import type { ForwardReturns } from './forward-returns';
+import type { Signal } from './predictive-test';
+
+/** A bar late, a finding must keep this much of its `t`, and still be clear of luck. */
+const LASTING = { fraction: 0.2, t: 2 };
+
+export interface Suspect {
+  signal: Signal;
+  horizon: number;
+  t: number;
+  /** The extra columns that its input reads. */
+  columns: string[];
+}
+
+/** For each decision, the latest one that has been filled by then, if no fill is made at a false price. */
+function waitingOut({ kind, starts, ends: given }: Fault, rows: Int32Array, delay: number): Int32Array {
+  const ends = [...given];
+  // One side of the market leaves the true price in one stretch, and comes back in the next.
+  for (let at = ends.length - 2; kind === 'one-sided' && at >= 0; at--)
+    if (starts[at + 1] <= ends[at]) ends[at] = Math.max(ends[at], ends[at + 1]);
+  let stretch = -1;
+  const filledAt = rows.map((row) => {
+    while (starts[stretch + 1] <= row + delay) stretch++;
+    return Math.max(row + delay, ends[stretch] ?? 0);
+  });
+  let filled = 0;
+  return rows.map((row) => {
+    while (filledAt[filled + 1] <= row + delay) filled++;
+    return rows[filled];
+  });
+}
+
+/** Looks at the prices once, and at each column once. */
+export function doubter(
+  market: Market,
+  dataset: Sources['dataset'],
+  fill: AccountConfig['fill'],
+  forward: ForwardReturns,
+) {
+  const { simulated, leaks } = dataset;
+  const { open, close } = market.bars;
+  const delay = fill === 'close' ? 0 : 1;
+  const path = new PricePath(market, delay ? open : close, { start: 0, end: close.length });
+  const faults = findFalsePrices(path, simulated, delay).map((fault) => ({
+    ...fault,
+    rows: waitingOut(fault, forward.rows, delay),
+  }));
+  const aBarLate = forward.rows.map((row) => row - 1);
+
+  const leaking = new Map<string, boolean>();
+  function seesAhead(column: string): boolean {
+    const found =
+      leaking.get(column) ??
+      ((!simulated && leaks?.includes(column)) ||
+        findLeaks(market, [column], simulated).length > 0 ||
+        hindsightInColumn(market, formulasWithHindsight(market), column) !== null);
+    leaking.set(column, found);
+    return found;
+  }
+
+  return ({ signal, horizon, t, columns }: Suspect): FindingDoubt | null => {
+    const column = columns.find(seesAhead);
+    if (column !== undefined) return { code: 'look-ahead', column };
+    const keptOn = (rows: Int32Array): number => (signal.test({ ...forward, rows }, horizon)?.t ?? 0) / t;
+    const fault = faults.find(({ throughout, rows }) => throughout || keptOn(rows) < 0.5);
+    if (fault) return { code: 'false-prices', kind: fault.kind };
+    return keptOn(aBarLate) < Math.max(LASTING.fraction, LASTING.t / Math.abs(t)) ? { code: 'fragile' } : null;
+  };
+}

@@ -1,0 +1,39 @@
+// The bars on which a scan chose each rule, so that a backtest of it does not take them for unseen.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Dataset } from '../contract/datasets';
+import { UserError } from '../contract/errors';
+import { isoTime } from '../contract/operation';
+import { writeAtomically } from './files';
+import { hashOf } from './hash';
+import { trialsFolder } from './trials';
+
+const span = z.object({ from: isoTime, to: isoTime });
+type Span = z.infer<typeof span>;
+
+/** A dataset keeps its first bar when it is renamed or extended. */
+const pathOf = (workspace: string, { first }: Dataset, rule: string): string =>
+  join(trialsFolder(workspace), 'rules', `${hashOf([first.time, first.open, rule.replace(/\s/g, '')])}.json`);
+
+export async function scannedFor(workspace: string, dataset: Dataset, rule: string): Promise<Span | undefined> {
+  const path = pathOf(workspace, dataset, rule);
+  try {
+    return span.parse(JSON.parse(await readFile(path, 'utf8')));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw (error as NodeJS.ErrnoException).syscall ? error : new UserError('damaged', { kind: 'trials', path });
+  }
+}
+
+/** Scans begin at the first bar, so the longest holds the others. */
+export async function logScannedRule(
+  workspace: string,
+  dataset: Dataset,
+  rule: string,
+  { from, to }: Span,
+): Promise<void> {
+  const known = await scannedFor(workspace, dataset, rule);
+  if (known && Date.parse(known.to) >= Date.parse(to)) return;
+  await writeAtomically(pathOf(workspace, dataset, rule), JSON.stringify({ from, to }));
+}
