@@ -94,6 +94,8 @@ const nextStep = z.discriminatedUnion('code', [
     dataset: z.string(),
     settings: givenSettings,
     rule: z.string(),
+    /** Where the scan ends. */
+    from: z.string(),
     pays: z.boolean(),
   }),
   z.object({ code: z.literal('study-input'), ...recipe, input: z.string(), feature: z.array(z.string()) }),

@@ -42,7 +42,7 @@ export function describeStep(step: NextStep): { label: string; why: string; comm
         why: step.pays
           ? 'Judge it on the bars after the scan, at your costs.'
           : 'Judge it on the bars after the scan. At your costs it will probably lose.',
-        commands: [commandOf(['backtest', dataset, '--rule', step.rule], settings)],
+        commands: [commandOf(['backtest', dataset, '--rule', step.rule, '--from', step.from], settings)],
       };
     case 'study-input':
       return {

@@ -32,9 +32,9 @@ function whyMissed({ found, foundIfKnown, repeats, suspect, diverged }: Strength
   if (2 * suspect >= repeats) return 'An edge so strong is mostly called suspect, so try weaker ones.';
   if (2 * diverged > repeats) return 'Its training mostly diverged, so try a lower learning rate.';
   const known = `A rule that knew the edge passed ${outOf(foundIfKnown, repeats)} times`;
-  return foundIfKnown > repeats / 2 && foundIfKnown > found
-    ? `${known}, so the limit is the learning: try another preset, fewer inputs or more history.`
-    : `${known}, so the limit is your costs or the length of the data: try longer bars or more history.`;
+  return foundIfKnown - found > repeats - foundIfKnown
+    ? `${known}, so the main limit is the learning: try another preset, fewer inputs or more history.`
+    : `${known}, so the main limit is your costs or the length of the data: try longer bars or more history.`;
 }
 
 export function powerSentence({ strengths, smallestSharpe, preset }: Power): string {
@@ -48,7 +48,7 @@ export function powerSentence({ strengths, smallestSharpe, preset }: Power): str
     return `The smallest edge that ${preset} would likely find here has an annual Sharpe ratio of about ${smallestSharpe} before costs: it found that ${tallyText(strengths[at])}. ${below}`;
   }
   const strongest = strengths[strengths.length - 1];
-  return `Here ${preset} would likely miss even an edge with an annual Sharpe ratio of ${strongest.sharpe} before costs: it found that ${tallyText(strongest)}. So a study that finds nothing says little. ${whyMissed(strongest)}`;
+  return `Here ${preset} cannot be counted on to find even an edge with an annual Sharpe ratio of ${strongest.sharpe} before costs: it found that ${tallyText(strongest)}. So a study that finds nothing says little. ${whyMissed(strongest)}`;
 }
 
 export function describePower({ folds, seeds, range, trials, stopped }: Power): string {

@@ -28,6 +28,9 @@ function horizonsText(horizons: number[], interval: number | null): string {
   return first === last ? first : `${last.includes(unit) ? count : first} to ${last}`;
 }
 
+const paysClearly = ({ breakEvenCost, breakEvenError, cost }: Finding): boolean =>
+  breakEvenCost - 2 * breakEvenError > cost;
+
 function stability({ stable, halves, t }: Finding): string {
   if (stable) return 'in both halves';
   return `mostly in the ${Math.sign(t) * (halves[0] - halves[1]) > 0 ? 'earlier' : 'later'} half`;
@@ -77,7 +80,7 @@ export function scanSentence(scan: Figures): string {
       : 'does not pay even with free fills';
   const outlook = !pays(lead)
     ? 'No finding covers your costs.'
-    : lead.breakEvenCost - 2 * lead.breakEvenError > lead.cost
+    : paysClearly(lead)
       ? 'That is on the bars that chose it, so test it on later ones.'
       : 'That margin is within luck, and on the bars that chose it, so test it on later ones.';
   const doubted = [
@@ -88,7 +91,7 @@ export function scanSentence(scan: Figures): string {
 }
 
 export const describeScan = ({ range, inputs, tests, threshold }: Figures): string =>
-  `${grouped(range.end - range.start)} training bars, ${formatRange(range)}. ${counted(inputs.length, 'input')} make ${counted(tests, 'test')}, so a finding needs a t beyond ±${fixed(threshold, 2)}. Later bars are kept for testing.`;
+  `${grouped(range.end - range.start)} training bars, ${formatRange(range)}. ${counted(inputs.length, 'input')} make ${counted(tests, 'test')}, so a finding needs a t beyond ±${fixed(threshold, 2)}. Later bars are kept for testing. A basis point (bp) is 0.01%.`;
 
 export const signedT = (t: number): string => signed(t, (value) => fixed(value, 1));
 
@@ -100,7 +103,10 @@ function outcome(finding: Finding): Cell {
       help: doubtText(doubt),
       tone: doubt.code === 'fragile' ? 'muted' : 'loss',
     };
-  return pays(finding) ? { text: 'Covers your costs', tone: 'gain' } : { text: 'Under your costs' };
+  if (!pays(finding)) return { text: 'Under your costs' };
+  return paysClearly(finding)
+    ? { text: 'Covers your costs', tone: 'gain' }
+    : { text: 'May cover your costs', help: 'The margin is within luck.' };
 }
 
 /** A row for each of `scan.findings`, in their order. */
@@ -115,7 +121,7 @@ export const findingsTable = (scan: Figures): NonNullable<Panel['table']> => ({
     { text: 'Halves', help: 'The t in the earlier and in the later half of the scanned bars.' },
     {
       text: 'Break-even, bp',
-      help: 'The cost of a fill at which its rule made nothing on the scanned bars, with one standard error. A basis point (bp) is 0.01%.',
+      help: 'The cost of a fill at which its rule made nothing on the scanned bars, with one standard error.',
     },
     { text: 'You pay', help: 'The fee, slippage and half of the spread of one of its fills, in basis points.' },
   ],

@@ -125,7 +125,11 @@
       {/each}
     </p>
   {/if}
-  {#if scan.value && !scan.error}<SmallChart chart={scanChart(scan.value)} />{/if}
+  {#if scan.value && !scan.error}<SmallChart chart={scanChart(scan.value)} />
+    <p class="muted small">
+      Each figure is a t: the standard errors by which the input and the later return go together. In a blank cell, the
+      input cancels out over that horizon.
+    </p>{/if}
 </section>
 
 <style>

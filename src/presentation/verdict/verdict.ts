@@ -25,7 +25,7 @@ function moreData({ dataNeeded }: Extract<Conclusion, { code: 'failed' }>, { rui
   if (!dataNeeded) return `Test it on more data: at least ${FEWEST_DAYS} days with a position are needed.`;
   const { years, toConfirm } = dataNeeded;
   if (years <= 0)
-    return 'More data alone would not settle it. Do not trade it as it is: try other inputs, or lower costs.';
+    return 'More data alone would not settle it. Do not trade it as it is: try other inputs, or longer bars.';
   const span = years >= 2 ? counted(Math.round(years), 'more year') : counted(Math.ceil(years * 365.25), 'more day');
   return `Keep it as it is, and test it on more data. If results went on like this, about ${span} would ${toConfirm ? 'be enough to judge' : 'rule out an edge'}.`;
 }

@@ -84,7 +84,15 @@ async function nextStepsOf(workspace: string, study: Study, monitor: Monitor): P
       feature,
       to: end < usual.end ? scan.range.to : undefined,
     },
-    lead && { code: 'backtest-rule', dataset: dataset.name, settings: account, rule: lead.rule, pays: pays(lead) },
+    scan &&
+      lead && {
+        code: 'backtest-rule',
+        dataset: dataset.name,
+        settings: account,
+        rule: lead.rule,
+        from: scan.range.to,
+        pays: pays(lead),
+      },
     unused &&
       catalogue.reads(preset, 'features') && {
         code: 'study-input',

@@ -44,7 +44,7 @@ test('costs that no rule could beat are named as the limit', async () => {
   const settings = { ...request.settings, 'costs.rate': 0.05, 'costs.slippage': 0 };
   const power = await run('power', { ...request, settings, sharpe: [3], repeats: 2 }, { threads: 1 });
   expect(power.smallestSharpe).toBeNull();
-  expect(powerSentence(power)).toContain('passed 0 of 2 times, so the limit is your costs');
+  expect(powerSentence(power)).toContain('passed 0 of 2 times, so the main limit is your costs');
 });
 
 test('a stop keeps the repeats that are finished', async () => {

@@ -182,7 +182,9 @@ describe('in a workspace', () => {
 
     const { stdout } = await cli('studies', 'show', 'flat');
     expect(stdout).toContain(scanSentence(scan));
-    expect(stdout).toContain(`holdout backtest costly --rule "${steps[1].rule}" --set costs.rate=0.004`);
+    expect(stdout).toContain(
+      `holdout backtest costly --rule "${steps[1].rule}" --from ${scan.range.to} --set costs.rate=0.004`,
+    );
     const { file } = await run('exportStudy', { name: 'flat', file: join(folder, 'flat.html') });
     expect(readFileSync(file, 'utf8')).toContain('The price reverses over');
   });
