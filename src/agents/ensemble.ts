@@ -1,17 +1,9 @@
 // Each member of an ensemble trades on its own. The ensemble holds their median position, and shows their mean outputs.
+import { median } from '../market/median';
 import type { Decisions, Policy, PolicyState } from './policy';
 
 /** The majority's position where there is one, and it serves for fractional positions too. Sorts in place. */
-function medianTarget(targets: Float32Array): number {
-  // By insertion: this runs at every bar, on a few values, where a call to `sort` costs more than the sorting.
-  for (let next = 1; next < targets.length; next++) {
-    const target = targets[next];
-    let at = next;
-    for (; at > 0 && targets[at - 1] > target; at--) targets[at] = targets[at - 1];
-    targets[at] = target;
-  }
-  return Math.fround((targets[(targets.length - 1) >> 1] + targets[targets.length >> 1]) / 2);
-}
+const medianTarget = (targets: Float32Array): number => Math.fround(median(targets));
 
 function meanOutputs(members: { outputs: Float32Array }[], mean: Float32Array): Float32Array {
   mean.fill(0);

@@ -1,8 +1,8 @@
 // What a trader should know of bars that are sound in form: gaps and spikes.
 import { DAY } from '../../contract/time';
+import { upperMedian } from '../../market/median';
 import type { Frame } from '../shared/frame';
 import type { QualityReport } from '../shared/quality-report';
-import { median } from '../shared/statistics';
 
 export function noteGaps({ time, origin }: Frame, interval: number, report: QualityReport): void {
   // A long weekend is no gap in daily bars.
@@ -31,7 +31,7 @@ function sampleRows(length: number, most: number): number[] {
 
 export function noteSpikes({ high, low, close, origin }: Frame, report: QualityReport): void {
   const moves = sampleRows(close.length, 5000).map((row) => Math.abs(close[row] / close[row - 1] - 1));
-  const limit = 1 + Math.max(0.02, 25 * median(moves.filter(Boolean)));
+  const limit = 1 + Math.max(0.02, 25 * upperMedian(moves.filter(Boolean)));
   for (let row = 1; row + 1 < close.length; row++) {
     const isAbove = high[row] > limit * close[row - 1] && high[row] > limit * close[row + 1];
     const isBelow = low[row] * limit < close[row - 1] && low[row] * limit < close[row + 1];

@@ -5,7 +5,7 @@ import { isAdjustedByVendor, jumpAt } from '../../market/adjust';
 import type { Bars, WrittenBars } from '../../market/bars';
 import { wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
-import { median } from '../shared/statistics';
+import { upperMedian } from '../../market/median';
 
 const SPLITS = [1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100].flatMap((shares) => [
   shares,
@@ -52,7 +52,7 @@ function rollsOn(calendar: Calendar, gaps: Gap[], fewest: number): Gap[] {
   const rare = ordinary[Math.floor(0.97 * ordinary.length)];
   const rolls = [...largest.values()].filter(({ size }) => size > Math.max(0.002, rare));
   const isHabit = rolls.length >= fewest && rolls.length >= 0.75 * largest.size;
-  return isHabit && median(rolls.map(({ size }) => size)) > 1.5 * rare ? rolls : [];
+  return isHabit && upperMedian(rolls.map(({ size }) => size)) > 1.5 * rare ? rolls : [];
 }
 
 function rollRows(bars: Bars, breaks: number[]): number[] {

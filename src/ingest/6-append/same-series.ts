@@ -2,7 +2,8 @@
 import { message, type Message } from '../../contract/messages';
 import type { Bars } from '../../market/bars';
 import { firstRowFrom } from '../../market/ranges';
-import { median, stepsOf } from '../shared/statistics';
+import { upperMedian } from '../../market/median';
+import { stepsOf } from '../shared/statistics';
 
 type Prices = Pick<Bars, 'time' | 'open' | 'close'>;
 
@@ -105,6 +106,6 @@ export function isSameSeries(old: Prices, fresh: Prices, interval: number | null
   const changes = (values: number[]): number[] => sizes(stepsOf(values));
   const misses = changes(gaps);
   const fractions = changes(oldPath).flatMap((move, index) => (move > 0 ? misses[index] / move : []));
-  const movesAlike = fractions.length >= 5 && median(fractions) < 0.4;
-  return movesAlike || median(sizes(gaps)) < 0.02;
+  const movesAlike = fractions.length >= 5 && upperMedian(fractions) < 0.4;
+  return movesAlike || upperMedian(sizes(gaps)) < 0.02;
 }

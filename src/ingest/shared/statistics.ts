@@ -20,8 +20,5 @@ export function fractionOf<Item>(items: readonly Item[], test: (item: Item, inde
 export const lowest = (indexes: number[], score: (index: number) => number): number | undefined =>
   indexes.filter((index) => score(index) < Infinity).sort((a, b) => score(a) - score(b))[0];
 
-/** Of an even count, the upper of the two in the middle. */
-export const median = (values: ArrayLike<number>): number => Float64Array.from(values).sort()[values.length >> 1];
-
 /** Each value less the one before it. */
 export const stepsOf = (values: number[]): number[] => values.slice(1).map((value, row) => value - values[row]);

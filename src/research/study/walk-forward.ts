@@ -5,6 +5,7 @@ import type { StudyDesign, StudyResults } from '../../contract/studies';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
 import { buyAndHold, type Ledger, runLedger } from '../../trading/ledger';
+import { median } from '../../market/median';
 import { solventReturns } from '../evidence';
 import { overfittingProbability } from '../statistics';
 
@@ -103,7 +104,7 @@ export function sumUp(
     vote: plotted(ensemble),
     buyAndHold: plotted(held),
     lowestSeed: sorted.map((values) => values[0]),
-    medianSeed: sorted.map((values) => (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2),
+    medianSeed: sorted.map(median),
     highestSeed: sorted.map((values) => values[values.length - 1]),
   };
   return { byFold, equity };
