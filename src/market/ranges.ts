@@ -14,11 +14,11 @@ export interface Rows {
 
 /** The first row whose value is at least this one, or the length if there is none. */
 export function firstRowFrom(sorted: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
+  let low = 0;
+  // With no branch on the comparison, which a processor could only guess.
+  for (let left = sorted.length; left > 0; left >>>= 1) {
+    const half = left >>> 1;
+    low += +(sorted[low + half] < value) * (left - half);
   }
   return low;
 }

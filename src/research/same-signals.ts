@@ -4,6 +4,8 @@ import { mean, sampleDeviation } from '../trading/ratios';
 
 const SAMPLES = 1024;
 const [LEAST_Z, FEWEST_HELD] = [3, 50];
+/** A correlation at which two records are the same but for rounding. */
+export const SAME = 0.9999;
 const LAGS = [0, 1, -1, 2];
 const EDITS = [(position: number) => position, Math.sign, (position: number) => Math.max(0, position)];
 
@@ -50,16 +52,17 @@ export function likeness(
       pairs.map(({ row }) => positions[row + lag]),
     );
     // A few samples agree by chance, unless they agree exactly, and are many or are fractions.
-    const isExact = Math.abs(found) > 0.9999 && changes >= 4 && (own.length >= 16 || new Set(own).size > 4);
+    const isExact = Math.abs(found) > SAME && changes >= 4 && (own.length >= 16 || new Set(own).size > 4);
     return isExact || Math.abs(found) * Math.sqrt(changes) >= LEAST_Z ? found : 0;
   };
-  const edits = LAGS.flatMap((lag) => {
+  // The first is the sample as it is: on all the shared rows, with no lag and no edit.
+  const found = LAGS.flatMap((lag) => {
     // A filter leaves the signals as they were wherever it lets them through.
     const held = shared.filter(({ row }) => positions[row + lag] !== 0);
     const parts = held.length >= FEWEST_HELD ? [shared, held] : [shared];
-    return parts.flatMap((pairs) => EDITS.map((edit) => Math.abs(correlationOf(pairs, lag, edit))));
+    return parts.flatMap((pairs) => EDITS.map((edit) => correlationOf(pairs, lag, edit)));
   });
-  return { plain: correlationOf(shared, 0, EDITS[0]), edited: Math.max(...edits) };
+  return { plain: found[0], edited: Math.max(...found.map(Math.abs)) };
 }
 
 /** The z-score by which positions do better on the bars that a model saw than on their other bars. */

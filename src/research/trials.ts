@@ -11,7 +11,7 @@ import { sha256 } from '../workspace/hash';
 import { loggedSignals, logSignals } from '../workspace/signal-log';
 import { countTrials, footprintOf, logTrial, shorterTrials } from '../workspace/trials';
 import type { PositionRecord } from './evidence';
-import { gainFromSeen, likeness, sampleOf } from './same-signals';
+import { gainFromSeen, likeness, SAME, sampleOf } from './same-signals';
 
 /** A record of positions whose result is about to be shown. */
 export interface Shown extends PositionRecord, Provenance {
@@ -28,23 +28,29 @@ function changesOf({ market, accounting, positions }: Positions): Float64Array {
     const target = Math.fround(allowedTarget(rulesAt(market, bar), accounting.longOnly, positions[bar], held));
     if (target !== held) changes.push(market.bars.time[bar], (held = target) + 0);
   }
-  return Float64Array.from(changes);
+  return new Float64Array(changes);
 }
 
 /** Names a record by when its positions change, so that costs, the range and the file it came from make no difference. */
 export const keyOf = (record: Positions): string => sha256(changesOf(record));
 
 /** Notes what a model's signals look like, before they can leave as a file. */
-export async function noteSignals(workspace: string, record: Positions & Provenance): Promise<void> {
+export async function noteSignals(workspace: string, record: Positions & Provenance, key?: string): Promise<void> {
   const { market, positions, seen, inputs, keys = [], lastFold, caveats } = record;
   if (!seen || inputs === 'file') return;
-  const sample = { keys: [keyOf(record), ...keys], seen, lastFold, caveats, ...sampleOf(market.bars.time, positions) };
+  const sample = {
+    keys: [key ?? keyOf(record), ...keys],
+    seen,
+    lastFold,
+    caveats,
+    ...sampleOf(market.bars.time, positions),
+  };
   // Signals are no result, so a full or read-only disk does not withhold them.
   await logSignals(workspace, sample).catch((error) => (error.syscall ? null : Promise.reject(error)));
 }
 
-/** Correlations at which a file may have been made from a model, was made from it, and is the same record. */
-const [RELATED, DERIVED, SAME] = [0.5, 0.97, 0.9999];
+/** Correlations at which a file may have been made from a model, and was made from it. */
+const [RELATED, DERIVED] = [0.5, 0.97];
 
 /** A file that holds a model's signals is judged as that model is. `rows` are the bars that the file covers. */
 export async function recogniseSignals(workspace: string, record: Positions, rows: Rows) {
@@ -84,6 +90,6 @@ export async function noteTrial(workspace: string, shown: Shown): Promise<number
   // Every flat record is the same, and must not make one trial of the models that share it.
   const others = changes.length === 0 && shown.seen ? [] : [...(shown.keys ?? []), ...earlier];
   await logTrial(workspace, where, [...new Set([key, ...others])]);
-  await noteSignals(workspace, shown);
+  await noteSignals(workspace, shown, key);
   return countTrials(workspace, where, key);
 }

@@ -20,15 +20,16 @@ export function missingExcursions({ path, ledger, delay }: Fills): { limit: numb
     }
   }
   const measures = [(row: number) => close[row], (row: number, side: number) => (side > 0 ? low[row] : high[row])];
+  let [squares, count] = [0, 0];
+  eachBar(measures[0], (row) => {
+    squares += Math.min(9, ((close[row] / close[row - 1] - 1) / path.volatility[row]) ** 2);
+    count++;
+  });
+  // A rule may hold only through calm hours.
+  const calm = Math.min(1, Math.sqrt(squares / count));
   const found = measures.map((worstOf) => {
-    let [limit, squares, count, expected] = [0, 0, 0, 0];
-    eachBar(worstOf, (row, _from, to) => {
-      limit = Math.max(limit, to);
-      squares += Math.min(9, ((close[row] / close[row - 1] - 1) / path.volatility[row]) ** 2);
-      count++;
-    });
-    // A rule may hold only through calm hours.
-    const calm = Math.min(1, Math.sqrt(squares / count));
+    let [limit, expected] = [0, 0];
+    eachBar(worstOf, (_row, _from, to) => (limit = Math.max(limit, to)));
     eachBar(worstOf, (row, from) => {
       const distance = (limit - from) / (calm * path.volatility[row]);
       if (distance < 4 && calm > 0) expected += normalCdf(-distance);

@@ -1,5 +1,6 @@
 // Prices that nobody could trade at. Such a price is off the true one for a while, so the bars alone tell where it goes next.
 import { DAY, HOUR, MINUTE } from '../../contract/time';
+import { modulo } from '../../contract/trading-dates';
 import type { FalsePrice } from '../../contract/verdict';
 import { wallClock } from '../../market/clock';
 import { addCall, type Calls, type Foresight, foresightOver, noCalls, type PricePath } from './foresight';
@@ -69,25 +70,32 @@ function afterMoves(path: PricePath, simulated: boolean, delay: number): Fault[]
   );
 }
 
+/** The first bar of each day in each slot of its clock, as a call of a rise. */
+function slotsOfDay({ market, rows }: PricePath, zone: string, slot: number): Calls[] {
+  const [{ time }, clock, slots] = [market.bars, wallClock(zone), new Map<number, Calls>()];
+  for (let row = rows.start, last = NaN; row < rows.end; row++) {
+    const now = Math.floor(clock(time[row]) / slot);
+    if (now === last) continue;
+    last = now;
+    const ofDay = Math.floor(modulo(now * slot, DAY) / slot);
+    if (!slots.has(ofDay)) slots.set(ofDay, noCalls());
+    addCall(slots.get(ofDay) as Calls, row, 1);
+  }
+  return [...slots.values()];
+}
+
 /** One side of the market moves at the same time each day, as the spread widens and narrows again. */
 function byTheClock(path: PricePath, simulated: boolean): Fault[] {
-  const { bars, interval, instrument } = path.market;
+  const { interval, instrument } = path.market;
   if (interval === null || interval >= DAY) return [];
   const slot = Math.max(interval, DAY / MOST_SLOTS);
   const horizons = [...new Set([5 * MINUTE, 15 * MINUTE, HOUR, 2 * HOUR].map((span) => Math.ceil(span / interval)))];
   const ends = new Map<number, number>();
   let correlation = 0;
   for (const zone of new Set(['UTC', instrument.zone, ROLLOVER_ZONE])) {
-    const [clock, slots] = [wallClock(zone), new Map<number, Calls>()];
-    for (let row = path.rows.start, last = NaN; row < path.rows.end; row++) {
-      const now = Math.floor(clock(bars.time[row]) / slot);
-      if (now === last) continue;
-      const ofDay = Math.floor((((last = now) * slot) % DAY) / slot);
-      if (!slots.has(ofDay)) slots.set(ofDay, noCalls());
-      addCall(slots.get(ofDay) as Calls, row, 1);
-    }
-    const search = { belief: BELIEF, simulated, searches: slots.size, eitherWay: true };
-    for (const calls of slots.values()) {
+    const slots = slotsOfDay(path, zone, slot);
+    const search = { belief: BELIEF, simulated, searches: slots.length, eitherWay: true };
+    for (const calls of slots) {
       const found = foresightOver(path, calls, horizons, search);
       if (!found) continue;
       correlation = Math.max(correlation, Math.abs(found.correlation));
@@ -122,8 +130,8 @@ function carriedForward(path: PricePath): Fault {
 function interpolated(path: PricePath): Fault[] {
   const { prices } = path;
   const isStraight = (row: number): boolean => {
-    const [step, before] = [prices[row] - prices[row - 1], prices[row - 1] - prices[row - 2]];
-    return Math.abs(step - before) < 0.03 * Math.abs(step);
+    const step = prices[row] - prices[row - 1];
+    return Math.abs(step - (prices[row - 1] - prices[row - 2])) < 0.03 * Math.abs(step);
   };
   const fault = runsOf('interpolated', path, 2, isStraight);
   const long = fault.starts.filter((start, run) => fault.ends[run] - start > 1).length;

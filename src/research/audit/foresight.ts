@@ -3,6 +3,7 @@ import { DAY, HOUR } from '../../contract/time';
 import type { Market } from '../../market/bars';
 import { YEAR } from '../../market/calendar';
 import type { Rows } from '../../market/ranges';
+import { upperMedian } from '../../market/median';
 import { normalQuantile } from '../statistics';
 
 const SAMPLES_A_BLOCK = 64;
@@ -26,7 +27,7 @@ export class PricePath {
   /** Of one bar's return, about each row. */
   readonly volatility: Float32Array;
   /** Log prices, less the drift. */
-  readonly #logs: Float64Array;
+  readonly logs: Float64Array;
 
   constructor(
     readonly market: Market,
@@ -37,8 +38,8 @@ export class PricePath {
     const steps = Math.max(1, end - start - 1);
     this.step = (market.bars.time[end - 1] - market.bars.time[start]) / steps;
     const drift = Math.log(prices[end - 1] / prices[start]) / steps;
-    this.#logs = new Float64Array(end);
-    for (let row = start; row < end; row++) this.#logs[row] = Math.log(prices[row]) - drift * row;
+    const logs = (this.logs = new Float64Array(end));
+    for (let row = start; row < end; row++) logs[row] = Math.log(prices[row]) - drift * row;
 
     this.volatility = new Float32Array(end);
     const block = Math.max(SAMPLES_A_BLOCK, Math.ceil(steps / MOST_BLOCKS));
@@ -49,15 +50,9 @@ export class PricePath {
         if (prices[row + 1] !== prices[row]) sizes[count++] = Math.abs(prices[row + 1] / prices[row] - 1);
       }
       // A median, so that the wrong prices being looked for do not raise it. The last block takes in the rows left over.
-      const median = count > 0 ? sizes.subarray(0, count).sort()[count >> 1] : Infinity;
+      const median = count > 0 ? upperMedian(sizes.subarray(0, count)) : Infinity;
       this.volatility.fill(median / MEDIAN_SIZE, first, first + 2 * block + 1);
     }
-  }
-
-  /** The move from one row to a later one, less the drift, in standard deviations and cut off at 3. */
-  move(from: number, to: number): number {
-    const move = (this.#logs[to] - this.#logs[from]) / (this.volatility[from] * Math.sqrt(to - from));
-    return move > 3 ? 3 : move < -3 ? -3 : move;
   }
 
   /** In bars: a ladder, and the lengths of the longer bars that people merge into shorter ones. */
@@ -79,7 +74,8 @@ export interface Calls {
   directions: number[];
 }
 
-export const noCalls = (): Calls => ({ rows: [], directions: [] });
+/** Its directions are doubles from the start, or V8 would compile `correlate` for whole ones and again for fractions. */
+export const noCalls = (): Calls => ({ rows: [], directions: [0.5].slice(1) });
 
 export function addCall(calls: Calls, row: number, direction: number): void {
   if (!direction) return;
@@ -87,9 +83,9 @@ export function addCall(calls: Calls, row: number, direction: number): void {
   calls.directions.push(Math.sign(direction));
 }
 
-/** At most so many of the calls, evenly spread. */
-function thinned({ rows, directions }: Calls, most: number): Calls {
-  const [kept, stride] = [noCalls(), Math.ceil(rows.length / most)];
+/** Every so many of the calls. */
+export function thinned({ rows, directions }: Calls, stride: number): Calls {
+  const kept = noCalls();
   for (let i = 0; i < rows.length; i += stride) {
     kept.rows.push(rows[i]);
     kept.directions.push(directions[i]);
@@ -126,54 +122,76 @@ function believable({ step }: PricePath, bars: number, { belief, simulated }: Se
   return Math.max(least, Math.min(most, sharpe / Math.hypot(1, sharpe)));
 }
 
-/** Correlates calls with the move from `skip` bars after each to `bars` after it. No two of those moves overlap. */
-function score(path: PricePath, calls: Calls, skip: number, bars: number, search: Search, margin: number): Foresight {
-  const { rows, directions } = calls;
+/**
+ * Correlates calls with the move from `skip` bars after each to `bars` after it. No two of those moves overlap.
+ * A move is in standard deviations, less the drift, and cut off at 3. Null where they are too few to tell.
+ */
+function correlate(path: PricePath, { rows, directions }: Calls, skip: number, bars: number) {
+  const { logs, prices, volatility } = path;
   const stride = Math.ceil(rows.length / (skip > 0 ? MOST_CALLS / 8 : MOST_CALLS));
+  const last = path.rows.end - bars;
+  const root = Math.sqrt(bars - skip);
   let count = 0,
     sum = 0,
     squares = 0,
     weights = 0,
     hits = 0;
-  for (let i = 0, free = 0; i < rows.length && rows[i] + bars < path.rows.end; i += stride) {
-    if (rows[i] + skip < free) continue;
-    free = rows[i] + bars;
-    const move = path.move(rows[i] + skip, free);
+  for (let i = 0, to = 0; i < rows.length && rows[i] < last; i += stride) {
+    const from = rows[i] + skip;
+    if (from < to) continue;
+    to = rows[i] + bars;
+    const whole = (logs[to] - logs[from]) / (volatility[from] * root);
+    const move = whole > 3 ? 3 : whole < -3 ? -3 : whole;
+    const gain = directions[i] * move;
     count++;
-    sum += directions[i] * move;
-    weights += directions[i] ** 2;
+    sum += gain;
+    weights += directions[i] * directions[i];
     squares += move * move;
-    if (path.prices[free] !== path.prices[rows[i] + skip]) hits += Math.sign(directions[i] * move);
+    // `Math.sign` would branch, on what is a coin's toss.
+    if (prices[to] !== prices[from]) hits += +(gain > 0) - +(gain < 0);
   }
-  if (count < FEWEST_CALLS || squares === 0) return { bars, correlation: 0, excess: -Infinity };
-
   // A copy of a later move is right every time, which its direction shows sooner than its size does.
-  const [bySize, byHits] = [sum / Math.sqrt(weights * squares), hits / (count + 2)];
+  const bySize = sum / Math.sqrt(weights * squares);
+  const byHits = hits / (count + 2);
   const correlation = Math.abs(byHits) > Math.max(0.7, Math.abs(bySize)) ? byHits : bySize;
-  const strength = Math.min(0.999, search.eitherWay ? Math.abs(correlation) : correlation);
-  const lead = Math.atanh(strength) - Math.atanh(believable(path, bars - skip, search));
-  return { bars, correlation, excess: lead * Math.sqrt(count - 3) - margin + (search.lenience ?? 0) };
+  return count < FEWEST_CALLS || squares === 0 ? null : { count, correlation };
 }
 
-const marginFor = (looks: number): number => normalQuantile(1 - 0.02 / Math.max(1, looks));
+/** Its excess makes no allowance for the search yet. */
+function score(path: PricePath, calls: Calls, skip: number, bars: number, search: Search): Foresight | null {
+  const found = correlate(path, calls, skip, bars);
+  if (!found) return null;
+  const { count, correlation } = found;
+  const strength = Math.min(0.999, search.eitherWay ? Math.abs(correlation) : correlation);
+  const lead = Math.atanh(strength) - Math.atanh(believable(path, bars - skip, search));
+  return { bars, correlation, excess: lead * Math.sqrt(count - 3) + (search.lenience ?? 0) };
+}
 
 export const strongest = <Found extends Foresight>(found: (Found | null)[]): Found | null =>
   found.reduce((best, next) => (next && next.excess > (best?.excess ?? 0) ? next : best), null);
 
+/** The best of some scores, if it is more than chance gives in so many looks. */
+function beyondChance(scores: (Foresight | null)[], looks: number): Foresight | null {
+  const best = strongest(scores);
+  return best && strongest([{ ...best, excess: best.excess - normalQuantile(1 - 0.02 / Math.max(1, looks)) }]);
+}
+
 /** The horizon over which calls know the move beyond belief, if there is one. */
 export function foresightOver(path: PricePath, calls: Calls, horizons: number[], search: Search): Foresight | null {
-  const margin = marginFor(search.searches * horizons.length);
-  return strongest(horizons.map((bars) => score(path, calls, 0, bars, search, margin)));
+  if (calls.rows.length < FEWEST_CALLS) return null;
+  const scores = horizons.map((bars) => score(path, calls, 0, bars, search));
+  return beyondChance(scores, search.searches * horizons.length);
 }
 
 /** The one later bar whose move the calls know, as happens when a series is shifted by that many bars. */
 export function foresightOfOneBar(path: PricePath, calls: Calls, search: Search): Foresight | null {
   const lags = Math.min(LONGEST_LAG, (path.rows.end - path.rows.start) >> 2);
-  const margin = marginFor(search.searches * lags);
   // A shifted series is so plain that a few calls rule out nearly every lag.
-  const few = thinned(calls, SCREENING.calls);
-  const isWorthScoring = (skip: number): boolean =>
-    Math.abs(score(path, few, skip, skip + 1, search, margin).correlation) > SCREENING.correlation;
-  const skips = Array.from({ length: lags }, (_, skip) => skip).filter(isWorthScoring);
-  return strongest(skips.map((skip) => score(path, calls, skip, skip + 1, search, margin)));
+  const few = thinned(calls, Math.ceil(calls.rows.length / SCREENING.calls));
+  const scores = [];
+  for (let skip = 0; skip < lags; skip++) {
+    const glimpse = correlate(path, few, skip, skip + 1)?.correlation ?? 0;
+    if (Math.abs(glimpse) > SCREENING.correlation) scores.push(score(path, calls, skip, skip + 1, search));
+  }
+  return beyondChance(scores, search.searches * lags);
 }

@@ -1,6 +1,5 @@
 // Look-ahead that is too slow to show as a correlation, but shows exactly in how a series was made.
-import { DAY } from '../../contract/time';
-import { dateShift, dayOf, monthOf, weekOf } from '../../contract/trading-dates';
+import { dayOf, monthOf, weekOf } from '../../contract/trading-dates';
 import type { Hindsight } from '../../contract/verdict';
 import type { Market } from '../../market/bars';
 import { periodsOf } from '../../market/calendar';
@@ -26,11 +25,10 @@ const PERIODS = {
 
 /** The last row of each calendar period that is longer than a bar. */
 function calendarOf(market: Market) {
-  const { bars, interval, instrument } = market;
+  const { bars, dateShift, instrument } = market;
   const { lastRows } = periodsOf(market, { start: 0, end: bars.time.length });
-  const shift = (interval ?? 0) >= DAY ? dateShift(bars.time.subarray(0, 500)) : null;
-  const clock = wallClock(instrument.zone);
-  const days = lastRows.map((row) => dayOf(shift === null ? clock(bars.time[row]) : bars.time[row] + shift));
+  const clock = dateShift === undefined ? wallClock(instrument.zone) : (time: number) => time + dateShift;
+  const days = lastRows.map((row) => dayOf(clock(bars.time[row])));
   return Object.entries(PERIODS).flatMap(([period, numberOf]) => {
     const numbers = days.map(numberOf);
     const ends = Float64Array.from(lastRows.filter((_, day) => numbers[day] !== numbers[day + 1]));

@@ -1,11 +1,11 @@
 // Look-ahead in what Holdout did not compute: a dataset's extra columns, and positions from a file.
 import { DAY, MINUTE } from '../../contract/time';
-import { dayOf, monthOf, weekOf } from '../../contract/trading-dates';
+import { dayOf, modulo, monthOf, weekOf } from '../../contract/trading-dates';
 import type { Market } from '../../market/bars';
 import { wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { addCall, type Calls, type Foresight, foresightOfOneBar, foresightOver } from './foresight';
-import { LONGEST_LAG, noCalls, PricePath, type Search, strongest } from './foresight';
+import { LONGEST_LAG, noCalls, PricePath, type Search, strongest, thinned } from './foresight';
 
 /** Honest indicators agree with the next move to a few hundredths, and the best funds reach a Sharpe ratio of 3. */
 const BELIEF = { correlation: 0.2, sharpe: 3 };
@@ -15,11 +15,8 @@ const COPIES_SAMPLED = 60;
 
 /** The calls made at each time of day, and on the first bar of a week or month. A leak in a longer bar shows only there. */
 function byTheClock({ bars: { time }, instrument }: Market, { rows, directions }: Calls): Calls[] {
-  const groups = new Map<string | number, Calls>();
-  const add = (key: string | number, call: number): void => {
-    if (!groups.has(key)) groups.set(key, noCalls());
-    addCall(groups.get(key) as Calls, rows[call], directions[call]);
-  };
+  const groups = new Map<string | number, number[]>();
+  const add = (key: string | number, call: number) => groups.get(key)?.push(call) ?? groups.set(key, [call]);
   const clock = wallClock(instrument.zone);
   const stride = Math.ceil(rows.length / 200_000);
   for (let i = 0; i < rows.length; i += stride) {
@@ -28,18 +25,23 @@ function byTheClock({ bars: { time }, instrument }: Market, { rows, directions }
     const before = dayOf(clock(time[Math.max(0, row - 1)]));
     const wall = clock(time[row]);
     const after = dayOf(clock(time[Math.min(time.length - 1, row + 1)]));
-    add(Math.floor((wall % DAY) / MINUTE), i);
+    add(Math.floor(modulo(wall, DAY) / MINUTE), i);
     if (before === after) continue;
     if (weekOf(before) !== weekOf(after)) add(`week ${weekOf(dayOf(wall)) === weekOf(after)}`, i);
     if (monthOf(before) !== monthOf(after)) add(`month ${monthOf(dayOf(wall)) === monthOf(after)}`, i);
   }
-  const parts = [...groups.values()].filter((group) => group.rows.length < rows.length);
-  return parts.sort((a, b) => b.rows.length - a.rows.length).slice(0, BUSIEST_TIMES + 4);
+  const parts = [...groups.values()].filter(({ length }) => length < rows.length).sort((a, b) => b.length - a.length);
+  return parts.slice(0, BUSIEST_TIMES + 4).map((places) => {
+    const part = noCalls();
+    for (const call of places) addCall(part, rows[call], directions[call]);
+    return part;
+  });
 }
 
 function oneWay({ rows, directions }: Calls, way: number): Calls {
-  const kept = rows.filter((_, i) => directions[i] === way);
-  return { rows: kept, directions: kept.map(() => way) };
+  const kept = noCalls();
+  for (let i = 0; i < rows.length; i++) if (directions[i] === way) addCall(kept, rows[i], way);
+  return kept;
 }
 
 /**
@@ -76,22 +78,30 @@ function changesOf(values: Float64Array): Calls {
 
 /** Each new value's rank among them all, from -1 to 1. */
 function levelsOf(changes: Calls, valueAt: (row: number) => number): Calls {
-  const stride = Math.ceil(changes.rows.length / LEVELS_SAMPLED) | 1;
-  const rows = changes.rows.filter((_, i) => i % stride === 0);
-  const sorted = Float64Array.from(rows, valueAt).sort();
-  const falling = sorted.map((value) => -value).reverse();
-  const rankOf = (value: number): number => (firstRowFrom(sorted, value) - firstRowFrom(falling, -value)) / rows.length;
-  return { rows, directions: rows.map((row) => rankOf(valueAt(row))) };
+  const levels = thinned(changes, Math.ceil(changes.rows.length / LEVELS_SAMPLED) | 1);
+  const values = levels.rows.map(valueAt);
+  const sorted = new Float64Array(values).sort();
+  // How many values are above each, since equal ones share a rank.
+  const above = new Int32Array(sorted.length);
+  for (let i = sorted.length - 2; i >= 0; i--)
+    above[i] = sorted[i] < sorted[i + 1] ? sorted.length - 1 - i : above[i + 1];
+  for (let i = 0; i < values.length; i++) {
+    const below = firstRowFrom(sorted, values[i]);
+    levels.directions[i] = (below - above[below]) / values.length;
+  }
+  return levels;
 }
 
 /** A copy of a later close needs no statistics, so it shows in a file of a few weeks. */
-function copiedClose(close: Float64Array, values: Float64Array, { rows }: Calls): Foresight | null {
-  const stride = Math.ceil(rows.length / COPIES_SAMPLED);
-  const sample = rows.filter((row, i) => i % stride === 0 && values[row] !== close[row]);
+function copiedClose(close: Float64Array, values: Float64Array, changes: Calls): Foresight | null {
+  const { rows } = thinned(changes, Math.ceil(changes.rows.length / COPIES_SAMPLED));
+  const sample = rows.filter((row) => values[row] !== close[row]);
   if (sample.length < 8) return null;
   for (let bars = 1; bars <= LONGEST_LAG; bars++) {
-    const copies = sample.filter((row) => values[row] === close[row + bars]).length;
-    if (copies >= 0.75 * sample.length) return { bars, correlation: 1, excess: Infinity };
+    let misses = 0;
+    for (let i = 0; i < sample.length && misses <= sample.length / 4; i++)
+      if (values[sample[i]] !== close[sample[i] + bars]) misses++;
+    if (misses <= sample.length / 4) return { bars, correlation: 1, excess: Infinity };
   }
   return null;
 }
