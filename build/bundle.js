@@ -28,7 +28,16 @@ export function bundleForNode(folder, input, format = 'es', unbundled = []) {
       outDir: join(dist, folder),
       sourcemap: true,
       license,
-      rolldownOptions: { input, output: { format, entryFileNames: format === 'es' ? '[name].js' : '[name].cjs' } },
+      rolldownOptions: {
+        input,
+        output: {
+          format,
+          entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
+          // With no hash in their names, a new build's chunks replace the last one's in the compile cache.
+          chunkFileNames: 'assets/[name].js',
+          minifyInternalExports: false,
+        },
+      },
     },
   });
 }
@@ -54,7 +63,7 @@ export const builders = {
 
   async engine() {
     await bundleForNode('engine', {
-      cli: 'src/cli/main.ts',
+      cli: 'src/cli/launch.ts',
       thread: 'src/training/thread.ts',
       'power-thread': 'src/research/power/thread.ts',
       'study-thread': 'src/research/study/thread.ts',

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { CommanderError } from 'commander';
@@ -57,23 +56,21 @@ function failAsJson(code: string, message: string): void {
 
 const oneLine = (text: string): string => text.replace(/\s*\n\s*/g, ' ');
 
-const answer = await answerOf(
-  () =>
-    buildProgram(run)
-      .parseAsync(process.argv, { from: 'node' })
-      .catch((error) => {
-        // Commander has printed its help or its complaint already.
-        if (!(error instanceof CommanderError)) throw asUserError(error);
-        process.exitCode = error.exitCode;
-        const message =
-          error.code === 'commander.help' ? 'No command was given.' : error.message.replace(/^error: /, '');
-        if (error.exitCode !== 0) failAsJson('usage', oneLine(message));
-      }),
-  'cli',
-);
-if (!answer.ok) {
+const parseAndRun = () =>
+  buildProgram(run)
+    .parseAsync(process.argv, { from: 'node' })
+    .catch((error) => {
+      // Commander has printed its help or its complaint already.
+      if (!(error instanceof CommanderError)) throw asUserError(error);
+      process.exitCode = error.exitCode;
+      const message = error.code === 'commander.help' ? 'No command was given.' : error.message.replace(/^error: /, '');
+      if (error.exitCode !== 0) failAsJson('usage', oneLine(message));
+    });
+
+void answerOf(parseAndRun, 'cli').then((answer) => {
+  if (answer.ok) return;
   const { reason, message } = answer.failure;
   console.error(`holdout: ${message}`);
   failAsJson(reason.code, message);
   process.exitCode = 1;
-}
+});

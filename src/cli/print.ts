@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import Papa from 'papaparse';
 import type { OperationName, Output } from '../contract/operations';
 import { formatTime } from '../contract/time';
 import { plainMinus } from '../presentation/format';
@@ -32,6 +31,7 @@ async function write(text: string): Promise<void> {
 
 /** A row a bar, with every digit of each number. A missing one is left empty. */
 async function printCsv(time: Float64Array, columns: { name: string; values: ArrayLike<number> }[]): Promise<void> {
+  const { default: Papa } = await import('papaparse');
   const headings = ['time', ...columns.map(({ name }) => name)];
   await write(`${Papa.unparse([headings], { escapeFormulae: true })}\n`);
   for (let first = 0; first < time.length; first += ROWS_AT_ONCE) {

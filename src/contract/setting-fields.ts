@@ -18,7 +18,12 @@ export function schemaOf(field: Control): z.ZodType {
   return field.optional ? schema.nullable() : schema;
 }
 
-const grouped = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 12 });
+/** Not by `Intl`, whose first use would add 10 ms to every command. */
+const grouped = (value: number): string =>
+  (Number.isInteger(value) ? String(value) : value.toFixed(12).replace(/0+$/, '')).replace(
+    /(?<!\..*)\B(?=(\d{3})+\b)/g,
+    ',',
+  );
 
 export function number(min: number, max: number, whole = false): Field<number> {
   return {

@@ -2,7 +2,6 @@ import { rm } from 'node:fs/promises';
 import { type datasetOperations, resampledName } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
 import { dateShiftOf } from '../contract/trading-dates';
-import { exportBars, exportFormatOf } from '../export/bars';
 import { editDataset, editsAfterUndo } from '../ingest/datasets/edit';
 import type { ImportContext } from '../ingest/datasets/read-source';
 import { isWarning } from '../ingest/shared/stored-notes';
@@ -103,6 +102,7 @@ export const handlers: Handlers<typeof datasetOperations> = {
   },
 
   async exportDataset({ dataset: name, file, adjusted, force }, { workspace, signal, report }) {
+    const { exportBars, exportFormatOf } = await import('../export/bars');
     const format = exportFormatOf(file);
     refuseExistingFile(file, force);
     const dataset = await readDataset(workspace, name);

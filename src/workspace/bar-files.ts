@@ -7,9 +7,11 @@ import { setImmediate } from 'node:timers/promises';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { WrittenBars } from '../market/bars';
-import { asDouble, doublesOf, literalPath, streamQuery, writeColumns } from '../market/duckdb';
 import { applyDelta, copyRuns, deltaFrom, follow, packDelta, type Run, unpackDelta } from './bar-deltas';
 import { rename } from './files';
+
+/** Loaded on first use: it takes longer to load than a command that reads no bars takes to run. */
+const duckDb = () => import('../market/duckdb');
 
 const barsFolder = (workspace: string): string => join(workspace, 'datasets', 'bars');
 export const barsPath = (workspace: string, hash: string): string => join(barsFolder(workspace), `${hash}.parquet`);
@@ -49,6 +51,7 @@ async function hashBars(bars: WrittenBars): Promise<string> {
 
 /** Returns the hash of the bars. */
 async function writeBars(path: string, bars: WrittenBars): Promise<string> {
+  const { writeColumns } = await duckDb();
   const columns = storedColumns(bars);
   const selected = columns.map(([name], index) => `${index ? `c${index}` : 'make_timestamptz(c0::BIGINT)'} AS ${name}`);
   const format = 'FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0';
@@ -63,6 +66,7 @@ async function writeBars(path: string, bars: WrittenBars): Promise<string> {
 type Described = Pick<Dataset, 'name' | 'hash' | 'bars' | 'first' | 'hasAdjustedClose' | 'columns'>;
 
 export async function readBars(workspace: string, dataset: Described): Promise<WrittenBars> {
+  const { asDouble, doublesOf, literalPath, streamQuery } = await duckDb();
   const column = (): Float64Array => new Float64Array(dataset.bars);
   const bars: WrittenBars = {
     time: column(),

@@ -3,7 +3,6 @@ import fs, { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, 
 import { mkdir, readdir, rename as renameOnce, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import { UserError } from '../contract/errors';
 import { message, type Text } from '../contract/messages';
 import type { Lockable, StoredItem } from '../contract/messages/workspace';
@@ -138,6 +137,7 @@ async function takeLock(path: string, item: Lockable, onLost: () => void): Promi
     void (async () => removeUnlessLost(lock))().then(() => done(), done);
 
   await makeFolder(dirname(path));
+  const { default: lockfile } = await import('proper-lockfile');
   const release = await lockfile.lock(path, {
     ...{ realpath: false, stale: STALE_MS, update: 1000 },
     fs: { ...fs, rmdir, rmdirSync: removeUnlessLost },

@@ -19,6 +19,8 @@ export const defaultWorkspace = (): string => process.env.HOLDOUT_WORKSPACE || j
 
 export const preferencesFile = (profile = userFolders().profile): string => join(profile, 'preferences.json');
 
+export const compileCacheFolder = (): string => join(userFolders().profile, 'compile-cache');
+
 /** The desktop app's preferences, unchecked. A file that will not open is ignored. */
 export function readPreferences(file = preferencesFile()): Record<string, unknown> {
   try {

@@ -51,7 +51,7 @@ const HIDDEN = /(?:^|[\\/])(?:\.|__MACOSX|~\$|Thumbs\.db$|desktop\.ini$)/i;
 const NOT_DATA =
   /(?:^|[\\/])(?:readme|licen[cs]e)[^\\/]*$|\.(?:checksum|md5|sha\d*|md|pdf|html?|png|jpe?g|docx?|log)$/i;
 
-const byName = new Intl.Collator('en', { numeric: true }).compare;
+const byName = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
 /** How zstd, xz, 7z, rar and bzip2 files begin. */
 const OTHER_ARCHIVES = ['\x28\xb5\x2f\xfd', '\xfd7zXZ', '7z\xbc\xaf', 'Rar!\x1a', 'BZh91AY'];

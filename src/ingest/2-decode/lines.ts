@@ -1,7 +1,6 @@
 // A text file as text, as lines, or as pieces of whole lines.
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { DecodeStream, getEncoding } from 'encoding-sniffer';
 import { UserError } from '../../contract/errors';
 import type { Source } from '../1-unpack/unpack';
 import { MAX_LINE_BYTES } from '../shared/limits';
@@ -10,12 +9,14 @@ export const NEWLINE = 10;
 const RETURN = 13;
 const READ_BYTES = 2 ** 18;
 export const MAX_PIECE_BYTES = MAX_LINE_BYTES + READ_BYTES;
-const SNIFFING = { defaultEncoding: 'utf-8' };
+const UTF16_MARKS = ['fffe', 'feff'];
 
-export function readText(path: string): AsyncIterable<string> {
-  const [file, text] = [createReadStream(path), new DecodeStream(SNIFFING)];
+export async function* readText(path: string): AsyncGenerator<string> {
+  // Its tables of encodings are large, and most files need none.
+  const { DecodeStream } = await import('encoding-sniffer');
+  const [file, text] = [createReadStream(path), new DecodeStream({ defaultEncoding: 'utf-8' })];
   file.on('error', (error) => text.destroy(error));
-  return file.pipe(text).on('close', () => file.destroy());
+  yield* file.pipe(text).on('close', () => file.destroy());
 }
 
 /** Reads into one buffer and on this thread: a stream's fresh buffers and waits cost as much as scanning them. */
@@ -29,8 +30,8 @@ function* readBytes(path: string, atOnce: number): Generator<Buffer> {
 }
 
 async function* readUtf8(path: string, atOnce: number): AsyncGenerator<Buffer> {
-  const [first] = readBytes(path, 4);
-  if (!first || getEncoding(first, SNIFFING) === 'UTF-8') yield* readBytes(path, atOnce);
+  const [first] = readBytes(path, 2);
+  if (!first || !UTF16_MARKS.includes(first.toString('hex'))) yield* readBytes(path, atOnce);
   else for await (const text of readText(path)) yield Buffer.from(text);
 }
 
