@@ -1,5 +1,5 @@
 // Models, checkpoints and cached decisions are each a zip of one JSON manifest and some arrays of numbers.
-import { crc32 } from 'node:zlib';
+import { crc32, inflateRawSync } from 'node:zlib';
 import { strToU8, zipSync } from 'fflate';
 import yauzl from 'yauzl';
 import { type Fields, type Message, message } from '../contract/messages';
@@ -44,10 +44,11 @@ async function entriesOf(bytes: Uint8Array, mostBytes: number): Promise<Map<stri
   let total = 0;
   for await (const entry of zip.eachEntry()) {
     if ((total += entry.uncompressedSize) > mostBytes) throw damage({ problem: 'too-large', mostBytes });
-    const content = new Uint8Array(entry.uncompressedSize);
-    let filled = 0;
-    for await (const chunk of await zip.openReadStreamPromise(entry))
-      content.set(chunk, (filled += chunk.length) - chunk.length);
+    // Not by yauzl's streams, which copy twice and take longer to set up than a model takes to read.
+    const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    const stored = bytes.subarray(fileDataStart, fileDataStart + entry.compressedSize);
+    const limit = { maxOutputLength: Math.max(1, entry.uncompressedSize) };
+    const content = new Uint8Array(entry.compressionMethod === 0 ? stored : inflateRawSync(stored, limit));
     if (crc32(content) !== entry.crc32) throw damage({ problem: 'checksum', entry: entry.fileName });
     entries.set(entry.fileName, content);
   }

@@ -123,3 +123,10 @@ describe('the features setting', () => {
     expect(() => featureNames('ohlcv,rsi', ['macd'])).toThrow(/"rsi".*macd/);
   });
 });
+
+test('a known scaler gives the same table, to the bit, though its bars are streamed in blocks', () => {
+  const market = marketOf(simulateMarket('trend', 3, 20_000).bars);
+  const { table, scaler } = buildFeatures(market, names, train);
+  const again = buildFeatures(market, names, scaler).table;
+  expect(again.data.findIndex((value, index) => value !== table.data[index])).toBe(-1);
+});
