@@ -41,6 +41,8 @@ export const modelInfo = rangeResults.extend({
   stopped: z.boolean(),
   /** A study saved it, so its results are those of one fold and not the study's. */
   isLastFold: z.boolean().optional(),
+  /** Where nothing but unsettled jumps made its results suspect: their times. */
+  suspectJumps: z.array(isoTime).optional(),
   weightsHash: z.string(),
   curve: z.array(trainingPoint),
   diagnoses: z.array(diagnosis),

@@ -39,8 +39,32 @@ function nameFrom(file: string): string {
   return fitName(candidates.find((name) => itemName.safeParse(name).success) ?? 'imported');
 }
 
-async function listModels(workspace: string): Promise<Result<'listModels'>> {
+/** Without its suspect marks, while each jump that caused them is settled as a real move. Its file keeps them. */
+async function asSettled<Info extends ModelInfo>(workspace: string, info: Info): Promise<Info> {
+  if (!info.suspectJumps) return info;
+  const { versionsIfAny } = await import('../simulation/dataset-versions');
+  const real = (await versionsIfAny(workspace, info))?.original.realJumps;
+  if (!info.suspectJumps.every((time) => real?.includes(time))) return info;
+  const ranges = Object.entries(info.metrics).map(([range, one]) => [range, one && { ...one, suspect: undefined }]);
+  return { ...info, metrics: Object.fromEntries(ranges) };
+}
+
+const readInfo = async (workspace: string, name: string) =>
+  asSettled(workspace, (await readModel(workspace, name)).info);
+
+/** The index, as the datasets now stand. */
+async function currentIndex(workspace: string): ReturnType<typeof indexModels> {
   const { entries, unreadable } = await indexModels(workspace);
+  const current = entries.map(async (entry) => {
+    if (!entry.json.includes('"suspectJumps":')) return entry;
+    const json = JSON.stringify(await asSettled(workspace, JSON.parse(entry.json)));
+    return json === entry.json ? entry : { ...entry, json, stamp: `${entry.stamp},settled` };
+  });
+  return { entries: await Promise.all(current), unreadable };
+}
+
+async function listModels(workspace: string): Promise<Result<'listModels'>> {
+  const { entries, unreadable } = await currentIndex(workspace);
   return { models: entries.map(({ json }) => JSON.parse(json)), unreadable };
 }
 
@@ -48,7 +72,7 @@ export const handlers: Handlers<typeof modelOperations> = {
   listModels: (_input, { workspace }) => listModels(workspace),
 
   async listModelChanges({ known }, { workspace, frontEnd }) {
-    const { entries, unreadable } = await indexModels(workspace);
+    const { entries, unreadable } = await currentIndex(workspace);
     const held = new Set(known);
     // `perform` words the messages in an output, but cannot see into JSON.
     const worded = (json: string) =>
@@ -65,7 +89,7 @@ export const handlers: Handlers<typeof modelOperations> = {
       import('../simulation/dataset-changes'),
       import('./input-report'),
     ]);
-    const { info } = await readModel(workspace, model);
+    const info = await readInfo(workspace, model);
     const versions = await versionsIfAny(workspace, info);
     return {
       ...info,
@@ -89,7 +113,7 @@ export const handlers: Handlers<typeof modelOperations> = {
     }),
 
   async compareModels({ models: names }, { workspace }) {
-    const models = await Promise.all(names.map(async (name) => (await readModel(workspace, name)).info));
+    const models = await Promise.all(names.map((name) => readInfo(workspace, name)));
     return { models, differences: differencesOf(models), warnings: comparisonWarnings(models) };
   },
 

@@ -1,10 +1,14 @@
 // Whatever shows a result out of sample goes through here, so that it is counted as a trial.
 import type { ModelInfo } from '../contract/models';
 import { RANGE_NAMES } from '../contract/results';
+import { formatTime } from '../contract/time';
 import { type Judgement, marked } from '../contract/verdict';
 import { parseTime } from '../market/clock';
 import type { BacktestResult } from '../simulation/backtest';
-import { gatherEvidence } from './evidence';
+import { runLedger } from '../trading/ledger';
+import { Fills } from './audit/fills';
+import { unsettledJumps } from './audit/jumps';
+import { gatherEvidence, type PositionRecord } from './evidence';
 import { noteTrial, type Shown } from './trials';
 import { verdictOf } from './verdict';
 
@@ -16,9 +20,21 @@ export async function judge(workspace: string, shown: Shown): Promise<Judgement>
   return verdictOf(evidence, trials + (await noteTrial(workspace, shown)), minSharpe);
 }
 
+/** The times of a suspect record's unsettled jumps, if it would not be suspect were they all real moves. */
+function jumpsToBlame(record: PositionRecord): string[] | undefined {
+  const { dataset, market, accounting, positions, rows } = record;
+  const fills = new Fills(market, accounting, runLedger(market, accounting, positions, rows));
+  const times = unsettledJumps(dataset, fills).rows.map((row) => formatTime(market.bars.time[row]));
+  if (times.length === 0) return undefined;
+  const adjustments = dataset.adjustments.filter(({ confirmed }) => confirmed);
+  const settled = { ...dataset, adjustments, realJumps: [...(dataset.realJumps ?? []), ...times] };
+  return verdictOf(gatherEvidence({ ...record, dataset: settled }), 1).verdict === 'suspect' ? undefined : times;
+}
+
 /** What makes a model's test result suspect is in its other ranges too. */
-export function markRanges({ metrics }: ModelInfo, judgement: Judgement | null): void {
-  for (const range of RANGE_NAMES) metrics[range] &&= marked(metrics[range], judgement);
+export function markRanges(info: ModelInfo, judgement: Judgement | null, record: PositionRecord | null): void {
+  for (const range of RANGE_NAMES) info.metrics[range] &&= marked(info.metrics[range], judgement);
+  if (record && judgement?.verdict === 'suspect') info.suspectJumps = jumpsToBlame(record);
 }
 
 /** A backtest's verdict, and then each compared model's. Null where no bars are out of sample. */

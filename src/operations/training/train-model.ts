@@ -81,7 +81,7 @@ async function trainAndSave(
   const judging = judgeBacktest(workspace, backtest).then(([own]) => own);
   // Whether a result is suspect does not depend on the count.
   const [record] = backtest.records;
-  markRanges(model.info, await judging.catch(() => record && verdictOf(gatherEvidence(record), 1)));
+  markRanges(model.info, await judging.catch(() => record && verdictOf(gatherEvidence(record), 1)), record);
   const saved =
     (resumeFrom && (await savedAlready(workspace, name, model.info))) ||
     (await saveModel(workspace, name, model, ifTaken));

@@ -43,17 +43,18 @@ async function conclude(input: StudyInput, study: StoredStudy, outcomes: FoldOut
   // The model's test range is the end of the study's record, and so no trial of its own.
   const strategy = createStrategy(model, dataset);
   const ofModel = { market, accounting, positions: decisions.positions, ...provenanceOf(model.info, strategy) };
-  const judgement = await judge(workspace, {
+  const record = {
     ...{ dataset, market, accounting, positions, rows, criteria: study.criteria },
     inputs: columnsChosen(input, study.results),
     keys: [
       trialKeyOf(study),
       ...(decisions.positions.some(Boolean) ? [keyOf(ofModel), ...(ofModel.keys ?? [])] : [keyOf(ofModel)]),
     ],
-  });
+  };
+  const judgement = await judge(workspace, record);
   await noteSignals(workspace, ofModel);
   await cacheDecisions(workspace, strategy, decisions);
-  markRanges(model.info, { ...judgement, summary: `Of its whole study: ${judgement.summary}` });
+  markRanges(model.info, { ...judgement, summary: `Of its whole study: ${judgement.summary}` }, record);
 
   const results = {
     ...study.results,

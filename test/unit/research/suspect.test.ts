@@ -142,6 +142,44 @@ test('one rule on each of five instruments is five trials', async () => {
   expect(trials).toEqual([1, 2, 3, 4, 5]);
 });
 
+describe('a model that held a position through an unsettled jump', () => {
+  const { run, importBars } = workspaceWithFiles();
+  const { bars } = walk(new Random(4), { interval: DAY, days: 1000 });
+  for (const prices of [bars.open, bars.high, bars.low, bars.close])
+    prices.set(
+      prices.subarray(900).map((price) => 2 * price),
+      900,
+    );
+  bars.columns.set(
+    'next',
+    bars.close.map((price, bar) => (bars.close[bar + 1] ?? price) / price - 1),
+  );
+  const date = formatTime(bars.time[900]).slice(0, 10);
+  const edit = (change) => run('editDataset', { dataset: 'jumpy', ...change });
+  async function marksOf(name: string) {
+    const { models } = await run('listModels', {});
+    const shown = [models.find((model) => model.name === name), await run('showModel', { model: name })];
+    return shown.flatMap(({ metrics }) => [metrics.train, metrics.test].map(({ suspect }) => Boolean(suspect)));
+  }
+
+  test('is marked only while that jump may be false, unless something else makes it suspect', async () => {
+    await importBars('jumpy', bars);
+    await run('train', { ...RRL, dataset: 'jumpy', name: 'honest' });
+    await run('train', { ...RRL, dataset: 'jumpy', name: 'leaky', settings: { ...RRL.settings, features: 'columns' } });
+    expect(await marksOf('honest')).not.toContain(false);
+    const known = (await run('listModelChanges', { known: [] })).models.map(({ stamp }) => stamp);
+
+    await edit({ drop: [date] });
+    expect(await marksOf('honest')).not.toContain(true);
+    expect(await marksOf('leaky')).not.toContain(false);
+    const changed = (await run('listModelChanges', { known })).models.flatMap(({ json }) => json ?? []);
+    expect(changed.map((json) => JSON.parse(json).name)).toEqual(['honest']);
+
+    await edit({ split: [`${date}=1:2`] });
+    expect(await marksOf('honest')).not.toContain(false);
+  });
+});
+
 const short = workspaceWithFiles();
 test("a short file is not taken for a model's signals by chance", async () => {
   const random = new Random(3);
