@@ -65,6 +65,10 @@ export const RANGES: Record<BacktestRangeName, { label: string; role: string }> 
   period: { label: 'Backtest', role: 'the times asked for' },
 };
 
+/** Over a result: "Test range", but "All bars". */
+export const rangeHeading = ({ name, label }: { name: string; label: string }): string =>
+  name === 'walk-forward' || name === 'all' ? label : `${label} range`;
+
 export const LAST_FOLD_CAUTION =
   "This model's test range is only the last fold of its study. Judge it by the whole study's result.";
 

@@ -1,6 +1,7 @@
 <!-- @component The result, which is the out-of-sample range's alone, with its costs and its warnings. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { rangeHeading } from '../../../src/presentation/labels';
   import { METRICS } from '../../../src/presentation/metrics';
   import { formatMoment, formatRange } from '../../../src/presentation/times';
   import Diagnoses from '../../controls/Diagnoses.svelte';
@@ -25,7 +26,7 @@
   <div class="figures">
     {#if result.outOfSample}
       <div class="range">
-        <h2>{result.label}{result.label.includes(' ') ? '' : ' range'}</h2>
+        <h2>{rangeHeading(result)}</h2>
         <p class="muted small role">{result.role}</p>
         <p class="muted small">{formatRange(result)}</p>
       </div>
