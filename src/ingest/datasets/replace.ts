@@ -54,7 +54,6 @@ async function readAsSame(
 ) {
   if (!was.instrument) return null;
   let instrument = keptInstrument(input, was.instrument, was);
-  const zone = keptZone(input, was);
   const looksSame =
     !symbolDoubt(was.symbol, read.symbol) && (!old || isSameSeries(old, read.bars, was.interval ?? null));
   if (!looksSame && !input.sameInstrument) return null;
@@ -65,7 +64,7 @@ async function readAsSame(
   const isCutElsewhere = read.instrument.zone !== instrument.zone || read.instrument.dayEnd !== instrument.dayEnd;
   if (isLate || (read.resampled && isCutElsewhere)) {
     const base = { ...was, instrument, notes: [], reading: read.options } as Dataset;
-    read = await readSource({ ...input, zone, stamp: isLate ? 'close' : input.stamp }, context, base);
+    read = await readSource({ ...input, stamp: isLate ? 'close' : input.stamp }, context, base);
   }
   const { bars, interval, dateShift: shift } = read;
   if ((interval ?? 0) >= DAY) instrument = { ...instrument, flatByClose: undefined };
@@ -100,9 +99,13 @@ async function readAsSame(
 
 const asNew = (input: ImportInput, read: SourceRead) => ({ bars: read.bars, details: datasetOf(input, read) });
 
-/** As many bars, from the same first to the same last: the same file again, whose old bars need not be loaded. */
-const isAgain = ({ bars: count, first, last }: Dataset, bars: WrittenBars): boolean =>
-  count === bars.time.length && isDeepStrictEqual([first, last], [barAt(bars, 0), barAt(bars, count - 1)]);
+/** Loading the old bars tells nothing if the same file comes again, except where a jump may have moved between its ends. */
+function needsOldBars(previous: Dataset, { adjustments, realJumps }: Partial<Dataset>, bars: WrittenBars): boolean {
+  const count = bars.time.length;
+  const extent = [count, barAt(bars, 0), barAt(bars, count - 1)];
+  const hasJumps = Boolean(adjustments?.length || realJumps?.length);
+  return hasJumps || !isDeepStrictEqual(extent, [previous.bars, previous.first, previous.last]);
+}
 
 export async function replaceDataset(
   input: ImportInput,
@@ -111,14 +114,13 @@ export async function replaceDataset(
 ): Promise<Dataset> {
   const { workspace, signal } = context;
   const [previous] = versions;
-  const zone = keptZone(input, newest);
-  const read = await readSource({ ...input, zone }, context);
-  // A jump may have moved or changed between the same two ends, and only the old bars can show that.
-  const hasJumps = Boolean(newest.adjustments?.length || newest.realJumps?.length);
-  const again = previous && !hasJumps && isAgain(previous, read.bars);
-  const old = previous && !again ? await readBars(workspace, previous).catch(ifLost) : undefined;
-  const same = await readAsSame(input, context, newest, read, again ? read.bars : old);
-  const { bars, details } = same ?? asNew(input, zone === input.zone ? read : await readSource(input, context));
+  const onKeptClock = { ...input, zone: keptZone(input, newest) };
+  const read = await readSource(onKeptClock, context);
+  const isRepeat = previous && !needsOldBars(previous, newest, read.bars);
+  const old = previous && !isRepeat ? await readBars(workspace, previous).catch(ifLost) : undefined;
+  const same = await readAsSame(onKeptClock, context, newest, read, isRepeat ? read.bars : old);
+  const { bars, details } =
+    same ?? asNew(input, onKeptClock.zone === input.zone ? read : await readSource(input, context));
   context.report({ stage: 'Saving', fraction: null });
   if (!same && newest.instrument) details.notes.push(warning(message('instrument-not-kept')));
   if (damaged) {
