@@ -2,6 +2,7 @@
 <script lang="ts">
   import Info from '@lucide/svelte/icons/info';
   import type { Importance } from '../../src/contract/importance';
+  import { counted } from '../../src/presentation/format';
   import { topInputs } from '../../src/presentation/importance';
   import { query } from '../state/calls';
   import { Remote } from '../state/remote.svelte';
@@ -37,7 +38,7 @@
       <Hint text={importance.summary}>
         <span class="row">Inputs that mattered <Info size={13} class="muted" /></span>
       </Hint>
-      <span class="muted small">Change in the position without each</span>
+      <span class="muted small">Change in the position without each, on {counted(importance.bars, 'bar')}</span>
     {:else}Inputs that mattered{/if}
   </h3>
   {#if report.error}

@@ -14,6 +14,13 @@ export const draft = $state({
   entries: {} as Partial<Record<SettingKey, string>>,
 });
 
+/** Costs and dates that suit one market must not follow the user to another unseen. Inputs are in plain view, and stay. */
+export function draftFor(dataset: string): void {
+  if (draft.dataset === dataset) return;
+  const { features } = draft.entries;
+  Object.assign(draft, { dataset, entries: features === undefined ? {} : { features } });
+}
+
 const GROUPED_NUMBER = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 
 /** An entry as the engine takes it. Text that is no number stays text, so that the refusal quotes it. */

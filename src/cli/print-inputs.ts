@@ -1,6 +1,7 @@
 import type { InputReport } from '../contract/importance';
 import type { Worded } from '../contract/messages';
-import { topInputs } from '../presentation/importance';
+import { inputLabel, topInputs } from '../presentation/importance';
+import type { Printers } from './printers';
 import { paragraphs, table } from './table';
 
 const MOST_NAMED = 8;
@@ -19,3 +20,13 @@ export function inputsText({ importance, unusedColumns = [] }: Worded<InputRepor
     unusedColumns.length > 0 && unusedLine(unusedColumns),
   );
 }
+
+export const inputPrinters: Printers = {
+  listInputSets: (sets) =>
+    paragraphs(
+      ...sets.map(({ name, help, members, isFormulas, refusal }) =>
+        [`${name}: ${help}`, refusal ?? members.map(inputLabel).join(isFormulas ? '\n    ' : ', ')].join('\n    '),
+      ),
+      'Add one to a run or a study with --feature NAME. To use only some, write --set features=NAME,NAME.',
+    ),
+};

@@ -3,6 +3,7 @@ import type { OperationName, Output } from '../contract/operations';
 import { formatTime } from '../contract/time';
 import { plainMinus } from '../presentation/format';
 import { datasetPrinters } from './print-datasets';
+import { inputPrinters } from './print-inputs';
 import { modelPrinters } from './print-models';
 import { paperPrinters } from './print-paper';
 import { scanPrinters } from './print-scan';
@@ -18,6 +19,7 @@ const PRINTERS: Printers = {
       2,
     ),
   ...datasetPrinters,
+  ...inputPrinters,
   ...modelPrinters,
   ...paperPrinters,
   ...studyPrinters,

@@ -4,6 +4,7 @@ import { backtestOperations } from './backtests';
 import { datasetOperations } from './datasets';
 import { exportOperations } from './exports';
 import { formulaOperations } from './formulas';
+import { inputSetOperations } from './input-sets';
 import { inspectionOperations } from './inspection';
 import type { Worded } from './messages';
 import { modelOperations } from './models';
@@ -16,6 +17,7 @@ import { trainingOperations } from './training';
 export const operations = {
   ...datasetOperations,
   ...formulaOperations,
+  ...inputSetOperations,
   ...trainingOperations,
   ...backtestOperations,
   ...inspectionOperations,

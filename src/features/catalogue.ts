@@ -6,6 +6,7 @@ import { columnInFormula, compileFormula, nearestName, type Scope, settleFormula
 import { BAR_NAMES, FUNCTIONS, standsAlone, usageOf } from './formula/functions';
 import { joinedIn } from './formula/joined';
 import { column, type Indicator } from './indicator';
+import { INDICATOR_SETS } from './indicator-sets';
 import { OHLCV_FEATURES } from './ohlcv';
 import { LEVELS, ORDER_FLOW } from './papers';
 import { FeatureStream } from './stream';
@@ -44,13 +45,15 @@ export function featureNames(setting: string, columns: string[], scope: Scope = 
     if (item === 'orderflow') return orderFlowNames(columns);
     if (item === 'columns') return columns.map((name) => COLUMN + name);
     if (columns.includes(item)) return [COLUMN + item];
+    const set = INDICATOR_SETS.get(item)?.formulas(scope.interval ?? 0);
+    if (set) return set.map((formula) => settleFormula(formula, scope));
     if (item.startsWith(COLUMN) || BUILT_IN.has(item)) return [item];
-    return isBareName(item) ? [] : [settleFormula(item, scope)];
+    return isBareName(item) || /^ta-\w+$/.test(item) ? [] : [settleFormula(item, scope)];
   };
   const names = itemsOf(setting).flatMap((item) => {
     const own = namesOf(item);
     if (own.length > 0) return own;
-    const known = ['ohlcv', 'orderflow', 'columns', ...columns, ...BUILT_IN.keys()];
+    const known = ['ohlcv', 'orderflow', 'columns', ...INDICATOR_SETS.keys(), ...columns, ...BUILT_IN.keys()];
     const called = FUNCTIONS.get(item);
     const nearest = called ? usageOf(item, called) : known.includes(item) ? undefined : nearestName(item, known);
     throw new UserError('feature-not-in-dataset', { feature: item, columns, nearest });

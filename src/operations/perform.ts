@@ -7,6 +7,7 @@ import { hasCode, UserError } from '../contract/errors';
 import type { Progress } from '../contract/events';
 import { exportOperations } from '../contract/exports';
 import { formulaOperations } from '../contract/formulas';
+import { inputSetOperations } from '../contract/input-sets';
 import { inspectionOperations } from '../contract/inspection';
 import type { FrontEnd, Worded } from '../contract/messages';
 import { modelOperations } from '../contract/models';
@@ -34,6 +35,7 @@ const GROUPS = [
   group(backtestOperations, () => import('./backtests/handlers')),
   group(inspectionOperations, () => import('./backtests/inspection')),
   group(backtestExportOperations, () => import('./backtests/exports')),
+  group(inputSetOperations, () => import('./input-sets')),
   group(modelOperations, () => import('./models')),
   group(exportOperations, () => import('./exports')),
   group(paperOperations, () => import('./paper')),

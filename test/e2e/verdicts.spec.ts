@@ -75,8 +75,10 @@ test('a suspect profit is never shown as earned', async ({ app }) => {
     await studies.form.getByRole('combobox', { name: 'Dataset' }).selectOption('leaky');
     await studies.form.getByRole('combobox', { name: 'Preset' }).selectOption('rrl');
     await studies.form.getByRole('button', { name: 'Confirm' }).click();
+    await studies.form.getByRole('button', { name: /^Remove/ }).click();
+    await studies.form.getByRole('group', { name: 'Imported columns' }).getByRole('checkbox').check();
     await studies.form.getByText('Advanced').click();
-    const entries = { Folds: '2', Seeds: '1', Features: 'columns', 'Minimum Sharpe': '0.8', 'Trials elsewhere': '40' };
+    const entries = { Folds: '2', Seeds: '1', 'Minimum Sharpe': '0.8', 'Trials elsewhere': '40' };
     for (const [label, entry] of Object.entries(entries)) await studies.field(label).fill(entry);
     await studies.startButton.click();
     await expect(studies.panel('Verdict').getByRole('heading')).toHaveText('Suspect', { timeout: 90_000 });

@@ -10,6 +10,7 @@
   import { describeDataset } from '../../../src/presentation/datasets';
   import AdvancedFields from '../../controls/AdvancedFields.svelte';
   import CostFields from '../../controls/CostFields.svelte';
+  import InputList from '../../controls/InputList.svelte';
   import Notice from '../../controls/Notice.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
@@ -18,7 +19,7 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { draft } from '../../state/draft.svelte';
+  import { draft, draftFor } from '../../state/draft.svelte';
   import SettingField from '../../controls/SettingField.svelte';
   import Plan from './Plan.svelte';
   import { commonKeys, isSearched, recipeFor, search, studyPresets } from './search.svelte';
@@ -32,7 +33,7 @@
   let { dataset }: { dataset: Dataset } = $props();
 
   $effect.pre(() => {
-    if (draft.dataset !== dataset.name) Object.assign(draft, { dataset: dataset.name, entries: {} });
+    draftFor(dataset.name);
     if (!studyPresets().includes(draft.preset)) choosePreset('default');
   });
 
@@ -68,7 +69,7 @@
     };
   });
   const advancedKeys = $derived(
-    commonKeys().filter((key) => !WALK.includes(key) && catalogue.setting(key).group !== 'costs'),
+    commonKeys().filter((key) => !WALK.includes(key) && key !== 'features' && catalogue.setting(key).group !== 'costs'),
   );
   const { summary, caution } = $derived(catalogue.preset(draft.preset));
 
@@ -114,6 +115,7 @@
       {/if}
       <label>Name <input bind:value={search.name} placeholder={suggestedName} /></label>
     </section>
+    {#if commonKeys().includes('features')}<InputList {dataset} />{/if}
     <section aria-label="Walk forward">
       <h2 class="muted small">Walk forward</h2>
       {#each WALK as key (key)}<SettingField {key} plan={fields} />{/each}

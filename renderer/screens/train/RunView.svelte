@@ -60,13 +60,15 @@
   {/if}
   <Diagnoses diagnoses={story?.diagnoses ?? []} />
 
-  <CurveGrid>
-    {#if model?.published}
+  {#if model?.published}
+    <CurveGrid>
       {#each publishedCharts(model.published.plots) as figure (figure.title)}<ChartFigure {...figure} card />{/each}
-    {:else if story && (story.curve.length > 0 || isActive)}
+    </CurveGrid>
+  {:else if story && (story.curve.length > 0 || isActive)}
+    <CurveGrid>
       <Curves curve={story.curve} currency={model?.accounting.currency ?? dataset?.instrument.currency ?? ''} />
-    {/if}
-  </CurveGrid>
+    </CurveGrid>
+  {/if}
   {#if model && !isActive}<InputImportance of="model" name={model.name} version={model.weightsHash} card />{/if}
   {#if story?.backend}<p class="muted small truncate">Back end: {story.backend}</p>{/if}
 </section>

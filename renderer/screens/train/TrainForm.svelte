@@ -10,6 +10,7 @@
   import { say } from '../../../src/presentation/messages';
   import AdvancedFields from '../../controls/AdvancedFields.svelte';
   import CostFields from '../../controls/CostFields.svelte';
+  import InputList from '../../controls/InputList.svelte';
   import Notice from '../../controls/Notice.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
@@ -19,7 +20,7 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { draft, givenSettings, keysInUse } from '../../state/draft.svelte';
+  import { draft, draftFor, givenSettings, keysInUse } from '../../state/draft.svelte';
   import { namesInTraining } from '../../state/runs';
   import SettingField from '../../controls/SettingField.svelte';
   import SplitChart from './SplitChart.svelte';
@@ -29,10 +30,7 @@
 
   let { dataset }: { dataset: Dataset } = $props();
 
-  // Costs and dates that suit one market must not follow the user to another unseen.
-  $effect.pre(() => {
-    if (draft.dataset !== dataset.name) Object.assign(draft, { dataset: dataset.name, entries: {} });
-  });
+  $effect.pre(() => draftFor(dataset.name));
 
   const recipe = $derived({
     dataset: dataset.name,
@@ -53,7 +51,7 @@
   const plan = $derived(planning.value?.for === basis ? planning.value : null);
 
   const advancedKeys = $derived(
-    keysInUse().filter((key) => key !== 'split' && catalogue.setting(key).group !== 'costs'),
+    keysInUse().filter((key) => key !== 'split' && key !== 'features' && catalogue.setting(key).group !== 'costs'),
   );
   const { summary, caution } = $derived(catalogue.preset(draft.preset));
 
@@ -112,6 +110,10 @@
     {#if caution}<Notice tone="warning">{caution}</Notice>{/if}
     <label>Name <input bind:value={draft.name} placeholder={suggestedName} /></label>
   </section>
+
+  {#if !draft.fromModel && keysInUse().includes('features')}
+    <InputList {dataset} />
+  {/if}
 
   <section>
     <SettingField key="split" {plan} />

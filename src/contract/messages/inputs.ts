@@ -4,7 +4,7 @@ import type { Text } from './text';
 /** Whose positions were measured: a model's before its test range, or a study's on its folds' test ranges. */
 type Measured = { of: 'model' | 'study' };
 
-/** The codes and fields of messages about resampling, and about which inputs mattered. */
+/** The codes and fields of messages about resampling, sets of inputs, and which inputs mattered. */
 export interface InputsMessages {
   'resample-not-longer': { name: string; interval: number | null };
   'resample-too-few': { name: string; interval: number };
@@ -19,6 +19,8 @@ export interface InputsMessages {
   'resampled-holds-overnight': object;
   'resampled-across-open': { open: string };
   'resampled-over-jumps': { name: string; count: number; first: string; dateShift?: number };
+
+  'set-lacks-columns': object;
 
   'importance-measured': Measured & { bars: number };
   'importance-none': Measured & { because: 'flat' | 'constant' | 'no-effect' };

@@ -32,6 +32,8 @@ export const INPUTS: Wording<InputsMessages> = {
   'resampled-over-jumps': ({ name, count, first, dateShift }) =>
     `these bars hide ${counted(count, 'price jump')} of about 20% or more, first on ${formatBar(first, dateShift)}. If one is a split or a roll, add it to "${name}" and resample again.`,
 
+  'set-lacks-columns': () => 'This dataset lacks the columns for it.',
+
   'importance-measured': ({ of, bars }) =>
     `How much the position changes when an input is held at its training mean, as a percentage of the position's mean size. Measured on ${counted(bars, 'bar')} around trades ${WHERE[of]}. It shows what the agent uses, not what makes a profit.`,
   'importance-none': ({ of, because }) =>
