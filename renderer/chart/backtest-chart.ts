@@ -18,7 +18,8 @@ import { MOST_COMPARED } from '../../src/contract/backtest-request';
 import { DAY, SECOND } from '../../src/contract/time';
 import { brief, formatPrice, significant } from '../../src/presentation/format';
 import { formatMoment } from '../../src/presentation/times';
-import { type Legend, LEGENDS, paintLegend } from './legends';
+import { FormulaLines, valuesNearPrices } from './formula-lines';
+import { formatFormulaValue, formulaLegend, type Legend, LEGENDS, paintFormulasOnPrices, paintLegend } from './legends';
 import { baseOptions, comparedLines, currentPalette, faded, type Palette, PLAIN_SERIES } from './look';
 import { type Focus, Overlay, type Painter, type Scene, type Selection } from './overlay';
 import * as paint from './painters';
@@ -54,13 +55,14 @@ function scaleOver(values: number[], above: number, below: number, height: numbe
   };
 }
 
-/** Four panes on one time axis: prices with trades, what the agent wanted, equity, and drawdown. */
+/** Four panes on one time axis: prices with trades, what the agent wanted, equity, and drawdown. Formulas may add more. */
 export class BacktestChart {
   readonly #chart: IChartApi;
   readonly #series;
   readonly #capitalLine;
   readonly #deepestLabel;
-  readonly #overlays: Overlay[] = [];
+  readonly #formulaLines: FormulaLines;
+  readonly #overlays = new Set<Overlay>();
   readonly #focus: Focus = { candle: null, selection: null };
   #scene: Scene | null = null;
   #axis = new TimeAxis([], 'UTC');
@@ -82,9 +84,11 @@ export class BacktestChart {
       localization: { timeFormatter: (stamp: number) => this.#labelAt(stamp) },
     });
 
-    const heightOf = (pane: number): number => chart.panes()[pane]?.getHeight() ?? 0;
+    // A formula's pane moves these down, so they are known by what they were at first.
+    let panes = chart.panes();
+    const heightOf = (pane: number) => (): number => panes[pane]?.getHeight() ?? 0;
     const scaled = (
-      pane: number,
+      height: () => number,
       format: (value: number) => string,
       of: (candle: Candle) => number[],
       above = 2,
@@ -94,22 +98,28 @@ export class BacktestChart {
       let known = { inView: this.#inView, values: [] as number[] };
       const autoscaleInfoProvider = () => {
         if (known.inView !== this.#inView) known = { inView: this.#inView, values: this.#inView.flatMap(of) };
-        return scaleOver(known.values, paint.LEGEND_PIXELS + above, below, heightOf(pane));
+        return scaleOver(known.values, paint.LEGEND_PIXELS + above, below, height());
       };
       return { ...PLAIN_SERIES, crosshairMarkerVisible: false, priceFormat: priced(format), autoscaleInfoProvider };
     };
-    const price = scaled(PANES.price, formatPrice, ({ low, high }) => [low, high], 30, paint.STRIP_PIXELS + 18);
+    const price = scaled(
+      heightOf(PANES.price),
+      formatPrice,
+      (candle) => [candle.low, candle.high, ...(this.#scene ? valuesNearPrices(candle, this.#scene) : [])],
+      30,
+      paint.STRIP_PIXELS + 18,
+    );
     const volume = { ...PLAIN_SERIES, priceScaleId: 'volume' };
-    const signal = scaled(PANES.signals, brief, ({ outputs }) => (outputs ? [outputs.value] : [-1, 1]), 2);
+    const signal = scaled(heightOf(PANES.signals), brief, ({ outputs }) => (outputs ? [outputs.value] : [-1, 1]), 2);
     // Wide enough for the extremes, which the lines alone would not reach.
     const equity = scaled(
-      PANES.equity,
+      heightOf(PANES.equity),
       (value) => significant(value, 7),
       ({ equity, buyAndHold, compared }) => [equity, buyAndHold, ...compared].flatMap(({ low, high }) => [low, high]),
       2,
     );
     const drawdown = scaled(
-      PANES.drawdown,
+      heightOf(PANES.drawdown),
       (value) => (value > 0 ? '' : `${significant(100 * value, 3)}%`),
       ({ drawdown }) => [-Math.max(drawdown, 1e-4), 0],
       0,
@@ -126,7 +136,8 @@ export class BacktestChart {
       drawdown: chart.addSeries(BaselineSeries, { ...drawdown, lineWidth: 1 }, PANES.drawdown),
     };
     const series = this.#series;
-    chart.panes().forEach((pane, index) => pane.setStretchFactor(PANE_SHARES[index]));
+    panes = chart.panes();
+    panes.forEach((pane, index) => pane.setStretchFactor(PANE_SHARES[index]));
     series.volume.priceScale().applyOptions({ scaleMargins: { top: 0.82, bottom: 0 } });
     series.volume.applyOptions({
       autoscaleInfoProvider: () =>
@@ -134,15 +145,23 @@ export class BacktestChart {
           [0, ...this.#inView.map(({ volume }) => volume ?? 0)],
           0,
           paint.STRIP_PIXELS,
-          0.18 * heightOf(PANES.price),
+          0.18 * heightOf(PANES.price)(),
         ),
     });
 
     const overPrices = [paint.joinTicks, markTrades, markMergedTrades, paint.nameRanges];
-    this.#overlay(series.price, LEGENDS.prices, [paint.showPositions], overPrices);
+    this.#overlay(series.price, LEGENDS.prices, [paint.showPositions], overPrices, [paintFormulasOnPrices]);
     this.#overlay(series.signal, LEGENDS.signals, [paint.showSignals]);
     this.#overlay(series.equity, LEGENDS.equity, [paint.showEquityExtremes]);
     this.#overlay(series.drawdown, LEGENDS.drawdown, []);
+    this.#formulaLines = new FormulaLines({
+      chart,
+      scaleOf: (index, height) =>
+        scaled(height, formatFormulaValue, ({ formulas }) =>
+          formulas[index] ? [formulas[index].low, formulas[index].high] : [],
+        ),
+      furnish: (line, index) => this.#overlay(line, formulaLegend(index), [paint.showFormulaExtremes(index)]),
+    });
     const rule = { price: 0, color: '#8888', lineStyle: LineStyle.Dashed, axisLabelVisible: false };
     this.#capitalLine = series.equity.createPriceLine(rule);
     // The pane is often too low for any tick but zero.
@@ -216,6 +235,7 @@ export class BacktestChart {
       const data = points(({ compared }) => compared[index]?.close);
       if (data.length > 0 || line.data().length > 0) line.setData(data);
     });
+    this.#formulaLines.draw(scene, times);
   }
 
   show(view: Span): void {
@@ -247,14 +267,25 @@ export class BacktestChart {
     this.#chart.remove();
   }
 
-  #overlay(series: ISeriesApi<SeriesType>, legend: Legend, under: Painter[], over: Painter[] = []): void {
+  /** Returns the means to take it off. */
+  #overlay(
+    series: ISeriesApi<SeriesType>,
+    legend: Legend,
+    under: Painter[],
+    over: Painter[] = [],
+    legends: Painter[] = [],
+  ) {
     const overlay = new Overlay(() => this.#scene && { ...this.#scene, ...this.#focus }, {
       under: [paint.shadeRanges, paint.ruleHandovers, ...under, paint.markSelectedBar],
       over,
-      legend: [paintLegend(legend)],
+      legend: [paintLegend(legend), ...legends],
     });
     series.attachPrimitive(overlay);
-    this.#overlays.push(overlay);
+    this.#overlays.add(overlay);
+    return (): void => {
+      series.detachPrimitive(overlay);
+      this.#overlays.delete(overlay);
+    };
   }
 
   #read(): void {

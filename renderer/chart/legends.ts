@@ -1,9 +1,9 @@
 // Each pane's figures at the crosshair. They are on the canvas, so that a picture of the chart has them.
 import type { Candle } from '../../src/contract/chart';
-import { brief, compact, fixed, formatPrice, money, percent } from '../../src/presentation/format';
+import { brief, compact, fixed, formatPrice, money, percent, significant } from '../../src/presentation/format';
 import { formatMetric } from '../../src/presentation/metrics';
 import { formatMoment } from '../../src/presentation/times';
-import { comparedLines, faded } from './look';
+import { comparedLines, faded, formulaLine } from './look';
 import type { Painter, Scene } from './overlay';
 
 interface Entry {
@@ -49,20 +49,43 @@ const equity: Legend = ({ equity, buyAndHold, compared }, { inspection, isSuspec
 
 const drawdown: Legend = ({ drawdown }) => [{ label: 'Drawdown', value: formatMetric('maxDrawdown', drawdown) }];
 
+const MOST_LETTERS = 44;
+
+export const formatFormulaValue = (value: number): string =>
+  Math.abs(value) >= 1e6
+    ? compact(value, 4)
+    : value === 0 || Math.abs(value) >= 1e-4
+      ? significant(value, 4)
+      : brief(value);
+
+/** Of one of the window's formulas. */
+export const formulaLegend =
+  (index: number): Legend =>
+  ({ formulas }, { window, palette }) => {
+    // A pane can outlast its formula by a frame.
+    if (index >= window.formulas.length) return [];
+    const [{ formula, onPrices }, value] = [window.formulas[index], formulas[index]];
+    const label = formula.length > MOST_LETTERS ? `${formula.slice(0, MOST_LETTERS)}…` : formula;
+    const sample = onPrices ? formulaLine(palette, window.formulas, index) : undefined;
+    return [{ label, value: value ? (onPrices ? formatPrice : formatFormulaValue)(value.close) : 'empty', sample }];
+  };
+
+const formulasOnPrices: Legend = (candle, scene) =>
+  scene.window.formulas.flatMap(({ onPrices }, index) => (onPrices ? formulaLegend(index)(candle, scene) : []));
+
 export const LEGENDS = { prices, signals, equity, drawdown };
 
 /** For a screen reader. */
 export const legendText = (candle: Candle, scene: Scene): string =>
-  Object.values(LEGENDS)
+  [...Object.values(LEGENDS), ...scene.window.formulas.map((_, index) => formulaLegend(index))]
     .flatMap((legend) => legend(candle, scene).map(({ label, value }) => `${label} ${value}`))
     .join(' · ');
 
 export const paintLegend =
-  (legend: Legend): Painter =>
+  (legend: Legend, middle = 11): Painter =>
   ({ context }, scene) => {
     if (!scene.candle) return;
     const { palette } = scene;
-    const middle = 11;
     let left = 16;
     const write = (text: string, color: string, gap: number): void => {
       context.fillStyle = color;
@@ -87,3 +110,6 @@ export const paintLegend =
       write(value, palette.text, 12);
     }
   };
+
+/** Under the prices' own legend and the ranges' names. */
+export const paintFormulasOnPrices = paintLegend(formulasOnPrices, 49);

@@ -1,5 +1,6 @@
 import { type ChartOptions, CrosshairMode, type DeepPartial, LineStyle } from 'lightweight-charts';
 import { MediaQuery } from 'svelte/reactivity';
+import type { ChartFormula } from '../../src/contract/chart';
 
 const TOKENS = [
   'surface',
@@ -65,6 +66,15 @@ export const comparedLines = ({ dark }: Palette) => [
   { color: dark ? '#3ccbd9' : '#00818f', style: LineStyle.LargeDashed, dash: [12, 12] },
   { color: dark ? '#9bd66a' : '#4a8a12', style: LineStyle.SparseDotted, dash: [2, 8] },
 ];
+
+/** The line of one of the user's formulas. Those that share the prices' pane differ in dash as well as in colour. */
+export function formulaLine(palette: Palette, formulas: ChartFormula[], index: number) {
+  const solid = (color: string, width: 1 | 2) => ({ color, width, style: LineStyle.Solid, dash: [] as number[] });
+  if (!formulas[index].onPrices) return solid(palette.accent, 1);
+  const dashed = comparedLines(palette).map((line) => ({ ...line, width: 2 as const }));
+  const lines = [solid(palette.text, 1), ...dashed, solid(palette.accent, 2)];
+  return lines[formulas.slice(0, index).filter(({ onPrices }) => onPrices).length];
+}
 
 /** Series draw their data and nothing else. */
 export const PLAIN_SERIES = { priceLineVisible: false, lastValueVisible: false };

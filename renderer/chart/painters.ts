@@ -133,3 +133,15 @@ export const markSelectedBar: Painter = ({ context, height, x }, { selection, sc
   context.fillStyle = faded(palette.accent, width > 5 ? 0.2 : 0.55);
   context.fillRect(x(scale.middleOf(selection.bar)) - width / 2, 0, width, height);
 };
+
+/** A pale band over all the values that a formula took within each merged candle. */
+export const showFormulaExtremes =
+  (index: number): Painter =>
+  (surface, scene) => {
+    const { context, y } = surface;
+    context.fillStyle = faded(scene.palette.accent, 0.16);
+    for (const { candle, left, width } of columnsInSight(surface, scene)) {
+      const value = candle.formulas[index];
+      if (value) context.fillRect(left, y(value.high), width, y(value.low) - y(value.high));
+    }
+  };

@@ -1,11 +1,18 @@
 import { z } from 'zod';
+import { formula } from './formulas';
 import { shownTrade } from './trades';
 
 /** Rows `start` up to but not including `end`. */
 export const rows = z.object({ start: z.int().min(0), end: z.int().min(1) });
 
-/** Equity at a candle's last close, and the extremes of all its closes. */
-const equity = z.object({ close: z.number(), low: z.number(), high: z.number() });
+/** Equity, or a formula, at a candle's last close, and the extremes of all its closes. */
+const atCloses = z.object({ close: z.number(), low: z.number(), high: z.number() });
+
+export const MOST_CHART_FORMULAS = 6;
+/** A formula that is drawn over the prices, or else in a pane of its own. */
+const chartFormula = z.object({ formula, onPrices: z.boolean() });
+export type ChartFormula = z.infer<typeof chartFormula>;
+export const chartFormulas = z.array(chartFormula).max(MOST_CHART_FORMULAS);
 
 /** One bar, or several of one range merged. */
 const candle = rows.extend({
@@ -22,12 +29,14 @@ const candle = rows.extend({
   /** The mean over its bars of the position wanted, and of what the agent's network gave. */
   target: z.number(),
   outputs: z.object({ short: z.number(), flat: z.number(), long: z.number(), value: z.number() }).nullable(),
-  equity,
-  buyAndHold: equity,
+  equity: atCloses,
+  buyAndHold: atCloses,
   /** Of each model laid over it. */
-  compared: z.array(equity),
+  compared: z.array(atCloses),
   /** The deepest at any of its closes, as a positive fraction. */
   drawdown: z.number(),
+  /** Of each of the window's formulas; null where it is empty at every bar. */
+  formulas: z.array(atCloses.nullable()),
 });
 export type Candle = z.infer<typeof candle>;
 
@@ -39,6 +48,9 @@ export const chartWindow = z.object({
   timeframe: z.string(),
   /** The rows asked for, and about as many candles again on each side. */
   candles: z.array(candle),
+  /** Those of the formulas asked for that these bars allow, and the others. */
+  formulas: chartFormulas,
+  refusedFormulas: z.array(z.string()),
   /** Each trade is in one of these two: by itself where there is room to draw it, and otherwise merged. */
   trades: z.array(shownTrade),
   mergedMarks: z.array(mergedMark),

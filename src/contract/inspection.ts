@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { rows } from './chart';
+import { chartFormulas, rows } from './chart';
 import { diagnosis } from './events';
 import { basis } from './made-on';
 import { text, type Worded } from './messages';
@@ -121,7 +121,12 @@ export const inspectionOperations = {
     summary: 'Cut some rows of a backtest into candles and marks, of the timeframe wanted if it fits',
     kind: 'query',
     repeatable: true,
-    input: followUp.extend({ view: rows, maxCandles: z.int().min(20).max(2000), timeframe: z.string().optional() }),
+    input: followUp.extend({
+      view: rows,
+      maxCandles: z.int().min(20).max(2000),
+      timeframe: z.string().optional(),
+      formulas: chartFormulas.default([]),
+    }),
     // A `ChartWindow` as JSON. Its thousands of objects would be copied twice on the page's thread, in mid-drag.
     output: z.string(),
   }),

@@ -97,6 +97,7 @@ describe.each(Object.entries({ minutes, ticks, days }))(
             ...{ volume: sum(of(bars.volume)), target: sum(of(positions)) / (end - start), compared: [curve(held)] },
             outputs: { short: output(0), flat: output(1), long: output(2), value: output(3) },
             drawdown: Math.max(...of(drawdowns)),
+            formulas: [],
           };
         });
         expect(candles).toEqual(plainly);

@@ -12,6 +12,7 @@
   import Backtest from './Backtest.svelte';
   import CompareMenu from './CompareMenu.svelte';
   import PositionsButton from './PositionsButton.svelte';
+  import RuleButton from './RuleButton.svelte';
   import type { Opened } from './session.svelte';
   import { openBacktest, rememberShown, shown } from '../../state/backtest.svelte';
   import SourcePicker from './SourcePicker.svelte';
@@ -54,13 +55,14 @@
   {#snippet toolbar()}
     {#if source}
       <SourcePicker {source} {model} {dataset} />
-      {#if dataset}<span class="muted small truncate">{describeDataset(dataset)}</span>{/if}
+      {#if dataset}<span class="muted small truncate about">{describeDataset(dataset)}</span>{/if}
       {#if studied}<span class="muted truncate">on {studied.name}</span>{/if}
       <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
       {#if model}<LastFoldBadge {model} />{/if}
       {#if model?.stopped}<Badge>Stopped at step {grouped(model.steps)}</Badge>{/if}
       <span class="push"></span>
       <CompareMenu except={model?.name} />
+      <RuleButton {dataset} />
       <PositionsButton {dataset} />
     {/if}
   {/snippet}
@@ -70,9 +72,13 @@
       {#if source}
         {#key identity}<Backtest {source} {model} onopen={(one) => (opened = one)} />{/key}
       {:else if !library.modelList.pending}
-        <Empty title="No models yet" detail="Train an agent, or open positions of your own, to see trades and results.">
+        <Empty
+          title="No models yet"
+          detail="Train an agent, test a rule, or open positions of your own, to see trades and results."
+        >
           <div class="row">
             <button class="button primary" onclick={() => go('Train')}>Train an agent</button>
+            <RuleButton />
             <PositionsButton />
           </div>
         </Empty>
@@ -80,3 +86,10 @@
     </Loaded>
   </Loaded>
 </Screen>
+
+<style>
+  /* In a narrow window it gives way before the lists do. */
+  .about {
+    flex-shrink: 1000;
+  }
+</style>

@@ -9,6 +9,7 @@
   import type { Span } from '../../chart/row-scale';
   import Flyout from '../../controls/Flyout.svelte';
   import { changePreferences } from '../../state/preferences.svelte';
+  import IndicatorMenu from './IndicatorMenu.svelte';
   import type { Session } from './session.svelte';
   import ZoneSelect from '../../controls/ZoneSelect.svelte';
 
@@ -61,6 +62,7 @@
     <option value="">Auto{viewport.window && !viewport.timeframe ? ` (${viewport.window.timeframe})` : ''}</option>
     {#each inspection.timeframes as timeframe (timeframe)}<option value={timeframe}>{timeframe}</option>{/each}
   </select>
+  <IndicatorMenu dataset={inspection.dataset.name} />
   <hr />
   <div class="row" role="group" aria-label="View">
     {#each shortcuts as { label, span } (label)}

@@ -16,7 +16,11 @@
   <span><i class="long"></i> Long entry</span>
   <span><i class="short"></i> Short entry</span>
   <span><i class="exit"></i> Exit</span>
-  {#if merged}
+  {#if window && window.refusedFormulas.length > 0}
+    <span class="status truncate">
+      Not drawn on these bars: {window.refusedFormulas.join('; ')}. Indicators says why.
+    </span>
+  {:else if merged}
     <span class="status truncate">Numbers count entries. Zoom in to see each trade.</span>
   {:else if single}
     <span class="status truncate">{counted(single.length, 'trade')} in view. Click a bar or a mark to see why.</span>

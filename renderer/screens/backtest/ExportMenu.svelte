@@ -24,7 +24,7 @@
     const file = await desktop('pickDestination', {
       title: `Export the ${label.toLowerCase()}`,
       kinds: [{ name: extension.toUpperCase(), extensions: [extension] }],
-      fileName: `${inspection.title}-${what}.${extension}`,
+      fileName: `${followUp.source.kind === 'rule' ? 'rule' : inspection.title}-${what}.${extension}`,
     });
     if (!file) return;
     await saved.load(async () => {

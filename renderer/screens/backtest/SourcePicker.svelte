@@ -11,12 +11,14 @@
 
   function chooseDataset(name: string): void {
     if (source.kind === 'model') openBacktest({ ...source, dataset: name || undefined }, shown.compared);
-    if (source.kind === 'positions') openBacktest({ ...source, dataset: name }, shown.compared);
+    if (source.kind === 'positions' || source.kind === 'rule')
+      openBacktest({ ...source, dataset: name }, shown.compared);
   }
 </script>
 
 <select aria-label="Model" bind:value={() => model?.name ?? '', (name) => openBacktest({ kind: 'model', model: name })}>
   {#if source.kind === 'positions'}<option value="" disabled>Positions: {fileNameOf(source.file)}</option>{/if}
+  {#if source.kind === 'rule'}<option value="" disabled>Rule: {source.rule}</option>{/if}
   {#if source.kind === 'study'}<option value="" disabled>Study: {source.study}</option>{/if}
   {#each library.models as { name } (name)}<option value={name}>{name}</option>{/each}
 </select>
@@ -32,9 +34,8 @@
 
 <style>
   select {
-    flex: none;
     width: auto;
-    min-width: 120px;
+    min-width: 96px;
     max-width: 240px;
     field-sizing: content;
   }

@@ -119,6 +119,9 @@
         {/if}
         {#if explainable}
           <Influences {inputs} {method} />
+        {:else if session.followUp.source.kind === 'rule'}
+          <p class="formula">{session.followUp.source.rule}</p>
+          <p class="muted">This rule gave the position. To see its parts at this bar, add them under Indicators.</p>
         {:else}
           <p class="muted">This position is from your file, so there are no inputs to show.</p>
         {/if}

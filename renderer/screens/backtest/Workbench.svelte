@@ -2,6 +2,7 @@
 <script lang="ts">
   import { type Snippet, untrack } from 'svelte';
   import Split from '../../controls/Split.svelte';
+  import { indicators } from '../../state/indicators.svelte';
   import ChartPane from './ChartPane.svelte';
   import Details from './Details.svelte';
   import Headline from './Headline.svelte';
@@ -20,7 +21,7 @@
   const version = $derived(session.inspection.version);
 
   $effect(() => {
-    void session.followUp;
+    void [session.followUp, indicators.all];
     untrack(() => viewport.refresh());
   });
   // With other costs a trade has other figures, or may not be there at all.

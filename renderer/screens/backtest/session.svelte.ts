@@ -5,6 +5,7 @@ import type { Judgement } from '../../../src/contract/verdict';
 import type { Selection } from '../../chart/overlay';
 import { Viewport } from '../../chart/viewport.svelte';
 import { query } from '../../state/calls';
+import { indicators } from '../../state/indicators.svelte';
 import { jobs } from '../../state/jobs.svelte';
 import { preferences } from '../../state/preferences.svelte';
 import { Remote } from '../../state/remote.svelte';
@@ -48,7 +49,9 @@ export class Session {
     this.resultIndex = resultIndex;
     this.trades.listing.range = this.resultIndex;
     this.viewport = new Viewport(rows, ranges[this.resultIndex], (view, maxCandles, timeframe) =>
-      query('chartWindow', { ...this.followUp, view, maxCandles, timeframe }).then(JSON.parse),
+      query('chartWindow', { ...this.followUp, view, maxCandles, timeframe, formulas: indicators.all }).then(
+        JSON.parse,
+      ),
     );
   }
 

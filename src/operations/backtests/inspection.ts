@@ -7,6 +7,7 @@ import { hasDecisions } from '../../simulation/decisions';
 import type { Handlers } from '../handler';
 import { breakdownOf } from '../views/backtest-view';
 import { explainBar } from '../views/bar-explanation';
+import { withValues } from './chart-formulas';
 import { loadAllSignals, openBacktest, openSources, reopenBacktest } from './open';
 
 export const handlers: Handlers<typeof inspectionOperations> = {
@@ -31,9 +32,10 @@ export const handlers: Handlers<typeof inspectionOperations> = {
     return judgeBacktest(workspace, (await reopenBacktest(workspace, input)).result);
   },
 
-  async chartWindow({ view, maxCandles, timeframe, ...input }, { workspace }) {
-    const { chart, zone } = await reopenBacktest(workspace, input);
-    return JSON.stringify(chart.window(view, { maxCandles, zone, timeframe }));
+  async chartWindow({ view, maxCandles, timeframe, formulas: wanted, ...input }, { workspace }) {
+    const { chart, result, zone } = await reopenBacktest(workspace, input);
+    const formulas = await withValues(workspace, result, wanted);
+    return JSON.stringify(chart.window(view, { maxCandles, zone, timeframe, formulas }));
   },
 
   async locate({ at, timeframe, candles, ...input }, { workspace }) {

@@ -1,4 +1,4 @@
-import type { Candle, ChartWindow } from '../../contract/chart';
+import type { Candle, ChartFormula, ChartWindow } from '../../contract/chart';
 import { UserError } from '../../contract/errors';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
@@ -22,7 +22,11 @@ export interface Framing {
   zone?: string;
   /** Used if it needs no more than twice that room. */
   timeframe?: string;
+  /** Each with its value at every bar; null if these bars do not allow it. */
+  formulas?: (ChartFormula & { values: Float64Array | null })[];
 }
+
+type MergedBars = Omit<Candle, 'formulas'>;
 
 /** Candles of this many bars are worth keeping, and there can be only a few thousand of each timeframe. */
 const BARS_WORTH_KEEPING = 1000;
@@ -48,6 +52,15 @@ function sum(values: Float32Array | Float64Array, { start, end }: Rows, stride =
 
 function equityOver({ rows, equity }: Ledger, { start, end }: Rows): Candle['equity'] {
   return { close: equity[end - 1 - rows.start], ...extremes(equity, equity, start - rows.start, end - rows.start) };
+}
+
+/** A formula is worked out on the dataset's own bars, and a longer candle shows its last value. */
+function formulaOver(values: Float64Array, { start, end }: Rows): Candle['formulas'][number] {
+  let last = end - 1;
+  while (last >= start && !Number.isFinite(values[last])) last--;
+  if (last < start) return null;
+  const [close, { low, high }] = [values[last], extremes(values, values, start, end)];
+  return Number.isFinite(high - low) ? { close, low, high } : { close, low: close, high: close };
 }
 
 function sidesOver({ rows, units }: Ledger, { start, end }: Rows) {
@@ -92,7 +105,7 @@ class Peaks {
 export class ChartData {
   readonly rows: Rows;
   readonly #peaks: Peaks[] = [];
-  readonly #longCandles = new Map<string, Candle>();
+  readonly #longCandles = new Map<string, MergedBars>();
 
   constructor(
     private readonly market: Market,
@@ -104,7 +117,7 @@ export class ChartData {
     this.rows = { start: ranges[0].strategy.rows.start, end: ranges[ranges.length - 1].strategy.rows.end };
   }
 
-  window(wanted: Rows, { maxCandles, zone, timeframe: label }: Framing): ChartWindow {
+  window(wanted: Rows, { maxCandles, zone, timeframe: label, formulas = [] }: Framing): ChartWindow {
     const { rows } = this;
     const start = this.#within(wanted.start);
     const view = { start, end: Math.max(start + 1, Math.min(wanted.end, rows.end)) };
@@ -113,12 +126,13 @@ export class ChartData {
     const timeframe =
       timeframes.find((one) => one.label === label && fits(one, view, 2 * maxCandles)) ??
       fittingTimeframe(timeframes, view, maxCandles);
+    const drawn = formulas.flatMap(({ values, ...formula }) => (values ? { values, formula } : []));
     const inView = candlesFrom(timeframe, view);
     const candles = [
       ...candlesUpTo(timeframe, { start: rows.start, end: inView[0].start }, inView.length),
       ...inView,
       ...candlesFrom(timeframe, { start: inView[inView.length - 1].end, end: rows.end }, inView.length),
-    ].map((candle) => this.#candle(candle));
+    ].map((rows) => ({ ...this.#candle(rows), formulas: drawn.map(({ values }) => formulaOver(values, rows)) }));
 
     const crowding = inView.length / maxCandles;
     const spacing = {
@@ -126,7 +140,13 @@ export class ChartData {
       candlesPerSlot: Math.floor(CANDLES_PER_MERGED_MARK * crowding),
       candlesPerArrow: Math.ceil(CANDLES_PER_ARROW * crowding),
     };
-    return { timeframe: timeframe.label, candles, ...marksOf(candles, this.trades, spacing) };
+    return {
+      timeframe: timeframe.label,
+      candles,
+      formulas: drawn.map(({ formula }) => formula),
+      refusedFormulas: formulas.flatMap(({ formula, values }) => (values ? [] : formula)),
+      ...marksOf(candles, this.trades, spacing),
+    };
   }
 
   /** The rows of so many candles, with this row in the middle unless an end of the chart is nearer. */
@@ -150,7 +170,7 @@ export class ChartData {
     return timeframesOf(this.market, [this.rows.start, ...this.ranges.map(({ strategy }) => strategy.rows.end)], zone);
   }
 
-  #candle(rows: Rows): Candle {
+  #candle(rows: Rows): MergedBars {
     if (rows.end - rows.start < BARS_WORTH_KEEPING) return this.#merge(rows);
     const key = `${rows.start}-${rows.end}`;
     const candle = this.#longCandles.get(key) ?? this.#merge(rows);
@@ -158,7 +178,7 @@ export class ChartData {
     return candle;
   }
 
-  #merge(rows: Rows): Candle {
+  #merge(rows: Rows): MergedBars {
     const { time, open, high, low, close, volume } = this.market.bars;
     const { positions, outputs } = this.series;
     const range = this.ranges.findIndex(({ strategy }) => rows.start < strategy.rows.end);
