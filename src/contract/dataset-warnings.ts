@@ -1,3 +1,4 @@
+import { quoteCurrencyIn } from './currency';
 import type { Dataset } from './datasets';
 import { unfundedFraction } from './instrument';
 import { type Message, message } from './messages';
@@ -9,9 +10,11 @@ export function datasetWarnings(dataset: Dataset, features: string[] = []): Mess
   const adjustments = dataset.adjustments.filter(({ confirmed }) => !confirmed);
   // On a simulated market the verdict looks again, and allows for an edge that was planted.
   const columns = simulated ? [] : leaks.filter((column) => features.includes(column));
-  const { funding } = dataset.instrument;
+  const { funding, currency } = dataset.instrument;
+  const quoted = quoteCurrencyIn([dataset.symbol, name]) ?? currency;
   const [from, to] = [dataset.first, dataset.last].map(({ time }) => 1000 * Date.parse(time));
   return [
+    currency === 'USD' && !quoted.includes('USD') && message('currency-differs', { name, quoted }),
     funding !== undefined &&
       unfundedFraction(funding, from, to) > 0.01 &&
       message('funding-incomplete', { first: funding.first, last: funding.last }),

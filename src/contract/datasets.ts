@@ -197,7 +197,7 @@ export const datasetOperations = {
       dataset: itemName,
       instrument: instrumentPreset.optional().describe(`start from a preset: ${instrumentPreset.options.join(', ')}`),
       zone: flag('the clock of the trading hours and the end of the day'),
-      currency: flag('the currency that money is shown in'),
+      currency: flag('the currency of its prices, in which money is counted'),
       multiplier: z.number().optional().describe('money for one point of one unit'),
       dayEnd: flag('when the trading day ends, as HH:MM'),
       daysPerYear: z.number().optional().describe('trading days in a year'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { quoteCurrencyIn } from './currency';
 import { isoTime } from './operation';
 import { COST_NAMES, type CostName, costName, costValues, side } from './results';
 import { DAY } from './time';
@@ -135,12 +136,15 @@ export const INSTRUMENT_PRESETS: Record<InstrumentPreset, Instrument> = {
  */
 export function presetFor(
   preset: InstrumentPreset,
-  to: { interval: number | null; instrument: Instrument },
+  to: { interval: number | null; instrument: Instrument; name?: string; symbol?: string },
 ): Instrument {
   const { costs, assumed = [], zone, side, ignoresQuotes, funding } = to.instrument;
+  // Dollars are what an instrument has until something says otherwise.
+  const own = to.instrument.currency === 'USD' ? quoteCurrencyIn([to.symbol, to.name]) : to.instrument.currency;
+  const currency = own ?? INSTRUMENT_PRESETS[preset].currency;
   const stated = COST_NAMES.filter((cost) => costs[cost] !== undefined && !assumed.includes(cost));
   const instrument = withStatedCosts(
-    { ...INSTRUMENT_PRESETS[preset], side, ignoresQuotes, funding },
+    { ...INSTRUMENT_PRESETS[preset], currency, side, ignoresQuotes, funding },
     Object.fromEntries(stated.map((cost) => [cost, costs[cost]])),
   );
   return (to.interval ?? 0) >= DAY ? { ...instrument, zone, hours: undefined } : instrument;

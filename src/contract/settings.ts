@@ -82,7 +82,7 @@ export const COMMON_SETTINGS = {
   fill: account('Fill', choice('next-open', 'close'), 'next-open',
     'The price at which an order fills: the next open, or the close that the agent has just seen, which is optimistic.'),
   capital: account('Capital', number(1e-9, 1e15), 100_000,
-    'Starting equity. Unless a quantity is set, it is also the value of a full position when it is opened.'),
+    "Starting equity, in the instrument's currency. Unless a quantity is set, it is also the value of a full position. The default is larger in small units: 10,000,000 for JPY."),
   quantity: account('Quantity', orNull(number(1e-9, 1e15)), null,
     'Units or contracts in a full position. Empty sizes positions by capital.'),
   multiplier: account('Multiplier', number(1e-9, 1e9), 1,

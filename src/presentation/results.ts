@@ -25,7 +25,7 @@ export function describeAccount(config: AccountConfig): string {
       : unstatedCarry(config).length > 0 && 'no carry (assumed)',
     config.funding && 'funding as paid',
     fill === 'close' ? 'filled at the close (optimistic)' : 'filled at the next open',
-    `capital ${amount(capital)}`,
+    `capital ${amount(capital)} ${config.currency}`.trim(),
     quantity !== null && `quantity ${amount(quantity)}`,
     multiplier !== 1 && `multiplier ${amount(multiplier)}`,
     longOnly && 'long only',

@@ -11,7 +11,7 @@ import { BarRule, type Market } from '../market/bars';
 import { describeRows, type Rows } from '../market/ranges';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
-import { spreadWarnings } from './cost-warnings';
+import { leverageWarnings, spreadWarnings } from './cost-warnings';
 import { overlapsSeen, seenRows, unseenRows } from './in-sample';
 import type { NamedRows, Provenance, Signals, SignalSource } from './signals';
 
@@ -148,6 +148,7 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
       results.map(({ range }) => range),
     ),
     ...spreadWarnings(market, accounting),
+    ...leverageWarnings(market, accounting, headline.ledgers.strategy),
     ...heldPastClose(market, headline.ledgers.strategy),
     ...compared.flatMap((other) =>
       warningsOn(other, [headline.range]).map((warning) =>

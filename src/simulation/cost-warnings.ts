@@ -1,9 +1,11 @@
-// What a reader must know of the costs that a result did not pay.
+// What a reader must know of a result's costs and sizing.
 import { unfundedFraction } from '../contract/instrument';
 import { message, type Message } from '../contract/messages';
 import type { AccountConfig } from '../contract/results';
 import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
+import { valueOf } from '../trading/costs';
+import type { Ledger } from '../trading/ledger';
 
 /** Empty where the spread is paid, or where nothing says that there is one. */
 export function spreadWarnings(market: Market, { quotes, costs }: AccountConfig): Message[] {
@@ -17,4 +19,12 @@ export function areCostsAssumed(market: Market, config: AccountConfig, { start, 
   const [{ funding }, { time }] = [market.instrument, market.bars];
   const lacksFunding = funding !== undefined && unfundedFraction(funding, time[start], time[end - 1]) > 0.1;
   return config.assumed.length > 0 || spreadWarnings(market, config).length > 0 || lacksFunding;
+}
+
+/** Ruin at a high leverage is more often a mistake in units than a fact about the strategy. */
+export function leverageWarnings({ bars, adjustment }: Market, config: AccountConfig, { ruinedAt }: Ledger): Message[] {
+  const { quantity, capital, currency } = config;
+  if (ruinedAt === null || quantity === null) return [];
+  const value = valueOf(config, quantity, bars.close[ruinedAt] / (adjustment?.[ruinedAt] ?? 1));
+  return value > 5 * capital ? [message('ruined-by-leverage', { value, capital, currency })] : [];
 }

@@ -1,4 +1,5 @@
 import { catalogue, checkSettings } from '../agents/registry';
+import { usualCapital } from '../contract/currency';
 import type { Dataset } from '../contract/datasets';
 import { displacedCarry, type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
 import type { ModelInfo } from '../contract/models';
@@ -65,6 +66,10 @@ function layersOf({ given, model, preset = {}, instrument, dataset }: Layers): L
   const isElsewhere = dataset && hash && dataset.hash !== hash && dataset.name !== name;
   const stated = model ? statedBy(model) : {};
   const saved = checkSettings(model?.settings ?? {});
+  const capital = usualCapital(instrument.currency);
+  // An amount of another currency means nothing here.
+  if (model && model.accounting.currency !== instrument.currency && capital !== usualCapital(model.accounting.currency))
+    delete saved.capital;
   const savedOf = (names: InstrumentSetting[]): Partial<Settings> => settingsOf(names, (name) => saved[keyOf(name)]);
   // What was set for a model was set for its own dataset. The rest of its costs only fill in what an instrument lacks,
   // and its fee is not added to an instrument's fee of the other form.
@@ -76,6 +81,7 @@ function layersOf({ given, model, preset = {}, instrument, dataset }: Layers): L
     ['model', { ...saved, ...settingsOf(INSTRUMENT_SETTINGS, () => undefined), ...savedOf(overriding) }, 'given'],
     ['preset', preset, 'given'],
     ['instrument', settingsOf(confirmed, (name) => own[name]), 'instrument'],
+    ['instrument', capital === COMMON_SETTINGS.capital.default ? {} : { capital }, null],
     ['model', savedOf(fillingIn), 'instrument'],
     [
       'instrument',

@@ -22,4 +22,9 @@ export interface TradingMessages {
   'funding-not-one-source': object;
   'funding-lost': { source: string };
   'funding-incomplete': { first: string; last: string };
+
+  'currency-assumed': object;
+  'currency-differs': { name: string; quoted: string };
+  /** `value` is that of a full position. */
+  'ruined-by-leverage': { value: number; capital: number; currency: string };
 }

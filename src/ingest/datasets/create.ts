@@ -1,5 +1,6 @@
 // A new dataset from files.
 import { basename } from 'node:path';
+import { quoteCurrencyIn } from '../../contract/currency';
 import type { Adjustment, Dataset } from '../../contract/datasets';
 import { message, type Message, type Text } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
@@ -7,6 +8,7 @@ import { type NewDataset, saveDataset } from '../../workspace/datasets';
 import { proposeAdjustments } from '../5-check/proposals';
 import { withColumnFunding } from '../funding/attach';
 import { fileNames } from '../shared/quality-report';
+import { warning } from '../shared/stored-notes';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
 
 export type ImportInput = Input<'importDataset'>;
@@ -18,19 +20,21 @@ export const noteProposals = (adjustments: Adjustment[], dateShift: number | und
 
 /** A dataset of these files alone. */
 export function datasetOf(
-  { name, files, simulated }: ImportInput,
+  { name, files, simulated, instrument: preset }: ImportInput,
   read: SourceRead,
 ): NewDataset & Pick<Dataset, 'notes' | 'adjustments'> {
   const { bars, interval, instrument, notes, leaks, zoneAssumed, options, symbol, resampled, span } = read;
   const adjustments = proposeAdjustments(bars, interval);
+  const currency = quoteCurrencyIn([symbol, ...files.map((file) => basename(file)), name]);
+  const ofCurrency = currency || preset !== 'fx' ? [] : [warning(message('currency-assumed'))];
   return {
     name,
     interval,
-    instrument,
+    instrument: { ...instrument, currency: currency ?? instrument.currency },
     simulated,
     symbol,
     side: read.side,
-    notes: [...notes, ...noteProposals(adjustments, read.dateShift)],
+    notes: [...notes, ...ofCurrency, ...noteProposals(adjustments, read.dateShift)],
     leaks,
     zoneAssumed,
     adjustments,

@@ -24,7 +24,7 @@ function ifLost(error: unknown): undefined {
 
 /** The instrument that a replacement keeps, as far as its flags leave it. */
 function keptInstrument(input: ImportInput, instrument: Instrument, { reading }: Partial<Dataset>): Instrument {
-  if (input.instrument) return presetFor(input.instrument, { interval: null, instrument });
+  if (input.instrument) return presetFor(input.instrument, { interval: null, instrument, name: input.name });
   // A zone that only followed the files' follows them still.
   const { zone, dayEnd, hours, flatByClose } = instrument;
   const follows = zone === (reading?.zone ?? 'UTC') && dayEnd === '00:00' && !hours && !flatByClose;

@@ -1,7 +1,7 @@
 import type { FrontEnd } from '../../contract/messages';
 import type { TradingMessages } from '../../contract/messages/trading';
 import { formatTime } from '../../contract/time';
-import { counted, percent, quoted, significant } from '../format';
+import { counted, grouped, percent, quoted, significant } from '../format';
 import type { Wording } from './wording';
 
 /** How a fact about the instrument is stated: by a flag of `datasets edit`, or by a field on the Data screen. */
@@ -51,4 +51,11 @@ export const TRADING: Wording<TradingMessages> = {
     `The funding rates from ${source} are missing from this workspace, or damaged. Add the same rates again with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
   'funding-incomplete': ({ first, last }, frontEnd) =>
     `The funding rates run only from ${first} to ${last}, so the other bars pay none. Add the rest with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
+
+  'currency-assumed': (_, frontEnd) =>
+    `No name shows which pair this is, so money is labelled USD. It is counted in the pair's second currency, such as JPY for USDJPY. Set that with ${edit(frontEnd, '--currency CODE', 'Currency')}.`,
+  'currency-differs': ({ name, quoted }, frontEnd) =>
+    `By its name, the prices of "${name}" are in ${quoted}. So is all money here, though it is labelled USD. Set the currency with ${edit(frontEnd, `--currency ${quoted}`, 'Currency')}.`,
+  'ruined-by-leverage': ({ value, capital, currency }) =>
+    `A full position is worth ${grouped(value)} ${currency}, which is ${significant(value / capital, 2)} times the capital of ${grouped(capital)} ${currency}. Capital is counted in the currency of the prices. Raise it, or lower the quantity.`,
 };

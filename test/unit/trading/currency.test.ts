@@ -1,0 +1,53 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { quoteCurrencyIn } from '../../../src/contract/currency';
+import { describeAccount } from '../../../src/presentation/results';
+import { resolveSettings } from '../../../src/simulation/resolve';
+import { FREE, instrument } from '../../support/markets';
+import { temporaryWorkspace } from '../../support/workspace';
+
+test('a pair in a name tells the currency, and a word does not', () => {
+  const pairs = {
+    'DAT_ASCII_EURGBP_M1.csv': 'GBP',
+    'usd-jpy': 'JPY',
+    EURUSDm: 'USD',
+    BTCUSDT_1h: 'USDT',
+    'ETH/BTC': 'BTC',
+  };
+  for (const [name, currency] of Object.entries(pairs)) expect(quoteCurrencyIn([name]), name).toBe(currency);
+  expect(quoteCurrencyIn(['second-try', 'SPFB.RTS', 'decade', 'solitary', 'chronicle', undefined])).toBeUndefined();
+});
+
+const { folder, run } = temporaryWorkspace();
+function fileOf(name) {
+  const rows = [110, 110, 108.5, 109].map((price, hour) => `2024-01-02T0${hour}:00:00Z,${price}`);
+  writeFileSync(join(folder, name), ['time,close', ...rows].join('\n'));
+  return join(folder, name);
+}
+const oneLot = (dataset, more = {}) =>
+  run('backtest', { dataset, rule: '1', settings: { ...FREE, 'costs.carryLong': 0, quantity: 100_000, ...more } });
+
+test('one lot of USDJPY that falls by a yen loses 100,000 yen, which is 1% of the capital', async () => {
+  await run('importDataset', { name: 'yen', files: [fileOf('USDJPY_1h.csv')], instrument: 'fx' });
+  await run('editDataset', { dataset: 'yen', instrument: 'fx' });
+  const { metrics, accounting, warnings } = await oneLot('yen');
+  expect([metrics.netProfit, metrics.totalReturn, metrics.ruinedAt, warnings]).toEqual([-100_000, -0.01, null, []]);
+  expect(describeAccount(accounting)).toContain('capital 10,000,000 JPY');
+  expect((await oneLot('yen', { capital: 100_000 })).warnings.join()).toMatch(/110 times the capital of 100,000 JPY/);
+});
+
+test('a pair that is labelled in dollars is warned of', async () => {
+  const { notes } = await run('importDataset', { name: 'pair', files: [fileOf('bars.csv')], instrument: 'fx' });
+  expect(notes.join()).toContain('money is labelled USD');
+  await run('renameDataset', { dataset: 'pair', name: 'eurjpy' });
+  expect((await oneLot('eurjpy')).warnings.join()).toContain('--currency JPY');
+});
+
+test("a model's capital does not pass to a currency of another size", () => {
+  const { settings, accounting } = resolveSettings({ given: { capital: 5000 }, instrument });
+  const capitalIn = (currency) =>
+    resolveSettings({ given: {}, model: { settings, accounting }, instrument: { ...instrument, currency } }).accounting
+      .capital;
+  expect(['USD', 'EUR', 'JPY'].map(capitalIn)).toEqual([5000, 5000, 10_000_000]);
+});
