@@ -1,7 +1,7 @@
 <!-- @component A table of worded cells, each of which may have a line of help. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Cell, Panel } from '../../src/presentation/study-panels';
+  import type { Cell, Panel } from '../../src/presentation/panels';
   import Hint from './Hint.svelte';
 
   interface Props {
@@ -44,7 +44,11 @@
   td {
     padding: 4px 0 4px 12px;
   }
-  td.muted {
+  td.formula {
+    overflow-wrap: anywhere;
+  }
+  td.muted,
+  td.formula {
     white-space: normal;
   }
   tr > :first-child {

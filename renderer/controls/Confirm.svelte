@@ -6,9 +6,10 @@
     title: string;
     detail: string;
     action: string;
+    look?: 'danger' | 'primary';
     onanswer: (confirmed: boolean) => void;
   }
-  let { title, detail, action, onanswer }: Props = $props();
+  let { title, detail, action, look = 'danger', onanswer }: Props = $props();
 </script>
 
 <AlertDialog.Root open onOpenChange={() => onanswer(false)}>
@@ -19,7 +20,7 @@
       <AlertDialog.Description class="muted">{detail}</AlertDialog.Description>
       <div class="row push">
         <AlertDialog.Cancel class="button">Cancel</AlertDialog.Cancel>
-        <AlertDialog.Action class="button danger" onclick={() => onanswer(true)}>{action}</AlertDialog.Action>
+        <AlertDialog.Action class="button {look}" onclick={() => onanswer(true)}>{action}</AlertDialog.Action>
       </div>
     </AlertDialog.Content>
   </AlertDialog.Portal>

@@ -14,16 +14,18 @@
     terms: FormulaTerm[];
     label: string;
     formula?: string;
+    /** It is a position and no input, and has no plot. */
+    isRule?: boolean;
     /** On Enter, and when the field is left. */
     onchange: (formula: string) => void;
     onremove?: () => void;
   }
-  let { dataset, terms, label, formula = '', onchange, onremove }: Props = $props();
+  let { dataset, terms, label, formula = '', isRule = false, onchange, onremove }: Props = $props();
 
   const id = $props.id();
   let text = $derived(formula);
   let isUnfinished = $state(false);
-  const check = formulaCheck(() => ({ dataset, formula: text, as: 'input', points: PLOT_POINTS }));
+  const check = formulaCheck(() => ({ dataset, formula: text, ...(!isRule && { as: 'input', points: PLOT_POINTS }) }));
   const mistake = $derived(isUnfinished ? null : check.current?.mistake);
 
   function commit(): void {
@@ -44,13 +46,13 @@
     bind:isUnfinished
     {label}
     {terms}
-    placeholder="Add a formula, such as rsi(close, 14)"
+    placeholder={isRule ? 'Add a rule, such as close > sma(close, 200)' : 'Add a formula, such as rsi(close, 14)'}
     mistakeId={mistake ? id : undefined}
     onenter={commit}
     onleave={() => document.hasFocus() && commit()}
   />
   <span>
-    {#if check.current}<InputPlot check={check.current} />{/if}
+    {#if check.current && !isRule}<InputPlot check={check.current} />{/if}
   </span>
   {#if onremove}
     <button type="button" class="button quiet" aria-label="Remove {formula}" title="Remove" onclick={onremove}>

@@ -30,7 +30,7 @@ export function fillForm(
 }
 
 /** The dataset may have been renamed, or have grown, since. */
-export const datasetOf = ({ dataset }: Model): string | undefined =>
+export const datasetOf = ({ dataset }: { dataset: { name: string; hash: string } }): string | undefined =>
   (
     library.datasets.find(({ hash, name }) => hash === dataset.hash && name === dataset.name) ??
     library.datasets.find(({ hash }) => hash === dataset.hash) ??

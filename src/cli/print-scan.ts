@@ -3,7 +3,7 @@ import { commandOf, describeStep, endingSentence, NEXT_STEPS_TITLE, TRIALS_NOTE 
 import { describePower, powerSentence, powerTable } from '../presentation/power';
 import { costsAndSizing } from '../presentation/results';
 import { describeScan, doubtText, findingsTable, horizonText, scanSentence, signedT } from '../presentation/scan';
-import type { Panel } from '../presentation/study-panels';
+import type { Panel } from '../presentation/panels';
 import type { Printers } from './printers';
 import { paragraphs, table } from './table';
 

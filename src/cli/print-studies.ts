@@ -3,6 +3,7 @@ import { endsOf, spanning } from '../contract/results';
 import { fixed, floored, money, roughDuration } from '../presentation/format';
 import { formatFigure, formatMetric } from '../presentation/metrics';
 import { costsAndSizing, describeCandidate } from '../presentation/results';
+import { rivalsPanel } from '../presentation/rivals';
 import { inputsText } from './print-inputs';
 import { metricsTable } from './print-models';
 import { nextStepsText } from './print-scan';
@@ -29,6 +30,23 @@ function foldTable({ byFold, folds, candidates, axes, verdict }: Study): string 
     'Trades',
   ];
   return table([headings, ...rows], axes.length > 0 ? 3 : 2);
+}
+
+function rivalsText(study: Study): string | false {
+  const { lead, table: cells, note } = rivalsPanel(study) ?? {};
+  if (!cells) return study.finished && `It has no rivals yet. Add them with: holdout studies resume "${study.name}"`;
+  const rows = [cells.headings, ...cells.rows].map((row) => row.map(({ text }) => text));
+  // Formulas are too long to share a line with the figures.
+  const figures = table(rows.map((row) => row.toSpliced(1, 1)));
+  return paragraphs(
+    lead,
+    figures,
+    table(
+      rows.slice(3).map((row) => row.slice(0, 2)),
+      2,
+    ),
+    note,
+  );
 }
 
 function report(study: Study): string {
@@ -62,6 +80,7 @@ function report(study: Study): string {
         ],
         2,
       ),
+    rivalsText(study),
     inputsText(study),
     costsAndSizing(accounting),
     ...study.warnings,

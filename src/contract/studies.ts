@@ -7,6 +7,7 @@ import { addedFeatures } from './formulas';
 import { text, type Worded } from './messages';
 import { destinationPath, force, isoTime, itemName, operation, trials } from './operation';
 import { accounting, range } from './results';
+import { against, rival } from './rivals';
 import { nextSteps } from './scan';
 import { givenSettings, presetName, settingSource } from './settings';
 import { ifJudged } from './verdict';
@@ -73,6 +74,8 @@ export const studyResults = z.object({
   pbo: z.number().nullable(),
   /** The name that the last fold's ensemble was saved under. */
   model: z.string().nullable(),
+  /** Added after the verdict. Studies of the first release have none until they are resumed. */
+  rivals: z.array(rival).nullish(),
 });
 export type StudyResults = z.infer<typeof studyResults>;
 
@@ -86,6 +89,10 @@ export const study = studyDesign.extend({
   runs: z.object({ done: z.number(), total: z.number() }),
   finished: z.boolean(),
   changed: text.optional(),
+  /** One sentence on whether it beat its rivals. */
+  rivalsSummary: text.nullable(),
+  /** The costs, sizing and criteria that were given for it. They go with a rival that is taken up. */
+  accountSettings: z.record(z.string(), z.unknown()),
   /** Where it did not pass. A list of studies leaves it out. */
   nextSteps: nextSteps.optional(),
   warnings: z.array(text),
@@ -98,6 +105,7 @@ const recipe = z.object({
   feature: addedFeatures,
   settings: givenSettings,
   trials,
+  against,
   vary: z
     .array(z.string())
     .default([])
@@ -137,11 +145,11 @@ export const studyOperations = {
   }),
 
   resumeStudy: operation({
-    summary: 'Do the runs that a stopped or interrupted study has left',
+    summary: 'Do the runs that a stopped or interrupted study has left, or give a finished one its rivals',
     kind: 'job',
     long: true,
     command: 'studies resume <name>',
-    input: named,
+    input: named.extend({ against }),
     output: study,
   }),
 

@@ -18,7 +18,7 @@ const inFull = async (study: Result<'showStudy'>, context: Context) =>
 export const handlers: Handlers<typeof studyOperations> = {
   planStudy: (request, { workspace, threads }) => previewStudy(workspace, request, threads),
   study: async (request, context) => inFull(await startStudy(context.workspace, request, context), context),
-  resumeStudy: async ({ name }, context) => inFull(await resumeStudy(context.workspace, name, context), context),
+  resumeStudy: async (request, context) => inFull(await resumeStudy(context.workspace, request, context), context),
   showStudy: async ({ name }, context) => inFull(await showStudy(context.workspace, name), context),
 
   async listStudies(_input, { workspace }) {

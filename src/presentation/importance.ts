@@ -1,5 +1,5 @@
 import type { Importance } from '../contract/importance';
-import type { Panel } from './study-panels';
+import type { Panel } from './panels';
 
 /** Of some seventy inputs, few matter. */
 const SHOWN = 6;

@@ -4,7 +4,7 @@ import { numberAxis } from './charts/axes';
 import { annotation, lineMark, plot } from './charts/plot';
 import { type Chart, ink, line, shape, stroke } from './charts/shapes';
 import { counted, fixed, percent } from './format';
-import type { Panel } from './study-panels';
+import type { Panel } from './panels';
 import { formatRange } from './times';
 
 export const EDGE_KINDS: Record<EdgeKind, { label: string; help: string }> = {

@@ -2,7 +2,7 @@
 import { type Finding, type FindingDoubt, leadingFinding, pays, type Scan } from '../contract/scan';
 import { DAY, HOUR, MINUTE, SECOND } from '../contract/time';
 import { counted, fixed, grouped, listed, signed, significant } from './format';
-import type { Cell, Panel } from './study-panels';
+import type { Cell, Panel } from './panels';
 import { formatRange } from './times';
 import { FALSE_PRICES } from './verdict/doubts';
 

@@ -1,5 +1,4 @@
 // A study's report as plain data: every heading, figure, explanation and chart. The window and the HTML file lay it out.
-import type { Chart } from './charts/shapes';
 import type { MetricName, Metrics } from '../contract/metrics';
 import type { Study } from '../contract/studies';
 import type { Evidence } from '../contract/verdict';
@@ -9,27 +8,8 @@ import { costsChart, intervalChart, permutationChart } from './charts/evidence';
 import { searchChart } from './charts/search';
 import { equityChart, foldsChart } from './charts/study';
 import { counted, fixed, floored, signed } from './format';
+import type { Cell, Panel } from './panels';
 import { formatRange } from './times';
-
-export interface Cell {
-  text: string;
-  /** A plain line that explains it. */
-  help?: string;
-  /** A class of the theme: `gain`, `loss` or `muted`. */
-  tone?: string;
-}
-
-export interface Panel {
-  title: string;
-  help: string;
-  /** It takes the whole width, and the others half. */
-  wide?: true;
-  /** The first `words` columns are words, and the rest figures. The first cell of a row heads it. */
-  table?: { headings: Cell[]; words: number; rows: Cell[][] };
-  chart?: Chart;
-  /** Said under it, or in place of it where there is nothing to draw. */
-  note?: string;
-}
 
 const ifSuspect = (text: string, { verdict }: Study): string => (verdict === 'suspect' ? `${text} (suspect)` : text);
 const gain = (value: number, { verdict }: Study): Cell =>

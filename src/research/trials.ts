@@ -5,13 +5,14 @@ import { rulesAt } from '../market/bars';
 import { parseTime } from '../market/clock';
 import { firstRowFrom, type Rows } from '../market/ranges';
 import { seenRows } from '../simulation/in-sample';
-import type { Provenance } from '../simulation/signals';
+import { isPresetItem, type Provenance } from '../simulation/signals';
 import { allowedTarget } from '../trading/targets';
 import { sha256 } from '../workspace/hash';
 import { loggedSignals, logSignals } from '../workspace/signal-log';
 import { countTrials, footprintOf, logTrial, shorterTrials } from '../workspace/trials';
 import type { PositionRecord } from './evidence';
 import { gainFromSeen, likeness, SAME, sampleOf } from './same-signals';
+import { noteTakingUp } from './taking-up';
 
 /** A record of positions whose result is about to be shown. */
 export interface Shown extends PositionRecord, Provenance {
@@ -91,5 +92,12 @@ export async function noteTrial(workspace: string, shown: Shown): Promise<number
   const others = changes.length === 0 && shown.seen ? [] : [...(shown.keys ?? []), ...earlier];
   await logTrial(workspace, where, [...new Set([key, ...others])]);
   await noteSignals(workspace, shown, key);
+  const { market, positions: values, recipe = [], rows, within } = shown;
+  const isLearned = shown.inputs !== 'file' && recipe.some(isPresetItem);
+  await noteTakingUp(workspace, {
+    where,
+    recipe,
+    positions: isLearned ? undefined : { key, market, values, rows: within ?? rows },
+  });
   return countTrials(workspace, where, key);
 }

@@ -18,10 +18,19 @@ export interface Provenance {
   caveats?: Caveat[];
   /** More keys for the same trial. */
   keys?: string[];
+  /** What the user chose in making it: a rule's formula, or a model's preset and inputs. */
+  recipe?: string[];
   seen?: Seen;
   /** The test range of a study's model, which is only the end of the study's record. */
   lastFold?: ModelInfo['ranges']['test'];
 }
+
+const PRESET = 'preset:';
+export const isPresetItem = (item: string): boolean => item.startsWith(PRESET);
+export const recipeOf = ({ preset, features }: { preset: string; features: string[] }): string[] => [
+  PRESET + preset,
+  ...features,
+];
 
 /** The target position at each bar's close. */
 export interface SignalSeries {

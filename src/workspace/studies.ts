@@ -23,6 +23,8 @@ const stored = z.object({
   /** Format 1 kept neither this nor the plans. */
   trialKey: z.string().optional(),
   warnings: z.array(text),
+  /** The formulas to show as rivals. */
+  against: z.array(z.string()).optional(),
   results: studyResults,
   criteria: criteria.default(DEFAULT_CRITERIA),
   /** Set once it is finished. Format 1 kept neither the first verdict nor the basis of the audit. */

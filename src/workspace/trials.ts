@@ -27,6 +27,11 @@ export const footprint = z.object({
 });
 export type Footprint = z.infer<typeof footprint>;
 
+export interface Trial {
+  where: Footprint;
+  keys: string[];
+}
+
 /** Entries that share a key are one trial, and share its id. */
 const entry = footprint.extend({ format: z.literal(FORMAT), id: z.string(), keys: z.array(z.string()) });
 type Entry = z.infer<typeof entry>;
@@ -55,10 +60,10 @@ export function footprintOf(
   };
 }
 
-const overlap = (a: Footprint, b: Footprint): boolean => a.from < b.to && b.from < a.to;
+export const overlap = (a: Footprint, b: Footprint): boolean => a.from < b.to && b.from < a.to;
 
 /** By prices that meet nearly throughout, since a name can be used again. With no date in common, only the name tells. */
-function sameInstrument(a: Footprint, b: Footprint): boolean {
+export function sameInstrument(a: Footprint, b: Footprint): boolean {
   if (!overlap(a, b)) return a.dataset === b.dataset;
   const slack = Math.max(a.slack, b.slack);
   const bucketOfB = (time: number): number => (b.prices.length * (time - b.from)) / (b.to - b.from);
@@ -106,6 +111,11 @@ async function readLog(workspace: string): Promise<Entry[]> {
 /** The key of one setting that a study searched. */
 export const searchedKey = (studyKey: string, candidate: number): string => `${studyKey}/${candidate}`;
 
+function entryOf({ where, keys }: Trial, log: Entry[]): Entry {
+  const same = log.find((logged) => logged.keys.some((key) => keys.includes(key)));
+  return { format: FORMAT, id: same?.id ?? keys[0], keys, ...where };
+}
+
 /** One record tried on several instruments is a trial on each. */
 function instrumentsAmong(entries: Entry[]): number {
   let groups: Entry[][] = [];
@@ -119,9 +129,16 @@ function instrumentsAmong(entries: Entry[]): number {
 /**
  * The trials on these dates, on any instrument: whoever tries forty and keeps the best has made forty.
  * @param own a key of the record being judged. A study chose its settings blind, so they count against others alone.
+ * @param expected trials that are not logged yet, to be counted as if they were
  */
-export async function countTrials(workspace: string, where: Footprint, own?: string): Promise<number> {
+export async function countTrials(
+  workspace: string,
+  where: Footprint,
+  own?: string,
+  expected: Trial[] = [],
+): Promise<number> {
   const log = await readLog(workspace);
+  for (const trial of expected) log.push(entryOf(trial, log));
   const ownKeys = log.flatMap(({ keys }) => (own !== undefined && keys.includes(own) ? keys : []));
   const byId = new Map<string, Entry[]>();
   for (const logged of log) {
@@ -142,8 +159,7 @@ export async function shorterTrials(workspace: string, where: Footprint): Promis
 
 /** @param keys every name that this record goes by */
 export async function logTrial(workspace: string, where: Footprint, keys: string[]): Promise<void> {
-  const same = (await readLog(workspace)).find((logged) => logged.keys.some((key) => keys.includes(key)));
-  const content = JSON.stringify({ format: FORMAT, id: same?.id ?? keys[0], keys, ...where } satisfies Entry);
+  const content = JSON.stringify(entryOf({ where, keys }, await readLog(workspace)));
   const path = join(trialsFolder(workspace), `${nameOf(keys, where)}.json`);
   if (!existsSync(path)) await writeAtomically(path, content);
 }

@@ -22,6 +22,7 @@
   import { draft, draftFor } from '../../state/draft.svelte';
   import SettingField from '../../controls/SettingField.svelte';
   import Plan from './Plan.svelte';
+  import RivalFields from './RivalFields.svelte';
   import { commonKeys, isSearched, recipeFor, search, studyPresets } from './search.svelte';
   import SearchFields from './SearchFields.svelte';
   import { studies } from './studies.svelte';
@@ -121,6 +122,7 @@
       {#each WALK as key (key)}<SettingField {key} plan={fields} />{/each}
     </section>
     <CostFields plan={fields} />
+    <RivalFields dataset={dataset.name} />
     <SearchFields />
     <AdvancedFields keys={advancedKeys} plan={fields} />
 

@@ -9,6 +9,7 @@
   import VerdictTests from '../../controls/VerdictTests.svelte';
   import NextSteps from './NextSteps.svelte';
   import ReportPanel from './ReportPanel.svelte';
+  import Rivals from './Rivals.svelte';
   import { VERDICT_TONES } from './studies.svelte';
 
   let { study }: { study: Study } = $props();
@@ -27,6 +28,7 @@
         </div>
         <VerdictTests judgement={{ summary, changed, tests, next }} />
       </section>
+      <Rivals {study} />
       {#if verdict !== 'edge'}<div class="wide"><NextSteps {study} /></div>{/if}
     {/if}
     <div class="wide">

@@ -1,18 +1,21 @@
 <script lang="ts">
   import Info from '@lucide/svelte/icons/info';
-  import type { Panel } from '../../../src/presentation/study-panels';
+  import type { Snippet } from 'svelte';
+  import type { Panel } from '../../../src/presentation/panels';
   import SmallChart from '../../chart/SmallChart.svelte';
   import CellTable from '../../controls/CellTable.svelte';
   import Hint from '../../controls/Hint.svelte';
 
-  let { panel }: { panel: Panel } = $props();
-  const { title, help, wide, chart, table, note } = $derived(panel);
+  /** `actions` end each row of its table. */
+  let { panel, actions }: { panel: Panel; actions?: Snippet<[number]> } = $props();
+  const { title, help, lead, wide, chart, table, note } = $derived(panel);
 </script>
 
 <section class={['card stack', { wide }]} aria-label={title}>
   <h3><Hint text={help}><span class="row">{title} <Info size={13} class="muted" /></span></Hint></h3>
+  {#if lead}<p class="lead">{lead}</p>{/if}
   {#if chart}<SmallChart {chart} />{/if}
-  {#if table}<CellTable label={title} {table} />{/if}
+  {#if table}<CellTable label={title} {table} {actions} />{/if}
   {#if note}<p class="muted small">{note}</p>{/if}
 </section>
 
@@ -24,6 +27,9 @@
   }
   .wide {
     grid-column: 1 / -1;
+  }
+  .lead {
+    font-weight: 500;
   }
   h3 span {
     gap: 5px;

@@ -11,7 +11,7 @@ export interface Axis {
   values: string;
 }
 
-export const search = $state({ name: '', axes: [] as Axis[], atRandom: false, samples: '8' });
+export const search = $state({ name: '', axes: [] as Axis[], atRandom: false, samples: '8', against: [] as string[] });
 
 export const studyPresets = (): string[] =>
   catalogue.presets.filter(({ agent }) => agent.can.study).map(({ name }) => name);
@@ -51,5 +51,5 @@ export function recipeFor(dataset: string): Request<'planStudy'> {
   const keys = [...commonKeys(), ...(search.atRandom && search.axes.length > 0 ? (['samples'] as const) : [])];
   const given = keys.flatMap((key) => (entries[key] === undefined ? [] : [[key, valueOf(key, entries[key])]]));
   const vary = search.axes.filter(({ values }) => values.trim()).map(({ key, values }) => `${key}=${values}`);
-  return { dataset, preset: draft.preset, settings: Object.fromEntries(given), vary };
+  return { dataset, preset: draft.preset, settings: Object.fromEntries(given), vary, against: [...search.against] };
 }

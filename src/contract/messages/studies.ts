@@ -13,6 +13,13 @@ export interface StudiesMessages {
   'fold-diverged': { fold: number };
   'study-thread-ended': object;
   'study-run-lost': { name: string; path: string; isMissing: boolean; isFinished: boolean };
+  'rivals-compared': {
+    agent: 'traded' | 'flat' | 'losing' | 'suspect';
+    rivals: {
+      kind: 'buy-and-hold' | 'trend' | 'reversal' | 'ridge' | 'given';
+      standing: 'ahead' | 'level' | 'behind' | 'unknown';
+    }[];
+  };
   'judged-by-older': { minSharpe: number };
   /** Each pair is what held when the study finished, and what holds now. */
   'verdict-changed': {

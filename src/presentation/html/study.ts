@@ -2,7 +2,9 @@
 import type { Study } from '../../contract/studies';
 import { importancePanel } from '../importance';
 import { costsAndSizing } from '../results';
-import { type Cell, describeDesign, type Panel, panelsOf } from '../study-panels';
+import { rivalsPanel } from '../rivals';
+import type { Cell, Panel } from '../panels';
+import { describeDesign, panelsOf } from '../study-panels';
 import { formatRange } from '../times';
 import { type Content, type Html, html } from './html';
 import { nextStepsSection } from './next-steps';
@@ -11,21 +13,23 @@ import { aside, figure, notices, page, section, table, verdictSection } from './
 // prettier-ignore
 const STYLE = html`<style>
 td small, th small { display: block; color: var(--muted); }
+td .formula { font-family: ui-monospace, monospace; overflow-wrap: anywhere; }
 td span:not(.word) { white-space: nowrap; }
 :is(th, td):has(.word) { text-align: left; }
 </style>`;
 
 // prettier-ignore
 const cell = ({ text, help, tone }: Cell, isWord: boolean): Html =>
-  html`<span class="${isWord ? 'word' : tone}"${help && html` title="${help}"`}>${text}</span>`;
+  html`<span class="${isWord ? `word ${tone ?? ''}`.trim() : tone}"${help && html` title="${help}"`}>${text}</span>`;
 
 /** Paper cannot be pointed at, so what explains a row is printed under its name. */
 const rowName = ({ text, help }: Cell): Content => [text, help && html`<small>${help}</small>`];
 
-const panel = ({ title, help, chart, table: figures, note }: Panel): Html =>
+const panel = ({ title, help, lead, chart, table: figures, note }: Panel): Html =>
   section(
     title,
     aside(help),
+    lead && html`<p><strong>${lead}</strong></p>`,
     chart && figure(chart),
     figures &&
       table(
@@ -40,6 +44,7 @@ const panel = ({ title, help, chart, table: figures, note }: Panel): Html =>
 
 export function studyReport(study: Study): string {
   const { name, dataset, accounting, runs, verdict, evidence, model } = study;
+  const rivals = rivalsPanel(study);
   return page(`The study ${name}, of ${dataset.name}`, [
     STYLE,
     aside(
@@ -52,6 +57,7 @@ export function studyReport(study: Study): string {
       ...study.warnings,
     ]),
     verdict && verdictSection(study),
+    rivals && panel(rivals),
     panelsOf(study).map(panel),
     study.importance && panel(importancePanel(study.importance)),
     model && aside(`The last fold's ensemble was saved as the model ${model}.`),

@@ -2,6 +2,7 @@ import type { FrontEnd } from '../../contract/messages';
 import type { StudiesMessages } from '../../contract/messages/studies';
 import { counted } from '../format';
 import { VERDICTS } from '../labels';
+import { rivalsSentence } from '../rivals';
 import type { Wording } from './wording';
 
 const atRandom = (frontEnd: FrontEnd): string => (frontEnd === 'cli' ? 'Set samples' : 'Set “Method” to “At random”');
@@ -38,6 +39,7 @@ export const STUDIES: Wording<StudiesMessages> = {
     const resume = isMissing ? 'Resume the study' : `Delete ${path} and resume the study`;
     return `A run of the study "${name}" is ${isMissing ? 'missing' : 'damaged'}. ${isFinished ? 'Delete the study and run it again' : resume}.`;
   },
+  'rivals-compared': rivalsSentence,
   'judged-by-older': ({ minSharpe }) =>
     `An older Holdout first judged this study, and its verdict may have been another. It is judged again by stricter tests: of its prices and inputs, by days with a position, and counting trials on other instruments. No edge now needs stated costs, 30 trades, and a Sharpe ratio shown to be under ${minSharpe}, where it was 1.`,
   'verdict-changed'({ was, trials, minSharpe, isEdited }) {

@@ -6,14 +6,16 @@ import type { Market } from '../../market/bars';
 import { periodsOf } from '../../market/calendar';
 import { sliceMarket } from '../../market/ranges';
 import { fitModel } from '../../training/fit';
-import type { Plan } from '../../training/plan';
+import { fitToData, type Plan } from '../../training/plan';
 import { countTrials, footprintOf } from '../../workspace/trials';
+import { trialsTakenUp } from '../taking-up';
 import { smallestConfirmable } from '../verdict';
 import { planStudy, warningsOf } from './plan-study';
-import { allRuns, type StudyInput } from './runs';
+import { allRuns, recipeOfStudy, type StudyInput } from './runs';
 import { testRows } from './walk-forward';
 
 const TRIAL_BARS = 4000;
+const TRIAL_PASSES = 250_000;
 const TRIAL_MS = 150;
 const CANDIDATES_TRIED = 3;
 /** Features, checkpoints and the final pass cost about as much as this many steps for each of a fold's bars. */
@@ -32,8 +34,13 @@ async function speedOf(market: Market, plan: Plan): Promise<number> {
     { start: 0, end },
     { start: end, end },
   ];
-  const settings = { ...plan.settings, steps: 1e9, epochs: 1e6, starts: 1, learningRate: 1e-4 };
-  const brief = { ...plan, settings, split: { train, validation: none, test: none } };
+  // Far more steps than a moment allows, which the agent puts in its own terms.
+  const brief = fitToData({
+    ...plan,
+    settings: { ...plan.settings, steps: TRIAL_PASSES * end, learningRate: 1e-4 },
+    sources: { ...plan.sources, steps: 'given' },
+    split: { train, validation: none, test: none },
+  });
   const stopper = new AbortController();
   let trainingSince = Infinity;
   const report = ({ secondsLeft }: Progress): void => {
@@ -80,7 +87,9 @@ export async function previewStudy(
   const { resolved, ...input } = await planStudy(workspace, request);
   const [{ design, dataset, market }, { settings, sources }] = [input, resolved];
   const { lastRows, perYear } = periodsOf(market, testRows(design));
-  const trials = 1 + settings.trials + (await countTrials(workspace, footprintOf(dataset, market, testRows(design))));
+  const where = footprintOf(dataset, market, testRows(design));
+  const takenUp = await trialsTakenUp(workspace, { where, recipe: recipeOfStudy(input) });
+  const trials = 1 + settings.trials + (await countTrials(workspace, where, undefined, takenUp));
   const shown = catalogue.keys.filter(
     (key) => catalogue.isAccountSetting(key) || catalogue.setting(key).group === 'study',
   );

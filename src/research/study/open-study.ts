@@ -3,7 +3,9 @@ import { datasetWarnings } from '../../contract/dataset-warnings';
 import { UserError } from '../../contract/errors';
 import { checkSettings } from '../../agents/registry';
 import type { Rows } from '../../market/ranges';
-import { testRows } from './walk-forward';
+import { medianPositions } from '../../agents/ensemble';
+import type { StudyResults } from '../../contract/studies';
+import { joined, testRows } from './walk-forward';
 import { loadMarket } from '../../workspace/datasets';
 import { readPlans, readStudy, type StoredStudy } from '../../workspace/studies';
 import { withStoredCosts, versionsOf } from '../../simulation/dataset-versions';
@@ -14,7 +16,7 @@ import { criteriaOf, resolveSettings } from '../../simulation/resolve';
 import type { Dataset } from '../../contract/datasets';
 import { type Plan, restorePlan } from '../../training/plan';
 import { plansOfFormat1 } from './format-1';
-import { columnsChosen, foldRows, type StudyInput, ensembleOfFold } from './runs';
+import { columnsChosen, foldRows, readSeeds, recipeOfStudy, type StudyInput, ensembleOfFold } from './runs';
 
 export async function plansOf(workspace: string, name: string, stored: StoredStudy, dataset: Dataset) {
   if (!stored.trialKey) return plansOfFormat1(stored.design, dataset);
@@ -40,6 +42,17 @@ export async function openStudy(workspace: string, name: string) {
     stored,
     changes: changesSince(versions, 'study'),
   };
+}
+
+/** A finished study's positions, as its runs stored them. */
+export async function storedRecord(input: StudyInput, { byFold }: StudyResults): Promise<Float32Array> {
+  const ensembles = [];
+  for (const [fold, { chosen }] of byFold.entries()) {
+    const seeds = (await readSeeds(input, fold, chosen)).flatMap((run) => (run ? [run.positions] : []));
+    const { validation, test } = input.design.folds[fold];
+    ensembles.push(medianPositions(seeds).subarray(test.start - validation.start));
+  }
+  return joined(input.design, ensembles);
 }
 
 /** Some of a record's rows, and the model that decides them. */
@@ -82,6 +95,7 @@ export async function studySegments(workspace: string, name: string, given: Reco
     segments,
     criteria: criteriaOf({ ...stored.criteria, ...checkSettings(given) }),
     inputs,
+    recipe: recipeOfStudy(input),
     warnings: [...datasetWarnings(dataset, inputs), ...changes],
     netProfit: stored.results.metrics?.netProfit,
   };

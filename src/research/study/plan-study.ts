@@ -1,6 +1,7 @@
 // A request for a study, resolved and checked before any run.
 import { DEFAULT_PRESET } from '../../contract/catalogue';
 import { datasetWarnings } from '../../contract/dataset-warnings';
+import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { madeOnOf } from '../../contract/made-on';
 import type { Input } from '../../contract/operations';
@@ -12,6 +13,7 @@ import { candidatesOf, FIXED_BY_STUDY } from './search';
 import { loadMarket, marketKey, readDataset } from '../../workspace/datasets';
 import { type Resolved, resolveSettings, withTrials } from '../../simulation/resolve';
 import { columnsRead } from '../../features/catalogue';
+import { scopeOf, settleFormula } from '../../features/formula/compile';
 import { type Plan, planRun, readBy, withAddedFeatures } from '../../training/plan';
 import { hashOf } from '../../workspace/hash';
 import { rowsOf, type StudyInput } from './runs';
@@ -36,11 +38,16 @@ export function keyOfPlans({ dataset, seeds }: StudyDesign, plans: Plan[][]): st
 export const warningsOf = ({ dataset, plans }: Pick<StudyInput, 'dataset' | 'plans'>) =>
   datasetWarnings(dataset, columnsRead(plans[0].flatMap(({ features }) => features)));
 
+export const settleAgainst = (typed: string[], dataset: Dataset): string[] => [
+  ...new Set(typed.map((formula) => settleFormula(formula, scopeOf(dataset)))),
+];
+
 export async function planStudy(
   workspace: string,
   request: Input<'planStudy'>,
 ): Promise<Omit<StudyInput, 'name'> & { resolved: Resolved }> {
   const dataset = await readDataset(workspace, request.dataset);
+  settleAgainst(request.against ?? [], dataset);
   const market = await loadMarket(workspace, dataset);
   const [{ preset = DEFAULT_PRESET, vary }, given] = [request, withTrials(request)];
   const resolved = resolveSettings({ given, instrument: dataset.instrument, dataset });

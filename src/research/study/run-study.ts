@@ -1,8 +1,6 @@
 // Takes a study from wherever it has got to, to its verdict.
 import type { Monitor } from '../../contract/events';
 import { type FoldOutcome, overfittingOf, recordOf, settleFold, sumUp, testRows } from './walk-forward';
-import { buyAndHold, runLedger } from '../../trading/ledger';
-import { metricsOf } from '../../trading/metrics';
 import { saveModel } from '../../workspace/models';
 import { finishedRuns, type StoredStudy, writeStudy } from '../../workspace/studies';
 import { footprintOf, logTrial, searchedKey } from '../../workspace/trials';
@@ -12,16 +10,20 @@ import { createStrategy } from '../../simulation/strategy';
 import { buildModel } from '../../training/fit';
 import { judge, markRanges } from '../judge';
 import { keyOf, noteSignals } from '../trials';
+import { noteTakingUp } from '../taking-up';
+import { backtestOnTestRanges } from './rivals';
 import { auditBasis, trialKeyOf } from './show-study';
 import { performRuns } from './pool';
-import { allRuns, columnsChosen, type StudyInput, readSeeds, runName, ensembleOfFold } from './runs';
+import { allRuns, columnsChosen, type StudyInput, readSeeds, recipeOfStudy, runName, ensembleOfFold } from './runs';
 
 export type StudyOptions = Monitor & { threads: number };
 
 /** A study that is stopped because its first folds look poor has still been a trial. */
-async function logStudy({ workspace, design, dataset, market }: StudyInput, key: string): Promise<void> {
+async function logStudy(input: StudyInput, key: string): Promise<void> {
+  const { workspace, design, dataset, market } = input;
   const where = footprintOf(dataset, market, testRows(design));
   await logTrial(workspace, where, [key]);
+  await noteTakingUp(workspace, { where, recipe: recipeOfStudy(input) });
   // Later folds validate on earlier folds' test bars, so whoever reads the search has seen each setting's result on them.
   const searched = design.candidates.length > 1 ? design.candidates.keys() : [];
   for (const candidate of searched) await logTrial(workspace, where, [searchedKey(key, candidate)]);
@@ -46,6 +48,7 @@ async function conclude(input: StudyInput, study: StoredStudy, outcomes: FoldOut
   const record = {
     ...{ dataset, market, accounting, positions, rows, criteria: study.criteria },
     inputs: columnsChosen(input, study.results),
+    recipe: recipeOfStudy(input),
     keys: [
       trialKeyOf(study),
       ...(decisions.positions.some(Boolean) ? [keyOf(ofModel), ...(ofModel.keys ?? [])] : [keyOf(ofModel)]),
@@ -56,10 +59,11 @@ async function conclude(input: StudyInput, study: StoredStudy, outcomes: FoldOut
   await cacheDecisions(workspace, strategy, decisions);
   markRanges(model.info, { ...judgement, summary: `Of its whole study: ${judgement.summary}` }, record);
 
+  const { metrics, buyAndHold } = backtestOnTestRanges(input, positions);
   const results = {
     ...study.results,
-    metrics: metricsOf(market, accounting, runLedger(market, accounting, positions, rows)),
-    buyAndHold: metricsOf(market, accounting, buyAndHold(market, accounting, rows)),
+    metrics,
+    buyAndHold,
     pbo: overfittingOf(market, design, outcomes),
     model: (await saveModel(workspace, name, model, 'rename')).name,
   };

@@ -8,6 +8,7 @@ import type { Market } from '../../market/bars';
 import { type Rows, sliceMarket } from '../../market/ranges';
 import { readStudyRun, writeStudyRun } from '../../workspace/studies';
 import { decide } from '../../simulation/decisions';
+import { recipeOf } from '../../simulation/signals';
 import { createStrategy } from '../../simulation/strategy';
 import { fitModel, type FitResult, tradableModel } from '../../training/fit';
 import type { Plan } from '../../training/plan';
@@ -62,6 +63,10 @@ export function planOf({ design, plans }: StudyInput, { fold, candidate, seed }:
 /** The extra columns that the candidates chosen in any fold read. */
 export const columnsChosen = ({ plans }: StudyInput, { byFold }: StudyResults): string[] => [
   ...new Set(columnsRead(byFold.flatMap(({ chosen }, fold) => plans[fold][chosen].features))),
+];
+
+export const recipeOfStudy = ({ plans }: Pick<StudyInput, 'plans'>): string[] => [
+  ...new Set(plans[0].flatMap(recipeOf)),
 ];
 
 /** Format 1 fixes these names. */

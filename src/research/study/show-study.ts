@@ -1,23 +1,25 @@
 // A stored study as it stands today: more trials may have been made since, and its jumps settled.
 import { datasetWarnings } from '../../contract/dataset-warnings';
-import { medianPositions } from '../../agents/ensemble';
+import { catalogue } from '../../agents/registry';
 import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { type Evidence, evidence as evidenceSchema, type Judgement, marked } from '../../contract/verdict';
 import { type Message, message } from '../../contract/messages';
+import type { Metrics } from '../../contract/metrics';
+import type { RivalResult } from '../../contract/rivals';
 import type { Result } from '../../contract/operations';
 import { changesSince } from '../../simulation/dataset-changes';
 import { versionsIfAny } from '../../simulation/dataset-versions';
 import { gatherEvidence } from '../evidence';
 import { verdictOf } from '../verdict';
-import { joined, testRows } from './walk-forward';
+import { testRows } from './walk-forward';
 import { readCached, writeCached } from '../../workspace/cache';
 import { hashOf } from '../../workspace/hash';
 import { finishedRuns, readStudy, type StoredStudy } from '../../workspace/studies';
 import { countTrials } from '../../workspace/trials';
 import { trialKeyOfFormat1 } from './format-1';
-import { loadInput } from './open-study';
-import { allRuns, columnsChosen, readSeeds } from './runs';
+import { loadInput, storedRecord } from './open-study';
+import { allRuns, columnsChosen } from './runs';
 
 type Judged = NonNullable<StoredStudy['judged']>;
 
@@ -34,13 +36,7 @@ async function gatherAgain(workspace: string, name: string, stored: StoredStudy,
   if (cached) return cached;
 
   const input = await loadInput(workspace, name, stored, dataset);
-  const ensembles = [];
-  for (const [fold, { chosen }] of results.byFold.entries()) {
-    const seeds = (await readSeeds(input, fold, chosen)).flatMap((run) => (run ? [run.positions] : []));
-    const { validation, test } = design.folds[fold];
-    ensembles.push(medianPositions(seeds).subarray(test.start - validation.start));
-  }
-  const [positions, inputs] = [joined(design, ensembles), columnsChosen(input, results)];
+  const [positions, inputs] = [await storedRecord(input, results), columnsChosen(input, results)];
   const evidence = gatherEvidence({
     ...input,
     accounting: design.accounting,
@@ -76,6 +72,21 @@ async function judgeAgain(workspace: string, name: string, stored: StoredStudy, 
   return { ...judgement, changed: whyChanged(judged, judgement, dataset) };
 }
 
+function summaryOf(rivals: RivalResult[], { suspect, trades, netProfit }: Metrics): Message {
+  return message('rivals-compared', {
+    agent: suspect ? 'suspect' : trades === 0 ? 'flat' : netProfit < 0 ? 'losing' : 'traded',
+    rivals: rivals.map(({ kind, standing }) => ({ kind, standing })),
+  });
+}
+
+function accountSettingsOf({ design, criteria }: StoredStudy): Record<string, unknown> {
+  const declared = Object.entries(criteria).filter(([key, value]) => value !== catalogue.setting(key).default);
+  const given = Object.entries(design.candidates[0].settings).filter(
+    ([key]) => catalogue.findSetting(key)?.readBy === 'every-agent' && catalogue.isAccountSetting(key),
+  );
+  return Object.fromEntries([...given, ...declared]);
+}
+
 export async function showStudy(workspace: string, name: string): Promise<Result<'showStudy'>> {
   const stored = await readStudy(workspace, name);
   const { createdAt, design, results, judged } = stored;
@@ -87,5 +98,11 @@ export async function showStudy(workspace: string, name: string): Promise<Result
   const own = versions && chosen ? datasetWarnings(versions.original, chosen) : stored.warnings;
   const warnings = [...own, ...(versions ? changesSince(versions, 'study') : [])];
   const metrics = results.metrics && marked(results.metrics, judgement);
-  return { name, createdAt, ...judgement, ...results, metrics, ...design, runs, finished: judged !== null, warnings };
+  const compared = {
+    accountSettings: accountSettingsOf(stored),
+    rivals: results.rivals ?? null,
+    rivalsSummary: results.rivals && metrics ? summaryOf(results.rivals, metrics) : null,
+  };
+  const finished = judged !== null;
+  return { name, createdAt, ...judgement, ...results, metrics, ...compared, ...design, runs, finished, warnings };
 }

@@ -1,5 +1,6 @@
 // Starts a study, or goes on with the one that has the same plans.
-import { UserError } from '../../contract/errors';
+import { isDeepStrictEqual } from 'node:util';
+import { Cancelled, UserError } from '../../contract/errors';
 import type { Input, Result } from '../../contract/operations';
 import { criteriaOf, type Resolved } from '../../simulation/resolve';
 import { isRepeatable } from '../../training/plan';
@@ -7,8 +8,9 @@ import { openEach } from '../../workspace/files';
 import { refuseLostLock } from '../../workspace/holds';
 import { freeName, nameToStore } from '../../workspace/names';
 import * as store from '../../workspace/studies';
-import { openStudy, plansOf } from './open-study';
-import { keyOfPlans, planStudy, warningsOf } from './plan-study';
+import { openStudy, plansOf, storedRecord } from './open-study';
+import { keyOfPlans, planStudy, settleAgainst, warningsOf } from './plan-study';
+import { rivalsOf } from './rivals';
 import { runStudy, type StudyOptions } from './run-study';
 import type { StudyInput } from './runs';
 import { showStudy } from './show-study';
@@ -69,15 +71,35 @@ async function withGivenCriteria(
   return study;
 }
 
+/** Rivals change no run and no verdict, so a finished study can be given them at any time. */
+async function addRivals(input: StudyInput, options: StudyOptions): Promise<void> {
+  const stored = await store.readStudy(input.workspace, input.name);
+  const { against = [], results, judged } = stored;
+  const earlier = results.rivals ?? [];
+  const given = earlier.flatMap(({ kind, formula }) => (kind === 'given' ? [formula] : []));
+  const isComplete = earlier.length > 0 && earlier.every(({ metrics }) => metrics) && isDeepStrictEqual(given, against);
+  if (!judged || isComplete) return;
+  try {
+    const rivals = await rivalsOf(input, await storedRecord(input, results), { against, earlier }, options);
+    await store.writeStudy(input.workspace, input.name, { ...stored, results: { ...results, rivals } });
+  } catch (error) {
+    if (!(error instanceof Cancelled)) throw error;
+  }
+}
+
 function finish(
   workspace: string,
-  name: string,
+  { name, against }: Input<'resumeStudy'>,
   options: StudyOptions,
   open: () => Promise<{ input: StudyInput; stored: store.StoredStudy }>,
 ) {
   return store.whileOwned(workspace, name, async (lost) => {
     const { input, stored } = await open();
-    if (!stored.judged) await runStudy(input, stored, { ...options, signal: AbortSignal.any([options.signal, lost]) });
+    const owned = { ...options, signal: AbortSignal.any([options.signal, lost]) };
+    const asked = against?.length ? { ...stored, against: settleAgainst(against, input.dataset) } : stored;
+    if (asked !== stored) await store.writeStudy(workspace, name, asked);
+    if (!stored.judged) await runStudy(input, asked, owned);
+    await addRivals(input, owned);
     const study = await showStudy(workspace, name);
     // Once the lock is lost, what is stored under the name is another's.
     refuseLostLock();
@@ -94,7 +116,8 @@ export async function startStudy(
   const shelves = [store.studyShelf(workspace)];
   const name = nameToStore(shelves, request.name ?? (await nameFor(planned)));
   const input = { ...planned, name };
-  return finish(workspace, name, { ...options, threads: resolved.settings.threads ?? options.threads }, async () => {
+  const threads = resolved.settings.threads ?? options.threads;
+  return finish(workspace, { name, against: request.against }, { ...options, threads }, async () => {
     // Another process may have taken a name like it meanwhile.
     nameToStore(shelves, name);
     if (request.force || !store.hasStudy(workspace, name)) return { input, stored: await create(input, resolved) };
@@ -103,5 +126,8 @@ export async function startStudy(
   });
 }
 
-export const resumeStudy = (workspace: string, name: string, options: StudyOptions): Promise<Result<'showStudy'>> =>
-  finish(workspace, name, options, () => openStudy(workspace, name));
+export const resumeStudy = (
+  workspace: string,
+  request: Input<'resumeStudy'>,
+  options: StudyOptions,
+): Promise<Result<'showStudy'>> => finish(workspace, request, options, () => openStudy(workspace, request.name));

@@ -6,12 +6,12 @@ import { columnsRead } from '../../features/catalogue';
 import { hashOf } from '../../workspace/hash';
 import { decisionsKey, decisionsOf, type ModelDecisions } from '../decisions';
 import { criteriaOf } from '../resolve';
-import type { Provenance, SignalSeries, SignalSource } from '../signals';
+import { type Provenance, recipeOf, type SignalSeries, type SignalSource } from '../signals';
 import { rangesOfSplit } from '../split';
 import type { Strategy } from '../strategy';
 
 /** What a model's file says of it. One that has just been trained has no name or results yet. */
-type ModelFacts = Pick<ModelInfo, 'weightsHash' | 'features' | 'dataset' | 'seen' | 'isLastFold'> &
+type ModelFacts = Pick<ModelInfo, 'weightsHash' | 'preset' | 'features' | 'dataset' | 'seen' | 'isLastFold'> &
   Partial<OpenedModel>;
 
 export function provenanceOf(model: ModelFacts, strategy: Strategy): Provenance {
@@ -25,6 +25,7 @@ export function provenanceOf(model: ModelFacts, strategy: Strategy): Provenance 
     inputs: columnsRead(model.features),
     seen: model.seen,
     keys: [key],
+    recipe: recipeOf(model),
     caveats: model.dataset.interval === dataset.interval ? [] : ['other-interval'],
     lastFold: model.isLastFold && isOwn ? model.ranges?.test : null,
   };

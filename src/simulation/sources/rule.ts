@@ -38,7 +38,7 @@ export function ruleSource(
         outputs: new Float32Array(0),
         rows: { start: Math.max(0, ready), end: values.length },
         decisions: [],
-        provenance: { inputs: columns, seen },
+        provenance: { inputs: columns, seen, recipe: [rule] },
         warnings: formulaWarnings(market, rule, values, positionsFrom),
       };
     },

@@ -11,12 +11,13 @@ export interface StudyRecord extends Pick<
   rows: Rows;
   /** The extra columns that any fold reads. */
   inputs: string[];
+  recipe?: string[];
   netProfit?: number;
 }
 
 /** @param isAsStored its costs and sizing are those of its stored result, so it should give that again */
 export function studySource(title: string, record: StudyRecord, isAsStored: boolean): SignalSource {
-  const { dataset, accounting, criteria, segments, warnings, rows, inputs, netProfit } = record;
+  const { dataset, accounting, criteria, segments, warnings, rows, inputs, recipe, netProfit } = record;
   return {
     ...{ title, dataset, accounting, criteria, segments, warnings },
     key: JSON.stringify(segments.map(({ rows, strategy }) => [rows, decisionsKey(strategy)])),
@@ -35,7 +36,7 @@ export function studySource(title: string, record: StudyRecord, isAsStored: bool
         positions.set(decisions[fold].positions.subarray(from, to), rows.start);
         outputs.set(decisions[fold].outputs.subarray(width * from, width * to), width * rows.start);
       }
-      return { positions, outputs, rows, decisions, provenance: { inputs }, warnings: [] };
+      return { positions, outputs, rows, decisions, provenance: { inputs, recipe }, warnings: [] };
     },
   };
 }

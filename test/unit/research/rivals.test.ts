@@ -1,0 +1,119 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { formatTime, HOUR } from '../../../src/contract/time';
+import { simulateMarket } from '../../../src/market/simulated';
+import { PLANTED_COSTS } from '../../support/markets';
+import { temporaryWorkspace } from '../../support/workspace';
+
+function hourly(kind, seed) {
+  const { bars } = simulateMarket(kind, seed, 9000);
+  return { ...bars, time: bars.time.map((_, bar) => Date.UTC(2024, 0, 1) * 1000 + bar * HOUR) };
+}
+const bars = hourly('trend', 4);
+const SHAPE = { ...PLANTED_COSTS, folds: 2, seeds: 1 };
+const STUDY = { dataset: 'bars', name: 's', preset: 'rrl', settings: { ...SHAPE, epochs: 20, starts: 2 } };
+const [SLOW, CONTRARY] = ['sign(close - sma(close, 300))', '-sign(ema(close, 3) - ema(close, 30))'];
+const byKind = ({ rivals }, kind) => rivals.find((rival) => rival.kind === kind);
+
+function workspaceWith(own = bars) {
+  const made = temporaryWorkspace();
+  beforeAll(() => made.addDataset('bars', own, { simulated: true, interval: HOUR }));
+  const backtest = (rule, more = {}) =>
+    made.run('backtest', { dataset: 'bars', rule, settings: PLANTED_COSTS, ...more });
+  return { ...made, backtest };
+}
+
+describe('a study with rivals', () => {
+  const { run, cli, backtest, folder } = workspaceWith();
+  let study, period;
+  beforeAll(async () => {
+    study = await run('study', { ...STUDY, against: [SLOW, CONTRARY, '0'] });
+    period = { from: study.folds[0].test.from, to: study.folds[1].test.to };
+  });
+
+  test('shows them all, says how it did, and is still one trial', () => {
+    const kinds = ['buy-and-hold', 'trend', 'reversal', 'ridge', 'given', 'given', 'given'];
+    expect(study.rivals.map(({ kind }) => kind)).toEqual(kinds);
+    expect(study.rivals[0].metrics).toEqual(study.buyAndHold);
+    for (const { metrics, difference } of study.rivals.filter(({ difference }) => difference))
+      expect(difference.sharpe).toBeCloseTo(study.metrics.sharpe - (metrics.sharpe ?? 0), 9);
+    expect(study.rivals.slice(5).map(({ standing }) => standing)).toEqual(['ahead', 'ahead']);
+    expect(study.rivalsSummary).toMatch(/^The agent .*beat .*the reversal rule/);
+    expect(study.trials).toBe(1);
+  });
+
+  test('prints them, and exports them', async () => {
+    const { stdout } = await cli('studies', 'show', 's');
+    expect(stdout).toContain(study.rivalsSummary);
+    expect(stdout).toMatch(/^Your rule 3 +flat +0\.00 /m);
+    const { file } = await run('exportStudy', { name: 's', file: join(folder, 'report.html') });
+    for (const text of [study.rivalsSummary, SLOW]) expect(readFileSync(file, 'utf8')).toContain(text);
+  });
+
+  test('takes other rivals later, with no new run, and refuses a mistaken one', async () => {
+    await expect(run('resumeStudy', { name: 's', against: ['smaa(close, 3)'] })).rejects.toThrow(/sma/);
+    const again = await run('study', { ...STUDY, against: ['sign(change(close, 700))'] });
+    expect(again).toMatchObject({ createdAt: study.createdAt, model: study.model, trials: 1 });
+    expect(again.rivals.slice(4).map(({ formula }) => formula)).toEqual(['sign(change(close, 700))']);
+  });
+
+  test('counts none for its own model, its own record, or a rule that is none of them', async () => {
+    expect((await run('backtest', { dataset: 'bars', model: study.model })).trials).toBe(1);
+    const source = { kind: 'study', study: 's' };
+    const { version } = await run('inspect', { source });
+    expect((await run('judgeBacktest', { source, version }))[0].trials).toBe(1);
+    expect((await backtest('volume > sma(volume, 7)', period)).trials).toBe(2);
+  });
+
+  test('counts each that traded once one is taken up, those since replaced too, and gives the same figures', async () => {
+    const traded = 1 + study.rivals.slice(1).filter(({ metrics }) => metrics?.trades).length;
+    for (const { formula, metrics } of study.rivals.filter(({ formula, metrics }) => formula && metrics.trades)) {
+      const result = await backtest(formula, period);
+      expect(result.metrics).toEqual(metrics);
+      expect(result.trials).toBe(2 + traded);
+    }
+    expect((await run('showStudy', { name: 's' })).trials).toBe(2 + traded);
+    // Over the bars that the trend rule was chosen on, so do the six that it was chosen from.
+    expect((await backtest(byKind(study, 'trend').formula)).trials).toBeGreaterThan(2 + traded + 4);
+  });
+});
+
+describe.each([
+  ['inverted and reworded', ({ backtest }) => backtest('sma(close,300) > close ? 0.5 : -0.5')],
+  ['as an input', ({ run }) => run('planStudy', { ...STUDY, name: undefined, feature: ['close - sma(close,300)'] })],
+])('a rival %s', (_how, takeUp) => {
+  const made = workspaceWith();
+  test('is taken up too', async () => {
+    const { rivals } = await made.run('study', { ...STUDY, against: [SLOW] });
+    expect((await takeUp(made)).trials).toBe(2 + rivals.slice(1).filter(({ metrics }) => metrics?.trades).length);
+  });
+});
+
+describe('on noise', () => {
+  const noise = hourly('noise', 3);
+  const later = (name) => noise[name].map((value, bar) => (bar < 4500 ? value : bars[name][bar]));
+  const changed = {
+    ...noise,
+    ...Object.fromEntries(['open', 'high', 'low', 'close'].map((name) => [name, later(name)])),
+  };
+  const [first, second] = [workspaceWith(noise), workspaceWith(changed)];
+
+  test('a flat agent is compared plainly, and the test bars do not choose the rules', async () => {
+    const [flat, other] = [await first.run('study', STUDY), await second.run('study', STUDY)];
+    expect(flat.folds[0].test.from).toBe(formatTime(noise.time[4500]));
+    expect(flat.rivalsSummary).toMatch(/^The agent made no trade\. Staying flat /);
+    expect(flat.rivals[0].difference.sharpe).toBeCloseTo(-flat.buyAndHold.sharpe, 9);
+    expect(other.rivals.map(({ formula }) => formula)).toEqual(flat.rivals.map(({ formula }) => formula));
+  });
+});
+
+const released = temporaryWorkspace();
+test('a finished study of the first release is given its rivals by resuming it', async () => {
+  cpSync(join(import.meta.dirname, '../../fixtures/format-1/workspace'), released.workspace, { recursive: true });
+  const before = await released.run('showStudy', { name: 'study' });
+  expect(before).toMatchObject({ rivals: null, rivalsSummary: null });
+  const after = await released.run('resumeStudy', { name: 'study' });
+  expect(after).toMatchObject({ metrics: before.metrics, trials: before.trials, model: before.model });
+  expect(after.rivals[0].metrics.netProfit).toBeCloseTo(before.buyAndHold.netProfit, 6);
+});
