@@ -25,7 +25,7 @@
   const id = $props.id();
   let text = $derived(formula);
   let isUnfinished = $state(false);
-  const check = formulaCheck(() => ({ dataset, formula: text, ...(!isRule && { as: 'input', points: PLOT_POINTS }) }));
+  const check = formulaCheck(() => ({ dataset, formula: text, ...(!isRule && { as: 'input' }), points: PLOT_POINTS }));
   const mistake = $derived(isUnfinished ? null : check.current?.mistake);
 
   function commit(): void {
