@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   features: ['market'],
   trading: ['market'],
   nn: [],
-  workspace: ['market'],
+  workspace: ['market', 'features'],
   ingest: ['market', 'workspace'],
   export: ['market', 'trading', 'nn'],
   agents: AGENTS,

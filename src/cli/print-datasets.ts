@@ -1,4 +1,5 @@
 import type { Dataset } from '../contract/datasets';
+import { isSeries } from '../contract/joins';
 import { COST_NAMES } from '../contract/results';
 import { formatInterval } from '../contract/time';
 import { barLabel } from '../contract/trading-dates';
@@ -16,7 +17,7 @@ import { paragraphs, table, unreadableLines } from './table';
 
 function datasetTable(datasets: Dataset[]): string {
   const rows = datasets.map((dataset) => [
-    dataset.simulated ? `${dataset.name} (simulated)` : dataset.name,
+    dataset.name + (dataset.simulated ? ' (simulated)' : isSeries(dataset) ? ' (series)' : ''),
     formatInterval(dataset.interval),
     barLabel(dataset, dataset.first.time),
     barLabel(dataset, dataset.last.time),
@@ -64,7 +65,9 @@ function adjustmentLines(dataset: Dataset): string | false {
 }
 
 const summary = (dataset: Dataset): string =>
-  paragraphs(datasetTable([dataset]), instrumentTable(dataset), costAdvice(dataset), adjustmentLines(dataset));
+  isSeries(dataset)
+    ? datasetTable([dataset])
+    : paragraphs(datasetTable([dataset]), instrumentTable(dataset), costAdvice(dataset), adjustmentLines(dataset));
 const report = (dataset: Dataset): string => paragraphs(summary(dataset), dataset.notes.join('\n'));
 
 export const datasetPrinters: Printers = {

@@ -1,8 +1,22 @@
 import { quoteCurrencyIn } from './currency';
 import type { Dataset } from './datasets';
 import { unfundedFraction } from './instrument';
+import { type Join, joinedFor } from './joins';
 import { type Message, message } from './messages';
+import { DAY } from './time';
 import { dateShiftOf } from './trading-dates';
+
+/** A weekend and a holiday. */
+const USUAL_CLOSURE = 4 * DAY;
+
+function joinWarnings({ last, interval }: Dataset, { name, until, isLate, isReplaced }: Join) {
+  const endsEarly = 1000 * (Date.parse(last.time) - Date.parse(until)) > USUAL_CLOSURE + (interval ?? 0);
+  return [
+    isReplaced === true && message('joined-replaced', { name }),
+    endsEarly && message('joined-ends-early', { name, until }),
+    isLate && message('joined-late', { name }),
+  ];
+}
 
 /** What any result on a dataset must be shown with. `features` are the inputs of the model, if there is one. */
 export function datasetWarnings(dataset: Dataset, features: string[] = []): Message[] {
@@ -21,5 +35,6 @@ export function datasetWarnings(dataset: Dataset, features: string[] = []): Mess
     adjustments.length > 0 &&
       message('adjustments-unconfirmed', { name, adjustments, dateShift: dateShiftOf(dataset) }),
     columns.length > 0 && message('inputs-look-ahead', { columns }),
+    ...(joinedFor(dataset, features).joins ?? []).flatMap((join) => joinWarnings(dataset, join)),
   ].filter((warning) => warning !== false);
 }

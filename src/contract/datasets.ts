@@ -33,6 +33,27 @@ export type Adjustment = z.infer<typeof adjustment>;
 const span = z.object({ from: z.number(), to: z.number() });
 export type Span = z.infer<typeof span>;
 
+/** Another dataset that formulas read through of(), as it was when they were resolved. */
+const join = z.object({
+  /** What the formulas call it, and what it was called when it was last found. */
+  alias: z.string(),
+  name: z.string(),
+  hash: z.string(),
+  /** Equal keys mean equal values. */
+  key: z.string(),
+  instrument,
+  adjustments: z.array(adjustment),
+  columns: z.array(z.string()),
+  /** The time of its last bar. */
+  until: isoTime,
+  /** A closing time is unknown, so its bars are seen only from the next trading date. */
+  isLate: z.boolean(),
+  /** It no longer holds the bars that a model was made on, or a continuation of them. */
+  isReplaced: z.boolean().optional(),
+  /** What is worked out on it. */
+  formulas: z.array(z.string()),
+});
+
 export const dataset = z.object({
   name: itemName,
   /** Of the bars themselves; a model names its data by this. */
@@ -69,6 +90,8 @@ export const dataset = z.object({
   spans: z.array(span).optional(),
   /** Set if an append made this version: from its first new bar to the bar after its last, if there is one. */
   appended: span.optional(),
+  /** Set while it is in use by formulas that read other datasets. Results record it; the dataset's own record never does. */
+  joins: z.array(join).optional(),
   /** Where the bars came from: file names, or a sample's credit. */
   source: text,
   /** The quality report. Format 1 stored sentences. */

@@ -31,6 +31,10 @@ export const readingFlags = z.object({
     .optional()
     .describe(`ROLE=COLUMN, by name or number, such as close=Last; roles: ${columnRole.options.join(', ')}`),
   symbol: z.string().optional().describe('the symbol to take from a file that holds several'),
+  series: z
+    .boolean()
+    .optional()
+    .describe('read values that are not prices, such as funding rates, for formulas to join'),
 });
 
 /** What import found out about a dataset's first files. Later files, and positions, are read in its light. */
@@ -47,6 +51,8 @@ const found = z.object({
   atMid: z.boolean(),
   /** For MetaTrader, which counts its spread in them: the last decimal place that prices were written to. */
   point: z.number().optional(),
+  /** They held values that are not prices. */
+  series: z.boolean().optional(),
   /** For daily and longer bars: what to add to a time so that its date in UTC is the trading date. */
   dateShift: z.number().optional(),
 });

@@ -3,10 +3,14 @@ import { type Dataset, dataset } from './datasets';
 import { type AccountConfig, accounting } from './results';
 
 /** The parts of a dataset that can be edited, as they stood when a model, a run or a study was made. */
-export const madeOn = dataset.pick({ instrument: true, adjustments: true });
+export const madeOn = dataset.pick({ instrument: true, adjustments: true, joins: true });
 export type MadeOn = z.infer<typeof madeOn>;
 
-export const madeOnOf = ({ instrument, adjustments }: MadeOn): MadeOn => ({ instrument, adjustments });
+export const madeOnOf = ({ instrument, adjustments, joins }: MadeOn): MadeOn => ({
+  instrument,
+  adjustments,
+  ...(joins && { joins }),
+});
 
 /** All that a result rests on: the bars by their hash, their hours and adjustments, and each cost with its source. */
 export const basis = z.object({

@@ -17,9 +17,14 @@ export function exportFormatOf(file: string): ExportFormat {
 }
 
 /** Writes bars so that an import reads them back the same. Import has made the column names safe for a spreadsheet. */
-export async function exportBars(path: string, format: ExportFormat, bars: WrittenBars, ticks: boolean): Promise<void> {
+export async function exportBars(
+  path: string,
+  format: ExportFormat,
+  bars: WrittenBars,
+  kind: 'bars' | 'ticks' | 'series',
+): Promise<void> {
   const { time, open, high, low, close, volume, adjustedClose } = bars;
-  const prices = ticks ? { price: close } : { open, high, low, close };
+  const prices = { bars: { open, high, low, close }, ticks: { price: close }, series: {} }[kind];
   const columns = [...Object.entries({ time, ...prices, volume, adj_close: adjustedClose }), ...bars.columns].filter(
     (entry): entry is [string, Float64Array] => Boolean(entry[1]),
   );

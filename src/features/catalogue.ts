@@ -1,10 +1,10 @@
 // Features by name.
 import { UserError } from '../contract/errors';
+import { joinedIn } from '../contract/joins';
 import { itemsOf } from '../contract/setting-fields';
 import { BUILT_IN } from './built-in';
 import { columnInFormula, compileFormula, nearestName, type Scope, settleFormula } from './formula/compile';
 import { BAR_NAMES, FUNCTIONS, standsAlone, usageOf } from './formula/functions';
-import { joinedIn } from './formula/joined';
 import { column, type Indicator } from './indicator';
 import { INDICATOR_SETS } from './indicator-sets';
 import { OHLCV_FEATURES } from './ohlcv';

@@ -102,6 +102,12 @@ export function mapMarket(market: Market, change: (column: Float64Array) => Floa
   };
 }
 
+/** A series' first column in place of its prices, for formulas and sketches. It may be empty, zero or negative. */
+export function seriesAsPrices<Series extends Bars>(bars: Series): Series {
+  const [values] = bars.columns.values();
+  return { ...bars, open: values, high: values, low: values, close: values };
+}
+
 export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number => (rules === null ? 0 : rules[row]);
 
 // prettier-ignore

@@ -8,7 +8,7 @@ export function sketchOf({ time, open, high, low, close }: Bars): Sketch {
   const size = Math.ceil(time.length / CANDLES);
   return Array.from({ length: Math.ceil(time.length / size) }, (_, index) => {
     const [start, end] = [index * size, Math.min(time.length, (index + 1) * size)];
-    const candle = { time: time[start], open: open[start], high: 0, low: Infinity, close: close[end - 1] };
+    const candle = { time: time[start], open: open[start], high: -Infinity, low: Infinity, close: close[end - 1] };
     for (let row = start; row < end; row++) {
       candle.high = Math.max(candle.high, high[row]);
       candle.low = Math.min(candle.low, low[row]);

@@ -1,11 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { type datasetOperations, resampledName } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
+import { isSeries } from '../contract/joins';
 import { dateShiftOf } from '../contract/trading-dates';
 import { editDataset, editsAfterUndo } from '../ingest/datasets/edit';
 import type { ImportContext } from '../ingest/datasets/read-source';
 import { isWarning } from '../ingest/shared/stored-notes';
 import { adjust } from '../market/adjust';
+import { seriesAsPrices } from '../market/bars';
 import { parseInterval } from '../market/intervals';
 import { sketchOf } from '../market/sketch';
 import { readBars } from '../workspace/bar-files';
@@ -97,6 +99,9 @@ export const handlers: Handlers<typeof datasetOperations> = {
   async sketchDataset(input, { workspace }) {
     const dataset = await readDataset(workspace, input.dataset);
     const written = await readBars(workspace, dataset);
+    if (isSeries(dataset)) {
+      return { adjusted: sketchOf(seriesAsPrices(written)).filter(({ low }) => !Number.isNaN(low)), written: null };
+    }
     const { bars, adjustment } = adjust(written, dataset.adjustments);
     return { adjusted: sketchOf(bars), written: adjustment && sketchOf(written) };
   },
@@ -111,7 +116,12 @@ export const handlers: Handlers<typeof datasetOperations> = {
     const bars = adjusted ? adjust(written, dataset.adjustments).bars : written;
     const draft = `${file}.${process.pid}.partial`;
     try {
-      await exportBars(draft, format, bars, dataset.interval === null);
+      await exportBars(
+        draft,
+        format,
+        bars,
+        isSeries(dataset) ? 'series' : dataset.interval === null ? 'ticks' : 'bars',
+      );
       if (signal.aborted) throw new Cancelled();
       await rename(draft, file);
     } catch (error) {

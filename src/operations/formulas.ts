@@ -1,15 +1,17 @@
+import { datasetWarnings } from '../contract/dataset-warnings';
 import type { Dataset } from '../contract/datasets';
 import { hasCode } from '../contract/errors';
 import type { formulaOperations } from '../contract/formulas';
 import type { Fields, Message } from '../contract/messages';
 import type { Input, Result } from '../contract/operations';
 import { featureNames } from '../features/catalogue';
-import { scopeOf, settleFormula } from '../features/formula/compile';
+import { compileFormula, scopeOf, settleFormula } from '../features/formula/compile';
 import { termsOf } from '../features/formula/terms';
 import { formulaValues, formulaWarnings } from '../features/formula/values';
 import { rawFeatures } from '../features/table';
 import type { Market } from '../market/bars';
-import { listDatasets, loadMarket, readDataset } from '../workspace/datasets';
+import { listDatasets, loadForFormulas, readDataset } from '../workspace/datasets';
+import { readWithJoins } from '../workspace/joins';
 import type { Handlers } from './handler';
 
 const NO_VALUES = { time: new Float64Array(0), values: new Float64Array(0), warmUp: null };
@@ -41,9 +43,9 @@ function evaluatorOf(
 
 export const handlers: Handlers<typeof formulaOperations> = {
   async formula({ dataset: name, formulas }, { workspace }) {
-    const dataset = await readDataset(workspace, name);
+    const dataset = await readWithJoins(workspace, name, formulas);
     const settled = formulas.map((formula) => settleFormula(formula, scopeOf(dataset)));
-    const market = await loadMarket(workspace, dataset);
+    const market = await loadForFormulas(workspace, dataset);
     const columns = Array.from(formulaValues(market, settled), (values, index) => ({ name: formulas[index], values }));
     const warnings = columns.flatMap(({ values }, index) => formulaWarnings(market, settled[index], values));
     // The level of price is the same matter for all of them.
@@ -51,16 +53,22 @@ export const handlers: Handlers<typeof formulaOperations> = {
     return {
       time: market.bars.time,
       columns,
-      warnings: warnings.filter((one) => one.code !== level?.code || one === level),
+      warnings: [
+        ...datasetWarnings(
+          dataset,
+          settled.flatMap((one) => compileFormula(one).columns),
+        ),
+        ...warnings.filter((one) => one.code !== level?.code || one === level),
+      ],
     };
   },
 
   async checkFormula(input, { workspace }) {
     try {
-      const dataset = await readDataset(workspace, input.dataset);
+      const dataset = await readWithJoins(workspace, input.dataset, [input.formula]);
       const evaluate = evaluatorOf(input, dataset);
       if (input.points === 0) return { mistake: null, ...NO_VALUES };
-      const market = await loadMarket(workspace, dataset);
+      const market = await loadForFormulas(workspace, dataset);
       const [values] = evaluate(market);
       const count = Math.min(input.points, values.length);
       const sampled = (column: Float64Array): Float64Array =>

@@ -3,13 +3,18 @@ import type { scanOperations } from '../contract/scan';
 import { noteRules } from '../research/scan/note-rules';
 import { planScan } from '../research/scan/plan-scan';
 import { scanBars } from '../research/scan/scan';
-import { loadMarket, readDataset } from '../workspace/datasets';
+import { givenFeatures } from '../training/plan';
+import { loadMarket } from '../workspace/datasets';
+import { readWithJoins } from '../workspace/joins';
 import type { Handlers } from './handler';
 
 export const handlers: Handlers<typeof scanOperations & typeof powerOperations> = {
   async scan(request, context) {
     const { workspace } = context;
-    const dataset = await readDataset(workspace, request.dataset);
+    const dataset = await readWithJoins(workspace, request.dataset, [
+      ...givenFeatures(request),
+      ...(request.feature ?? []),
+    ]);
     const scan = await scanBars(planScan(request, dataset, await loadMarket(workspace, dataset)), context);
     await noteRules(workspace, dataset, scan);
     return scan;

@@ -41,7 +41,7 @@ export const describePaperCosts = ({ paper, ours }: Record<'paper' | 'ours', Acc
   `The paper's costs and sizing: one unit, filled at the close (optimistic), ${paper.costs.perUnit} a fill and no other cost.\nOurs: ${describeAccount(ours)}.`;
 
 /** Which bars a result rests on, so that two results can be told apart. */
-export function describeBars({ dataset, madeOn: { instrument, adjustments } }: Basis): string {
+export function describeBars({ dataset, madeOn: { instrument, joins = [], adjustments } }: Basis): string {
   const { zone, hours, flatByClose } = instrument;
   const applied = adjustments.filter(({ confirmed }) => confirmed).length;
   const parts = [
@@ -49,6 +49,7 @@ export function describeBars({ dataset, madeOn: { instrument, adjustments } }: B
     hours && `traded ${hours.open}-${hours.close} in ${zone}`,
     flatByClose && 'flat by the close',
     applied > 0 && `adjusted for ${counted(applied, 'split or roll', 'splits or rolls')}`,
+    ...joins.map(({ name, hash }) => `joined to "${name}", version ${hash.slice(0, 12)}`),
   ];
   return `Bars: ${parts.filter(Boolean).join(', ')}.`;
 }

@@ -61,7 +61,7 @@ export function originalOf(origin: Origin, version: Dataset): Dataset {
   const adjustments = madeOn.adjustments.filter(
     ({ confirmed, time }) => confirmed || version.adjustments.some((now) => now.time === time),
   );
-  return { ...version, instrument: madeOn.instrument, adjustments };
+  return { ...version, instrument: madeOn.instrument, joins: madeOn.joins, adjustments };
 }
 
 export async function versionsOf(workspace: string, origin: Origin): Promise<DatasetVersions> {

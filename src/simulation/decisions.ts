@@ -9,6 +9,7 @@ import { sliceMarket } from '../market/ranges';
 import { isCached, readCached, writeCached } from '../workspace/cache';
 import { marketKey } from '../workspace/datasets';
 import { hashOf } from '../workspace/hash';
+import { formulasKey } from '../workspace/joins';
 import type { Strategy } from './strategy';
 
 /** Raised when the same bars and hours give other decisions, so that cached ones are made again. */
@@ -17,7 +18,8 @@ const RULES_VERSION = 3;
 /** Equal keys mean equal decisions. */
 export function decisionsKey({ model: { info, members }, dataset, policySettings, rows }: Strategy): string {
   const parts = members.map(({ design, scaler }) => [design, scaler]);
-  return hashOf([info.weightsHash, info.features, parts, policySettings, marketKey(dataset), rows, RULES_VERSION]);
+  const own = [info.weightsHash, info.features, parts, policySettings, marketKey(dataset), rows, RULES_VERSION];
+  return hashOf([...own, ...formulasKey(dataset, info.features)]);
 }
 
 /** The bars that a strategy's pass runs over: in a study, only its fold's. */

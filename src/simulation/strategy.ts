@@ -2,13 +2,16 @@
 import { catalogue, checkMember, checkSettings } from '../agents/registry';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
+import { joinedFor } from '../contract/joins';
 import type { Member } from '../contract/members';
 import type { Text } from '../contract/messages';
 import type { Model, ModelInfo, OpenedModel } from '../contract/models';
 import type { PolicySettings, Settings } from '../contract/settings';
+import { columnsRead } from '../features/catalogue';
 import { checkFeatures } from '../features/table';
 import type { Rows } from '../market/ranges';
 import { readVersions } from '../workspace/datasets';
+import { withNewestJoins } from '../workspace/joins';
 import { readModel } from '../workspace/models';
 import { originalOf, withStoredCosts, type DatasetVersions, versionsOf } from './dataset-versions';
 import { changesFromStored, changesSince } from './dataset-changes';
@@ -38,7 +41,9 @@ export function refuseTrainingSettings(given: Record<string, unknown>): void {
   }
 }
 
-export function createStrategy(model: TradableModel, dataset: Dataset, given: Record<string, unknown> = {}): Strategy {
+export function createStrategy(model: TradableModel, bars: Dataset, given: Record<string, unknown> = {}): Strategy {
+  // A study's dataset has the joins of all its candidates.
+  const dataset = joinedFor(bars, columnsRead(model.info.features));
   refuseTrainingSettings(given);
   model.members.forEach(checkMember);
   checkFeatures(model.info.features, dataset.columns, dataset.bars);
@@ -65,6 +70,10 @@ function withoutOutdated({ accounting, settings }: Model, { original, current }:
   return Object.fromEntries(Object.entries(settings).filter(([key]) => !isOutdated(key)));
 }
 
+/** A dataset with what a stored model reads of others, as those are today. */
+export const withJoinsOf = (workspace: string, dataset: Dataset, { features, madeOn }: ModelInfo): Promise<Dataset> =>
+  withNewestJoins(workspace, dataset, columnsRead(features), madeOn?.joins);
+
 /** With no dataset named it is as it was made. A named one is taken as it is today. Its warnings tell of any difference. */
 export async function openStrategy(
   workspace: string,
@@ -86,7 +95,8 @@ export async function openStrategy(
     );
   }
   const history = await readVersions(workspace, request.dataset);
-  const [current, own] = [history[0], history.find(({ hash }) => hash === info.dataset.hash)];
+  const current = await withJoinsOf(workspace, history[0], info);
+  const own = history.find(({ hash }) => hash === info.dataset.hash);
   if (!own) return opened(createStrategy(model, current, given), []);
   const original = originalOf(info, own);
   // It is still the model's own dataset, though it may have been renamed and extended.

@@ -4,11 +4,13 @@ import { diagnose } from './diagnoses';
 import { Diverged, type RunOptions, train } from './trainer';
 import type { Dataset } from '../contract/datasets';
 import { Cancelled } from '../contract/errors';
+import { joinedFor } from '../contract/joins';
 import { basisOf } from '../contract/made-on';
 import type { Member } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import type { RangeName, RangeResults } from '../contract/results';
 import { formatTime } from '../contract/time';
+import { columnsRead } from '../features/catalogue';
 import { buildFeatures, type FeatureTable } from '../features/table';
 import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
@@ -98,7 +100,7 @@ export async function buildModel(
     createdAt: new Date().toISOString(),
     preset,
     ...tradable.info,
-    ...basisOf(dataset, accounting),
+    ...basisOf(joinedFor(dataset, columnsRead(plan.features)), accounting),
     seen: { from: formatTime(Math.min(...span)), to: formatTime(Math.max(...span)) },
     ancestors: lineage?.ancestors ?? [],
     repeatable: isRepeatable(plan),

@@ -1,10 +1,11 @@
 // A request to train, resolved and checked before any work is done.
-import { agentFor, catalogue } from '../agents/registry';
+import { agentFor, catalogue, checkSettings } from '../agents/registry';
 import { DEFAULT_PRESET } from '../contract/catalogue';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { ModelInfo } from '../contract/models';
 import type { Input } from '../contract/operations';
+import { itemsOf } from '../contract/setting-fields';
 import { COMMON_SETTINGS, type SettingKey } from '../contract/settings';
 import { formatTime } from '../contract/time';
 import { featureNames, formulaAsItem, orderFlowNames } from '../features/catalogue';
@@ -76,6 +77,10 @@ export function withAddedFeatures(
   const { features } = resolveRun(parent?.info.preset ?? preset, settings, dataset, parent).settings;
   return { ...settings, features: [features, ...formulas.map(formulaAsItem)].join(',') };
 }
+
+/** The items of a recipe's setting `features`, as far as the user gave them. No preset's reads another dataset. */
+export const givenFeatures = ({ settings }: Pick<Input<'planTraining'>, 'settings'>): string[] =>
+  itemsOf(checkSettings(settings).features ?? '');
 
 function checkParent(
   { info, members }: Parent,

@@ -4,10 +4,12 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Dataset, dataset as datasetSchema } from '../contract/datasets';
-import { Cancelled, UserError } from '../contract/errors';
+import { Cancelled, hasCode, UserError } from '../contract/errors';
+import { isSeries, type Join, joinedName } from '../contract/joins';
 import { formatTime } from '../contract/time';
 import { adjust } from '../market/adjust';
-import { barAt, type Market, type WrittenBars } from '../market/bars';
+import { barAt, type Market, seriesAsPrices, type WrittenBars } from '../market/bars';
+import { rowsAsOf, type Timed } from '../market/closing-times';
 import { layFunding } from '../market/funding';
 import { readQuotes } from '../market/quotes';
 import { barRules } from '../market/rules';
@@ -107,6 +109,9 @@ async function readAll(workspace: string) {
   return { items: items.flat(), unreadable };
 }
 
+/** Each dataset's versions, newest first. */
+export const allVersions = async (workspace: string): Promise<Dataset[][]> => (await readAll(workspace)).items;
+
 export async function listDatasets(workspace: string) {
   const { items, unreadable } = await readAll(workspace);
   return { datasets: items.map(([newest]) => newest), unreadable };
@@ -119,18 +124,51 @@ export async function datasetForModel(workspace: string, trainedOn: { name: stri
   return matches.find(({ name }) => name === trainedOn.name) ?? matches[0];
 }
 
-export async function loadMarket(workspace: string, dataset: Dataset): Promise<Market> {
+async function loadOwnBars(workspace: string, dataset: Dataset): Promise<Market> {
   const { interval, instrument, adjustments } = dataset;
   const written = await readBars(workspace, dataset);
   const [rules, dateShift] = [barRules(written, dataset), dateShiftOn(written.time, dataset)];
-  const { bars, adjustment } = adjust(written, adjustments);
-  const quotes = readQuotes(written, dataset, adjustment)?.quotes;
+  const adjusted = adjust(written, adjustments);
+  const quotes = readQuotes(written, dataset, adjusted.adjustment)?.quotes;
   const funding =
-    instrument.funding && layFunding(bars.time, interval, await readFunding(workspace, instrument.funding));
-  return { bars, adjustment, rules, quotes, funding, interval, dateShift, instrument };
+    instrument.funding && layFunding(written.time, interval, await readFunding(workspace, instrument.funding));
+  return { ...adjusted, rules, quotes, funding, interval, dateShift, instrument };
 }
 
-/** Changes whenever `loadMarket` would give other bars, rules or clock readings. */
+/** The columns that a join adds to a dataset's bars. */
+async function joinedColumns(workspace: string, own: Timed, join: Join): Promise<[string, Float64Array][]> {
+  const { alias, name, instrument, adjustments, formulas } = join;
+  const version = await datasetForModel(workspace, join).catch((error) => {
+    throw hasCode(error, 'training-bars-missing') ? new UserError('joined-dataset-missing', { name }) : error;
+  });
+  const dataset = { ...version, instrument, adjustments };
+  const market = await loadForFormulas(workspace, dataset);
+  // Loaded on first use, since most commands join nothing.
+  const { formulaValues, valuesAt } = await import('../features/formula/values');
+  const rows = rowsAsOf(own, { dataset, market });
+  return Array.from(formulaValues(market, formulas), (values, index) => [
+    joinedName({ dataset: alias, formula: formulas[index] }),
+    valuesAt(values, rows),
+  ]);
+}
+
+/** With a column for each formula of its joins. In a series, the first column stands for the prices. */
+export async function loadForFormulas(workspace: string, dataset: Dataset): Promise<Market> {
+  const market = await loadOwnBars(workspace, dataset);
+  const columns = new Map(market.bars.columns);
+  for (const join of dataset.joins ?? []) {
+    for (const [name, values] of await joinedColumns(workspace, { dataset, market }, join)) columns.set(name, values);
+  }
+  return { ...market, bars: { ...(isSeries(dataset) ? seriesAsPrices(market.bars) : market.bars), columns } };
+}
+
+/** Bars that can be traded. */
+export async function loadMarket(workspace: string, dataset: Dataset): Promise<Market> {
+  if (isSeries(dataset)) throw new UserError('series-not-tradable', { name: dataset.name });
+  return loadForFormulas(workspace, dataset);
+}
+
+/** Changes whenever `loadMarket` would give other bars, rules or clock readings. `joinsKey` does so for joined columns. */
 export function marketKey({ hash, interval, adjustments, instrument }: Dataset): string {
   const { zone, dayEnd, hours, flatByClose } = instrument;
   const confirmed = adjustments.filter(({ confirmed }) => confirmed);

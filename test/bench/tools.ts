@@ -8,6 +8,7 @@ import { instrument } from '../support/markets';
 
 const ENVIRONMENTS = {
   numeric: ['python=3.13', 'jax', 'jaxlib=*=cpu*', 'vectorbt', 'pandas', 'polars', 'pyarrow'],
+  indicators: ['python=3.12', 'pandas', 'ta-lib'],
   sb3: ['stable-baselines3', 'pytorch-cpu'],
 };
 

@@ -84,6 +84,7 @@
     stamp: '',
     dateOrder: '',
     decimal: '',
+    series: false,
     ...given,
   });
   const source = $derived({
@@ -154,6 +155,9 @@
     {:else}
       <label class="row" title="The prices are not those of a real market, and every result on them says so">
         <input type="checkbox" bind:checked={marks.simulated} /> Simulated prices
+      </label>
+      <label class="row" title="A series such as funding rates, which may be zero or less. Formulas join it with of()">
+        <input type="checkbox" bind:checked={options.series} /> Values, not prices
       </label>
     {/if}
     <div class="row">

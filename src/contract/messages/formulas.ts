@@ -15,7 +15,7 @@ export interface FormulaMessages {
   'formula-lacks-operator': object;
   'formula-chained': object;
   'formula-stray-text': { usage: string };
-  'formula-unknown-name': { name: string; nearest?: string };
+  'formula-unknown-name': { name: string; nearest?: string; columns: string[] };
   'formula-unknown-function': { name: string; nearest?: string };
   'formula-unknown-column': { name: string; nearest?: string; columns: string[] };
   'formula-unknown-dataset': { name: string; nearest?: string };
@@ -33,5 +33,10 @@ export interface FormulaMessages {
   'formula-uses-level': { formula: string };
   'rule-needs-dataset': object;
   'joined-dataset-missing': { name: string };
+  'joined-ends-early': { name: string; until: string };
+  'joined-late': { name: string };
+  'joined-replaced': { name: string };
+  'series-not-tradable': { name: string };
+  'read-as-series': { columns: string[] };
   'joined-not-loaded': { name: string };
 }

@@ -26,7 +26,8 @@ export interface Scope {
   datasets?: Map<string, Scope>;
 }
 
-export const scopeOf = ({ columns, interval, first }: Dataset): Scope => ({
+export const scopeOf = ({ columns, interval, first, joins }: Dataset): Scope => ({
+  datasets: joins && new Map(joins.map(({ alias, columns }) => [alias, { columns }])),
   columns,
   interval,
   hasVolume: first.volume !== null,
@@ -127,7 +128,7 @@ class Compiler {
 
     const found = nearestName(name, [...BAR_NAMES.keys(), ...columns, ...BUILT_IN.keys(), ...FUNCTIONS.keys()]);
     const nearest = found && columns.includes(found) ? columnInFormula(found) : found;
-    return this.fail(head, message('formula-unknown-name', { name, nearest }), nearest);
+    return this.fail(head, message('formula-unknown-name', { name, nearest, columns }), nearest);
   }
 
   private withColumns(reader: Indicator, at: Span, { columns }: Scope): Indicator {

@@ -23,7 +23,7 @@ export function mistakeIn(formula: string, { start, end }: Span, mistake: Messag
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>='];
 /** From the loosest to the tightest. */
 const OPERATORS = [['or', '||', '|'], ['and', '&&', '&'], ['not'], COMPARISONS, ['+', '-'], ['*', '/']];
-const SYNONYMS: Partial<Record<string, string>> = { '||': 'or', '|': 'or', '&&': 'and', '&': 'and', '!': 'not' };
+const SYNONYMS = new Map(Object.entries({ '||': 'or', '|': 'or', '&&': 'and', '&': 'and', '!': 'not' }));
 
 jsep.removeAllBinaryOps();
 for (const [level, signs] of OPERATORS.entries())
@@ -74,7 +74,7 @@ function unclosedAt(formula: string): number | undefined {
 
 function syntaxMistake(formula: string, index: number): UserError {
   if (index < formula.trimEnd().length) {
-    const start = formula.startsWith('**', index - 1) ? index - 1 : index;
+    const start = index > 0 && formula.startsWith('**', index - 1) ? index - 1 : index;
     const [found] = /^(?:\*\*|\w+|.)/su.exec(formula.slice(start)) as string[];
     return mistakeIn(formula, { start, end: start + found.length }, message('formula-unexpected', { found }));
   }
@@ -133,7 +133,7 @@ export function parseFormula(formula: string): Expression {
     }
     const span = spanOf(node);
     const call = (name: string, head: Span, args: unknown[]): Call => ({
-      ...{ kind: 'call', name: SYNONYMS[name] ?? name, head, ...span },
+      ...{ kind: 'call', name: SYNONYMS.get(name) ?? name, head, ...span },
       args: (args as Node[]).map(convert),
     });
     const name = dottedName(node);
@@ -165,7 +165,11 @@ export function parseFormula(formula: string): Expression {
       case 'ConditionalExpression':
         return call('?', span, [node.test, node.consequent, node.alternate]);
       case 'MemberExpression':
-        if (!node.computed) break;
+        if (!node.computed || node.optional) break;
+        (node.object as Node).outer ??= {
+          start: (node.inner ?? span).start,
+          end: formula.lastIndexOf('[', spanOf(node.property as Node).start - 1),
+        };
         return call('lag', span, [node.object, node.property]);
       case 'CallExpression': {
         const [callee, args] = [node.callee as Node, node.arguments as Node[]];

@@ -1,7 +1,7 @@
 // The bar as a formula sees it, and the indicators that read several of its prices.
 import type { Market } from '../../market/bars';
 import { field, type Indicator, indicator } from '../indicator';
-import { binary, minus, over, plus, ratioOrZero, times } from './arithmetic';
+import { binary, mapped, minus, over, plus, ratioOrZero, times } from './arithmetic';
 import { runningTotal, wilder } from './smoothing';
 import { highest, lowest, sum } from './windows';
 
@@ -26,7 +26,9 @@ const drift = field('drift', ({ bars, adjustment, firstFactors }: Market) =>
   dividedBy(adjustment ?? new Float64Array(bars.time.length).fill(1), firstFactors?.price),
 );
 
-export const printed = (price: Indicator): Indicator => over(price, drift);
+/** Rounded, so that a close that was printed as 100 equals 100. */
+export const printed = (price: Indicator): Indicator =>
+  mapped('printed', (value, by) => (by === 1 ? value : Number((value / by).toPrecision(14))))(price, drift);
 
 export const midpoint = over(plus(high, low), 2);
 export const typicalPrice = over(plus(plus(high, low), close), 3);

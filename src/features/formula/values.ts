@@ -1,6 +1,7 @@
 // A formula's values over all of a market's bars.
 import { type Message, message } from '../../contract/messages';
 import type { Market } from '../../market/bars';
+import { shared } from '../../market/shared-memory';
 import { FeatureStream } from '../stream';
 import { compileFormula } from './compile';
 
@@ -8,6 +9,14 @@ import { compileFormula } from './compile';
 export function formulaValues(market: Market, formulas: string[]): Generator<Float64Array> {
   const scope = { columns: [...market.bars.columns.keys()], interval: market.interval };
   return new FeatureStream(formulas.map((formula) => compileFormula(formula, scope))).update(market);
+}
+
+/** Another dataset's values at some of its rows, in memory that threads share. Row -1 is empty. */
+export function valuesAt(values: Float64Array, rows: Int32Array): Float64Array {
+  const picked = shared(Float64Array, rows.length);
+  for (let i = 0; i < rows.length; i++)
+    picked[i] = rows[i] >= 0 && Number.isFinite(values[rows[i]]) ? values[rows[i]] : NaN;
+  return picked;
 }
 
 /** A rule's target at each close: its value cut to -1..1, and flat where it is empty. */

@@ -72,6 +72,10 @@ export const isDerived = (name: string): boolean => DERIVED.test(words(name)) ||
 export const isKnownName = (name: string): boolean =>
   (Object.keys(KNOWN) as NamedRole[]).some((role) => rank(name, role) < Infinity);
 
+/** Values that nobody trades, and that may be zero or less. */
+export const isNoPrice = (name: string): boolean =>
+  /\b(?:funding|open interest|sentiment|greed|put call|long short)\b/.test(words(name));
+
 /** A time that is not the start of the bar or the moment of the trade. */
 export const isClosingTime = (name: string): boolean =>
   /\b(?:close|closing|end)\b|^(?:close|end)time$/.test(words(name));

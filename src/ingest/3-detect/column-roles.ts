@@ -8,7 +8,7 @@ import { dateFormOf } from '../2-decode/time-forms';
 import { TIME_PARTS } from '../2-decode/time-parts';
 import type { TimeColumns } from '../2-decode/time-reader';
 import { fractionOf, lowest } from '../shared/statistics';
-import { isBookkeeping, isDerived, isKnownName, type NamedRole, rank, words } from './column-names';
+import { isBookkeeping, isDerived, isKnownName, isNoPrice, type NamedRole, rank, words } from './column-names';
 import { findPrices, isCounter, isTurnover, roughness } from './column-shapes';
 import { type Header, listColumns } from './header';
 import { findTimeColumns } from './time-columns';
@@ -86,10 +86,12 @@ export class Roles {
     return [...this.roles.keys()].filter((index) => isValue(index) && this.isNumeric(index));
   }
 
-  findValues(marks: DecimalMark[], order: RowOrder): void {
+  /** @param isSeries whether it holds no prices; if that is not known, its names and values tell */
+  findValues(marks: DecimalMark[], order: RowOrder, isSeries?: boolean): void {
     const { names, sample } = this.header;
     const values = names.map((_, index) => sample.map((row) => parseNumber(row[index] ?? '', marks[index])));
     this.findLabels();
+    if ((isSeries ?? this.looksLikeSeries(values)) && this.findSeries()) return;
     this.findPricesByName(values);
     if (!this.has('close') && !this.has('price')) this.findPricesByShape(values, order);
     else this.findFourthPrice(values);
@@ -107,6 +109,26 @@ export class Roles {
       const mayBeNumeric = this.isNumeric(index) || this.cells[index].length === 0;
       this.give(index, mayBeNumeric && !isFiller && !isTime && !isBookkeeping(name) ? 'extra' : 'ignore');
     }
+  }
+
+  private valueColumns = (): number[] =>
+    this.free().filter((index) => this.isNumeric(index) && !isBookkeeping(this.header.names[index]));
+
+  private looksLikeSeries(values: number[][]): boolean {
+    const columns = this.valueColumns();
+    const mayHavePrices = (['open', 'high', 'low', 'close', 'price', 'adjustedClose'] as const).some(
+      (role) => this.has(role) || columns.some((index) => this.rank(index, role) < Infinity),
+    );
+    if (mayHavePrices || columns.length > 3) return false;
+    const isSigned = columns.length === 1 && fractionOf(values[columns[0]], (value) => value < 0) > 0.02;
+    return isSigned || columns.some((index) => isNoPrice(this.header.names[index]));
+  }
+
+  /** A series has only extra columns. False if there are none. */
+  private findSeries(): boolean {
+    if (this.has('close') || this.has('price')) return false;
+    for (const index of this.valueColumns()) this.give(index, 'extra');
+    return this.has('extra');
   }
 
   private findLabels(): void {

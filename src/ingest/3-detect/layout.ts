@@ -20,6 +20,8 @@ export interface Layout extends TimeConventions {
   header: Header;
   roles: ColumnRole[];
   times: TimeColumns;
+  /** It holds values that are not prices. */
+  isSeries: boolean;
   /** Of each column. */
   marks: DecimalMark[];
   /** The zone is the table's own word, not the user's or the default. */
@@ -80,8 +82,10 @@ export async function detectLayout(
 
   // Files with the same columns are read alike, though the values of one might suggest otherwise.
   const isAlike = header.names.join() === like?.header.names.join() && times.date.index === like.times.date.index;
-  if (!isAlike) roles.findValues(marks, { newestFirst, sharesTimes: steps.includes(0) });
+  const isSeries = like?.isSeries ?? (options.found ? options.found.series === true : options.series);
+  if (!isAlike) roles.findValues(marks, { newestFirst, sharesTimes: steps.includes(0) }, isSeries);
   const all = isAlike ? like.roles : roles.all;
+  const hasPrices = all.includes('close') || all.includes('price');
 
   // Files appended to a dataset of one side's prices stay on that side.
   const quotesIn = (): Quotes | undefined => {
@@ -95,7 +99,7 @@ export async function detectLayout(
   const isChosen = options.interval === 'tick' || options.column?.some((choice) => choice.startsWith('price='));
   // A few trades that are appended to others may be evenly spaced by chance.
   const isKnown = isChosen || options.found?.interval === null;
-  const ticks = !all.includes('close') && (like?.ticks ?? (all.includes('side') || isKnown || !isEven));
+  const ticks = hasPrices && !all.includes('close') && (like?.ticks ?? (all.includes('side') || isKnown || !isEven));
 
   const stated = statedZone(table, header, times, options.zone !== undefined);
   // Dates with points or month names say nothing of how another file orders 01/02/2024.
@@ -111,12 +115,13 @@ export async function detectLayout(
     statesZone: stated !== undefined,
     newestFirst,
     ticks,
+    isSeries: !hasPrices,
     point: findPoint(header, all),
     stampedAtClose: isClosingTime(header.names[times.date.index]) || sampled.every(isLastMoment),
     isPackedWithSemicolons:
       header.row < 0 && table.separator === ';' && header.width === 6 && /^\d{8} \d{6}$/.test(`${header.sample[0][0]}`),
     shownIn: table.shownIn,
-    quotes: isAlike ? like.quotes : quotesIn(),
+    quotes: isAlike ? like.quotes : hasPrices ? quotesIn() : undefined,
     shown: { dateOrder: isNumeric ? dateOrder : undefined, decimal },
   };
 }

@@ -127,7 +127,7 @@ export class RowReader {
     const column = (index: number): Float64Array => quoted?.columns.get(index) ?? written(index);
     const numbers = (index: number | undefined): Float64Array | undefined =>
       index === undefined ? undefined : column(index);
-    const close = column(at.close ?? at.price ?? 0);
+    const close = layout.isSeries ? this.standInPrices(block.count, column) : column(at.close ?? at.price ?? 0);
     const open = numbers(at.open) ?? close;
     const frame: Frame = {
       time: this.times.read(block),
@@ -168,6 +168,12 @@ export class RowReader {
       return true;
     };
     return keepRows({ ...frame, ...(sides && sideColumns(sides, volume)) }, keeps);
+  }
+
+  /** A series is stored as bars whose prices are 1. A row with no value gets none, and so is dropped. */
+  private standInPrices(count: number, column: (index: number) => Float64Array): Float64Array {
+    const columns = [...this.extras.keys()].map(column);
+    return new Float64Array(count).map((_, row) => (columns.some((values) => !Number.isNaN(values[row])) ? 1 : NaN));
   }
 
   /** Cells past the last column shift the others; a row that stops before its last price may have been cut short. */
@@ -230,7 +236,7 @@ export class RowReader {
     if (cells && this.isRagged(cells))
       return dropAs('ragged', message('ragged-row', { cells: cells.length, expected: layout.header.width }));
     const roles = (['open', 'high', 'low', 'close'] as const).filter((role) => Number.isNaN(frame[role][row]));
-    const indexes = roles.map((role) => at[role] ?? at.close ?? at.price ?? 0);
+    const indexes = roles.map((role) => at[role] ?? at.close ?? at.price ?? at.extra ?? 0);
     // A mid is missing if either side is, though the other be sound.
     const isBad = (cell: Cell): boolean => !isMissing(cell) && !(layout.quotes && isNumber(cell));
     const unreadable = indexes.find((index) => isBad(cellAt(block, index, row)));

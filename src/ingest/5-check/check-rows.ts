@@ -62,6 +62,7 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
     atClose,
     inferred: atClose && !options.stamp && !layout.stampedAtClose,
     interval,
+    series: layout.isSeries || undefined,
     atMid: layout.quotes !== undefined,
     point: layout.point,
   };

@@ -19,7 +19,9 @@ const lastPriceOf = ({ roles }: Layout): number => roles.indexOf(roles.includes(
 
 /** Undefined for trades and mids. */
 export const sideRead = (layout: Layout): Side | undefined =>
-  layout.quotes?.mids.size ? undefined : (sideOf(layout.header.names[lastPriceOf(layout)]) as Side | undefined);
+  layout.isSeries || layout.quotes?.mids.size
+    ? undefined
+    : (sideOf(layout.header.names[lastPriceOf(layout)]) as Side | undefined);
 
 function noteQuotes(layout: Layout, report: QualityReport): void {
   const [{ header, quotes }, side] = [layout, sideRead(layout)];
@@ -35,6 +37,10 @@ export function noteLayout(files: FileRead[], report: QualityReport): void {
   noteQuotes(layout, report);
   if (layout.header.hasLostNames) report.note('column-names-lost');
   if (files.some(({ layout }) => layout.newestFirst)) report.note('newest-first');
+  if (layout.isSeries) {
+    const columns = layout.roles.flatMap((role, index) => (role === 'extra' ? columnLabel(layout.header, index) : []));
+    return report.note('read-as-series', { columns });
+  }
   if (!layout.ticks && !has('open')) report.note('column-missing', { column: 'open' });
   if (has('open') && !(has('high') && has('low'))) report.note('column-missing', { column: 'high-or-low' });
   if (!has('volume') && has('extra')) report.note('column-missing', { column: 'volume' });

@@ -74,7 +74,9 @@ export async function readSource(
   const written = marketToInspect(read, instrument);
   const [spread, side] = [readQuotes(read.bars, quoted, written.adjustment), sideOfBars(quoted)];
   const market = { ...written, quotes: spread?.quotes, instrument: { ...instrument, side } };
-  const { leaks = [], notes = [] } = context.inspect?.(market, simulated) ?? {};
+  // A series has no prices to check. What it knows of another dataset's is checked when it is joined.
+  const inspect = read.found.series ? undefined : context.inspect;
+  const { leaks = [], notes = [] } = inspect?.(market, simulated) ?? {};
   const ofSpread = spread || instrument.costs.spread === undefined ? noteSpread(spread, read.bars, side) : [];
 
   const { dateShift } = read.found;

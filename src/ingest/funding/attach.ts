@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import type { Funding, Instrument } from '../../contract/instrument';
+import { isSeries } from '../../contract/joins';
 import { message, type Text } from '../../contract/messages';
 import { formatTime, HOUR, SECOND } from '../../contract/time';
 import type { Bars } from '../../market/bars';
@@ -88,7 +89,7 @@ export async function fundingOfColumn(workspace: string, column: string, bars: B
   return { ...(await store(workspace, column, ratesOfColumn(column, bars, interval), span)), isColumn: true };
 }
 
-interface Imported extends Pick<Dataset, 'interval' | 'notes'> {
+interface Imported extends Pick<Dataset, 'interval' | 'notes' | 'reading'> {
   instrument: Instrument;
 }
 
@@ -105,7 +106,7 @@ export async function withColumnFunding<Details extends Imported>(
   const { instrument, interval, notes } = details;
   const found = isNew ? [...bars.columns.keys()].find((name) => /^funding ?(?:rate)?$/.test(words(name))) : undefined;
   const column = instrument.funding?.isColumn ? instrument.funding.source : found;
-  if (column === undefined) return details;
+  if (column === undefined || isSeries(details)) return details;
   const noting = (note: Text): Details => ({ ...details, notes: [...notes, note] });
   try {
     const funding = await fundingOfColumn(workspace, column, bars, interval);

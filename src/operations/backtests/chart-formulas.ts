@@ -1,31 +1,46 @@
 // The values of the formulas on a chart. The query process holds them, so that panning works nothing out again.
 import type { ChartFormula } from '../../contract/chart';
+import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { scopeOf, settleFormula } from '../../features/formula/compile';
 import { formulaValues } from '../../features/formula/values';
 import type { BacktestResult } from '../../simulation/backtest';
-import { marketKey } from '../../workspace/datasets';
+import { loadMarket, marketKey } from '../../workspace/datasets';
+import { formulasKey, withJoins } from '../../workspace/joins';
 import { LatestCache } from './latest-cache';
 
 const allValues = new LatestCache<Float64Array | null>();
 
-async function valuesOf({ source, market }: BacktestResult, { formula, onPrices }: ChartFormula) {
+async function valuesOf(
+  workspace: string,
+  result: BacktestResult,
+  dataset: Dataset,
+  { formula, onPrices }: ChartFormula,
+) {
+  const market = dataset === result.source.dataset ? result.market : await loadMarket(workspace, dataset);
   // A formula's prices go on from the first bar's level. On the candles they must be at the candles' own.
   const [values] = formulaValues(onPrices ? { ...market, firstFactors: undefined } : market, [
-    settleFormula(formula, scopeOf(source.dataset)),
+    settleFormula(formula, scopeOf(dataset)),
   ]);
   return values;
 }
 
 /** A formula that was made for other bars has no values here, and must not cost the chart. */
-export function withValues(workspace: string, result: BacktestResult, formulas: ChartFormula[]) {
+export async function withValues(workspace: string, result: BacktestResult, formulas: ChartFormula[]) {
   const bars = marketKey(result.source.dataset);
-  const keys = formulas.map((formula) => JSON.stringify([bars, formula]));
   const ifRefused = (error: unknown) => (error instanceof UserError ? null : Promise.reject(error));
+  const datasets = await Promise.all(
+    formulas.map(({ formula }) => withJoins(workspace, result.source.dataset, [formula]).catch(ifRefused)),
+  );
+  const keys = formulas.map((formula, index) => {
+    const dataset = datasets[index];
+    return JSON.stringify([bars, formula, dataset && formulasKey(dataset, [formula.formula])]);
+  });
   return Promise.all(
-    formulas.map(async (formula, index) => ({
-      ...formula,
-      values: await allValues.get(keys[index], () => valuesOf(result, formula).catch(ifRefused), keys),
-    })),
+    formulas.map(async (formula, index) => {
+      const dataset = datasets[index];
+      const make = async () => dataset && valuesOf(workspace, result, dataset, formula).catch(ifRefused);
+      return { ...formula, values: await allValues.get(keys[index], make, keys) };
+    }),
   );
 }

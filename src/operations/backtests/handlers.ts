@@ -20,7 +20,8 @@ import { runBacktest } from '../../simulation/backtest';
 import { decide } from '../../simulation/decisions';
 import { withTrials } from '../../simulation/resolve';
 import { openStrategy } from '../../simulation/strategy';
-import { loadMarket, readDataset } from '../../workspace/datasets';
+import { loadMarket } from '../../workspace/datasets';
+import { readWithJoins } from '../../workspace/joins';
 import type { Handlers } from '../handler';
 import { loadSignals, openSource, releasePositions } from './sources';
 
@@ -29,7 +30,7 @@ async function deciderOf(workspace: string, { model, dataset: name, rule }: Inpu
   const named = rule !== undefined && name === undefined ? { rule, dataset: model } : { rule, model, dataset: name };
   const request = sourceOf(named, ['model', 'rule']);
   if (request.kind === 'rule') {
-    const dataset = await readDataset(workspace, request.dataset);
+    const dataset = await readWithJoins(workspace, request.dataset, [request.rule]);
     const settled = settleFormula(request.rule, scopeOf(dataset));
     const decideOn = async (market: Market) => {
       const [values] = formulaValues(market, [settled]);

@@ -5,9 +5,10 @@ import type { Market } from '../../market/bars';
 import { runBacktest } from '../../simulation/backtest';
 import type { Signals, SignalSeries, SignalSource } from '../../simulation/signals';
 import { modelSource } from '../../simulation/sources/model';
-import { createStrategy } from '../../simulation/strategy';
+import { createStrategy, withJoinsOf } from '../../simulation/strategy';
 import { loadMarket, marketKey } from '../../workspace/datasets';
 import { hashOf } from '../../workspace/hash';
+import { joinsKey } from '../../workspace/joins';
 import { readModel } from '../../workspace/models';
 import { type BacktestView, viewOf } from '../views/backtest-view';
 import { LatestCache } from './latest-cache';
@@ -22,17 +23,23 @@ const views = new LatestCache<BacktestView>();
 export async function openSources(workspace: string, request: BacktestRequest): Promise<SignalSource[]> {
   const source = await openSource(workspace, request.source, request.settings);
   const models = await Promise.all(request.compared.map((name) => readModel(workspace, name)));
-  return [source, ...models.map((model) => modelSource(model.info, createStrategy(model, source.dataset)))];
+  const compared = models.map(async (model) =>
+    modelSource(model.info, createStrategy(model, await withJoinsOf(workspace, source.dataset, model.info))),
+  );
+  return [source, ...(await Promise.all(compared))];
 }
 
 export async function loadAllSignals(workspace: string, sources: SignalSource[]): Promise<Signals[]> {
-  const [{ dataset }] = sources;
-  const market = await markets.get(JSON.stringify([marketKey(dataset), dataset.instrument]), () =>
-    loadMarket(workspace, dataset),
+  // They have the same bars, but may join others to them.
+  const marketKeys = sources.map(({ dataset }) =>
+    JSON.stringify([marketKey(dataset), dataset.instrument, joinsKey(dataset)]),
   );
   const keys = sources.map(({ key }) => key);
-  const seriesOf = (source: SignalSource) => allSeries.get(source.key, () => source.signalsOn(market, workspace), keys);
-  return Promise.all(sources.map(async (source) => ({ source, market, series: await seriesOf(source) })));
+  const signals = sources.map(async (source, index) => {
+    const market = await markets.get(marketKeys[index], () => loadMarket(workspace, source.dataset), marketKeys);
+    return { source, market, series: await allSeries.get(source.key, () => source.signalsOn(market, workspace), keys) };
+  });
+  return Promise.all(signals);
 }
 
 export async function openBacktest(workspace: string, request: BacktestRequest): Promise<BacktestView> {

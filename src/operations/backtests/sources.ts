@@ -10,6 +10,7 @@ import { studySource } from '../../simulation/sources/study';
 import { openStrategy } from '../../simulation/strategy';
 import { loadMarket, readDataset } from '../../workspace/datasets';
 import { scannedFor } from '../../workspace/scanned-rules';
+import { readWithJoins } from '../../workspace/joins';
 import type { Context } from '../handler';
 
 /** @param given the settings that are to differ from the source's own */
@@ -27,7 +28,7 @@ export async function openSource(
     case 'study':
       return studySource(request.study, await studySegments(workspace, request.study, given), isUnaltered);
     case 'rule': {
-      const dataset = await readDataset(workspace, request.dataset);
+      const dataset = await readWithJoins(workspace, request.dataset, [request.rule]);
       return ruleSource(request.rule, dataset, given, await scannedFor(workspace, dataset, request.rule));
     }
     case 'positions':

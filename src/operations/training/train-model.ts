@@ -9,12 +9,13 @@ import type { Input, Result } from '../../contract/operations';
 import { message } from '../../contract/messages';
 import type { Market } from '../../market/bars';
 import { loadMarket, marketKey, readDataset } from '../../workspace/datasets';
+import { withJoins } from '../../workspace/joins';
 import { modelNameToStore, readModel, refuseTakenModelName, saveModel } from '../../workspace/models';
 import { deleteRun, hasRun, refuseUnknownRun, whileRunOwned } from '../../workspace/runs';
 import { versionsOf } from '../../simulation/dataset-versions';
 import { changesSince } from '../../simulation/dataset-changes';
 import { cacheDecisions } from '../../simulation/decisions';
-import { createStrategy } from '../../simulation/strategy';
+import { createStrategy, withJoinsOf } from '../../simulation/strategy';
 import { fitModel, type Start, buildModel } from '../../training/fit';
 import type { Context } from '../handler';
 import { reportOnModel } from '../input-report';
@@ -22,7 +23,7 @@ import { gatherEvidence } from '../../research/evidence';
 import { judgeBacktest, markRanges } from '../../research/judge';
 import { verdictOf } from '../../research/verdict';
 import { asUserError } from '../../workspace/system-errors';
-import { planRun, withAddedFeatures } from '../../training/plan';
+import { givenFeatures, planRun, withAddedFeatures } from '../../training/plan';
 import { logToTensorBoard } from '../../training/tensorboard';
 import { type RunRequest, readCheckpoint, saveCheckpoint } from '../../training/checkpoint-file';
 
@@ -106,9 +107,12 @@ async function trainAndSave(
 }
 
 export async function openAndPlan(input: Input<'planTraining'>, workspace: string) {
-  const dataset = await readDataset(workspace, input.dataset);
+  const stored = await readDataset(workspace, input.dataset);
   const parent = input.fromModel === undefined ? null : await readModel(workspace, input.fromModel);
-  const settings = withAddedFeatures(input, input.feature, dataset, parent);
+  const settings = withAddedFeatures(input, input.feature, stored, parent);
+  const dataset = await (parent
+    ? withJoinsOf(workspace, stored, parent.info)
+    : withJoins(workspace, stored, givenFeatures({ settings })));
   const market = await loadMarket(workspace, dataset);
   return { dataset, market, parent, plan: planRun({ ...input, settings }, dataset, market.bars.time, parent) };
 }

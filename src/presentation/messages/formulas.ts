@@ -1,6 +1,7 @@
 import type { FormulaMessages } from '../../contract/messages/formulas';
 import { formatInterval } from '../../contract/time';
 import { grouped } from '../format';
+import { columnOption } from './import-options';
 import type { Wording } from './wording';
 
 /** Characters shown on each side of a mistake. */
@@ -16,12 +17,14 @@ const didYouMean = (nearest?: string): string => (nearest ? ` Did you mean ${nea
 const orList = (nearest: string | undefined, frontEnd: string): string =>
   didYouMean(nearest) || (frontEnd === 'cli' ? ' "holdout functions DATASET" lists them all.' : '');
 
-const HINTS: Partial<Record<string, string>> = {
-  '=': 'To compare, write ==.',
-  '^': 'For a power, write pow(x, y).',
-  '**': 'For a power, write pow(x, y).',
-  '%': 'Write 2% as 0.02, and a remainder as mod(x, y).',
-};
+const HINTS = new Map(
+  Object.entries({
+    '=': 'To compare, write ==.',
+    '^': 'For a power, write pow(x, y).',
+    '**': 'For a power, write pow(x, y).',
+    '%': 'Write 2% as 0.02, and a remainder as mod(x, y).',
+  }),
+);
 
 export const FORMULAS: Wording<FormulaMessages> = {
   'bad-formula': ({ formula, position, mistake }) =>
@@ -35,12 +38,12 @@ export const FORMULAS: Wording<FormulaMessages> = {
   'formula-too-large': () => 'Its windows are too long together. Use shorter ones on longer bars, with on("1d", x).',
   'formula-unfinished': () => 'Something is missing at the end.',
   'formula-unclosed': ({ mark }) => `This ${mark} is never closed.`,
-  'formula-unexpected': ({ found }) => `${found} cannot stand here. ${HINTS[found] ?? ''}`.trim(),
+  'formula-unexpected': ({ found }) => `${found} cannot stand here. ${HINTS.get(found) ?? ''}`.trim(),
   'formula-lacks-operator': () => 'An operator is missing, such as + or *.',
   'formula-chained': () => 'Comparisons cannot be chained. Write a < b and b < c.',
   'formula-stray-text': ({ usage }) => `Text in quotes is not a value. For a column, write ${usage}.`,
-  'formula-unknown-name': ({ name, nearest }, frontEnd) =>
-    `There is no column or feature "${name}".${orList(nearest, frontEnd)}`,
+  'formula-unknown-name': ({ name, nearest, columns }, frontEnd) =>
+    `There is no column or feature "${name}".${!nearest && columns.length > 0 ? ` The extra columns are ${columns.slice(0, 12).join(', ')}.` : orList(nearest, frontEnd)}`,
   'formula-unknown-function': ({ name, nearest }, frontEnd) =>
     `There is no function "${name}".${orList(nearest, frontEnd)}`,
   'formula-unknown-column': ({ name, nearest, columns }) =>
@@ -65,5 +68,14 @@ export const FORMULAS: Wording<FormulaMessages> = {
   'rule-needs-dataset': () => 'A rule needs a dataset to trade.',
   'joined-dataset-missing': ({ name }) =>
     `A formula reads the dataset "${name}" through of(), and those bars are no longer in this workspace. Import them again.`,
+  'joined-ends-early': ({ name, until }) =>
+    `"${name}" ends at ${until}, before these bars do. of() repeats its last value for about two weeks, and is then empty. Append its newer bars.`,
+  'joined-late': ({ name }) =>
+    `It is not known when the daily or longer bars close, so of() waits until a bar of "${name}" has surely closed, which may be a bar later. For daily bars, set the zone and the trading hours of both datasets to use the same day's.`,
+  'joined-replaced': ({ name }) => `"${name}", which of() reads, has been replaced since the model was trained.`,
+  'series-not-tradable': ({ name }) =>
+    `"${name}" is a series of values, not of prices, so it cannot be traded. Use it in a formula on another dataset: of("${name}", close).`,
+  'read-as-series': ({ columns }, frontEnd) =>
+    `Read as a series of values, not of prices: ${columns.join(', ')}. Formulas can join it with of(). If these are prices, name them with ${columnOption(frontEnd, 'close=COLUMN')}.`,
   'joined-not-loaded': ({ name }) => `The dataset "${name}" cannot be read through of() here.`,
 };

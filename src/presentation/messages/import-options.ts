@@ -10,6 +10,7 @@ const CONTROLS = {
   '--date-order': '“Date order”',
   '--decimal': '“Decimal mark”',
   '--symbol': '“Symbol”',
+  '--series': '“Values, not prices”',
   '--same-instrument': '“Same instrument” ticked',
 };
 

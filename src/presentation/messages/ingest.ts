@@ -102,7 +102,7 @@ export const INGEST: Wording<IngestMessages> = {
   'no-date-column': ({ file, columns }, frontEnd) =>
     `${file} has no column of dates among ${columns.join(', ')}. Name it with ${columnOption(frontEnd, 'date=COLUMN')}.`,
   'no-price-column': ({ file, columns }, frontEnd) =>
-    `${file} has no closing or trade price among ${columns.join(', ')}. Name it with ${columnOption(frontEnd, 'close=COLUMN, or price=COLUMN for trades')}.`,
+    `${file} has no closing or trade price among ${columns.join(', ')}. Name it with ${columnOption(frontEnd, 'close=COLUMN, or price=COLUMN for trades')}. For values that are not prices, use ${option('--series', frontEnd)}.`,
   'several-price-columns': ({ file, role, numbers }, frontEnd) =>
     `${file} has ${numbers.length} columns that could be the ${role}: numbers ${numbers.join(', ')}. Choose with ${option('--symbol', frontEnd)} or ${columnOption(frontEnd, `${role}=NUMBER`)}.`,
   'lone-time-part': ({ file, part }, frontEnd) =>

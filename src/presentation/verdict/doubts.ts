@@ -1,4 +1,5 @@
 // The sentences in which a doubt is told: its cause, its evidence and its remedy.
+import { joinedIn } from '../../contract/joins';
 import { DAY, MINUTE } from '../../contract/time';
 import type { Cause, Doubt, Evidence, FalsePrice } from '../../contract/verdict';
 import { counted, money, percent, quoted, timeSpan } from '../format';
@@ -40,6 +41,8 @@ export const FALSE_PRICES: Record<FalsePrice, [finding: string, remedy: string]>
 function remedyOf(cause: Cause, { columns = [], file }: RestsOn): string {
   switch (cause.code) {
     case 'leaking-column':
+      if (joinedIn(cause.column))
+        return `The times of "${joinedIn(cause.column)?.dataset}" are too early, or those of these bars too late. Check the zone of each, and whether its times mark a bar's open or its close, and import it again. Or use lag() inside of().`;
       return `Leave "${cause.column}" out of the features, or shift it so that each row holds only what was known at that bar's close, and train again.`;
     case 'hindsight':
       return 'Work it out again from earlier rows alone: no centred windows, no means over a whole period or the whole table, and a longer bar only once it has closed.';
@@ -62,7 +65,7 @@ function findingOf({ cause, gain }: Doubt, netProfit: number, { file }: RestsOn)
   const left = `the result is ${money(netProfit - gain)}`;
   switch (cause.code) {
     case 'leaking-column':
-      return `The column "${cause.column}" knows the price up to about ${spanOf(cause)} early (correlation ${cause.correlation.toFixed(2)}); with each trade delayed by that, ${left}`;
+      return `${joinedIn(cause.column) ? cause.column : `The column "${cause.column}"`} knows the price up to about ${spanOf(cause)} early (correlation ${cause.correlation.toFixed(2)}); with each trade delayed by that, ${left}`;
     case 'foresight':
       return `${file ? 'The positions' : 'Its trades'} know the move of the next ${spanOf(cause)} better than a forecast can (correlation ${cause.correlation.toFixed(2)}); delayed by that, ${left}`;
     case 'hindsight': {

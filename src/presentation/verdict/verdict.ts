@@ -1,4 +1,5 @@
 // A verdict in plain words: what was found, and what to do next.
+import { joinedIn } from '../../contract/joins';
 import { type Conclusion, type VerdictData, type Evidence, FEWEST_DAYS, type Judgement } from '../../contract/verdict';
 import { counted, floored, money, plainMinus, plural, quoted } from '../format';
 import { VERDICTS } from '../labels';
@@ -9,7 +10,14 @@ import { describeTest } from './tests';
 function externalOf({ audit }: Evidence): string {
   const { file = false, columns = [] } = audit?.restsOn ?? {};
   if (file) return 'positions made elsewhere';
-  return columns.length > 0 ? `the ${plural(columns.length, 'column')} ${quoted(columns)}` : '';
+  const own = columns.filter((column) => !joinedIn(column));
+  const joined = [...new Set(columns.flatMap((column) => joinedIn(column)?.dataset ?? []))];
+  return [
+    own.length > 0 && `the ${plural(own.length, 'column')} ${quoted(own)}`,
+    joined.length > 0 && `the times in ${quoted(joined)}`,
+  ]
+    .filter(Boolean)
+    .join(' and ');
 }
 
 function afterNoTrade({ costsAssumed, audit }: Evidence): string {

@@ -14,8 +14,9 @@ import { loadMarket, marketKey, readDataset } from '../../workspace/datasets';
 import { type Resolved, resolveSettings, withTrials } from '../../simulation/resolve';
 import { columnsRead } from '../../features/catalogue';
 import { scopeOf, settleFormula } from '../../features/formula/compile';
-import { type Plan, planRun, readBy, withAddedFeatures } from '../../training/plan';
+import { givenFeatures, type Plan, planRun, readBy, withAddedFeatures } from '../../training/plan';
 import { hashOf } from '../../workspace/hash';
+import { joinsKey, withJoins } from '../../workspace/joins';
 import { rowsOf, type StudyInput } from './runs';
 
 const MOST_RUNS = 10_000;
@@ -25,39 +26,41 @@ const shapesRuns = (key: string): boolean =>
   !['study', 'verdict'].includes(catalogue.setting(key).group) && !FIXED_BY_STUDY.includes(key);
 
 /** Equal keys mean the same runs, whatever the dataset is called now. */
-export function keyOfPlans({ dataset, seeds }: StudyDesign, plans: Plan[][]): string {
+export function keyOfPlans({ dataset, seeds, madeOn }: StudyDesign, plans: Plan[][]): string {
   const essence = plans.flat().map((plan) => {
     const { preset, agent, features, split, accounting } = plan;
     const settings = Object.entries(readBy(plan, plan.settings)).filter(([key]) => shapesRuns(key));
     const { currency, daysPerYear, assumed, quotes, funding } = accounting;
     return [preset, agent, features, split, settings.sort(), currency, daysPerYear, assumed, quotes, funding];
   });
-  return hashOf([dataset.key, seeds, essence]);
+  return hashOf([dataset.key, seeds, essence, ...(madeOn ? joinsKey(madeOn) : [])]);
 }
 
 export const warningsOf = ({ dataset, plans }: Pick<StudyInput, 'dataset' | 'plans'>) =>
   datasetWarnings(dataset, columnsRead(plans[0].flatMap(({ features }) => features)));
 
-export const settleAgainst = (typed: string[], dataset: Dataset): string[] => [
-  ...new Set(typed.map((formula) => settleFormula(formula, scopeOf(dataset)))),
-];
+export async function settleAgainst(workspace: string, typed: string[], dataset: Dataset): Promise<string[]> {
+  const scope = scopeOf(await withJoins(workspace, dataset, typed));
+  return [...new Set(typed.map((formula) => settleFormula(formula, scope)))];
+}
 
 export async function planStudy(
   workspace: string,
   request: Input<'planStudy'>,
 ): Promise<Omit<StudyInput, 'name'> & { resolved: Resolved }> {
-  const dataset = await readDataset(workspace, request.dataset);
-  settleAgainst(request.against ?? [], dataset);
-  const market = await loadMarket(workspace, dataset);
+  const stored = await readDataset(workspace, request.dataset);
+  await settleAgainst(workspace, request.against ?? [], stored);
   const [{ preset = DEFAULT_PRESET, vary }, given] = [request, withTrials(request)];
-  const resolved = resolveSettings({ given, instrument: dataset.instrument, dataset });
+  const resolved = resolveSettings({ given, instrument: stored.instrument, dataset: stored });
   const { settings, sources, accounting } = resolved;
   if (sources.split === 'given') throw new UserError('not-for-study', { key: 'split' });
   if (settings.tensorboard) throw new UserError('not-for-study', { key: 'tensorboard' });
 
   const common = Object.fromEntries(Object.entries(checkSettings(given)).filter(([key]) => shapesRuns(key)));
   const { axes, candidates: searched } = candidatesOf(preset, common, vary, settings);
-  const candidates = searched.map((one) => ({ ...one, settings: withAddedFeatures(one, request.feature, dataset) }));
+  const candidates = searched.map((one) => ({ ...one, settings: withAddedFeatures(one, request.feature, stored) }));
+  const dataset = await withJoins(workspace, stored, [...new Set(candidates.flatMap(givenFeatures))]);
+  const market = await loadMarket(workspace, dataset);
   const { name, hash, simulated } = dataset;
   const design: StudyDesign = {
     dataset: { name, hash, key: marketKey(dataset), simulated },

@@ -14,6 +14,8 @@ import { studySource } from '../../simulation/sources/study';
 import { type Plan, planRun } from '../../training/plan';
 import type { Ledger } from '../../trading/ledger';
 import { periodReturns } from '../../trading/metrics';
+import { loadMarket } from '../../workspace/datasets';
+import { withJoins } from '../../workspace/joins';
 import { logRival } from '../../workspace/rival-log';
 import { footprintOf } from '../../workspace/trials';
 import { sampleOf } from '../same-signals';
@@ -44,8 +46,11 @@ export function backtestOnTestRanges({ name, design, dataset, market }: StudyInp
 
 function ruleEntrant({ workspace, dataset, market }: StudyInput, kind: Entrant['kind'], formula: string): Entrant {
   async function trade() {
-    const source = ruleSource(formula, dataset);
-    const { positions, warnings } = await source.signalsOn(market, workspace);
+    // It may read other datasets than the study does.
+    const own = await withJoins(workspace, dataset, [formula]);
+    const source = ruleSource(formula, own);
+    const bars = own === dataset ? market : await loadMarket(workspace, own);
+    const { positions, warnings } = await source.signalsOn(bars, workspace);
     return { positions, warnings: [...source.warnings, ...warnings] };
   }
   return { kind, formula, trade };

@@ -96,7 +96,9 @@ function finish(
   return store.whileOwned(workspace, name, async (lost) => {
     const { input, stored } = await open();
     const owned = { ...options, signal: AbortSignal.any([options.signal, lost]) };
-    const asked = against?.length ? { ...stored, against: settleAgainst(against, input.dataset) } : stored;
+    const asked = against?.length
+      ? { ...stored, against: await settleAgainst(workspace, against, input.dataset) }
+      : stored;
     if (asked !== stored) await store.writeStudy(workspace, name, asked);
     if (!stored.judged) await runStudy(input, asked, owned);
     await addRivals(input, owned);

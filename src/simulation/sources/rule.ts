@@ -6,6 +6,7 @@ import { compileFormula, scopeOf, settleFormula } from '../../features/formula/c
 import { formulaValues, formulaWarnings, positionsFrom } from '../../features/formula/values';
 import { marketKey } from '../../workspace/datasets';
 import type { Seen } from '../in-sample';
+import { formulasKey } from '../../workspace/joins';
 import { criteriaOf, resolveSettings } from '../resolve';
 import type { SignalSource } from '../signals';
 import { refuseTrainingSettings } from '../strategy';
@@ -26,7 +27,7 @@ export function ruleSource(
   const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument, dataset });
   return {
     ...{ title: typed.trim(), dataset, accounting, criteria: criteriaOf(settings), segments: [] },
-    key: JSON.stringify([rule, marketKey(dataset), seen]),
+    key: JSON.stringify([rule, marketKey(dataset), seen, ...formulasKey(dataset, [rule])]),
     warnings: datasetWarnings(dataset, columns),
     inSampleWarning: seen && message('rule-from-scan', { until: barLabel(dataset, seen.to) }),
 
