@@ -2,29 +2,36 @@ import { once } from 'node:events';
 import type { OperationName, Output } from '../contract/operations';
 import { formatTime } from '../contract/time';
 import { plainMinus } from '../presentation/format';
-import { datasetPrinters } from './print-datasets';
-import { inputPrinters } from './print-inputs';
-import { modelPrinters } from './print-models';
-import { paperPrinters } from './print-paper';
-import { scanPrinters } from './print-scan';
-import { studyPrinters } from './print-studies';
 import type { Printers } from './printers';
 import { table } from './table';
 
-const PRINTERS: Printers = {
+const SMALL_PRINTERS: Printers = {
   exportBacktest: ({ file, warnings }) => [`Wrote ${file}`, ...warnings].join('\n\n'),
   listFormulaTerms: (terms) =>
     table(
       terms.map(({ usage, help }) => [usage, help]),
       2,
     ),
-  ...datasetPrinters,
-  ...inputPrinters,
-  ...modelPrinters,
-  ...paperPrinters,
-  ...studyPrinters,
-  ...scanPrinters,
 };
+
+/** Loaded in turn until one has the operation, so that a set added at the end slows no other command. */
+const PRINTERS: (() => Promise<Printers>)[] = [
+  async () => SMALL_PRINTERS,
+  async () => (await import('./print-datasets')).datasetPrinters,
+  async () => (await import('./print-models')).modelPrinters,
+  async () => (await import('./print-inputs')).inputPrinters,
+  async () => (await import('./print-paper')).paperPrinters,
+  async () => (await import('./print-scan')).scanPrinters,
+  async () => (await import('./print-studies')).studyPrinters,
+];
+
+async function printerOf<Name extends OperationName>(name: Name): Promise<Printers[Name] | undefined> {
+  for (const load of PRINTERS) {
+    const printer = (await load())[name];
+    if (printer) return printer;
+  }
+}
+
 const ROWS_AT_ONCE = 10_000;
 
 async function write(text: string): Promise<void> {
@@ -56,10 +63,14 @@ function printFormulas({ time, columns, warnings }: Output<'formula'>): Promise<
   return printCsv(time, columns);
 }
 
-export function print<Name extends OperationName>(name: Name, output: Output<Name>, asJson: boolean): Promise<void> {
+export async function print<Name extends OperationName>(
+  name: Name,
+  output: Output<Name>,
+  asJson: boolean,
+): Promise<void> {
   if (name === 'signals') return printSignals(output as Output<'signals'>);
   if (name === 'formula') return printFormulas(output as Output<'formula'>);
   if (name === 'features') return printFeatures(output as Output<'features'>);
-  const printer = asJson ? undefined : (PRINTERS[name] as (output: Output<Name>) => string);
+  const printer = asJson ? undefined : ((await printerOf(name)) as (output: Output<Name>) => string);
   return write(`${printer ? plainMinus(printer(output)) : JSON.stringify(output, null, 2)}\n`);
 }

@@ -1,19 +1,17 @@
 // From a request to its signals. What a source needs of `research` is handed down to it here.
 import type { SourceRequest } from '../../contract/backtest-request';
 import { noteSignals, recogniseSignals } from '../../research/trials';
-import { studySegments } from '../../research/study/open-study';
 import { exportedPositions, type Signals, type SignalSource } from '../../simulation/signals';
 import { modelSource } from '../../simulation/sources/model';
-import { positionsFileSource } from '../../simulation/sources/positions-file';
-import { ruleSource } from '../../simulation/sources/rule';
-import { studySource } from '../../simulation/sources/study';
 import { openStrategy } from '../../simulation/strategy';
 import { loadMarket, readDataset } from '../../workspace/datasets';
-import { scannedFor } from '../../workspace/scanned-rules';
 import { readWithJoins } from '../../workspace/joins';
 import type { Context } from '../handler';
 
-/** @param given the settings that are to differ from the source's own */
+/**
+ * The rarer kinds load their code on first use.
+ * @param given the settings that are to differ from the source's own
+ */
 export async function openSource(
   workspace: string,
   request: SourceRequest,
@@ -25,19 +23,26 @@ export async function openSource(
       const strategy = await openStrategy(workspace, { ...request, settings: given });
       return modelSource(strategy.model.info, strategy, isUnaltered && request.dataset === undefined);
     }
-    case 'study':
+    case 'study': {
+      const { studySegments } = await import('../../research/study/open-study');
+      const { studySource } = await import('../../simulation/sources/study');
       return studySource(request.study, await studySegments(workspace, request.study, given), isUnaltered);
+    }
     case 'rule': {
+      const { ruleSource } = await import('../../simulation/sources/rule');
+      const { scannedFor } = await import('../../workspace/scanned-rules');
       const dataset = await readWithJoins(workspace, request.dataset, [request.rule]);
       return ruleSource(request.rule, dataset, given, await scannedFor(workspace, dataset, request.rule));
     }
-    case 'positions':
+    case 'positions': {
+      const { positionsFileSource } = await import('../../simulation/sources/positions-file');
       return positionsFileSource({
         ...request,
         dataset: await readDataset(workspace, request.dataset),
         given,
         recognise: (record, rows) => recogniseSignals(workspace, record, rows),
       });
+    }
   }
 }
 

@@ -8,20 +8,22 @@ import { openEach } from '../../workspace/files';
 import { freeModelName } from '../../workspace/models';
 import { deleteRun, refuseUnknownRun, runNames, whileRunOwned } from '../../workspace/runs';
 import type { Handlers } from '../handler';
-import { openAndPlan, resumeModel, trainModel } from './train-model';
+
+/** Loaded on first use, since listing the presets or the settings needs none of it. */
+const training = () => import('./train-model');
 
 export const handlers: Handlers<typeof trainingOperations> = {
-  train: trainModel,
+  train: async (input, context) => (await training()).trainModel(input, context),
 
   async planTraining(input, { workspace }) {
-    const { market, plan } = await openAndPlan(input, workspace);
+    const { market, plan } = await (await training()).openAndPlan(input, workspace);
     const ranges = mapSplit(plan.split, (rows) => describeRows(market, rows));
     const { accounting, features, threads } = plan;
     const [settings, sources] = [readBy(plan, plan.settings), readBy(plan, plan.sources)];
     return { settings, sources, ranges, accounting, features, threads, repeatable: isRepeatable(plan) };
   },
 
-  resume: ({ name }, context) => resumeModel(name, context),
+  resume: async ({ name }, context) => (await training()).resumeModel(name, context),
 
   async listUnfinished(_input, { workspace }) {
     const { items, unreadable } = await openEach(await runNames(workspace), async (name) => {
@@ -56,6 +58,6 @@ export const handlers: Handlers<typeof trainingOperations> = {
     const { addSample } = await import('../../ingest');
     const { name: dataset } = await addSample(context, 'simulated');
     const name = freeModelName(context.workspace, 'demo');
-    return trainModel({ dataset, name, settings: {}, force: false }, context);
+    return (await training()).trainModel({ dataset, name, settings: {}, force: false }, context);
   },
 };
