@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import type { AgentInfo } from '../contract/catalogue';
 import type { Monitor } from '../contract/events';
-import type { Design, Member, Weights } from '../contract/members';
+import type { Design, Member, Scale, Weights } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import type { AccountConfig } from '../contract/results';
 import type { Setting, SettingKey, Settings, SettingSource } from '../contract/settings';
@@ -17,11 +17,19 @@ export interface Agent<Own extends Settings = Settings, OwnDesign extends Design
   selectedBy?: { key: SettingKey; value: unknown };
   /** Its inputs, if it does not read the `features` setting. */
   features?: string[];
+  /** Inputs that it has whatever that setting says. */
+  needs?: string[];
   /** Refuses settings that do not go together, and fits the length of the run to the training range. */
   plan?(settings: Own, sources: Record<SettingKey, SettingSource>, size: DataSize): Own;
   /** False where one seed gives other weights each time. */
   isRepeatable?(settings: Own): boolean;
-  training: RoundTraining<Own> | DirectTraining<Own>;
+  /** Only `Resources` where the solver does it all. */
+  training: RoundTraining<Own> | DirectTraining<Own> | Resources<Own>;
+  /**
+   * A last stage, after any rounds, which needs no checkpoints. It is given the one that the rounds kept, and returns a function
+   * that fits a range. That is called for the training range, to score the run on validation, and then for both together.
+   */
+  solver?(input: SolverInput<Own>, learned: Learned | null): Promise<(rows: Rows) => Learned<OwnDesign>>;
   model: ModelKind<OwnDesign>;
 }
 
@@ -76,6 +84,14 @@ export interface TrainingInput<Own extends Settings = Settings> {
   /** A finished model's weights, to train further. */
   startFrom: Weights | null;
 }
+
+export interface SolverInput<Own extends Settings = Settings> extends TrainingInput<Own> {
+  /** Of the features. */
+  names: string[];
+  scaler: Scale[];
+}
+
+export type Learned<Own extends Design = Design> = Omit<Member<Own>, 'scaler'>;
 
 /** A training under way. It is plain data, and whatever changes is in shared memory, so that threads can be sent it. */
 export interface TrainingState<Own extends Settings = Settings> extends TrainingInput<Own> {

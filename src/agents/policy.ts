@@ -68,8 +68,10 @@ export function featuresBefore({ data, width }: FeatureTable, row: number, bars:
   return window;
 }
 
+export type Stepper = Pick<Policy, 'step' | 'outputs'>;
+
 /** Steps a policy through some rows, going on from the position at the row before. */
-export function stepThrough(policy: Policy, { market, features }: PolicyInput, rows: Rows, made: Decisions): void {
+export function stepThrough(policy: Stepper, { market, features }: PolicyInput, rows: Rows, made: Decisions): void {
   const { data, width } = features;
   const { outputs } = policy;
   const row = new Float32Array(width);

@@ -7,12 +7,16 @@ import { koker } from '../replications/koker-2019/agent';
 import { ponomarev } from '../replications/ponomarev-2019/agent';
 import { a3c } from './a3c/agent';
 import type { Agent } from './agent';
+import { lstmRrl } from './lstm-rrl/agent';
 import type { AgentPolicy } from './policy';
 import { qLearning } from './q-learning/agent';
+import { ridge } from './ridge/agent';
 import { rrl } from './rrl/agent';
 
 // prettier-ignore
 export const AGENTS: Agent[] = [
+  lstmRrl,
+  ridge,
   qLearning,
   a3c,
   rrl,

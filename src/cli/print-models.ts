@@ -6,7 +6,14 @@ import type { TrainedModel } from '../contract/training';
 import { fixed, grouped, percentDone } from '../presentation/format';
 import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
 import { formatFigure, formatMetric, METRICS, metricsShown } from '../presentation/metrics';
-import { costsAndSizing, describeAccount, describeAge, describeBars, describePosition } from '../presentation/results';
+import {
+  costsAndSizing,
+  describeAccount,
+  describeAge,
+  describeBars,
+  describePosition,
+  describeRefit,
+} from '../presentation/results';
 import { inputsText } from './print-inputs';
 import { verdictText } from './print-verdict';
 import type { Printers } from './printers';
@@ -44,7 +51,7 @@ export function metricsTable(columns: Column[]): string {
   return paragraphs(table(rows), remarks.join('\n'));
 }
 
-const TITLES = { train: 'Train (in sample)', validation: 'Validation', test: 'Test' };
+const TITLES = { train: 'Train (in sample)', validation: 'Validation (in sample)', test: 'Test' };
 
 function trained(model: TrainedModel): string {
   const { name, dataset, published } = model;
@@ -60,6 +67,7 @@ function trained(model: TrainedModel): string {
     `${model.preset} on ${dataset.name}${dataset.simulated ? ' (a simulated market)' : ''}: ${grouped(model.steps)} steps at ` +
       `${grouped(model.stepsPerSecond)} a second on ${model.backend}; kept the weights of step ${grouped(model.chosenStep)}.`,
     metricsTable(columns),
+    describeRefit(model),
     verdictText(model) ?? model.metrics.test?.suspect,
     ...model.warnings,
     inputsText(model),

@@ -37,6 +37,8 @@ export const modelInfo = rangeResults.extend({
   stepsPerSecond: z.number(),
   /** The step whose weights were kept. */
   chosenStep: z.number(),
+  /** It was fitted to the training and validation ranges together. Before that, it made this on validation. */
+  refit: z.object({ validationProfit: z.number() }).optional(),
   /** The run was stopped before its last step. */
   stopped: z.boolean(),
   /** A study saved it, so its results are those of one fold and not the study's. */

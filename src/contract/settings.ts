@@ -58,7 +58,7 @@ const split = list(
   isSplit,
 );
 const features = list(
-  'a list of ohlcv, orderflow, columns, column names and formulas',
+  'a list of scaled, ohlcv, orderflow, columns, column names and formulas',
   (items) => items.length > 0 && !items.includes(''),
 );
 
@@ -67,7 +67,7 @@ export const COMMON_SETTINGS = {
   split: run('Split', split, '0.6,0.2,0.2',
     'The training, validation and test ranges, in time order: fractions of the bars, the dates where validation and test begin, or counts of the last bars.'),
   features: inGroup('run')('Features', features, 'ohlcv',
-    'The inputs of the agent. ohlcv is the built-in set, orderflow is the set of the A3C paper, and columns is every extra column. Any other item is a ready-made set such as ta-trend, one column, one built-in feature or a formula, such as rsi(close, 14).'),
+    'The inputs of the agent. scaled is the built-in set in units of volatility, ohlcv is the plain one, orderflow is the set of the A3C paper, and columns is every extra column. Any other item is a ready-made set such as ta-trend, one column, one built-in feature or a formula, such as rsi(close, 14).'),
   steps: run('Steps', whole(1, 1e12), 8_000_000,
     'The length of training, in bars stepped by all workers or starts together. If it is not set, a network stops after 100 passes of a short range, and an agent that has epochs goes by them.'),
   seed: run('Seed', whole(0, 2 ** 32 - 1), 1,

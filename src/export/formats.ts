@@ -5,7 +5,7 @@ import type { Design, Member } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import type { PolicySettings } from '../contract/settings';
 import { formatInterval } from '../contract/time';
-import type { layersModelOf } from './layers-model';
+import { LayersModel } from './layers-model';
 import { Graph } from './onnx/graph';
 import type { Port } from './ports';
 
@@ -13,11 +13,8 @@ import type { Port } from './ports';
 export interface Exporters<Own extends Design = Design> {
   /** Adds one step, from a bar's raw features to the position wanted. */
   onnx?(graph: Graph, member: Member<Own>, settings: PolicySettings): void;
-  /** Layers that take the member's weights in order, with sentences on how to use them. */
-  tfjs?(
-    member: Member<Own>,
-    settings: PolicySettings,
-  ): ReturnType<typeof layersModelOf> & { use: string[]; metadata: object };
+  /** Adds its layers, and returns sentences on how to use them. */
+  tfjs?(model: LayersModel, member: Member<Own>, settings: PolicySettings): { use: string[]; metadata: object };
 }
 
 interface Source {
@@ -62,26 +59,28 @@ export function asOnnx({ info, member, settings }: Source, addStep: Required<Exp
 
 export function asLayersModel(
   { info, member, settings }: Source,
-  layersOf: Required<Exporters>['tfjs'],
+  addLayers: Required<Exporters>['tfjs'],
   file: string,
 ): Exported {
-  const [{ features, weightsHash }, { scaler, weights }] = [info, member];
-  const layers = layersOf(member, settings);
+  const [{ features, weightsHash }, { scaler }, model] = [info, member, new LayersModel()];
+  const layers = addLayers(model, member, settings);
   const use = [
     "Scale each feature by the metadata's scaler: (x - mean) / deviation, cut off at ±clip, and 0 where x is missing or the deviation is 0.",
     ...layers.use,
   ];
-  const description = describe(info, use, layers);
+  const description = describe(info, use, model);
 
-  const bytes = new Uint8Array(Float32Array.from(weights).buffer);
+  const bytes = new Uint8Array(Float32Array.from(model.weights.flatMap(({ values }) => Array.from(values))).buffer);
   // Named by its content, so that it never replaces a file that the user did not choose, nor another export's.
   const stem = parse(file).name.replace(/[^\w.-]+/g, '_');
   const weightsFile = `${stem}.${createHash('sha256').update(bytes).digest('hex').slice(0, 8)}.bin`;
   const content = {
     format: 'layers-model',
     generatedBy: 'Holdout',
-    modelTopology: layers.topology,
-    weightsManifest: [{ paths: [weightsFile], weights: layers.weights }],
+    modelTopology: model.topology(),
+    weightsManifest: [
+      { paths: [weightsFile], weights: model.weights.map(({ name, shape }) => ({ name, dtype: 'float32', shape })) },
+    ],
     userDefinedMetadata: { description, features, scaler, ...layers.metadata, ...settings, weightsHash },
   };
   return { content: JSON.stringify(content), beside: { [weightsFile]: bytes }, description };

@@ -1,15 +1,20 @@
 // A network as the JSON that tf.loadLayersModel reads. It is written without TF.js, which is slow to load and cannot
 // serialise the call of a recurrent layer on state that is an input.
-import type { NetworkSpec } from '../contract/members';
-import { nextOf, type Port, PROBABILITIES, statePorts } from './ports';
-import { layoutOf } from '../nn/spec';
+import type { NetworkSpec, Weights } from '../contract/members';
+import { nextOf, type Port, statePorts } from './ports';
+import { ACTIONS, layoutOf } from '../nn/spec';
 
 /** A layer's name, which call of it, and which of that call's results. */
-type Link = [layer: string, call: 0, result: number];
+export type Link = [layer: string, call: 0, result: number];
 
-class LayersModel {
+// The weights are loaded afterwards, and the default orthogonal start takes seconds.
+const ZEROS = { class_name: 'Zeros', config: {} };
+
+export class LayersModel {
   readonly inputs: Port[] = [];
   readonly outputs: Port[] = [];
+  /** As the manifest lists them, each with its values. */
+  readonly weights: { name: string; shape: number[]; values: ArrayLike<number> }[] = [];
   private readonly layers: object[] = [];
   private readonly outputLinks: Link[] = [];
 
@@ -22,6 +27,10 @@ class LayersModel {
   input(port: Port, leading: null[]): Link {
     this.inputs.push(port);
     return this.layer('InputLayer', port.name, [], { batch_input_shape: [...leading, port.width], dtype: port.type });
+  }
+
+  dense(name: string, units: number, activation: string, from: Link): Link {
+    return units > 0 ? this.layer('Dense', name, [from], { units, activation, kernel_initializer: ZEROS }) : from;
   }
 
   /** Through a layer of its own, which gives the output its name. */
@@ -37,21 +46,18 @@ class LayersModel {
   }
 }
 
-// The weights are loaded afterwards, and the default orthogonal start takes seconds.
-const ZEROS = { class_name: 'Zeros', config: {} };
-
-/** @param input takes [batch, steps, width] */
-export function layersModelOf(spec: NetworkSpec, input: Omit<Port, 'type' | 'width'>) {
-  const model = new LayersModel();
-  const dense = (name: string, units: number, activation: string, from: Link): Link =>
-    units > 0 ? model.layer('Dense', name, [from], { units, activation, kernel_initializer: ZEROS }) : from;
-
-  let trunk = dense(
-    'dense',
-    spec.dense,
-    'tanh',
-    model.input({ ...input, type: 'float32', width: spec.inputs }, [null, null]),
-  );
+/**
+ * Adds the network on an input of [batch, steps, width]. `nextState` is for the caller to make outputs of, after its own.
+ * @param withActor false where no output reads the logits, since TF.js refuses the weights of a layer that is not used
+ */
+export function addNetworkLayers(
+  model: LayersModel,
+  spec: NetworkSpec,
+  weights: Weights,
+  input: Link,
+  withActor: boolean,
+) {
+  let trunk = model.dense('dense', spec.dense, 'tanh', input);
   const nextState = spec.recurrent.flatMap((units, layer) => {
     const [name, ports] = [`recurrent${layer}`, statePorts(spec, layer)];
     trunk = model.layer(spec.cell.toUpperCase(), name, [trunk, ...ports.map((port) => model.input(port, [null]))], {
@@ -64,18 +70,14 @@ export function layersModelOf(spec: NetworkSpec, input: Omit<Port, 'type' | 'wid
     });
     return ports.map((port, index): [Port, Link] => [nextOf(port), [name, 0, 1 + index]]);
   });
-
-  const logits = dense('logits', PROBABILITIES.width, 'linear', dense('actor', spec.denseAction, 'tanh', trunk));
-  model.output(PROBABILITIES, logits, 'softmax');
-  const about = `The critic's value${spec.values > 1 ? ' of short, flat and long' : ''}, in units of reward.`;
-  const values = dense('values', spec.values, 'linear', dense('critic', spec.denseValue, 'tanh', trunk));
-  model.output({ name: 'value', type: 'float32', width: spec.values, about }, values);
-  for (const [port, link] of nextState) model.output(port, link);
-
-  const weights = layoutOf(spec).tensors.map(({ name, rows, columns }) => ({
-    name,
-    dtype: 'float32',
-    shape: name.endsWith('/bias') ? [columns] : [rows, columns],
-  }));
-  return { inputs: model.inputs, outputs: model.outputs, topology: model.topology(), weights };
+  const logits = withActor
+    ? model.dense('logits', ACTIONS, 'linear', model.dense('actor', spec.denseAction, 'tanh', trunk))
+    : null;
+  const values = model.dense('values', spec.values, 'linear', model.dense('critic', spec.denseValue, 'tanh', trunk));
+  for (const { name, rows, columns, offset } of layoutOf(spec).tensors) {
+    if (!withActor && /^(actor|logits)\//.test(name)) continue;
+    const shape = name.endsWith('/bias') ? [columns] : [rows, columns];
+    model.weights.push({ name, shape, values: weights.subarray(offset, offset + rows * columns) });
+  }
+  return { logits, values, nextState };
 }

@@ -9,6 +9,7 @@ import { column, type Indicator } from './indicator';
 import { INDICATOR_SETS } from './indicator-sets';
 import { OHLCV_FEATURES } from './ohlcv';
 import { LEVELS, ORDER_FLOW } from './papers';
+import { SCALED_FEATURES } from './scaled';
 import { FeatureStream } from './stream';
 
 /** Keeps a user's column apart from a built-in feature of the same name. */
@@ -42,6 +43,7 @@ export function orderFlowNames(columns: string[]): string[] {
 export function featureNames(setting: string, columns: string[], scope: Scope = { columns }): string[] {
   const namesOf = (item: string): string[] => {
     if (item === 'ohlcv') return Object.keys(OHLCV_FEATURES);
+    if (item === 'scaled') return Object.keys(SCALED_FEATURES);
     if (item === 'orderflow') return orderFlowNames(columns);
     if (item === 'columns') return columns.map((name) => COLUMN + name);
     if (columns.includes(item)) return [COLUMN + item];
@@ -53,7 +55,7 @@ export function featureNames(setting: string, columns: string[], scope: Scope = 
   const names = itemsOf(setting).flatMap((item) => {
     const own = namesOf(item);
     if (own.length > 0) return own;
-    const known = ['ohlcv', 'orderflow', 'columns', ...INDICATOR_SETS.keys(), ...columns, ...BUILT_IN.keys()];
+    const known = ['scaled', 'ohlcv', 'orderflow', 'columns', ...INDICATOR_SETS.keys(), ...columns, ...BUILT_IN.keys()];
     const called = FUNCTIONS.get(item);
     const nearest = called ? usageOf(item, called) : known.includes(item) ? undefined : nearestName(item, known);
     throw new UserError('feature-not-in-dataset', { feature: item, columns, nearest });

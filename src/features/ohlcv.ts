@@ -2,9 +2,9 @@ import { DAY, MINUTE } from '../contract/time';
 import { wallClock } from '../market/clock';
 import { close, combine, field, high, type Indicator, indicator, low, open, previous, rma, volume } from './indicator';
 
-const logReturn = combine('logRatio', [close, previous(close)], (now, before) => Math.log(now / before));
-const size = combine('abs', [logReturn], Math.abs);
-const direction = combine('sign', [logReturn], Math.sign);
+export const logReturn = combine('logRatio', [close, previous(close)], (now, before) => Math.log(now / before));
+export const size = combine('abs', [logReturn], Math.abs);
+export const direction = combine('sign', [logReturn], Math.sign);
 
 /** The part of a return beyond twice the usual size. */
 const jump = combine(
@@ -17,10 +17,10 @@ const jump = combine(
 const usualSpan = field('usualSpan', ({ bars, interval }) =>
   new Float64Array(bars.time.length).fill(Math.max(256, (14 * DAY) / (interval ?? MINUTE))),
 );
-const usualVolume = rma(volume, usualSpan);
+export const usualVolume = rma(volume, usualSpan);
 
 /** The small addition keeps a bar with no volume finite. */
-const relativeVolume = (span: number): Indicator =>
+export const relativeVolume = (span: number): Indicator =>
   combine('relativeVolume', [rma(volume, span), usualVolume], (recent, usual) =>
     Math.log(0.02 + (usual > 0 ? recent / usual : 1)),
   );

@@ -65,6 +65,12 @@ export function periodsOf(market: Market, rows: Rows) {
   return { lastRows: cutPeriods(market, rows).lastRows, perYear: periodsPerYear(market) };
 }
 
+export function barsPerYear(market: Market): number {
+  const bars = market.bars.time.length;
+  const { lastRows, perYear } = periodsOf(market, { start: 0, end: bars });
+  return (perYear * bars) / lastRows.length;
+}
+
 /** The same time of day, some calendar months later in UTC. */
 export function monthsAfter(time: number, months: number): number {
   const date = new Date(time / 1000);

@@ -1,7 +1,7 @@
 // Edges of a known size, planted in real bars. Each return's sign is drawn again first, so that the volatility, the fat tails
 // and the volume stay real, and no real edge is left.
 import type { Market } from './bars';
-import { periodsOf } from './calendar';
+import { barsPerYear } from './calendar';
 import { Random } from './random';
 
 /** What an edge's rule sees at a close. */
@@ -117,8 +117,7 @@ export function plantEdge(source: Market, edge: Edge, sharpe: number, seed: numb
   strength.mean = made.leans.reduce((sum, lean) => sum + lean, 0) / count;
   strength.deviation = Math.sqrt(made.leans.reduce((sum, lean) => sum + (lean - strength.mean) ** 2, 0) / count);
 
-  const { lastRows, perYear } = periodsOf(source, { start: 0, end: count });
-  const barSharpe = sharpe / Math.sqrt((perYear * count) / lastRows.length);
+  const barSharpe = sharpe / Math.sqrt(barsPerYear(source));
   strength.gain = barSharpe;
   for (let trial = 0; trial < CALIBRATIONS && sharpe > 0 && strength.deviation > 0; trial++) {
     made = redraw(source, edge, seed, strength);

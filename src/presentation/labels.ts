@@ -55,7 +55,7 @@ export const EXPORT_LABELS: Record<ExportFormat, string> = {
 /** Each range of a model or a backtest, and how far its figures can be trusted. */
 export const RANGES: Record<BacktestRangeName, { label: string; role: string }> = {
   train: { label: 'Train', role: 'in sample' },
-  validation: { label: 'Validation', role: 'chose the weights' },
+  validation: { label: 'Validation', role: 'in sample' },
   test: { label: 'Test', role: 'out of sample' },
   earlier: { label: 'Earlier', role: 'before its training' },
   overlap: { label: 'Overlap', role: 'dates it trained on' },

@@ -1,9 +1,10 @@
 // A result's costs, candidate and position, each in a line.
 import type { Basis } from '../contract/made-on';
+import type { ModelInfo } from '../contract/models';
 import { type AccountConfig, type CostName, guessedCosts, unstatedCarry } from '../contract/results';
 import type { Candidate } from '../contract/studies';
 import { SECOND } from '../contract/time';
-import { counted, exact, rounded, significant, timeSpan } from './format';
+import { counted, exact, rounded, signed, significant, timeSpan } from './format';
 
 function describeSpread({ quotes, costs: { spread }, assumed }: AccountConfig): string | false {
   if (quotes?.columns.length) return `each bar's spread${spread ? ` (at least ${exact(spread)})` : ''}`;
@@ -71,3 +72,7 @@ export function describeAge(seconds: number): string {
   if (seconds < 0) return 'That bar may not have closed yet, so the position may still change.';
   return `That bar closed ${timeSpan(seconds * SECOND)} ago.`;
 }
+
+export const describeRefit = ({ refit, accounting }: Pick<ModelInfo, 'refit' | 'accounting'>): string | undefined =>
+  refit &&
+  `The model was fitted to the validation range too. Before that, it made ${signed(refit.validationProfit)} ${accounting.currency} there.`;

@@ -12,9 +12,13 @@ const found = (fault: Diagnosis['fault'], finding: Diagnosis['finding']): Diagno
 });
 
 /** What is wrong with the way that one checkpoint trades. */
-function faultOf({ train, validation }: Evaluation): Diagnosis | null {
-  const { long, short, trades, netProfit, costs }: Outcome = validation ?? train;
-  const range = validation ? 'validation' : 'training';
+const faultOf = ({ train, validation }: Evaluation): Diagnosis | null =>
+  faultIn(validation ?? train, validation ? 'validation' : 'training');
+
+export function faultIn(
+  { long, short, trades, netProfit, costs }: Outcome,
+  range: 'validation' | 'training',
+): Diagnosis | null {
   if (long + short < 0.02) return found('stopped-trading', message('stopped-trading', { range, trades }));
   if (trades <= 3 && Math.min(long, short) < 0.05 * Math.max(long, short) && Math.max(long, short) > 0.5) {
     const side = long > short ? 'long' : 'short';

@@ -30,25 +30,31 @@ export const evaluatedRows = ({ train, validation }: TrainingState): Rows => ({
   end: validation.end,
 });
 
+export function outcomeOf(
+  { market, account, barDeviation }: Pick<TrainingState, 'market' | 'account' | 'barDeviation'>,
+  positions: Float32Array,
+  rows: Rows,
+): Outcome {
+  const ledger = runLedger(market, account, positions, rows);
+  const { netProfit, trades } = ledger;
+  let [long, short, squares] = [0, 0, 0];
+  for (let bar = rows.start; bar < rows.end; bar++) {
+    long += Math.max(0, positions[bar]);
+    short += Math.max(0, -positions[bar]);
+    squares += positions[bar] ** 2;
+  }
+  const bars = rows.end - rows.start;
+  const [costs, standardError] = [allCosts(ledger), barDeviation * Math.sqrt(squares)];
+  return { bars, netProfit, costs, trades: trades.length, long: long / bars, short: short / bars, standardError };
+}
+
 /** Writes its result as numbers, for another thread to read. */
 export function evaluate(training: TrainingState, policy: AgentPolicy, weights: Weights, result: Float64Array): void {
   const pass = evaluatedRows(training);
   const { positions } = policy.decide(weights, training, pass);
-  const outcomeOf = (rows: Rows): Outcome => {
-    const ledger = runLedger(training.market, training.account, positions, rows);
-    const { netProfit, trades } = ledger;
-    let [long, short, squares] = [0, 0, 0];
-    for (let bar = rows.start; bar < rows.end; bar++) {
-      long += Math.max(0, positions[bar]);
-      short += Math.max(0, -positions[bar]);
-      squares += positions[bar] ** 2;
-    }
-    const bars = rows.end - rows.start;
-    const [costs, standardError] = [allCosts(ledger), training.barDeviation * Math.sqrt(squares)];
-    return { bars, netProfit, costs, trades: trades.length, long: long / bars, short: short / bars, standardError };
-  };
   const train = { start: Math.max(pass.start, training.train.start), end: training.train.end };
-  result.set([train, training.validation].map(outcomeOf).flatMap((outcome) => FIELDS.map((field) => outcome[field])));
+  const outcomes = [train, training.validation].map((rows) => outcomeOf(training, positions, rows));
+  result.set(outcomes.flatMap((outcome) => FIELDS.map((field) => outcome[field])));
 }
 
 export function readEvaluation(result: Float64Array): Evaluation {

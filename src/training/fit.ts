@@ -1,4 +1,8 @@
 // From a plan and its bars to a model in memory.
+import type { RoundTraining, TrainingInput } from '../agents/agent';
+import type { Monitor } from '../contract/events';
+import { SIMD } from '../nn/backends';
+import { solve } from './solve';
 import { agentFor } from '../agents/registry';
 import { diagnose } from './diagnoses';
 import { Diverged, type RunOptions, train } from './trainer';
@@ -6,7 +10,7 @@ import type { Dataset } from '../contract/datasets';
 import { Cancelled } from '../contract/errors';
 import { joinedFor } from '../contract/joins';
 import { basisOf } from '../contract/made-on';
-import type { Member } from '../contract/members';
+import type { Member, Scale } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import type { RangeName, RangeResults } from '../contract/results';
 import { formatTime } from '../contract/time';
@@ -14,7 +18,7 @@ import { columnsRead } from '../features/catalogue';
 import { buildFeatures, type FeatureTable } from '../features/table';
 import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
-import { describeRows } from '../market/ranges';
+import { describeRows, sliceMarket } from '../market/ranges';
 import { hashWeights, type ModelFile } from '../workspace/model-file';
 import { decide, type ModelDecisions } from '../simulation/decisions';
 import { createStrategy, type Strategy } from '../simulation/strategy';
@@ -28,7 +32,7 @@ export type Start = Pick<Member, 'scaler'> & Partial<Pick<Member, 'weights'>>;
 
 type TrainingSummary = Pick<
   ModelInfo,
-  'backend' | 'steps' | 'stepsPerSecond' | 'chosenStep' | 'stopped' | 'curve' | 'diagnoses' | 'published'
+  'backend' | 'steps' | 'stepsPerSecond' | 'chosenStep' | 'stopped' | 'curve' | 'diagnoses' | 'published' | 'refit'
 >;
 
 export interface FitResult {
@@ -36,8 +40,33 @@ export interface FitResult {
   members: Member[];
   summary: TrainingSummary;
   features?: FeatureTable;
+  /** Of a member that was fitted to validation too: the positions that it took there before. */
+  heldOut?: Float32Array;
   /** Set if the run blew up after the checkpoint that was kept. */
   diverged?: Diverged;
+}
+
+/** The summary of a run that has no rounds. */
+function inOneGo(steps: number, started: number, backend: string): TrainingSummary {
+  const stepsPerSecond = (1000 * steps) / (performance.now() - started);
+  return { backend, steps, stepsPerSecond, chosenStep: steps, stopped: false, curve: [], diagnoses: [] };
+}
+
+async function runRounds(
+  training: RoundTraining,
+  input: TrainingInput,
+  scaler: Scale[],
+  options: RunOptions,
+): Promise<FitResult> {
+  const { kept, ending, design, backend, steps, seconds, curve, history } = await train(training, input, options);
+  if (!kept) throw ending instanceof Diverged ? ending : new Cancelled();
+  const run = { steps, stepsPerSecond: steps / seconds, chosenStep: kept.step, stopped: ending !== 'finished' };
+  return {
+    members: [{ design, scaler, weights: kept.weights }],
+    summary: { backend, ...run, curve, diagnoses: diagnose(history, kept.evaluation) },
+    features: input.features,
+    diverged: ending instanceof Diverged ? ending : undefined,
+  };
 }
 
 export async function fitModel(
@@ -46,28 +75,33 @@ export async function fitModel(
   start: Start | null,
   options: RunOptions,
 ): Promise<FitResult> {
-  const { settings, split, accounting: account } = plan;
-  const { training } = agentFor(plan);
+  const { settings, split, accounting: account, features: names } = plan;
+  const { training, solver } = agentFor(plan);
+  const started = performance.now();
   if ('fit' in training) {
-    const [{ steps }, started] = [settings, performance.now()];
-    const { member, ...own } = await training.fit({ settings, market, features: plan.features, ...split }, options);
-    const stepsPerSecond = (1000 * steps) / (performance.now() - started);
-    const summary = { ...own, steps, stepsPerSecond, chosenStep: steps, stopped: false, curve: [], diagnoses: [] };
-    return { members: [member], summary };
+    const { member, ...own } = await training.fit({ settings, market, features: names, ...split }, options);
+    return { members: [member], summary: { ...inOneGo(settings.steps, started, own.backend), ...own } };
   }
 
   options.report({ stage: 'Building features', fraction: null });
-  const { table: features, scaler } = buildFeatures(market, plan.features, start?.scaler ?? split.train);
-  const input = { settings, market, account, features, ...split, startFrom: start?.weights ?? null };
-  const { kept, ending, design, backend, steps, seconds, curve, history } = await train(training, input, options);
-  if (!kept) throw ending instanceof Diverged ? ending : new Cancelled();
-  const run = { steps, stepsPerSecond: steps / seconds, chosenStep: kept.step, stopped: ending !== 'finished' };
-  return {
-    members: [{ design, scaler, weights: kept.weights }],
-    summary: { backend, ...run, curve, diagnoses: diagnose(history, kept.evaluation) },
-    features,
-    diverged: ending instanceof Diverged ? ending : undefined,
+  const { table: features, scaler } = buildFeatures(market, names, start?.scaler ?? split.train);
+  const { train, validation } = split;
+  const input: TrainingInput = {
+    ...{ settings, account, features, train, validation, startFrom: start?.weights ?? null },
+    market: sliceMarket(market, { start: 0, end: validation.end }),
   };
+  if (!solver) return runRounds(training as RoundTraining, input, scaler, options);
+
+  // The faults of a checkpoint are not those of the model that the solver makes of it.
+  const report: Monitor['report'] = (progress) => options.report({ ...progress, diagnoses: undefined });
+  const rounds =
+    'prepare' in training ? await runRounds(training as RoundTraining, input, scaler, { ...options, report }) : null;
+  // A pause leaves no model.
+  if (rounds?.summary.stopped && !rounds.diverged && options.signal.reason === 'pause') return rounds;
+  options.report({ stage: 'Fitting the trader', fraction: null });
+  const { member, heldOut, ...found } = await solve(solver, { ...input, names, scaler }, rounds?.members[0] ?? null);
+  const summary = rounds?.summary ?? inOneGo(validation.end - train.start, started, SIMD);
+  return { ...rounds, members: [member], summary: { ...summary, ...found }, features, heldOut };
 }
 
 export function tradableModel(plan: Plan, members: Member[]): Strategy['model'] {

@@ -1,5 +1,5 @@
 // A request to train, resolved and checked before any work is done.
-import { agentFor, catalogue, checkSettings } from '../agents/registry';
+import { agentFor, agentOf, catalogue, checkSettings } from '../agents/registry';
 import { DEFAULT_PRESET } from '../contract/catalogue';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
@@ -146,7 +146,10 @@ export function planRun(
     throw new UserError('parent-keeps-preset', { model: parent.info.name, preset });
   }
   const resolved = resolveRun(preset, request.settings, dataset, parent);
-  const agent = agentFor({ preset, ...resolved });
+  const named = agentFor({ preset, ...resolved });
+  // A preset may have passed to another agent since the parent was trained.
+  const isOutdated = parent && !named.model.design.safeParse(parent.members[0].design).success;
+  const agent = isOutdated ? agentOf({ agent: agentOfFormat1({ preset, ...resolved }) }) : named;
 
   const split = fold ?? splitRows(time, resolved.settings.split, dateShiftOn(time, dataset));
   const trainBars = split.train.end - split.train.start;
@@ -154,10 +157,13 @@ export function planRun(
   if (trainBars < needed) throw new UserError('training-range-short', { bars: trainBars, of: time.length, needed });
   if (parent) checkParent(parent, dataset, resolved, split, time);
 
-  const features =
-    parent?.info.features ??
-    agent.features ??
-    featureNames(resolved.settings.features, dataset.columns, scopeOf(dataset));
+  const features = parent?.info.features ??
+    agent.features ?? [
+      ...new Set([
+        ...featureNames(resolved.settings.features, dataset.columns, scopeOf(dataset)),
+        ...(agent.needs ?? []),
+      ]),
+    ];
   checkFeatures(features, dataset.columns, dataset.bars);
   const lineage = parent && {
     ancestors: [{ name: parent.info.name, weightsHash: parent.info.weightsHash }, ...parent.info.ancestors],

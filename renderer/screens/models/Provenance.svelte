@@ -7,6 +7,7 @@
   import { formatInterval } from '../../../src/contract/time';
   import { counted, grouped } from '../../../src/presentation/format';
   import { RANGES } from '../../../src/presentation/labels';
+  import { describeRefit } from '../../../src/presentation/results';
   import { formatRange } from '../../../src/presentation/times';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
@@ -73,6 +74,7 @@
     <dt>Run</dt>
     <dd>
       {counted(model.steps, 'step')}, keeping step {grouped(model.chosenStep)}.
+      {describeRefit(model)}
       <button class="link" onclick={() => go('Train', { run: model.name })}>Show its curves</button>
     </dd>
     <dt>Back end</dt>

@@ -3,6 +3,7 @@
   import { publishedCharts } from '../../../src/presentation/charts/training';
   import { grouped, percentDone } from '../../../src/presentation/format';
   import { PUBLISHED_CAUTION } from '../../../src/presentation/labels';
+  import { describeRefit } from '../../../src/presentation/results';
   import ChartFigure from '../../chart/ChartFigure.svelte';
   import Badge from '../../controls/Badge.svelte';
   import Diagnoses from '../../controls/Diagnoses.svelte';
@@ -56,6 +57,9 @@
   {:else if model}
     <p class="muted">
       {status} after {grouped(model.steps)} steps. The model has the weights of step {grouped(model.chosenStep)}.
+      {describeRefit(model)}
+      {#if model.refit && model.curve.length > 0}The curves are those of its LSTM alone, which stays flat on a faint
+        edge.{/if}
     </p>
   {/if}
   <Diagnoses diagnoses={story?.diagnoses ?? []} />

@@ -1,11 +1,12 @@
 import type { Member } from '../../contract/members';
 import type { PolicySettings } from '../../contract/settings';
 import type { Exporters } from '../../export/formats';
-import { layersModelOf } from '../../export/layers-model';
+import { addNetworkLayers, type LayersModel, type Link } from '../../export/layers-model';
 import type { Graph } from '../../export/onnx/graph';
 import { addNetwork } from '../../export/onnx/network';
 import { addScaledFeatures, addTarget, addWindow, POSITION } from '../../export/onnx/step';
 import { PROBABILITIES } from '../../export/ports';
+import { inputWidth } from './inputs';
 import type { NeuralDesign } from './policy';
 
 function onnx(
@@ -38,16 +39,33 @@ function onnx(
   addTarget(graph, 'float32', wanted, settings);
 }
 
-function tfjs({ design: { depth, network } }: Member<NeuralDesign>, { confidence, longOnly }: PolicySettings) {
+/** The input of a TF.js model. */
+export function addWindowInput(model: LayersModel, depth: number, features: number): Link {
   const bars = depth === 1 ? 'A bar' : `For each of the last ${depth} bars, oldest first`;
   const about = `${bars}: its scaled features, then the position held into it. Bars before the first are zeros.`;
-  const use = [
-    'window, probabilities and value are [batch, steps, width], and the state is [batch, width].',
-    'Holdout takes the likeliest action' +
-      (confidence > 0 ? `, but keeps its position if that is less likely than ${confidence}` : '') +
-      (longOnly ? ', and is flat instead of short.' : '.'),
-  ];
-  return { ...layersModelOf(network, { name: 'window', about }), use, metadata: { depth } };
+  return model.input({ name: 'window', about, type: 'float32', width: inputWidth(features, depth) }, [null, null]);
+}
+
+/** @param choice how the probabilities give a position */
+export const howToUse = (choice: string, { confidence, longOnly }: PolicySettings): string[] => [
+  'window, probabilities and value are [batch, steps, width], and the state is [batch, width].',
+  `Holdout takes ${choice}` +
+    (confidence > 0 ? `, but keeps its position if no action is as likely as ${confidence}` : '') +
+    (longOnly ? ', and is flat instead of short.' : '.'),
+];
+
+function tfjs(
+  model: LayersModel,
+  { design: { depth, network }, scaler, weights }: Member<NeuralDesign>,
+  settings: PolicySettings,
+) {
+  const window = addWindowInput(model, depth, scaler.length);
+  const { logits, values, nextState } = addNetworkLayers(model, network, weights, window, true);
+  model.output(PROBABILITIES, logits as Link, 'softmax');
+  const about = `The critic's value${network.values > 1 ? ' of short, flat and long' : ''}, in units of reward.`;
+  model.output({ name: 'value', type: 'float32', width: network.values, about }, values);
+  for (const [port, link] of nextState) model.output(port, link);
+  return { use: howToUse('the likeliest action', settings), metadata: { depth } };
 }
 
 export const exporters: Exporters<NeuralDesign> = { onnx, tfjs };

@@ -14,6 +14,7 @@ import {
   type PolicyInput,
   type PolicyState,
   type RecentInputs,
+  type Stepper,
   stepThrough,
 } from '../policy';
 import { softmax, weighted, writeInput } from './inputs';
@@ -28,6 +29,8 @@ const BLOCK = 128;
 /** Takes the likeliest action, with dropout off. */
 export class NeuralPolicy implements AgentPolicy {
   readonly outputs = new Float32Array(OUTPUTS);
+  /** Of the last step: half of what the value of long is over that of short. 0 for a network with one value. */
+  lean = 0;
   private settings: PolicySettings = { longOnly: false, confidence: 0 };
   /** The steps taken in this block. */
   private steps = 0;
@@ -85,7 +88,8 @@ export class NeuralPolicy implements AgentPolicy {
     this.steps = 0;
   }
 
-  decide(weights: Weights, input: PolicyInput, { start, end }: Rows): Decisions {
+  /** @param stepper a policy that steps this one, in place of this one itself */
+  decide(weights: Weights, input: PolicyInput, { start, end }: Rows, stepper: Stepper = this): Decisions {
     const size = this.memory.length;
     const states = new Float32Array(size * Math.ceil((end - start) / BLOCK));
     const made = { positions: new Float32Array(end), outputs: new Float32Array(OUTPUTS * end), states };
@@ -94,13 +98,19 @@ export class NeuralPolicy implements AgentPolicy {
     for (let first = start; first < end; first += BLOCK) {
       this.startBlock();
       states.set(this.memory, (size * (first - start)) / BLOCK);
-      stepThrough(this, input, { start: first, end: Math.min(end, first + BLOCK) }, made);
+      stepThrough(stepper, input, { start: first, end: Math.min(end, first + BLOCK) }, made);
     }
     return made;
   }
 
   /** Replays the last 128 to 256 bars with each input in turn held at its training mean, and the positions as they were. */
-  attribute(weights: Weights, { width, ...recent }: RecentInputs, states: Float32Array, bar: number): number[] {
+  attribute(
+    weights: Weights,
+    { width, ...recent }: RecentInputs,
+    states: Float32Array,
+    bar: number,
+    of: 'logits' | 'values' = 'logits',
+  ): number[] {
     const { network, design } = this;
     const size = this.memory.length;
     const block = Math.max(0, Math.floor(bar / BLOCK) - 1);
@@ -117,7 +127,7 @@ export class NeuralPolicy implements AgentPolicy {
         network.forward(0);
         network.getState(1, state);
       }
-      return network.logits.data[2] - network.logits.data[0];
+      return network[of].data[2] - network[of].data[0];
     };
     const lean = leanWithout(-1);
     return Array.from({ length: width + 1 }, (_, input) => lean - leanWithout(input));
@@ -141,7 +151,9 @@ export class NeuralPolicy implements AgentPolicy {
     network.forward(step);
     softmax(logits.data, step * logits.stride, outputs, 0);
     const from = step * values.stride;
-    outputs[ACTIONS] = this.design.network.values === 1 ? values.data[from] : weighted(outputs, 0, values.data, from);
+    const hasOne = this.design.network.values === 1;
+    outputs[ACTIONS] = hasOne ? values.data[from] : weighted(outputs, 0, values.data, from);
+    this.lean = hasOne ? 0 : (values.data[from + 2] - values.data[from]) / 2;
   }
 
   /** Makes the next step a block's first. */

@@ -3,7 +3,7 @@ import { Random } from '../../market/random';
 import { Arena, type SharedArena } from '../../nn/arena';
 import { createParameters, type Parameters } from '../../nn/optimiser';
 import { TILE } from '../../nn/simd/matrix';
-import { initialWeights, stateSize } from '../../nn/spec';
+import { initialWeights, layoutOf, stateSize } from '../../nn/spec';
 import type { TrainingState, TrainingInput } from '../agent';
 import { pnlTableOf } from '../pnl-table';
 import { oneUnitAccount, type RewardModel, rewardModelOf } from '../reward';
@@ -63,7 +63,10 @@ export function prepare(
   const arena = new Arena();
   const spec = specOf(settings, features.width, values);
   const random = Random.of(settings.seed);
-  const parameters = createParameters(arena, input.startFrom ?? initialWeights(spec, () => random.uniform()));
+  const parameters = createParameters(
+    arena,
+    input.startFrom?.subarray(0, layoutOf(spec).size) ?? initialWeights(spec, () => random.uniform()),
+  );
 
   const shards: ShardState[] = [];
   for (let firstWorker = 0; firstWorker < settings.workers; firstWorker += shardSize(settings)) {

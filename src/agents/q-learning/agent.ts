@@ -8,8 +8,8 @@ export const qLearning = neuralAgent({
   label: 'Q-learning',
   selectedBy: { key: 'critic', value: 'actions' },
   presets: {
-    default: {
-      summary: 'Q-learning with an LSTM: it learns the value of short, flat and long at every bar. Start here.',
+    'q-learning': {
+      summary: 'Q-learning with an LSTM, and whole positions: short, flat or long. It needs a strong edge.',
       settings: {},
     },
   },

@@ -88,7 +88,10 @@ export async function fitRun(input: StudyInput, id: RunId, options: RunOptions) 
 
   const strategy = createStrategy(tradableModel(plan, fitted.members), input.dataset);
   const { positions } = await decide(strategy, market, fitted.features);
-  return { fitted, positions: positions.subarray(plan.split.validation.start) };
+  const fromValidation = positions.subarray(plan.split.validation.start);
+  // A search chooses among candidates on validation, so it must see what each did before it was fitted there.
+  if (fitted.heldOut) fromValidation.set(fitted.heldOut);
+  return { fitted, positions: fromValidation };
 }
 
 /** Does a run, and stores the result in one step. */

@@ -27,6 +27,9 @@ describe('on bars that it has not seen', () => {
   test('and from an edge that no linear rule sees', async () => {
     expect(await shareOfBest('middling', 'default', { steps: 2e6 })).toBeGreaterThan(0.85);
   });
+  test('as does q-learning', async () => {
+    expect(await shareOfBest('middling', 'q-learning', { steps: 2e6 })).toBeGreaterThan(0.85);
+  });
   test('and some of it from a few thousand bars, where few inputs stand out from chance', async () => {
     const { bars, best, forecast } = plantedMarket(MARKETS.trend, 21, 6000);
     const { model, decisions } = await fit(marketOf(bars), 'default', PLANTED_COSTS);
@@ -64,6 +67,7 @@ describe('one seed gives the same weights at any thread count', () => {
 
 describe.each([
   ['default', { steps: 250_000, depth: 3 }],
+  ['q-learning', { steps: 250_000, depth: 3 }],
   ['rrl', { epochs: 20, depth: 3 }],
 ])('%s', (preset, settings) => {
   test('changing the test bars changes no weight and no earlier decision', async () => {
@@ -83,7 +87,8 @@ describe.each([
     expect(after.decisions.positions.subarray(cut)).not.toEqual(before.decisions.positions.subarray(cut));
   });
 
-  test("the curve's validation profit at the kept step is the table's", async () => {
+  // The default agent's curve is its LSTM's, and its table is of the fit that comes after.
+  test.skipIf(preset === 'default')("the curve's validation profit at the kept step is the table's", async () => {
     const { curve, chosenStep, metrics } = (await fit(small, preset, { ...PLANTED_COSTS, ...settings })).model.info;
     expect(metrics.validation.trades).toBeGreaterThan(0);
     expect(curve.find(({ step }) => step === chosenStep).validationProfit).toBe(metrics.validation.netProfit);
@@ -97,7 +102,7 @@ describe.each([
 
 // A checkpoint is evaluated on such a pass, once there are over 100,000 training bars.
 test.each([
-  ['default', { steps: 2000, depth: 4, units: 0 }],
+  ['q-learning', { steps: 2000, depth: 4, units: 0 }],
   ['rrl', { epochs: 2, depth: 4 }],
   ['rrl-published', { epochs: 2 }],
 ])("%s's inputs reach back past the bar at which a pass starts", async (preset, settings) => {
@@ -143,13 +148,13 @@ test("the presets have the paper's seven architectures", async () => {
 test('free-running workers learn, and are labelled as not repeatable', async () => {
   const market = marketOf(simulateMarket('trend', 3, 60_000).bars);
   const { info } = (
-    await fit(market, 'default', { ...PLANTED_COSTS, schedule: 'async', steps: 600_000 }, { threads: 2 })
+    await fit(market, 'q-learning', { ...PLANTED_COSTS, schedule: 'async', steps: 600_000 }, { threads: 2 })
   ).model;
   expect(info.repeatable).toBe(false);
   expect(info.metrics.test.profitFactor).toBeGreaterThan(2);
 });
 
-test.each(['default', 'paper-12'])('%s trains to the same weights on either back end', async (preset) => {
+test.each(['q-learning', 'paper-12'])('%s trains to the same weights on either back end', async (preset) => {
   const settings = { ...PLANTED_COSTS, steps: 600, rollout: 20, split: '300,0,0' };
   const [simd, tensorflow] = [
     (await fit(small, preset, settings)).model,

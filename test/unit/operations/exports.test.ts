@@ -12,6 +12,7 @@ import { loadMarket } from '../../../src/workspace/datasets';
 import { hashWeights } from '../../../src/workspace/model-file';
 import { readModel, saveModel } from '../../../src/workspace/models';
 import { openOnnx } from '../../onnxruntime/stepper';
+import { livelyTrader } from '../../support/lively';
 import { temporaryWorkspace } from '../../support/workspace';
 
 const BARS = 1500;
@@ -22,13 +23,21 @@ const home = temporaryWorkspace();
 
 const ODD_COLUMNS = { features: 'return,trend16,columns' };
 const NETWORKS = {
-  default: ['default', {}],
-  stacked: ['default', { ...ODD_COLUMNS, layers: 3, units: 7, dense: 5, depth: 2 }],
-  gru: ['default', { ...ODD_COLUMNS, cell: 'gru', layers: 2, units: 5, backend: 'tensorflow', rollout: 2, steps: 20 }],
-  careful: ['default', { ...ODD_COLUMNS, confidence: 0.5, longOnly: true }],
+  plain: ['q-learning', {}],
+  stacked: ['q-learning', { ...ODD_COLUMNS, layers: 3, units: 7, dense: 5, depth: 2 }],
+  gru: [
+    'q-learning',
+    { ...ODD_COLUMNS, cell: 'gru', layers: 2, units: 5, backend: 'tensorflow', rollout: 2, steps: 20 },
+  ],
+  careful: ['q-learning', { ...ODD_COLUMNS, confidence: 0.5, longOnly: true }],
   ...Object.fromEntries(
     ['5', '8', '5coolV', '9', '12', '5noLSTM', '6'].map((name) => [`paper-${name}`, [`paper-${name}`, ODD_COLUMNS]]),
   ),
+};
+const FRACTIONAL = {
+  default: ['default', {}],
+  deep: ['default', { ...ODD_COLUMNS, depth: 2, layers: 2, denseAction: 3, confidence: 0.6, longOnly: true }],
+  ridge: ['ridge', {}],
 };
 const TRADERS = {
   rrl: ['rrl', { ...ODD_COLUMNS, depth: 3 }],
@@ -55,14 +64,14 @@ async function livelyModel(name, [preset, settings]) {
   await home.run('train', { dataset: 'odd', name, preset, settings: { steps: 2000, ...settings } });
   const [{ info, members }, random] = [await readModel(home.workspace, name), new Random(2)];
   const [{ design, weights }] = members;
-  const tensors = design.network
-    ? layoutOf(design.network).tensors
-    : [{ name, offset: 0, rows: weights.length, columns: 1 }];
+  const network = design.network ?? design.lstm?.network;
+  const tensors = network ? layoutOf(network).tensors : [{ name, offset: 0, rows: weights.length, columns: 1 }];
   for (const { name, offset, rows, columns } of tensors) {
     // Strong feedback would be chaotic, and no two implementations could agree on it.
     const limit = name.endsWith('/bias') ? 0.05 : (name.endsWith('/kernel') ? 3.5 : 1) / Math.sqrt(rows);
     for (let i = 0; i < rows * columns; i++) weights[offset + i] = limit * (2 * random.uniform() - 1);
   }
+  if (design.terms) members[0] = livelyTrader(members[0], info.features, random);
   await saveModel(home.workspace, name, { info: { ...info, weightsHash: hashWeights(members) }, members }, 'replace');
 }
 
@@ -103,6 +112,19 @@ describe('in ONNX Runtime', () => {
     expect(disagreements).toEqual([]);
     for (const port of [...session.inputNames, ...session.outputNames]) expect(description).toContain(`  ${port} (`);
     expect(readFileSync(file, 'utf8')).toContain(description);
+  });
+
+  test.each(Object.entries(FRACTIONAL))('%s gives the same outputs and fractions', async (name, recipe) => {
+    const { file, rows, positions, outputs, held } = await exported(name, recipe, '.onnx');
+    const [{ step }, found, targets] = [await openOnnx(file), [], []];
+    for (const [bar, row] of rows.entries()) {
+      const { probabilities, value, target } = await step(row, [held[bar]]);
+      found.push(...probabilities.data, ...value.data);
+      targets.push(target.data[0]);
+    }
+    expect(positions.filter((position) => position % 1 !== 0).length).toBeGreaterThan(BARS / 10);
+    expectClose(found, outputs);
+    expectClose(targets, positions);
   });
 
   test.each(Object.entries(TRADERS))('%s takes the same positions, fed its own', async (name, recipe) => {
@@ -149,25 +171,28 @@ describe('in TensorFlow.js', () => {
     return bars.map((_, bar) => padded.slice(bar, bar + depth).flat());
   }
 
-  test.each(Object.entries(NETWORKS))('%s gives the same outputs, a bar or many at a time', async (name, recipe) => {
-    const { file, rows, outputs, held } = await exported(name, recipe, '.json');
-    const model = await load(file);
-    const [windows, found] = [windowsOf(model, rows, held), []];
-    let state = model.inputs.slice(1).map(({ shape }) => tf.zeros([1, shape[1]]));
-    for (const [start, end] of [
-      [0, 1],
-      [1, 2],
-      [2, 3],
-      [3, 30],
-      [30, 60],
-    ]) {
-      const [probabilities, value, ...next] = model.predict([tf.tensor3d([windows.slice(start, end)]), ...state]);
-      const values = value.shape[2] === 1 ? value : tf.sum(tf.mul(probabilities, value), 2, true);
-      found.push(...tf.concat([probabilities, values], 2).dataSync());
-      state = next;
-    }
-    expectClose(found, outputs.subarray(0, 4 * 60));
-  });
+  test.each(Object.entries({ ...NETWORKS, ...FRACTIONAL }))(
+    '%s gives the same outputs, a bar or many at a time',
+    async (name, recipe) => {
+      const { file, rows, outputs, held } = await exported(name, recipe, '.json');
+      const model = await load(file);
+      const [windows, found] = [windowsOf(model, rows, held), []];
+      let state = model.inputs.slice(1).map(({ shape }) => tf.zeros([1, shape[1]]));
+      for (const [start, end] of [
+        [0, 1],
+        [1, 2],
+        [2, 3],
+        [3, 30],
+        [30, 60],
+      ]) {
+        const [probabilities, value, ...next] = model.predict([tf.tensor3d([windows.slice(start, end)]), ...state]);
+        const values = value.shape[2] === 1 ? value : tf.sum(tf.mul(probabilities, value), 2, true);
+        found.push(...tf.concat([probabilities, values], 2).dataSync());
+        state = next;
+      }
+      expectClose(found, outputs.subarray(0, 4 * 60));
+    },
+  );
 });
 
 describe('the commands', () => {

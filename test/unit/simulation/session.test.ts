@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Ensemble } from '../../../src/agents/ensemble';
+import { qLearning } from '../../../src/agents/q-learning/agent';
 import { AGENTS, catalogue } from '../../../src/agents/registry';
 import { rrl } from '../../../src/agents/rrl/agent';
 import { formatTime, HOUR } from '../../../src/contract/time';
@@ -13,6 +14,7 @@ import { decide } from '../../../src/simulation/decisions';
 import { createSession, sliceAt } from '../../../src/simulation/session';
 import { createStrategy } from '../../../src/simulation/strategy';
 import { runLedger } from '../../../src/trading/ledger';
+import { livelyTrader } from '../../support/lively';
 import { barsOf, datasetOf, fit, instrument, marketOf } from '../../support/markets';
 
 const HOURS = { zone: 'America/New_York', hours: { open: '09:30', close: '16:00' } };
@@ -55,10 +57,9 @@ async function modelOf(agent, seed = 1) {
   const given = Object.fromEntries(Object.entries(SMALL).filter(([key]) => catalogue.reads(preset, key)));
   const { model } = await fit(roughMarket(seed, 1500), preset, { ...given, threads: 1 });
   const random = new Random(seed);
-  const members = model.members.map((member) => ({
-    ...member,
-    weights: member.weights.map((weight) => 3 * weight + 0.05 * random.normal()),
-  }));
+  const members = model.members
+    .map((member) => ({ ...member, weights: member.weights.map((weight) => 3 * weight + 0.05 * random.normal()) }))
+    .map((member) => (member.design.terms ? livelyTrader(member, model.info.features, random) : member));
   return { ...model, members };
 }
 
@@ -104,7 +105,8 @@ const accountSettings = fc.record({
 
 describe.each([
   ...AGENTS.map((agent) => [agent.name, () => modelOf(agent)]),
-  ['an ensemble of three networks', () => ensembleOf(AGENTS[0], 3)],
+  ['an ensemble of three networks', () => ensembleOf(qLearning, 3)],
+  ['an ensemble of three default agents', () => ensembleOf(AGENTS[0], 3)],
   ['an ensemble of two linear traders', () => ensembleOf(rrl, 2)],
 ])('%s', (_name, makeModel) => {
   let model;

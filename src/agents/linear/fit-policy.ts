@@ -1,0 +1,84 @@
+// From forecasts to a policy: how far to believe them, how much to hold, and how to trade them after costs.
+import { barsPerYear } from '../../market/calendar';
+import type { Rows } from '../../market/ranges';
+import type { SolverInput } from '../agent';
+import { dot, shrunk } from './evidence';
+import { forecastsOf, type Path, totalOf } from './path';
+import type { TraderParts } from './policy';
+import type { ScaledRewards } from './rewards';
+import { fitTrader } from './trader';
+
+/** The trader has few weights, and learns them from the latest bars, whose costs and volatility are most like tomorrow's. */
+export const MOST_TRADER_BARS = 60_000;
+/** How far a forecast's real profit is thought beforehand to differ from what it foretells, as a fraction of that. */
+const MISCALIBRATION = 0.4;
+/** The prior odds that the market has a drift worth holding. */
+const DRIFT_ODDS = 0.05;
+/** A sure edge is held at this fraction of a full position, so that its strong moments are not cut off. */
+const USUAL_POSITION = 0.35;
+/** A stronger edge is held in full from this annual Sharpe ratio on. */
+const FULL_POSITION_SHARPE = 12;
+/** The position is in full proportion from this t-statistic on, and falls with its square below it. */
+const SURE = 3;
+/** With less than this t-statistic to expect after costs, it stays flat. */
+const WORTH_TRADING = 0.7;
+/** At this t-statistic the trader is paid half by real rewards and half by their forecast, which has no noise to fit. */
+const REAL_REWARDS_FROM = 20;
+
+/** The LSTM's part in the forecast, and the part of the linear path's that it leaves. */
+export interface Blend {
+  lean: Float32Array;
+  ofLean: number;
+  ofPath: number;
+}
+
+/** @param path in units of reward */
+export function fitPolicy(
+  input: SolverInput,
+  rewards: ScaledRewards,
+  path: Path,
+  fitted: Rows,
+  blend?: Blend,
+): TraderParts {
+  const { market, features, settings } = input;
+  const rows = { start: Math.max(fitted.start, fitted.end - MOST_TRADER_BARS), end: fitted.end };
+  const [bars, allBars] = [rows.end - rows.start, fitted.end - fitted.start];
+  const real = rewards.reward.subarray(rows.start, rows.end);
+  const noise = Math.sqrt(dot(real, real) / bars) || 1;
+
+  // The path may have been fitted to rewards with their tails pulled in. Where the tails take the profit back, so is it.
+  const forecasts = forecastsOf(path, features, rows);
+  const scales = forecasts.map((forecast) => {
+    const prior = (noise / MISCALIBRATION) ** 2;
+    const believed = (prior + dot(forecast, real)) / (prior + dot(forecast, forecast));
+    return (blend?.ofPath ?? 1) * Math.max(0, Math.min(1.2, believed));
+  });
+  const sum = rewards.reward.subarray(fitted.start, fitted.end).reduce((total, reward) => total + reward, 0);
+  const drift = (noise * shrunk(sum / noise / Math.sqrt(allBars), DRIFT_ODDS)) / Math.sqrt(allBars);
+  forecasts.push(new Float32Array(bars).fill(1), blend?.lean.slice(rows.start, rows.end) ?? new Float32Array(bars));
+  scales.push((blend?.ofPath ?? 1) * drift, blend?.ofLean ?? 0);
+  forecasts.forEach((forecast, k) => forecast.forEach((value, i) => (forecast[i] = value * scales[k])));
+
+  const expected = totalOf(forecasts, bars);
+  const deviation = Math.sqrt(dot(expected, expected) / bars);
+  const t = (deviation / noise) * Math.sqrt(allBars);
+  const sharpe = (deviation / noise) * Math.sqrt(barsPerYear(market));
+  const position = Math.max(USUAL_POSITION, sharpe / FULL_POSITION_SHARPE) * Math.min(1, t / SURE) ** 2;
+  const flat = { terms: [], termWeights: [], sizing: rewards.sizing, bias: 0, ofLean: 0, band: 0, boldness: 0 };
+  if (!(t > WORTH_TRADING)) return flat;
+
+  const ofReal = t ** 2 / (t ** 2 + REAL_REWARDS_FROM ** 2);
+  const paid = expected.map((value, i) => value + ofReal * (real[i] - value));
+  const [aversion, { rules }, { longOnly, trainingFee: feeFactor }] = [deviation / position, market, settings];
+  const task = { rows, rewards, rules, longOnly, forecasts, paid, aversion, feeFactor };
+  const { weights, net, risk } = fitTrader(task, deviation);
+  if (!(net / noise / Math.sqrt((risk * bars) / allBars) > WORTH_TRADING)) return flat;
+
+  const gains = scales.map((scale, k) => scale * weights[k]);
+  const termWeights = path.terms.map((_, i) =>
+    path.effects.reduce((total, effect, k) => total + gains[k] * effect[i], 0),
+  );
+  const [ofDrift, ofLean] = gains.slice(-2);
+  const bias = ofDrift - dot(termWeights, path.means);
+  return { ...flat, terms: path.terms, termWeights, bias, ofLean, band: weights[gains.length], boldness: 1 / aversion };
+}

@@ -1,0 +1,94 @@
+// The default agent, after its LSTM has been trained by Q-learning (../q-learning/update.ts).
+//
+//   1. Rewards are put in units of the current volatility.
+//   2. The linear path picks, from thousands of terms, the few that foretell the next reward. It sees edges too faint for the LSTM.
+//   3. The LSTM gets a part in the forecast as far as it adds to the path's on validation. It sees shapes that no term has.
+//   4. The recurrent trader learns to follow the forecast after costs (../linear/trader.ts).
+import type { Rows } from '../../market/ranges';
+import { runLedger } from '../../trading/ledger';
+import type { Learned, SolverInput } from '../agent';
+import { dictionaryOf } from '../linear/dictionary';
+import { dot, shrunk } from '../linear/evidence';
+import { type Blend, fitPolicy, MOST_TRADER_BARS } from '../linear/fit-policy';
+import { forecastsOf, type Path, totalOf } from '../linear/path';
+import { pack, type TraderDesign, TraderPolicy } from '../linear/policy';
+import { evenRewards, robustTarget } from '../linear/rewards';
+import { scoresOf } from '../linear/screen';
+import { fitSparsePath } from '../linear/sparse-path';
+import { type NeuralDesign, NeuralPolicy } from '../neural/policy';
+
+/** The prior odds that the LSTM adds anything, and the t-statistic under which it is left out. */
+const [LSTM_ODDS, LEAST_PART] = [0.05, 1];
+
+/** The trader looks no further back than this. */
+const firstJudged = ({ train }: SolverInput): number => Math.max(train.start, train.end - MOST_TRADER_BARS);
+
+/** The LSTM's lean at each bar, as it trades on its own. */
+async function leansOf(input: SolverInput, { design, weights }: Learned<NeuralDesign>): Promise<Float32Array> {
+  const policy = await NeuralPolicy.create(design, 'simd');
+  const { end } = input.validation;
+  const start = firstJudged(input);
+  const leans = new Float32Array(end);
+  let bar = start;
+  const step: NeuralPolicy['step'] = (features, held, rules) => {
+    const target = policy.step(features, held, rules);
+    leans[bar++] = policy.lean;
+    return target;
+  };
+  policy.decide(weights, input, { start, end }, { step, outputs: policy.outputs });
+  return leans;
+}
+
+/** Regresses what the path leaves of the rewards on what it leaves of the lean. */
+function blendOf(
+  lean: Float32Array,
+  forecast: Float32Array,
+  reward: Float32Array,
+  { start, end }: Rows,
+): Blend | undefined {
+  const [leans, real] = [lean, reward].map((values) => values.subarray(start, end));
+  const shared = dot(leans, forecast) / (dot(forecast, forecast) || 1);
+  const own = leans.map((value, i) => value - shared * forecast[i]);
+  const [length, noise] = [Math.sqrt(dot(own, own)), Math.sqrt(dot(real, real) / real.length)];
+  const t = shrunk(dot(own, real) / length / noise, LSTM_ODDS);
+  if (!(t > LEAST_PART)) return undefined;
+  const ofLean = (t * noise) / length;
+  return { lean, ofLean, ofPath: Math.max(0, 1 - ofLean * shared) };
+}
+
+export async function solver(input: SolverInput, learned: Learned | null) {
+  const { names, scaler, features, train, validation } = input;
+  const lstm = learned as Learned<NeuralDesign>;
+  const rewards = evenRewards(input);
+
+  const dictionary = dictionaryOf(names.map((name, i) => (scaler[i].deviation > 0 ? name : null)));
+  const rest = { start: train.end, end: Math.max(train.end, validation.end) };
+  const { target, noise } = robustTarget(rewards.reward, [train, rest]);
+  const pathOf = (scores: Float64Array, rows: Rows): Path => {
+    const path = fitSparsePath(dictionary, features, scores, rows);
+    return { ...path, effects: path.effects.map((weights) => weights.map((weight) => noise * weight)) };
+  };
+  const trainScores = scoresOf(dictionary, features, target, train);
+  const ofTrain = pathOf(trainScores, train);
+  const ofBoth = (rows: Rows): Path =>
+    pathOf(
+      scoresOf(dictionary, features, target, rest).map((score, term) => score + trainScores[term]),
+      rows,
+    );
+
+  const judged = validation.end > validation.start ? validation : { start: firstJudged(input), end: train.end };
+  const forecast = totalOf(forecastsOf(ofTrain, features, judged), judged.end - judged.start);
+  const offered = blendOf(await leansOf(input, lstm), forecast, rewards.reward, judged);
+  const policyOf = (path: Path, rows: Rows, blend?: Blend) =>
+    pack('lstm-rrl', fitPolicy(input, rewards, path, rows, blend), lstm);
+  // A better forecast may still cost more to follow.
+  const profitOf = async ({ design, weights }: Learned<TraderDesign>): Promise<number> => {
+    const { positions } = (await TraderPolicy.create(design, 'simd')).decide(weights, input, judged);
+    return runLedger(input.market, input.account, positions, judged).netProfit;
+  };
+  const [alone, joined] = [policyOf(ofTrain, train), offered && policyOf(ofTrain, train, offered)];
+  const joins = joined !== undefined && (await profitOf(joined)) > (await profitOf(alone));
+
+  return (rows: Rows): Learned<TraderDesign> =>
+    rows.end === train.end ? (joins ? joined : alone) : policyOf(ofBoth(rows), rows, joins ? offered : undefined);
+}
