@@ -122,6 +122,7 @@
     flex: 1;
     grid-template: auto auto minmax(0, 1fr) / minmax(0, 1fr);
     min-height: 160px;
+    container-type: inline-size;
   }
   .table :global(.rows),
   .head,
@@ -188,5 +189,17 @@
     height: 18px;
     overflow: hidden;
     padding-left: 21px;
+  }
+  /* In a narrow pane the date gives its room to the name. */
+  @container (width < 620px) {
+    .line {
+      grid-template-columns: minmax(0, 1fr) 80px 60px 100px 56px;
+    }
+    .line > :nth-child(6) {
+      display: none;
+    }
+    .caption {
+      padding-right: 12px;
+    }
   }
 </style>
