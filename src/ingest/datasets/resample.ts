@@ -14,6 +14,7 @@ import { dateShiftOn } from '../../market/trading-dates';
 import { sessionClock } from '../../market/trading-hours';
 import { readBars } from '../../workspace/bar-files';
 import { saveDataset } from '../../workspace/datasets';
+import { quotedPrice } from '../3-detect/quotes';
 import { resample } from '../4-read/resample';
 import { keepRows, toBars, toFrame } from '../shared/frame';
 import { foundIn, isWarning, warning } from '../shared/stored-notes';
@@ -98,15 +99,17 @@ function onClosingLevel(bars: WrittenBars, adjustments: Adjustment[], grid: Grid
   const factors = new Float64Array(adjustment.length);
   for (const { start, end } of periodsIn(bars.time, grid))
     for (let row = start; row < end; row++) factors[row] = adjustment[row] / adjustment[end - 1];
-  const [open, high, low] = [bars.open, bars.high, bars.low].map((prices) =>
-    prices.map((price, row) => price * factors[row]),
+  const restated = (prices: Float64Array): Float64Array => prices.map((price, row) => price * factors[row]);
+  const [open, high, low] = [bars.open, bars.high, bars.low].map(restated);
+  const columns = new Map(
+    [...bars.columns].map(([name, values]) => [name, quotedPrice(name) ? restated(values) : values]),
   );
   const volume = bars.volume?.slice() ?? null;
   for (const { kind, row, ratio } of placeAdjustments(bars.time, adjustments)) {
     if (kind !== 'split' || !volume) continue;
     for (let at = firstRowFrom(bars.time, grid.startOf(bars.time[row])); at < row; at++) volume[at] /= ratio;
   }
-  return { ...bars, open, high, low, volume };
+  return { ...bars, open, high, low, volume, columns };
 }
 
 /** The source's jumps, each on the longer bar that holds it. One inside a bar can be settled only in the source. */
