@@ -10,9 +10,13 @@ import { termsOf } from '../features/formula/terms';
 import { formulaValues, formulaWarnings } from '../features/formula/values';
 import { rawFeatures } from '../features/table';
 import type { Market } from '../market/bars';
-import { listDatasets, loadForFormulas, readDataset } from '../workspace/datasets';
-import { readWithJoins } from '../workspace/joins';
+import { listDatasets, loadForFormulas, marketKey, readDataset } from '../workspace/datasets';
+import { joinsKey, readWithJoins } from '../workspace/joins';
+import { LatestCache } from './backtests/latest-cache';
 import type { Handlers } from './handler';
+
+/** A form asks for the plot of each of its inputs at once, and again as one is typed. */
+const plotted = new LatestCache<Market>();
 
 const NO_VALUES = { time: new Float64Array(0), values: new Float64Array(0), warmUp: null };
 
@@ -68,7 +72,8 @@ export const handlers: Handlers<typeof formulaOperations> = {
       const dataset = await readWithJoins(workspace, input.dataset, [input.formula]);
       const evaluate = evaluatorOf(input, dataset);
       if (input.points === 0) return { mistake: null, ...NO_VALUES };
-      const market = await loadForFormulas(workspace, dataset);
+      const key = JSON.stringify([marketKey(dataset), dataset.instrument, dataset.reading, joinsKey(dataset)]);
+      const market = await plotted.get(key, () => loadForFormulas(workspace, dataset));
       const [values] = evaluate(market);
       const count = Math.min(input.points, values.length);
       const sampled = (column: Float64Array): Float64Array =>
