@@ -15,14 +15,25 @@ export interface Database {
   close(): void;
 }
 
+type Options = Record<string, string>;
+
+/** By their options: the databases that are starting, and that nobody has opened yet. */
+const spares = new Map<string, Promise<DuckDBInstance>>();
+
+/** Starting a database takes 30 ms on another thread, which can pass while this one does other work. */
+export function startDatabase(options: Options = {}): Promise<DuckDBInstance> {
+  const key = JSON.stringify(options);
+  const closedOff = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false', temp_directory: '' };
+  const spare = spares.get(key) ?? DuckDBInstance.create(':memory:', { ...closedOff, ...options });
+  spares.set(key, spare);
+  return spare;
+}
+
 /** A database in memory that downloads nothing and spills nowhere. */
-export async function openDatabase(options: Record<string, string> = {}): Promise<Database> {
-  const instance = await DuckDBInstance.create(':memory:', {
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
-    temp_directory: '',
-    ...options,
-  });
+export async function openDatabase(options: Options = {}): Promise<Database> {
+  const starting = startDatabase(options);
+  spares.delete(JSON.stringify(options));
+  const instance = await starting;
   const connection = await instance.connect();
   return {
     connection,
@@ -114,7 +125,7 @@ function asSystemError(error: Error, path: string): Error {
 export async function writeColumns(
   path: string,
   columns: Float64Array[],
-  { selected, format, options }: { selected: string[]; format: string; options?: Record<string, string> },
+  { selected, format, options }: { selected: string[]; format: string; options?: Options },
 ): Promise<void> {
   const { connection, close } = await openDatabase(options);
   try {

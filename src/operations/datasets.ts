@@ -10,7 +10,7 @@ import { adjust } from '../market/adjust';
 import { seriesAsPrices } from '../market/bars';
 import { parseInterval } from '../market/intervals';
 import { sketchOf } from '../market/sketch';
-import { readBars } from '../workspace/bar-files';
+import { expectBars, readBars } from '../workspace/bar-files';
 import {
   claimName,
   deleteDataset,
@@ -34,6 +34,7 @@ const withInspection = async (context: Context): Promise<ImportContext> => ({
 
 export const handlers: Handlers<typeof datasetOperations> = {
   async importDataset(input, context) {
+    await expectBars('written');
     const importing = await withInspection(context);
     const { appendToDataset, createDataset, replaceDataset } = await import('../ingest');
     if (input.append) return { ...(await appendToDataset(input, importing)), ...NO_DEPENDANTS };

@@ -13,6 +13,14 @@ import { rename } from './files';
 /** Loaded on first use: it takes longer to load than a command that reads no bars takes to run. */
 const duckDb = () => import('../market/duckdb');
 
+/** Rows in order are written by one thread, and a second would only spin. */
+const WRITING = { threads: '1' };
+
+/** Gets DuckDB ready in the background. Whoever then reads or writes the bars meets any failure of that. */
+export async function expectBars(use: 'read' | 'written'): Promise<void> {
+  (await duckDb()).startDatabase(use === 'read' ? {} : WRITING).catch(() => {});
+}
+
 const barsFolder = (workspace: string): string => join(workspace, 'datasets', 'bars');
 export const barsPath = (workspace: string, hash: string): string => join(barsFolder(workspace), `${hash}.parquet`);
 const deltaPath = (workspace: string, hash: string): string => join(barsFolder(workspace), `${hash}.delta`);
@@ -55,8 +63,7 @@ async function writeBars(path: string, bars: WrittenBars): Promise<string> {
   const columns = storedColumns(bars);
   const selected = columns.map(([name], index) => `${index ? `c${index}` : 'make_timestamptz(c0::BIGINT)'} AS ${name}`);
   const format = 'FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0';
-  // Rows in order are written by one thread, and a second would only spin.
-  const writing = writeColumns(path, valuesOf(bars), { selected, format, options: { threads: '1' } });
+  const writing = writeColumns(path, valuesOf(bars), { selected, format, options: WRITING });
   const [hash] = await Promise.all([hashBars(bars), writing]);
   const file = await open(path, 'r+');
   await file.sync().finally(() => file.close());

@@ -138,6 +138,13 @@ export class NeuralPolicy implements AgentPolicy {
     if (this.steps === BLOCK) this.startBlock();
     const { recent, steps } = this;
     const { depth } = this.design;
+    if (depth === 1) {
+      // No later input reaches back to this bar, so it need not be kept.
+      const { data, stride } = this.network.inputs;
+      data.set(features, steps * stride);
+      data[steps * stride + recent.width] = held;
+      return;
+    }
     const row = depth - 1 + steps;
     recent.data.set(features, row * recent.width);
     recent.held[row] = held;

@@ -4,6 +4,7 @@ import { noteSignals, recogniseSignals } from '../../research/trials';
 import { exportedPositions, type Signals, type SignalSource } from '../../simulation/signals';
 import { modelSource } from '../../simulation/sources/model';
 import { openStrategy } from '../../simulation/strategy';
+import { expectBars } from '../../workspace/bar-files';
 import { loadMarket, readDataset } from '../../workspace/datasets';
 import { readWithJoins } from '../../workspace/joins';
 import type { Context } from '../handler';
@@ -17,6 +18,7 @@ export async function openSource(
   request: SourceRequest,
   given: Record<string, unknown> = {},
 ): Promise<SignalSource> {
+  await expectBars('read');
   const isUnaltered = Object.keys(given).length === 0;
   switch (request.kind) {
     case 'model': {
