@@ -76,7 +76,7 @@ describe('a failure exits non-zero with one line that names the cause', () => {
     ['train bars --name x --set fill=open', /fill must be one of next-open, close/],
     ['train bars --name x --config absent.json', /absent.json: no such file/],
     ['train bars --name x --config bars.csv', /not a JSON object/],
-    ['backtest bars', /one of --model and --positions/],
+    ['backtest bars', /one of --model, --positions and --rule/],
     ['backtest bars --model absent', /no model called "absent"/],
     ['backtest bars --positions signals.csv --from 2031-01-01', /no bar between/],
     ['models import bars.csv', /not a Holdout model/],
