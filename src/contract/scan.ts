@@ -56,7 +56,7 @@ export const scanResult = z.object({
   threshold: z.number(),
   /** The annual Sharpe ratio, before costs, of an edge that these bars would show about half of the time. */
   smallestSharpe: z.number(),
-  /** The strongest first. An input is here at its strongest horizon, and at a longer one if that trades far more cheaply. */
+  /** The strongest first. An input is here at its strongest horizon, and a few at a longer one that trades far more cheaply. */
   findings: z.array(finding),
   /** What this account pays for a usual fill, as a fraction of its value. */
   cost: z.number(),

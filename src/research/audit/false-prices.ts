@@ -118,6 +118,14 @@ function runsOf(kind: FalsePrice, { rows }: PricePath, first: number, passes: (r
   return fault;
 }
 
+/** The bars around the daily rollover, when spreads are widest. They are no fault, but they are where one would be. */
+export function aroundRollover(path: PricePath): Fault {
+  const { bars, interval } = path.market;
+  const clock = wallClock(ROLLOVER_ZONE);
+  const isNear = (row: number): boolean => Math.abs((clock(bars.time[row]) % DAY) - 17.75 * HOUR) <= 1.25 * HOUR;
+  return runsOf('one-sided', path, 0, (row) => (interval ?? 0) <= HOUR && isNear(row));
+}
+
 /** Bars of one price, which is the close before. The bar that ends them may still open there. */
 function carriedForward(path: PricePath): Fault {
   const { high, low, close } = path.market.bars;

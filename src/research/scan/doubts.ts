@@ -3,15 +3,16 @@ import type { AccountConfig } from '../../contract/results';
 import type { FindingDoubt } from '../../contract/scan';
 import type { Market } from '../../market/bars';
 import type { Sources } from '../audit/audit';
-import { type Fault, findFalsePrices } from '../audit/false-prices';
+import { aroundRollover, type Fault, findFalsePrices } from '../audit/false-prices';
 import { PricePath } from '../audit/foresight';
 import { formulasWithHindsight, hindsightInColumn } from '../audit/hindsight';
 import { findLeaks } from '../audit/leaks';
 import type { ForwardReturns } from './forward-returns';
 import type { Signal } from './predictive-test';
 
-/** A bar late, a finding must keep this much of its `t`, and still be clear of luck. */
+/** What a finding must keep of its `t`: with every fill a bar late, and with no fill at a false price. */
 const LASTING = { fraction: 0.2, t: 2 };
+const SOUND = { fraction: 0.5, t: 3 };
 
 export interface Suspect {
   signal: Signal;
@@ -50,10 +51,13 @@ export function doubter(
   const { open, close } = market.bars;
   const delay = fill === 'close' ? 0 : 1;
   const path = new PricePath(market, delay ? open : close, { start: 0, end: close.length });
-  const faults = findFalsePrices(path, simulated, delay).map((fault) => ({
-    ...fault,
-    rows: waitingOut(fault, forward.rows, delay),
-  }));
+  const mayBeOneSided = !simulated && !market.quotes;
+  const faults = [...findFalsePrices(path, simulated, delay), ...(mayBeOneSided ? [aroundRollover(path)] : [])].map(
+    (fault) => ({
+      ...fault,
+      rows: waitingOut(fault, forward.rows, delay),
+    }),
+  );
   const aBarLate = forward.rows.map((row) => row - 1);
 
   const leaking = new Map<string, boolean>();
@@ -70,9 +74,11 @@ export function doubter(
   return ({ signal, horizon, t, columns }: Suspect): FindingDoubt | null => {
     const column = columns.find(seesAhead);
     if (column !== undefined) return { code: 'look-ahead', column };
-    const keptOn = (rows: Int32Array): number => (signal.test({ ...forward, rows }, horizon)?.t ?? 0) / t;
-    const fault = faults.find(({ throughout, rows }) => throughout || keptOn(rows) < 0.5);
+    const keeps = (least: typeof SOUND, rows: Int32Array): boolean =>
+      Math.sign(t) * (signal.test({ ...forward, rows }, horizon)?.t ?? 0) >=
+      Math.max(least.t, least.fraction * Math.abs(t));
+    const fault = faults.find(({ throughout, rows }) => throughout || !keeps(SOUND, rows));
     if (fault) return { code: 'false-prices', kind: fault.kind };
-    return keptOn(aBarLate) < Math.max(LASTING.fraction, LASTING.t / Math.abs(t)) ? { code: 'fragile' } : null;
+    return keeps(LASTING, aBarLate) ? null : { code: 'fragile' };
   };
 }
