@@ -33,7 +33,7 @@ test('a study that did not pass leads to the scan, its rule, longer bars and a t
 
   await take('Open the scan');
   await expect(main.getByRole('region', { name: 'What the scan found' })).toContainText('you pay 41');
-  await main.getByRole('textbox', { name: 'Formula' }).fill('rsi(close, 6)');
+  await main.getByLabel('Formula', { exact: true }).fill('rsi(close, 6)');
   await main.getByRole('button', { name: 'Add to the scan' }).click();
   await expect(main.getByRole('img', { name: /^A heat map/ })).toContainText('rsi(close, 6)');
   await expect(main.getByRole('table', { name: 'Findings' })).toContainText('Under your costs');

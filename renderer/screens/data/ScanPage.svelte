@@ -54,7 +54,6 @@
   div :global(.card) {
     gap: 8px;
     padding: 12px 16px;
-    overflow-x: auto;
   }
   div :global(.answer) {
     font-size: 15px;

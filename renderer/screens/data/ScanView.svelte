@@ -1,6 +1,5 @@
 <!-- @component A scan: its sentence, its findings and the heat map. It runs when it is opened. -->
 <script lang="ts">
-  import X from '@lucide/svelte/icons/x';
   import { onMount } from 'svelte';
   import type { Request } from '../../../src/contract/operations';
   import type { Scan } from '../../../src/contract/scan';
@@ -16,6 +15,7 @@
   import { fillForm } from '../../state/recipes';
   import { Remote } from '../../state/remote.svelte';
   import { backtestRule, examination } from '../../state/scan.svelte';
+  import ScanFormulas from './ScanFormulas.svelte';
 
   /** A strong effect shows in many inputs at once. */
   const FIRST_FINDINGS = 8;
@@ -34,7 +34,6 @@
 
   const scanWith = (formulas: string[]) =>
     examination.open({ view: 'scan', request: { ...request, feature: formulas } });
-  let typed = $state('');
   let showsAll = $state(false);
 </script>
 
@@ -104,42 +103,11 @@
 {/if}
 
 <section class="card stack">
-  <form
-    class="row"
-    onsubmit={(event) => {
-      event.preventDefault();
-      scanWith([...feature, typed.trim()]);
-    }}
-  >
-    <h3>Inputs by horizon</h3>
-    <input class="push" aria-label="Formula" placeholder="A formula, such as rsi(close, 14)" bind:value={typed} />
-    <button class="button" disabled={!typed.trim()}>Add to the scan</button>
-  </form>
-  {#if feature.length > 0}
-    <p class="row formulas">
-      {#each feature as formula, index (index)}
-        <button class="button" aria-label="Remove {formula}" onclick={() => scanWith(feature.toSpliced(index, 1))}>
-          <span class="truncate">{formula}</span>
-          <X size={12} />
-        </button>
-      {/each}
-    </p>
-  {/if}
+  <h3>Inputs by horizon</h3>
+  <ScanFormulas {dataset} formulas={feature} onchange={scanWith} />
   {#if scan.value && !scan.error}<SmallChart chart={scanChart(scan.value)} />
     <p class="muted small">
       Each figure is a t: the standard errors by which the input and the later return go together. In a blank cell, the
       input cancels out over that horizon.
     </p>{/if}
 </section>
-
-<style>
-  input {
-    width: 260px;
-  }
-  .formulas {
-    flex-wrap: wrap;
-  }
-  .formulas span {
-    max-width: 320px;
-  }
-</style>

@@ -122,7 +122,7 @@ function runsOf(kind: FalsePrice, { rows }: PricePath, first: number, passes: (r
 export function aroundRollover(path: PricePath): Fault {
   const { bars, interval } = path.market;
   const clock = wallClock(ROLLOVER_ZONE);
-  const isNear = (row: number): boolean => Math.abs((clock(bars.time[row]) % DAY) - 17.75 * HOUR) <= 1.25 * HOUR;
+  const isNear = (row: number): boolean => Math.abs((clock(bars.time[row]) % DAY) - 18.25 * HOUR) <= 1.75 * HOUR;
   return runsOf('one-sided', path, 0, (row) => (interval ?? 0) <= HOUR && isNear(row));
 }
 
