@@ -1,4 +1,5 @@
 // A scan in words: its sentence, and its findings as rows.
+import { joinedIn } from '../contract/joins';
 import { type Finding, type FindingDoubt, leadingFinding, pays, type Scan } from '../contract/scan';
 import { DAY, HOUR, MINUTE, SECOND } from '../contract/time';
 import { counted, fixed, grouped, listed, signed, significant } from './format';
@@ -45,6 +46,8 @@ function effect({ input, pattern, t, horizons }: Finding, { dataset }: Figures):
 export function doubtText(doubt: FindingDoubt): string {
   switch (doubt.code) {
     case 'look-ahead':
+      if (joinedIn(doubt.column))
+        return `${doubt.column.trim()} appears to know later prices. Check the time zone of each dataset, and whether its times mark a bar's open or its close.`;
       return `The column "${doubt.column}" appears to know later prices. Shift it so that each row holds only what was known at that bar's close.`;
     case 'false-prices':
       return `It rests on prices that cannot be traded at. ${FALSE_PRICES[doubt.kind].join('. ')}`;

@@ -94,7 +94,9 @@ export async function measurePower(
     accounting: design.accounting,
     warnings: [
       ...(design.accounting.assumed.length > 0 ? [message('power-costs-assumed')] : []),
-      ...(columns.length > 0 ? [message('power-ignores-columns', { columns })] : []),
+      ...(columns.length > 0
+        ? [message('power-ignores-columns', { columns: columns.map((name) => name.trim()) })]
+        : []),
     ],
   };
 }

@@ -10,6 +10,7 @@ import { formulaOfFeature } from '../../features/catalogue';
 import { readCached, writeCached } from '../../workspace/cache';
 import { marketKey } from '../../workspace/datasets';
 import { hashOf } from '../../workspace/hash';
+import { formulasKey } from '../../workspace/joins';
 import { openStudy } from '../study/open-study';
 import { noteRules } from './note-rules';
 import { planScan } from './plan-scan';
@@ -27,7 +28,8 @@ type Settings = Record<string, unknown>;
 async function cachedScan(workspace: string, plan: ScanPlan, monitor: Monitor): Promise<ScanResult | null> {
   const { dataset, accounting, inputs, end } = plan;
   const subject = [dataset.name, marketKey(dataset), dataset.simulated, dataset.leaks, accounting, end];
-  const key = hashOf(['scan', METHOD_VERSION, subject, inputs.map(({ formula }) => formula)]);
+  const formulas = inputs.map(({ formula }) => formula);
+  const key = hashOf(['scan', METHOD_VERSION, subject, formulas, formulasKey(dataset, formulas)]);
   const kept = await readCached(workspace, key, ({ manifest }) => scanResult.parse(manifest));
   if (kept) return kept;
   try {
@@ -46,20 +48,17 @@ function longerInterval({ interval, bars, first, last }: Dataset): number | unde
   return longer && (bars * own) / longer >= FEWEST_LONGER ? longer : undefined;
 }
 
-const where = (settings: Settings, keeps: (key: string, value: unknown) => boolean): Settings =>
-  Object.fromEntries(Object.entries(settings).filter(([key, value]) => keeps(key, value)));
 const unlessDefault = (settings: Settings): Settings =>
-  where(settings, (key, value) => value !== catalogue.setting(key).default);
+  Object.fromEntries(Object.entries(settings).filter(([key, value]) => value !== catalogue.setting(key).default));
 
 async function nextStepsOf(workspace: string, study: Study, monitor: Monitor): Promise<Study['nextSteps']> {
   const { input, stored } = await openStudy(workspace, study.name);
   const { dataset, market, plans } = input;
-  const { folds, seeds, window, candidates, byFold, accounting } = study;
+  const { folds, seeds, window, candidates, byFold, accounting, accountSettings: account } = study;
   const { chosen } = byFold[byFold.length - 1];
   const { preset, settings: given } = candidates[chosen];
   // Trials that were declared go with every step, as the costs do.
   const settings = { ...given, ...unlessDefault(stored.criteria) };
-  const account = where(settings, (key) => catalogue.isAccountSetting(key) && key !== 'confidence');
 
   const usual = planScan({ settings: account }, dataset, market);
   const used = plans[byFold.length - 1][chosen].features.map(formulaOfFeature);

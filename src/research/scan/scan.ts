@@ -4,6 +4,7 @@ import { datasetWarnings } from '../../contract/dataset-warnings';
 import type { Dataset } from '../../contract/datasets';
 import { Cancelled, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
+import { joinedIn } from '../../contract/joins';
 import type { AccountConfig } from '../../contract/results';
 import { type Finding, type ScanResult } from '../../contract/scan';
 import { FeatureStream } from '../../features/stream';
@@ -88,6 +89,8 @@ export async function scanBars(plan: ScanPlan, monitor: Monitor): Promise<ScanRe
     findings.push(examine(one));
   }
 
+  // A column that leaks is told of by its findings.
+  const joined = inputs.flatMap(({ signal }) => signal.columns.filter(joinedIn));
   const { name, interval, simulated } = dataset;
   return {
     dataset: { name, interval, simulated },
@@ -98,6 +101,6 @@ export async function scanBars(plan: ScanPlan, monitor: Monitor): Promise<ScanRe
       .filter(({ cells }) => cells.length > 0)
       .map(({ input, cells }) => ({ input: input.name, t: horizons.map((_, at) => cells[at]?.t ?? null) })),
     accounting,
-    warnings: [...datasetWarnings(dataset), ...spreadWarnings(market, accounting)],
+    warnings: [...datasetWarnings(dataset, joined), ...spreadWarnings(market, accounting)],
   };
 }
