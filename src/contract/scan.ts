@@ -68,15 +68,23 @@ export type Scan = Worded<ScanResult>;
 
 export const pays = ({ breakEvenCost, cost, doubt }: Finding): boolean => !doubt && breakEvenCost > Math.max(0, cost);
 
-/** The finding to tell first: one that is sound, that pays, and that shows in both halves, as far as any does. */
-export function leadingFinding(findings: Finding[]): Finding | undefined {
-  const rank = (finding: Finding): number =>
-    8 * Number(!finding.doubt) +
-    4 * Number(pays(finding)) +
-    2 * Number(finding.stable) +
-    Number(finding.breakEvenCost > 0);
+/** The strongest finding that is sound, shows in both halves and pays with free fills, as far as any does. */
+export function clearestFinding(findings: Finding[]): Finding | undefined {
+  const rank = ({ doubt, stable, breakEvenCost }: Finding): number =>
+    4 * Number(!doubt) + 2 * Number(stable) + Number(breakEvenCost > 0);
   return findings.toSorted((a, b) => rank(b) - rank(a)).at(0);
 }
+
+/** By how many standard errors it covers its costs. */
+export const marginOf = ({ breakEvenCost, breakEvenError, cost }: Finding): number =>
+  (breakEvenCost - cost) / breakEvenError;
+
+/** Of those that cover their costs, the one that does so most surely. */
+export const bestPaying = (findings: Finding[]): Finding | undefined =>
+  findings
+    .filter(pays)
+    .sort((a, b) => Number(b.stable) - Number(a.stable) || marginOf(b) - marginOf(a))
+    .at(0);
 
 const recipe = { dataset: z.string(), preset: z.string(), settings: givenSettings };
 

@@ -1,6 +1,14 @@
 // A scan in words: its sentence, and its findings as rows.
 import { joinedIn } from '../contract/joins';
-import { type Finding, type FindingDoubt, leadingFinding, pays, type Scan } from '../contract/scan';
+import {
+  bestPaying,
+  clearestFinding,
+  type Finding,
+  type FindingDoubt,
+  marginOf,
+  pays,
+  type Scan,
+} from '../contract/scan';
 import { DAY, HOUR, MINUTE, SECOND } from '../contract/time';
 import { counted, fixed, grouped, listed, signed, significant } from './format';
 import type { Cell, Panel } from './panels';
@@ -29,8 +37,7 @@ function horizonsText(horizons: number[], interval: number | null): string {
   return first === last ? first : `${last.includes(unit) ? count : first} to ${last}`;
 }
 
-const paysClearly = ({ breakEvenCost, breakEvenError, cost }: Finding): boolean =>
-  breakEvenCost - 2 * breakEvenError > cost;
+const paysClearly = (finding: Finding): boolean => marginOf(finding) > 2;
 
 function stability({ stable, halves, t }: Finding): string {
   if (stable) return 'in both halves';
@@ -68,29 +75,33 @@ const DOUBT_LABELS: Record<FindingDoubt['code'], string> = {
 const costText = ({ cost, accounting }: Figures): string =>
   `you pay ${inPoints(cost)}${accounting.assumed.length > 0 ? ' (assumed)' : ''}`;
 
-/** What the scan found, in two or three sentences. */
+/** What the scan found, in a few sentences. */
 export function scanSentence(scan: Figures): string {
-  const lead = leadingFinding(scan.findings);
+  const lead = clearestFinding(scan.findings);
   if (!lead) {
     return `No input foretells the price better than luck would in ${counted(scan.tests, 'test')}. An edge with an annual Sharpe ratio under about ${significant(scan.smallestSharpe, 2)} could still be there, unseen.`;
   }
   if (lead.doubt)
     return `Nothing here can be taken for an edge. ${effect(lead, scan)}, but do not trust that. ${doubtText(lead.doubt)}`;
 
-  const worth =
-    lead.breakEvenCost > 0
-      ? `pays below about ${inPoints(lead.breakEvenCost)} bp a fill; ${costText({ ...scan, cost: lead.cost })}`
-      : 'does not pay even with free fills';
-  const outlook = !pays(lead)
-    ? 'No finding covers your costs.'
-    : paysClearly(lead)
-      ? 'That is on the bars that chose it, so test it on later ones.'
-      : 'That margin is within luck, and on the bars that chose it, so test it on later ones.';
+  const told = (finding: Finding): string => {
+    const { breakEvenCost, cost } = finding;
+    const worth =
+      breakEvenCost > 0
+        ? `pays below about ${inPoints(breakEvenCost)} bp a fill; ${costText({ ...scan, cost })}`
+        : 'does not pay even with free fills';
+    return `${effect(finding, scan)}, ${stability(finding)}; ${worth}.`;
+  };
+  const paying = pays(lead) ? lead : bestPaying(scan.findings);
+  const other = paying && paying !== lead ? `Another finding may cover your costs. ${told(paying)} ` : '';
+  const outlook = paying
+    ? `${other}That is ${paysClearly(paying) ? '' : 'within luck, and '}on the bars that chose it, so test it on later ones.`
+    : 'No finding covers your costs.';
   const doubted = [
     ...new Set(scan.findings.flatMap(({ doubt, input }) => (doubt && doubt.code !== 'fragile' ? [input] : []))),
   ];
   const warning = doubted.length > 0 ? ` Do not trust what it shows for ${listed(doubted, 3)}.` : '';
-  return `${effect(lead, scan)}, ${stability(lead)}; ${worth}. ${outlook}${warning}`;
+  return `${told(lead)} ${outlook}${warning}`;
 }
 
 export const describeScan = ({ range, inputs, tests, threshold }: Figures): string =>

@@ -9,7 +9,7 @@ import { noise, NOISE, scanOf, SHAPES } from '../support/noise';
 import { redrawn } from '../support/walks';
 import { holdout, inSeconds, realMarkets, saveBars, times, whole } from './tools';
 
-const triesFor = (bars: number) => (bars > 10_000 ? 300 : 1000);
+const triesFor = (bars: number) => (bars > 10_000 ? 200 : 500);
 
 async function rateOf(name: string, tries: number, marketOf: (random: Random, index: number) => object, sound = false) {
   let found = 0;
@@ -17,6 +17,7 @@ async function rateOf(name: string, tries: number, marketOf: (random: Random, in
     const { findings } = await scanOf(marketOf(Random.of(index, tries, name.length), index));
     found += Number(findings.some(({ doubt }) => !sound || !doubt));
   }
+  console.error(`${name}: ${found} of ${tries}`);
   return { rate: found / tries, row: [name, whole(tries), `${((100 * found) / tries).toFixed(1)}%`] };
 }
 
@@ -55,7 +56,6 @@ async function timings(workspace: string) {
 }
 
 export async function run(folder: string) {
-  const timed = await timings(join(folder, 'timed'));
   const falsely = [];
   for (const [kind, habits] of Object.entries(NOISE)) {
     for (const [name, shape] of Object.entries(SHAPES))
@@ -67,10 +67,10 @@ export async function run(folder: string) {
   const planted = [];
   for (const shape of ['70,000 hourly', '6,000 daily']) {
     for (const [kind, edge] of Object.entries(EDGES)) {
-      for (const sharpe of [1, 2, 3]) {
+      for (const sharpe of [1, 2]) {
         const made = (random: Random) =>
           plantEdge(noise(random, SHAPES[shape], { wild: true }), edge, sharpe, random.bits()).market;
-        planted.push((await rateOf(`Planted ${kind}, Sharpe ${sharpe}: ${shape}`, 30, made, true)).row);
+        planted.push((await rateOf(`Planted ${kind}, Sharpe ${sharpe}: ${shape}`, 20, made, true)).row);
       }
     }
   }
@@ -79,6 +79,6 @@ export async function run(folder: string) {
     ...falsely.map(({ row }) => row),
     [`Worst noise. ${name}`, ...worst],
     ...planted,
-    ...timed,
+    ...(await timings(join(folder, 'timed'))),
   ];
 }

@@ -21,8 +21,8 @@ test('a study that did not pass leads to the scan, its rule, longer bars and a t
   const data = await app.open(DataScreen);
   await data.import(app.write('turning.csv', reversingCsv(8000)), 'turning');
   await data.dataset('turning').waitFor();
-  const settings = { 'costs.rate': 0.004, 'costs.slippage': 0.0001, folds: 1, seeds: 1, steps: 20_000 };
-  await app.run('study', { dataset: 'turning', name: 'costly', preset: 'rrl', settings });
+  const settings = { 'costs.rate': 0.004, 'costs.slippage': 0.0001, folds: 1, seeds: 1 };
+  await app.run('study', { dataset: 'turning', name: 'costly', preset: 'ridge', settings });
   async function take(step: string) {
     const studies = await app.open(StudiesScreen);
     await studies.list.getByRole('button', { name: /^costly/ }).click();

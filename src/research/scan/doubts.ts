@@ -52,12 +52,11 @@ export function doubter(
   const delay = fill === 'close' ? 0 : 1;
   const path = new PricePath(market, delay ? open : close, { start: 0, end: close.length });
   const mayBeOneSided = !simulated && !market.quotes;
-  const faults = [...findFalsePrices(path, simulated, delay), ...(mayBeOneSided ? [aroundRollover(path)] : [])].map(
-    (fault) => ({
-      ...fault,
-      rows: waitingOut(fault, forward.rows, delay),
-    }),
-  );
+  const faults = [
+    ...findFalsePrices(path, simulated, delay).map((fault) => ({ ...fault, least: SOUND })),
+    // Nothing is known to be wrong there, so a finding that is only just one must not fail by that alone.
+    ...(mayBeOneSided ? [{ ...aroundRollover(path), least: { ...SOUND, t: 0 } }] : []),
+  ].map((fault) => ({ ...fault, rows: waitingOut(fault, forward.rows, delay) }));
   const aBarLate = forward.rows.map((row) => row - 1);
 
   const leaking = new Map<string, boolean>();
@@ -77,7 +76,7 @@ export function doubter(
     const keeps = (least: typeof SOUND, rows: Int32Array): boolean =>
       Math.sign(t) * (signal.test({ ...forward, rows }, horizon)?.t ?? 0) >=
       Math.max(least.t, least.fraction * Math.abs(t));
-    const fault = faults.find(({ throughout, rows }) => throughout || !keeps(SOUND, rows));
+    const fault = faults.find(({ throughout, least, rows }) => throughout || !keeps(least, rows));
     if (fault) return { code: 'false-prices', kind: fault.kind };
     return keeps(LASTING, aBarLate) ? null : { code: 'fragile' };
   };

@@ -82,7 +82,7 @@ export function examiner({ dataset, market, accounting, forward, years }: Scanne
     const { spread, ...breakEven } = breakEvenOf(market, accounting, positions);
     const worth = { ...breakEven, cost: withoutSpread + spread };
     const sharpe = dataset.simulated ? null : implausibleSharpe(worth, years);
-    const doubt = doubtOf({ signal, horizon, t, columns: input.signal.columns });
+    const doubt = doubtOf({ signal, horizon, t, columns: input.score.columns });
     const follows = followsMoves(signal, forward, market.bars.close);
     return {
       ...{ input: input.name, horizon, t, ...worth, horizons, halves },

@@ -1,4 +1,4 @@
-// What a scan tests, and the rule that trades each input. The two are made from one formula, so they cannot differ.
+// What a scan tests, and the rule that trades each input.
 import { formulaOfFeature } from '../../features/catalogue';
 import { compileFormula } from '../../features/formula/compile';
 import type { Indicator } from '../../features/indicator';
@@ -7,11 +7,11 @@ export interface ScanInput {
   /** As it is shown. */
   name: string;
   formula: string;
-  /** From -1 to 1, and around 0 at the input's usual level so far. */
-  signal: Indicator;
+  /** Its z-score among its values so far. */
+  score: Indicator;
 }
 
-const signalOf = (formula: string): string => `clip(standardize(${formula}), -1, 1)`;
+const scoreOf = (formula: string): string => `standardize(${formula})`;
 
 /** A column hides a built-in feature of its name, as it does in a rule. */
 export function scanInputs(features: string[], columns: string[]): ScanInput[] {
@@ -20,10 +20,11 @@ export function scanInputs(features: string[], columns: string[]): ScanInput[] {
     .map((feature) => ({ name: feature.replace(/^column:/, ''), formula: formulaOfFeature(feature) }));
   return inputs
     .filter(({ formula }, index) => inputs.findIndex((other) => other.formula === formula) === index)
-    .map((input) => ({ ...input, signal: compileFormula(signalOf(input.formula)) }));
+    .map((input) => ({ ...input, score: compileFormula(scoreOf(input.formula)) }));
 }
 
 /** Each bar's signal is held for the horizon, so the position is the mean of the latest ones. */
 export function ruleOf({ formula }: ScanInput, side: number, horizon: number): string {
-  return (side < 0 ? '-' : '') + (horizon === 1 ? signalOf(formula) : `sma(${signalOf(formula)}, ${horizon})`);
+  const signal = `clip(${scoreOf(formula)}, -1, 1)`;
+  return (side < 0 ? '-' : '') + (horizon === 1 ? signal : `sma(${signal}, ${horizon})`);
 }

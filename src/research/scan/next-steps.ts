@@ -4,7 +4,15 @@ import type { Dataset } from '../../contract/datasets';
 import { hasCode, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import type { Result } from '../../contract/operations';
-import { leadingFinding, type NextStep, pays, scanResult, type ScanResult } from '../../contract/scan';
+import {
+  bestPaying,
+  clearestFinding,
+  type Finding,
+  type NextStep,
+  pays,
+  scanResult,
+  type ScanResult,
+} from '../../contract/scan';
 import { DAY, formatInterval, HOUR, MINUTE } from '../../contract/time';
 import { formulaOfFeature } from '../../features/catalogue';
 import { readCached, writeCached } from '../../workspace/cache';
@@ -72,8 +80,9 @@ async function nextStepsOf(workspace: string, study: Study, monitor: Monitor): P
   const design = unlessDefault({ folds: folds.length, seeds: seeds.length, window });
   const again = { ...recipe, settings: { ...settings, ...design } };
   const sound = scan?.findings.filter(({ doubt, breakEvenCost }) => !doubt && breakEvenCost > 0) ?? [];
-  const lead = leadingFinding(sound);
-  const unused = leadingFinding(sound.filter(({ formula }) => !used.includes(formula)));
+  const worthTrying = (findings: Finding[]) => bestPaying(findings) ?? clearestFinding(findings);
+  const lead = worthTrying(sound);
+  const unused = worthTrying(sound.filter(({ formula }) => !used.includes(formula)));
   const interval = longerInterval(dataset);
   const steps: (NextStep | false | null | undefined)[] = [
     scan && {

@@ -20,9 +20,14 @@ export interface TestOutcome {
 export class Signal {
   private readonly totals: Float64Array;
 
-  constructor(values: Float64Array) {
-    this.totals = new Float64Array(values.length + 1);
-    for (let row = 0; row < values.length; row++) this.totals[row + 1] = this.totals[row] + values[row];
+  /** @param scores z-scores, which are cut off at 1 */
+  constructor(scores: Float64Array) {
+    const totals = (this.totals = new Float64Array(scores.length + 1));
+    for (let row = 0, total = 0; row < scores.length; row++) {
+      // Branches would be guessed wrong too often here.
+      total += (Math.abs(scores[row] + 1) - Math.abs(scores[row] - 1)) / 2;
+      totals[row + 1] = total;
+    }
   }
 
   /** Over the bars that end with this row; 0 until there are so many. */
@@ -32,7 +37,9 @@ export class Signal {
 
   /** What its mean over a horizon earns for each unit that it trades. It only ranks horizons. */
   gainPerTurnover({ rows, returns }: ForwardReturns, horizon: number): number {
-    let [gain, turnover, held] = [0, 0, 0];
+    let gain = 0;
+    let turnover = 0;
+    let held = 0;
     for (let i = 0; i < rows.length; i++) {
       const position = this.meanAt(rows[i], horizon);
       gain += position * returns[i];
@@ -54,42 +61,43 @@ export class Signal {
   }
 
   /** Null where there is nothing to test. */
-  test({ rows, returns, driftPerSize }: ForwardReturns, horizon: number): TestOutcome | null {
-    const count = rows.length;
-    const parts: { sum: number; squares: number }[] = [];
-    let offset = 0;
-    let variation = 0;
-    let withSize = 0;
-    for (const [start, end] of [
-      [0, count >> 1],
-      [count >> 1, count],
-    ]) {
-      let sum = 0;
-      let squares = 0;
-      for (let i = start; i < end; i++) {
-        // Each position is paid back evenly over the bars that are left. The weights then sum to zero, which removes
-        // drift, and yet use no later bar. Taking away their overall mean would, and gives Stambaugh's bias.
-        const position = this.meanAt(rows[i], horizon);
-        offset += position / (count - i);
-        const term = (position - offset) * returns[i];
-        sum += term;
-        squares += term * term;
-        withSize += (position - offset) * Math.abs(returns[i]);
-        variation += position * position;
-      }
-      parts.push({ sum, squares });
-    }
-    const [early, late] = parts;
+  test(forward: ForwardReturns, horizon: number): TestOutcome | null {
+    const count = forward.rows.length;
+    const early = this.sumsOver(forward, horizon, 0, count >> 1, 0);
+    const late = this.sumsOver(forward, horizon, count >> 1, count, early.offset);
     // Foretelling only the size of a move, in a market that drifts, is no edge. The smaller of the two readings stands.
     const sum = early.sum + late.sum;
-    const [, credited] = [0, sum, sum - driftPerSize * withSize].sort((a, b) => a - b);
+    const fromDrift = forward.driftPerSize * (early.withSize + late.withSize);
+    const [, credited] = [0, sum, sum - fromDrift].sort((a, b) => a - b);
     const t = credited / Math.sqrt(early.squares + late.squares);
     if (!Number.isFinite(t)) return null;
     return {
       t,
       horizon,
-      variation: (horizon * variation) / count,
+      variation: (horizon * (early.variation + late.variation)) / count,
       halves: [early.sum / Math.sqrt(early.squares) || 0, late.sum / Math.sqrt(late.squares) || 0],
     };
+  }
+
+  private sumsOver({ rows, returns }: ForwardReturns, horizon: number, start: number, end: number, offset: number) {
+    const { totals } = this;
+    const each = 1 / horizon;
+    let sum = 0;
+    let squares = 0;
+    let withSize = 0;
+    let variation = 0;
+    for (let i = start; i < end; i++) {
+      const after = rows[i] + 1;
+      const position = after < horizon ? 0 : (totals[after] - totals[after - horizon]) * each;
+      // Each position is paid back evenly over the bars that are left. The weights then sum to zero, which removes
+      // drift, and yet use no later bar. Taking away their overall mean would, and gives Stambaugh's bias.
+      offset += position / (rows.length - i);
+      const term = (position - offset) * returns[i];
+      sum += term;
+      squares += term * term;
+      withSize += (position - offset) * Math.abs(returns[i]);
+      variation += position * position;
+    }
+    return { sum, squares, withSize, variation, offset };
   }
 }

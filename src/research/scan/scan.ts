@@ -65,7 +65,7 @@ export async function scanBars(plan: ScanPlan, monitor: Monitor): Promise<ScanRe
 
   const tested: Tested[] = [];
   let tests = 0;
-  for (const values of new FeatureStream(inputs.map(({ signal }) => signal)).update(market)) {
+  for (const values of new FeatureStream(inputs.map(({ score }) => score)).update(market)) {
     const signal = new Signal(values);
     const cells = signal.testEach(forward, horizons);
     tests += cells.length;
@@ -90,7 +90,7 @@ export async function scanBars(plan: ScanPlan, monitor: Monitor): Promise<ScanRe
   }
 
   // A column that leaks is told of by its findings.
-  const joined = inputs.flatMap(({ signal }) => signal.columns.filter(joinedIn));
+  const joined = inputs.flatMap(({ score }) => score.columns.filter(joinedIn));
   const { name, interval, simulated } = dataset;
   return {
     dataset: { name, interval, simulated },

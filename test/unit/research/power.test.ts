@@ -12,8 +12,8 @@ import { temporaryWorkspace } from '../../support/workspace';
 const { run, addDataset, workspace } = temporaryWorkspace();
 const request = {
   dataset: 'trending',
-  preset: 'rrl',
-  settings: { ...TINY_COSTS, steps: 300_000 },
+  preset: 'ridge',
+  settings: TINY_COSTS,
   sharpe: [0.1, 3],
   edge: ['trend'],
   repeats: 4,
@@ -41,7 +41,7 @@ test('a strong edge is found, a faint one and the control are not, and nothing i
 });
 
 test('costs that no rule could beat are named as the limit', async () => {
-  const settings = { ...request.settings, 'costs.rate': 0.05, 'costs.slippage': 0 };
+  const settings = { 'costs.rate': 0.05, 'costs.slippage': 0 };
   const power = await run('power', { ...request, settings, sharpe: [3], repeats: 2 }, { threads: 1 });
   expect(power.smallestSharpe).toBeNull();
   expect(powerSentence(power)).toContain('passed 0 of 2 times, so the main limit is your costs');

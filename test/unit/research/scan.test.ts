@@ -169,9 +169,9 @@ describe('in a workspace', () => {
   });
 
   test('a study that did not pass ends with the scan, and with steps that keep its costs', async () => {
-    const settings = { ...COSTS, folds: 1, seeds: 1, steps: 20_000, testShare: 0.6, features: 'range', trials: 7 };
+    const settings = { ...COSTS, folds: 1, seeds: 1, testShare: 0.6, features: 'scaledRange', trials: 7 };
     await addDataset('costly', reversing(2).bars, { interval: HOUR });
-    const study = await run('study', { dataset: 'costly', name: 'flat', settings });
+    const study = await run('study', { dataset: 'costly', name: 'flat', preset: 'ridge', settings });
     const { scan, steps } = study.nextSteps;
     expect(study.verdict).not.toBe('edge');
     expect(scan.range.end).toBeLessThan(study.folds[0].test.start);
