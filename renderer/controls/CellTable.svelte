@@ -44,11 +44,7 @@
   td {
     padding: 4px 0 4px 12px;
   }
-  td.formula {
-    overflow-wrap: anywhere;
-  }
-  td.muted,
-  td.formula {
+  td.muted {
     white-space: normal;
   }
   tr > :first-child {

@@ -33,16 +33,14 @@ function foldTable({ byFold, folds, candidates, axes, verdict }: Study): string 
 }
 
 function rivalsText(study: Study): string | false {
-  const { lead, table: cells, note } = rivalsPanel(study) ?? {};
+  const { lead, table: cells, terms = [], note } = rivalsPanel(study) ?? {};
   if (!cells) return study.finished && `It has no rivals yet. Add them with: holdout studies resume "${study.name}"`;
   const rows = [cells.headings, ...cells.rows].map((row) => row.map(({ text }) => text));
-  // Formulas are too long to share a line with the figures.
-  const figures = table(rows.map((row) => row.toSpliced(1, 1)));
   return paragraphs(
     lead,
-    figures,
+    table(rows),
     table(
-      rows.slice(3).map((row) => row.slice(0, 2)),
+      terms.map(({ name, text }) => [name, text]),
       2,
     ),
     note,

@@ -18,6 +18,8 @@ export interface Panel {
   wide?: true;
   /** The first `words` columns are words, and the rest figures. The first cell of a row heads it. */
   table?: { headings: Cell[]; words: number; rows: Cell[][] };
+  /** What some rows stand for, where that is too long for a column. */
+  terms?: (Cell & { name: string })[];
   chart?: Chart;
   /** Said under it, or in place of it where there is nothing to draw. */
   note?: string;

@@ -28,9 +28,9 @@ const KINDS: Record<Rival['kind'], { label: string; inSentence: string; help: st
 
 const STANDINGS: Record<Standing, Cell> = {
   ahead: { text: 'Better', tone: 'gain' },
-  level: { text: 'Too close to tell', tone: 'muted' },
+  level: { text: 'Too close to tell' },
   behind: { text: 'Worse', tone: 'loss' },
-  unknown: { text: 'Cannot tell', tone: 'muted' },
+  unknown: { text: 'Cannot tell' },
 };
 
 /** The user's own rules are numbered, if there are several. */
@@ -43,7 +43,9 @@ export function rivalNames(rivals: Named[], form: 'label' | 'inSentence' = 'labe
 }
 
 export function rivalsSentence({ rivals, agent }: StudiesMessages['rivals-compared']): string {
-  const names = rivalNames(rivals, 'inSentence');
+  const names = rivalNames(rivals, 'inSentence').map((name, index) =>
+    rivals[index].isRuined ? `${name} (ruined)` : name,
+  );
   const leads: Record<Standing, string> = {
     behind: 'did worse than',
     ahead: agent === 'flat' ? 'did better than' : 'beat',
@@ -83,7 +85,13 @@ function differenceCell({ difference, metrics }: Rival, own: Metrics): Cell {
   const ratio = (value: number): string => signed(value, (one) => fixed(one, 2));
   if (difference)
     return { text: `${ratio(difference.sharpe)} (${ratio(difference.low)} to ${ratio(difference.high)})` };
-  const why = !metrics ? 'not run' : metrics.ruinedAt || own.ruinedAt ? 'ruin' : 'too few days';
+  const why = !metrics
+    ? 'not run'
+    : own.ruinedAt
+      ? 'the agent was ruined'
+      : metrics.ruinedAt
+        ? 'it was ruined'
+        : 'too few days';
   return { text: `n/a: ${why}`, tone: 'muted' };
 }
 
@@ -92,10 +100,9 @@ function standingCell({ standing, difference }: Rival, { suspect }: Metrics): Ce
   return suspect ? { text: 'Suspect', tone: 'muted' } : STANDINGS[standing];
 }
 
-function howItTrades({ kind, formula, features }: Rival): Cell {
+function howItTrades({ formula, features }: Rival): Cell {
   if (formula) return { text: formula, tone: 'formula' };
-  if (kind !== 'ridge') return { text: 'Always long', tone: 'muted' };
-  return { text: features ? "Linear, on the study's inputs" : 'Linear, on its own inputs', tone: 'muted' };
+  return { text: `A linear forecast from ${features ? "the study's" : 'its own'} inputs` };
 }
 
 /** The agent's row comes first, and then each rival's. */
@@ -111,7 +118,6 @@ export function rivalsPanel({ rivals, rivalsSummary, metrics }: Study): Panel | 
   });
   const headings = [
     { text: 'Strategy' },
-    { text: 'Position' },
     ...(['sharpe', 'netProfit', 'maxDrawdown', 'trades'] as const).map(heading),
     {
       text: 'Difference (95% interval)',
@@ -122,16 +128,9 @@ export function rivalsPanel({ rivals, rivalsSummary, metrics }: Study): Panel | 
       help: 'Better or worse only where the whole interval is on one side of 0, or one side was ruined.',
     },
   ];
-  const own = [
-    { text: 'The agent' },
-    { text: 'Its ensemble', tone: 'muted' },
-    ...figures(metrics),
-    { text: '' },
-    { text: '' },
-  ];
+  const own = [{ text: 'The agent' }, ...figures(metrics), { text: '' }, { text: '' }];
   const rows = rivals.map((rival, index): Cell[] => [
     { text: names[index], help: KINDS[rival.kind].help },
-    howItTrades(rival),
     ...figures(rival.metrics),
     differenceCell(rival, metrics),
     standingCell(rival, metrics),
@@ -142,7 +141,10 @@ export function rivalsPanel({ rivals, rivalsSummary, metrics }: Study): Panel | 
     help: 'Simple strategies on the same test ranges, after the same costs. An agent is worth its trouble only if it beats them.',
     lead: rivalsSummary ?? undefined,
     wide: true,
-    table: { headings, words: 2, rows: [own, ...rows] },
+    table: { headings, words: 1, rows: [own, ...rows] },
+    terms: rivals.flatMap((rival, index) =>
+      rival.kind === 'buy-and-hold' ? [] : [{ name: names[index], ...howItTrades(rival) }],
+    ),
     chart: differences.some(({ low, high }) => low < high) ? differencesChart(differences) : undefined,
     note: [
       ...warnings,

@@ -8,7 +8,7 @@
 
   /** `actions` end each row of its table. */
   let { panel, actions }: { panel: Panel; actions?: Snippet<[number]> } = $props();
-  const { title, help, lead, wide, chart, table, note } = $derived(panel);
+  const { title, help, lead, wide, chart, table, terms, note } = $derived(panel);
 </script>
 
 <section class={['card stack', { wide }]} aria-label={title}>
@@ -16,6 +16,14 @@
   {#if lead}<p class="lead">{lead}</p>{/if}
   {#if chart}<SmallChart {chart} />{/if}
   {#if table}<CellTable label={title} {table} {actions} />{/if}
+  {#if terms}
+    <dl class="small">
+      {#each terms as { name, text, tone } (name)}
+        <dt class="muted">{name}</dt>
+        <dd class={tone}>{text}</dd>
+      {/each}
+    </dl>
+  {/if}
   {#if note}<p class="muted small">{note}</p>{/if}
 </section>
 
@@ -30,6 +38,17 @@
   }
   .lead {
     font-weight: 500;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: max-content minmax(0, 1fr);
+    align-items: baseline;
+    gap: 2px 16px;
+    margin: 0;
+  }
+  dd {
+    margin: 0;
+    overflow-wrap: anywhere;
   }
   h3 span {
     gap: 5px;

@@ -118,7 +118,11 @@ export class TraderPair {
     });
     gradient.fill(0);
     this.step(feeFactor, window, gradient.byteOffset);
-    return ratios.map((ratio, own) => ({ ...ratio, gradient: gradient.filter((_, i) => i % PAIR === own) }));
+    return ratios.map(({ mean, risk }, own) => {
+      const slopes = new Float64Array(gradient.length / PAIR);
+      for (let i = 0; i < slopes.length; i++) slopes[i] = gradient[PAIR * i + own];
+      return { mean, risk, gradient: slopes };
+    });
   }
 
   private get whole(): Rows {

@@ -18,6 +18,7 @@ export interface StudiesMessages {
     rivals: {
       kind: 'buy-and-hold' | 'trend' | 'reversal' | 'ridge' | 'given';
       standing: 'ahead' | 'level' | 'behind' | 'unknown';
+      isRuined: boolean;
     }[];
   };
   'judged-by-older': { minSharpe: number };

@@ -13,19 +13,25 @@ import { aside, figure, notices, page, section, table, verdictSection } from './
 // prettier-ignore
 const STYLE = html`<style>
 td small, th small { display: block; color: var(--muted); }
-td .formula { font-family: ui-monospace, monospace; overflow-wrap: anywhere; }
+.terms { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; }
+.terms dd { margin: 0; overflow-wrap: anywhere; }
+.formula { font-family: ui-monospace, monospace; }
 td span:not(.word) { white-space: nowrap; }
 :is(th, td):has(.word) { text-align: left; }
 </style>`;
 
 // prettier-ignore
 const cell = ({ text, help, tone }: Cell, isWord: boolean): Html =>
-  html`<span class="${isWord ? `word ${tone ?? ''}`.trim() : tone}"${help && html` title="${help}"`}>${text}</span>`;
+  html`<span class="${isWord ? 'word' : tone}"${help && html` title="${help}"`}>${text}</span>`;
 
 /** Paper cannot be pointed at, so what explains a row is printed under its name. */
 const rowName = ({ text, help }: Cell): Content => [text, help && html`<small>${help}</small>`];
 
-const panel = ({ title, help, lead, chart, table: figures, note }: Panel): Html =>
+// prettier-ignore
+const termList = (terms: NonNullable<Panel['terms']>): Html =>
+  html`<dl class="terms">${terms.map(({ name, text, tone }) => html`<dt>${name}</dt><dd class="${tone}">${text}</dd>`)}</dl>`;
+
+const panel = ({ title, help, lead, chart, table: figures, terms, note }: Panel): Html =>
   section(
     title,
     aside(help),
@@ -39,6 +45,7 @@ const panel = ({ title, help, lead, chart, table: figures, note }: Panel): Html 
           ...cells.map((each, at) => cell(each, at + 1 < figures.words)),
         ]),
       ),
+    terms && termList(terms),
     note && aside(note),
   );
 
