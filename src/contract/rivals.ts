@@ -21,7 +21,7 @@ export const rival = z.object({
   kind: z.enum(['buy-and-hold', 'trend', 'reversal', 'ridge', 'given']),
   /** What `backtest --rule` takes. Null for buy and hold, and for ridge. */
   formula: z.string().nullable(),
-  /** Ridge's inputs, where they are the study's and not its own. */
+  /** Ridge's inputs, where the study has added to its own. */
   features: z.string().optional(),
   /** Over the joined test ranges. Null if it could not be run, and then a warning says why. */
   metrics: metrics.nullable(),

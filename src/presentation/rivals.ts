@@ -102,7 +102,7 @@ function standingCell({ standing, difference }: Rival, { suspect }: Metrics): Ce
 
 function howItTrades({ formula, features }: Rival): Cell {
   if (formula) return { text: formula, tone: 'formula' };
-  return { text: `A linear forecast from ${features ? "the study's" : 'its own'} inputs` };
+  return { text: `A linear forecast from recent returns${features ? ', and from the inputs that you added' : ''}` };
 }
 
 /** The agent's row comes first, and then each rival's. */

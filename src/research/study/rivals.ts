@@ -5,6 +5,8 @@ import { Cancelled, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import type { Text } from '../../contract/messages';
 import type { RivalResult, Standing } from '../../contract/rivals';
+import { itemsOf } from '../../contract/setting-fields';
+import { COMMON_SETTINGS } from '../../contract/settings';
 import { DEFAULT_CRITERIA, FEWEST_DAYS } from '../../contract/verdict';
 import { columnsRead } from '../../features/catalogue';
 import { runBacktest } from '../../simulation/backtest';
@@ -56,12 +58,20 @@ function ruleEntrant({ workspace, dataset, market }: StudyInput, kind: Entrant['
   return { kind, formula, trade };
 }
 
-/** Inputs that the user chose may hold what ridge's own lack, and then only the same ones make it a fair match. */
+const usualInputs = (preset: string): string[] =>
+  itemsOf(String(catalogue.findPreset(preset)?.settings.features ?? COMMON_SETTINGS.features.default));
+
+/**
+ * Ridge's own inputs, and whatever the study knows besides. A preset's dozens of views of the same prices would only
+ * blunt it, and to withhold a column or a formula that the user added would flatter the agent.
+ */
 function featuresForRidge({ plans }: StudyInput): string | undefined {
-  const chosen = plans[0].filter(
-    ({ sources, features }) => sources.features === 'given' || columnsRead(features).length,
-  );
-  return [...new Set(chosen.map(({ settings }) => settings.features))].join(',') || undefined;
+  const added = plans[0].flatMap(({ preset, settings, features, sources }) => {
+    const items = itemsOf(settings.features);
+    if (sources.features !== 'given') return columnsRead(features).length > 0 ? items : [];
+    return items.filter((item) => item === 'orderflow' || !usualInputs(preset).includes(item));
+  });
+  return added.length > 0 ? [...new Set([...usualInputs(RIDGE), ...added])].join(',') : undefined;
 }
 
 function ridgeEntrant(input: StudyInput, { threads, signal }: Options): Entrant {

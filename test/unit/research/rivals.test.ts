@@ -90,6 +90,22 @@ describe.each([
   });
 });
 
+describe('the rival ridge', () => {
+  const { run } = workspaceWith();
+  test("is a study of that preset, with the user's own inputs, and such a study takes it up", async () => {
+    const [feature, shape] = [['rsi(close, 9)'], { ...SHAPE, window: 'rolling', longOnly: true }];
+    const study = await run('study', { ...STUDY, feature, settings: { ...STUDY.settings, ...shape } });
+    const { metrics, features } = byKind(study, 'ridge');
+    expect([metrics.trades > 0, features]).toEqual([true, expect.stringMatching(/^momentum.*,rsi\(close, 9\)$/)]);
+
+    const own = await run('study', { dataset: 'bars', preset: 'ridge', feature, settings: shape });
+    expect(own.metrics).toEqual(metrics);
+    expect(byKind(own, 'ridge').difference).toEqual({ sharpe: 0, low: 0, high: 0 });
+    // The two studies and the two rules.
+    expect(own.trials).toBe(4);
+  });
+});
+
 describe('on noise', () => {
   const noise = hourly('noise', 3);
   const later = (name) => noise[name].map((value, bar) => (bar < 4500 ? value : bars[name][bar]));
