@@ -46,10 +46,11 @@ export function rivalsSentence({ rivals, agent }: StudiesMessages['rivals-compar
   const names = rivalNames(rivals, 'inSentence').map((name, index) =>
     rivals[index].isRuined ? `${name} (ruined)` : name,
   );
+  // The bad news comes first.
   const leads: Record<Standing, string> = {
     behind: 'did worse than',
-    ahead: agent === 'flat' ? 'did better than' : 'beat',
     level: 'cannot be told apart from',
+    ahead: agent === 'flat' ? 'did better than' : 'beat',
     unknown: 'could not be compared with',
   };
   const clauses = (Object.keys(leads) as Standing[]).flatMap((standing) => {

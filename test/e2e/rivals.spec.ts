@@ -1,0 +1,36 @@
+import { expect, test } from './app';
+import { plantedCsv } from './bars';
+import { BacktestScreen } from './pages/backtest';
+import { StudiesScreen } from './pages/studies';
+
+const RULE = 'close > sma(close, 50)';
+
+test('a rule entered in the form is a rival, and counts only once it is taken up', async ({ app }) => {
+  await app.willPick(app.write('waves.csv', plantedCsv(4800)));
+  const files = await app.run('pickFiles', { title: '', kinds: [] });
+  await app.run('importDataset', { name: 'waves', files, simulated: true });
+  await app.page.reload();
+
+  const studies = await app.open(StudiesScreen);
+  await studies.form.getByRole('combobox', { name: 'Dataset' }).selectOption('waves');
+  await studies.form.getByRole('combobox', { name: 'Preset' }).selectOption('ridge');
+  await studies.field('Folds').fill('2');
+  await studies.field('Seeds').fill('1');
+  const entry = studies.form.getByRole('combobox', { name: 'New rival' });
+  await entry.fill(RULE);
+  await entry.press('Enter');
+  await studies.startButton.click();
+
+  const rivals = studies.panel('Rivals');
+  await expect(rivals).toContainText(RULE, { timeout: 60_000 });
+  await expect(rivals.getByRole('row', { name: /^Ridge/ })).toContainText('The same');
+  await expect(rivals).toContainText(/The agent .*buy and hold/);
+  const trials = async () => (await app.run('showStudy', { name: 'waves-study' })).trials;
+  expect(await trials()).toBe(1);
+
+  await rivals.getByRole('button', { name: 'Take up your rule' }).click();
+  await app.page.getByRole('alertdialog').getByRole('button', { name: 'Take it up' }).click();
+  await expect(new BacktestScreen(app).main).toContainText(RULE);
+  // The study, which ridge is the same as, and the three rules.
+  await expect.poll(trials).toBe(4);
+});
