@@ -1,5 +1,5 @@
 // What a study would run, how long it would take by a moment's training, and what it could confirm.
-import { catalogue } from '../../agents/registry';
+import { agentFor, catalogue } from '../../agents/registry';
 import type { Progress } from '../../contract/events';
 import type { Input, Result } from '../../contract/operations';
 import type { Market } from '../../market/bars';
@@ -24,6 +24,16 @@ const OVERHEAD_PER_BAR = 8;
 /** By what shapes the speed, so that typing a cost into the form does not train again. */
 const speeds = new Map<string, number>();
 
+const hasRounds = (plan: Plan): boolean => 'prepare' in agentFor(plan).training;
+
+/** An agent that is fitted in one go takes a step a bar. */
+function stepsOf(plan: Plan): number {
+  const { train, validation, test } = plan.split;
+  return hasRounds(plan)
+    ? plan.settings.steps + OVERHEAD_PER_BAR * (test.end - train.start)
+    : validation.end - train.start;
+}
+
 async function speedOf(market: Market, plan: Plan): Promise<number> {
   const keys = catalogue.keysOf(plan.preset).filter((key) => key !== 'steps' && !catalogue.isAccountSetting(key));
   const key = JSON.stringify([plan.preset, plan.features, keys.map((key) => plan.settings[key])]);
@@ -47,11 +57,10 @@ async function speedOf(market: Market, plan: Plan): Promise<number> {
     if (secondsLeft !== undefined) trainingSince = Math.min(trainingSince, performance.now());
     if (performance.now() - trainingSince > TRIAL_MS) stopper.abort();
   };
-  const { summary } = await fitModel(brief, sliceMarket(market, train), null, {
-    threads: 1,
-    report,
-    signal: stopper.signal,
-  });
+  const fit = () => fitModel(brief, sliceMarket(market, train), null, { threads: 1, report, signal: stopper.signal });
+  // So short a fit is mostly compiling, the first time.
+  if (!hasRounds(plan)) await fit();
+  const { summary } = await fit();
   speeds.set(key, summary.stepsPerSecond);
   return summary.stepsPerSecond;
 }
@@ -66,10 +75,7 @@ async function estimateSeconds(
   for (let index = 0; index < tried; index++) {
     const candidate = Math.floor((index * candidates.length) / tried);
     const plans = all.map((ofFold) => ofFold[candidate]);
-    const steps = plans.reduce(
-      (sum, { settings, split }) => sum + settings.steps + OVERHEAD_PER_BAR * (split.test.end - split.train.start),
-      0,
-    );
+    const steps = plans.reduce((sum, plan) => sum + stepsOf(plan), 0);
     if (plans[0].settings.backend === 'tensorflow') lanes = 1;
     seconds += steps / (await speedOf(market, plans[0]));
   }
