@@ -26,6 +26,10 @@
     isResult: boolean;
   }
   let { columns }: { columns: Column[] } = $props();
+  /** Said once where it can be, so that the test range fits a narrow pane. */
+  const shared = $derived(
+    columns.every(({ currency }) => currency === columns[0].currency) ? columns[0].currency : null,
+  );
 </script>
 
 {#snippet cells(name: MetricName, of: 'metrics' | 'buyAndHold')}
@@ -33,7 +37,7 @@
     <td class="figure">
       {#if metrics}
         <Figure {name} {metrics} plain={!isResult || of === 'buyAndHold'} />
-        {#if METRICS[name].unit === 'money'}<span class="muted small">{currency}</span>{/if}
+        {#if METRICS[name].unit === 'money' && !shared}<span class="muted small">{currency}</span>{/if}
       {:else}
         <span class="muted">none</span>
       {/if}
@@ -44,7 +48,7 @@
 <table aria-label="Results">
   <thead>
     <tr>
-      <td></td>
+      <td class="muted small">{shared && `In ${shared}`}</td>
       {#each columns as { title, note } (title)}<th class="figure"><strong>{title}</strong><br />{note}</th>{/each}
     </tr>
   </thead>
