@@ -12,6 +12,13 @@ const license = { fileName: BUNDLED_LIST };
 /** Native and very large libraries load from node_modules; every other one is bundled, for a quick start. */
 const external = ['electron', ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })];
 
+/** Each takes along all that it imports. Most commands need them, and would otherwise load a hundred small files. */
+const SHARED_CHUNKS = [
+  { name: 'contract', test: /src.(contract.|presentation.answers)/ },
+  { name: 'workspace', test: /src.workspace.(datasets|joins|models|cache|trials)\.ts/ },
+  { name: 'simulation', test: /src.simulation.(backtest|strategy|sources.model)\.ts/ },
+];
+
 /**
  * @param {string} folder @param {Record<string, string>} input @param {'es' | 'cjs'} format
  * @param {string[]} unbundled more libraries to load from node_modules
@@ -36,6 +43,7 @@ export function bundleForNode(folder, input, format = 'es', unbundled = []) {
           // With no hash in their names, a new build's chunks replace the last one's in the compile cache.
           chunkFileNames: 'assets/[name].js',
           minifyInternalExports: false,
+          codeSplitting: folder === 'engine' ? { groups: SHARED_CHUNKS } : undefined,
         },
       },
     },
