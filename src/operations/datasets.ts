@@ -21,10 +21,14 @@ import {
   undoVersion,
 } from '../workspace/datasets';
 import { refuseExistingFile, rename } from '../workspace/files';
-import { dependantsOf } from './dependants';
+import type * as Dependants from './dependants';
 import type { Context, Handlers } from './handler';
 
 const NO_DEPENDANTS = { models: [], runs: [], studies: [] };
+
+/** Loaded on first use, since reading models and runs takes every agent's code. */
+const dependantsOf: typeof Dependants.dependantsOf = async (...request) =>
+  (await import('./dependants')).dependantsOf(...request);
 
 /** The importer is loaded on first use, and so are the checks that research lends it. */
 const withInspection = async (context: Context): Promise<ImportContext> => ({
