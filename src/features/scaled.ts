@@ -1,5 +1,5 @@
 // Inputs in units of the current volatility, so that a calm year and a wild one teach the same thing.
-import { minus } from './formula/arithmetic';
+import { minus, ratioOrZero } from './formula/arithmetic';
 import { CALENDAR } from './formula/calendar';
 import { lag, sma } from './formula/windows';
 import { close, combine, high, type Indicator, indicator, low, open, previous, rma, volume } from './indicator';
@@ -78,13 +78,18 @@ const ofOhlcv = (pattern: RegExp) => Object.entries(OHLCV_FEATURES).filter(([nam
 /** Those that change sign if the chart is turned upside down. */
 export const DIRECTIONAL: Record<string, Indicator> = {
   move,
-  ...each('moveAgo', [1, 2, 3, 4, 5, 6, 7], (bars) => lag(move, bars)),
+  ...each('moveAgo', [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 23], (bars) => lag(move, bars)),
   ...each('momentum', [2, 4, 8, 16, 32, 64, 128, 256, 1024], (span) => rma(move, span)),
   ...each('meanMove', [6, 12, 24, 72], (bars) => sma(move, bars)),
   ...each('earlier', [4, 12, 48], (span) => rma(rma(move, span), span)),
   ...each('crossing', [2, 8, 32], (span) => minus(rma(move, span), rma(rma(move, span), 4 * span))),
   ...each('channel', [16, 64], channel),
   streak,
+  runs: rma(
+    combine('longRun', [streak], (run) => Math.sign(run) * rising(Math.abs(run), 2, 4)),
+    5,
+  ),
+  strength: ratioOrZero(rma(logReturn, 14), rma(size, 14)),
   ...each('shock', [8, 32], (span) => rma(shock, span)),
   ...each('burst', [8, 32], (span) => rma(burst, span)),
   breakout: rma(

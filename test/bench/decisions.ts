@@ -37,7 +37,7 @@ export async function run(folder: string) {
       'Peak memory, both',
     ],
   ];
-  for (const preset of ['default', 'paper-9']) {
+  for (const preset of ['q-learning', 'paper-9']) {
     const trainedOn = marketOf(simulateMarket('trend', 1, 50_000).bars);
     const {
       model: { info, members },

@@ -80,6 +80,70 @@ export const NON_LINEAR: Record<string, Edge> = {
   ),
 };
 
+/** Shapes further from any one term. */
+export const ODD: Record<string, Edge> = {
+  echo: ofMoves(12, (moves) => moves[11]),
+  delayed: ofMoves(20, (moves) => sum(moves.slice(8))),
+  swings: () => {
+    const [cos, sin] = [Math.cos, Math.sin].map((wave) => 0.94 * wave((2 * Math.PI) / 36));
+    let [along, across] = [0, 0];
+    return ({ move }) => ([along, across] = [cos * along - sin * across + move, sin * along + cos * across])[0];
+  },
+  overbought: () => {
+    let [up, size] = [0.4, 0.8];
+    return ({ move }) => {
+      [up, size] = [up + (Math.max(0, move) - up) / 14, size + (Math.abs(move) - size) / 14];
+      return up > 0.65 * size ? -1 : up < 0.35 * size ? 1 : 0;
+    };
+  },
+  dips: of([3, 60], ([fast, slow]) => (slow > 0 && fast < -0.5 ? 1 : slow < 0 && fast > 0.5 ? -1 : 0)),
+  overshoot: of([15], ([recent]) => Math.tanh(2 * recent) * Math.tanh(3 * (1.1 - Math.abs(recent)))),
+  middling: () => {
+    const activity = average(20);
+    return ({ volume }) => Math.tanh(2 * (0.7 - Math.abs(activity(volume) / 6.2 + 0.2) / 0.35));
+  },
+  streaks: fading(0.8, () => {
+    let run = 0;
+    return ({ move }) =>
+      Math.abs((run = run * move > 0 ? run + Math.sign(move) : Math.sign(move))) >= 4 ? -Math.sign(run) : 0;
+  }),
+  pressure: () => {
+    const pressure = average(20);
+    return ({ move, volume }) => pressure(Math.sign(move) * Math.min(5, Math.exp(volume)));
+  },
+  falls: of([8], ([recent]) => Math.min(0, recent)),
+  lastBar: ofMoves(1, ([move], { volume }) => Math.max(-2, Math.min(2, move)) * (volume > 0 ? 1 : -1)),
+  squeeze: of([10], ([recent], { volatility }) => (volatility < -0.1 ? Math.sign(recent) : 0)),
+  weekday:
+    () =>
+    ({ time }) =>
+      Math.floor(time / DAY) % 7 === 4 ? 1 : 0,
+};
+
+/** Written after the agent was fixed, and never used to change it. */
+export const UNSEEN: Record<string, Edge> = {
+  hiddenLevel: of([90], ([stretch]) => -Math.tanh(stretch)),
+  skipLatest: ofMoves(40, (moves) => sum(moves.slice(3))),
+  quietReversal: () => {
+    const [recent, activity] = [average(4), average(3)];
+    return ({ move, volume }) => -recent(move) / (1 + Math.exp(1.5 * activity(volume)));
+  },
+  bigBarsCarryOn: () => {
+    const big = average(6);
+    return ({ move }) => big(Math.abs(move) > 1.2 ? move : 0);
+  },
+  twoAverages: of([8, 40], ([fast, slow]) => Math.sign(fast / Math.sqrt(15) - slow / Math.sqrt(79))),
+  reboundInTurmoil: of([12], ([recent], { volatility }) => Math.max(0, -recent) * Math.exp(volatility)),
+  risingVolume: () => {
+    const [recent, fast, slow] = [average(14), average(5), average(60)];
+    return ({ move, volume }) => Math.tanh(recent(move)) * Math.tanh(fast(volume) - 0.27 * slow(volume));
+  },
+  calmPays:
+    () =>
+    ({ volatility }) =>
+      -volatility,
+};
+
 /** These need bars within a day. */
 export const BY_THE_CLOCK: Record<string, Edge> = {
   hours:

@@ -53,7 +53,7 @@ export function addTrader<Value>(
         })),
       ),
     );
-    const joined = list.map(({ mirror }, i) => sum([1, -1, mirror, -mirror], 0, 4 * i));
+    const joined = list.map(({ mirror, offset }, i) => sum([1, -1, mirror, -mirror], -offset, 4 * i));
     return affine([relu(affine([bar], knees))], joined);
   };
   // The bias is a term too, so that there is always one.

@@ -24,9 +24,18 @@ const PRIORS = { plain: 0.3, group: 0.15, shaped: 0.1, conditions: 0.07, clocks:
 const saturated = (input: number): Ramp => rampOf(input, 0, 0.8, -1);
 const tails = (input: number): Ramp => rampOf(input, 1, 3.5, -1);
 const extreme = (input: number): Ramp => rampOf(input, 0.3, 1.2, 1);
+const beyond = (input: number): Ramp => rampOf(input, 0.8, 1.4, -1);
+/** Above 0 where the input is far from its mean, and below 0 where it is near. */
+const farOrNear = (input: number): Ramp => ({ ...rampOf(input, 0.7, 1.3, 1), offset: 0.3 });
 const eitherSide = (input: number, from: number, to: number): Ramp[] =>
   [1, -1].map((side) => rampOf(input, from, to, 0, side));
-const shapes = (input: number): Ramp[] => [saturated(input), tails(input), ...eitherSide(input, 0, 3), extreme(input)];
+const shapes = (input: number): Ramp[] => [
+  saturated(input),
+  tails(input),
+  beyond(input),
+  ...eitherSide(input, 0, 3),
+  extreme(input),
+];
 const switches = (input: number): Ramp[] => [
   rampOf(input, 0, 0.5, -1),
   ...eitherSide(input, -0.3, 0.5),
@@ -40,7 +49,12 @@ const AMPLITUDE = Math.SQRT2;
 function around([sin, cos]: number[], times: number, shape: Pick<Ramp, 'from' | 'to' | 'mirror'>): Ramp[] {
   return Array.from({ length: shape.mirror === 0 ? times : times / 2 }, (_, step) => {
     const angle = (2 * Math.PI * step) / times;
-    return { inputs: [sin, cos], weights: [Math.sin(angle) / AMPLITUDE, Math.cos(angle) / AMPLITUDE], ...shape };
+    return {
+      inputs: [sin, cos],
+      weights: [Math.sin(angle) / AMPLITUDE, Math.cos(angle) / AMPLITUDE],
+      offset: 0,
+      ...shape,
+    };
   });
 }
 const WAVE = { from: 0, to: 6, mirror: -1 } as const;
@@ -125,6 +139,7 @@ export function dictionaryOf(names: (string | null)[]): Dictionary {
     gates: sharing(1, [
       ...alike(conditions.flatMap(switches), 2),
       ...alike(own.flatMap(switches), Math.min(2, 10 / own.length)),
+      ...alike(inputs((name) => /^momentum(4|8|16|32|64)$/.test(name)).map(farOrNear)),
       ...alike(trends.flatMap((input) => [...switches(input).slice(0, 3), extreme(input)])),
       ...alike(clock('24h', (day) => [...around(day, 12, HALVES), ...around(day, 8, part(1 / 3))])),
       ...alike(

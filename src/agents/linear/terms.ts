@@ -4,7 +4,7 @@ import { z } from 'zod';
 const input = z.int().min(0);
 
 /**
- * With z = weights . inputs, and clip(z) the part of z between `from` and `to`: clip(z) + mirror x clip(-z).
+ * With z = weights . inputs, and clip(z) the part of z between `from` and `to`: clip(z) + mirror x clip(-z) - offset.
  * So one form gives an input itself, its sign, its tails, its size, a threshold, and a time of day.
  */
 export const ramp = z.object({
@@ -13,6 +13,7 @@ export const ramp = z.object({
   from: z.number(),
   to: z.number(),
   mirror: z.literal([-1, 0, 1]),
+  offset: z.number(),
 });
 export type Ramp = z.infer<typeof ramp>;
 
@@ -26,6 +27,7 @@ export const rampOf = (input: number, from: number, to: number, mirror: Ramp['mi
   from,
   to,
   mirror,
+  offset: 0,
 });
 
 /** Always 1. */
@@ -42,19 +44,21 @@ export class Ramps {
   constructor(ramps: Ramp[]) {
     this.count = ramps.length;
     this.inputs = Int32Array.from(ramps.flatMap(({ inputs }) => inputs));
-    this.numbers = Float64Array.from(ramps.flatMap(({ weights, from, to, mirror }) => [...weights, from, to, mirror]));
+    this.numbers = Float64Array.from(
+      ramps.flatMap(({ weights, from, to, mirror, offset }) => [...weights, from, to, mirror, offset]),
+    );
   }
 
   write(data: Float32Array, row: number, out: Float32Array, at: number): void {
     const { inputs, numbers, count } = this;
-    for (let i = 0, n = 0; i < count; i++, n += 5) {
+    for (let i = 0, n = 0; i < count; i++, n += 6) {
       const z = numbers[n] * data[row + inputs[2 * i]] + numbers[n + 1] * data[row + inputs[2 * i + 1]];
       const from = numbers[n + 2];
       const to = numbers[n + 3];
       // By absolute values, since a branch on noise is mispredicted half of the time.
       const own = Math.abs(z - from) - Math.abs(z - to) + to - from;
       const mirrored = Math.abs(z + from) - Math.abs(z + to) + to - from;
-      out[at + i] = (own + numbers[n + 4] * mirrored) / 2;
+      out[at + i] = (own + numbers[n + 4] * mirrored) / 2 - numbers[n + 5];
     }
   }
 }
