@@ -4,6 +4,7 @@ import type { AccountConfig } from '../contract/results';
 import { BarRule, type Market } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Environment } from '../trading/environment';
+import { lotShortfall } from '../trading/lots';
 import { atMid } from '../trading/spread';
 import { shared } from '../market/shared-memory';
 
@@ -11,7 +12,7 @@ import { shared } from '../market/shared-memory';
 export const SHORT_PNL = 0;
 export const LONG_PNL = 1;
 export const FILL_COST = 2;
-/** The bar before's full position, as a fraction of this bar's. They differ when positions are sized by capital. */
+/** The bar before's full position, as a fraction of this bar's. They differ when positions are sized by capital or volatility. */
 export const RESIZED = 3;
 export const PNL_COLUMNS = 4;
 
@@ -20,9 +21,12 @@ export const PNL_COLUMNS = 4;
  * The table is in units of `unit`: the standard deviation of a full position's profit over the training range.
  */
 export function pnlTableOf(quoted: Market, config: AccountConfig, { start, end }: Rows) {
+  const shortfall = lotShortfall(quoted, config, { start, end });
+  if (shortfall && shortfall.fraction > 0.5) throw new UserError('capital-under-one-lot', shortfall);
   // One cost serves for a buy and a sale, so the table is of mid prices.
   const market = atMid(quoted, config);
-  const eitherSide = { ...config, longOnly: false };
+  // Agents take any part of a row, so it is not rounded to lots.
+  const eitherSide = { ...config, longOnly: false, lot: undefined };
   const [asSet, atClose] = [config.fill, 'close' as const].map(
     (fill) => new Environment({ ...market, rules: null }, { ...eitherSide, fill }),
   );
@@ -54,7 +58,7 @@ export function pnlTableOf(quoted: Market, config: AccountConfig, { start, end }
     unhindered.reset(bar);
     unhindered.submit(1);
     const { units } = unhindered;
-    pnl[PNL_COLUMNS * bar + RESIZED] = has(bar, BarRule.reset) ? 0 : fullBefore / units;
+    pnl[PNL_COLUMNS * bar + RESIZED] = has(bar, BarRule.reset) || units === 0 ? 0 : fullBefore / units;
     fullBefore = units;
     pnl[PNL_COLUMNS * bar + FILL_COST] = unhindered.costs;
     // No decision closes a position that outlives its session, so none would pay for it.

@@ -25,6 +25,7 @@ export function oneUnitAccount({ bars }: Market, account: AccountConfig, perUnit
     quantity: 1,
     capital: Math.ceil(1e6 * bars.close[0] * account.multiplier),
     costs: { perUnit, rate: 0, slippage: 0, carryLong: 0, carryShort: 0 },
+    ...{ volTarget: undefined, maxLeverage: undefined, compound: undefined, lot: undefined },
     quotes: undefined,
     funding: undefined,
     assumed: [],

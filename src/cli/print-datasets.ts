@@ -36,7 +36,7 @@ function instrumentTable(dataset: Dataset): string {
     [
       ['Day', `ends ${dayEnd} in ${zone}; ${daysPerYear} a year`],
       ['Hours', `${hours ? `${hours.open}-${hours.close}` : 'all'}${flatByClose ? ', flat by the close' : ''}`],
-      ['Unit', `price x ${multiplier} ${currency}`],
+      ['Unit', `price x ${multiplier} ${currency}${instrument.lot ? `, in lots of ${instrument.lot}` : ''}`],
       ['Costs', set.join(', ') || 'none set, so the defaults are assumed'],
       ['Spread', describeQuotes(dataset) ?? ''],
       ['Funding', instrument.funding ? describeFunding(instrument.funding) : ''],

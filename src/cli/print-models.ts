@@ -134,9 +134,9 @@ export const modelPrinters: Printers = {
   renameModel: (model) => modelTable([model]),
   duplicateModel: (model) => modelTable([model]),
   editModel: ({ name, tags = [], notes }) => paragraphs(`Saved "${name}". Tags: ${tags.join(', ') || 'none'}.`, notes),
-  lastPosition: ({ dataset, time, age, position, since, dates, warnings }) =>
+  lastPosition: ({ dataset, time, age, position, weight, since, dates, warnings }) =>
     paragraphs(
-      `${describePosition(position)} at the close of the bar of ${dates?.time ?? time} in "${dataset}", as since ${dates?.since ?? since}. ${describeAge(age)}`,
+      `${describePosition(position, weight)} at the close of the bar of ${dates?.time ?? time} in "${dataset}", as since ${dates?.since ?? since}. ${describeAge(age)}`,
       ...warnings,
     ),
   train: trained,

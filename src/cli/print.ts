@@ -54,8 +54,8 @@ async function printCsv(time: Float64Array, columns: { name: string; values: Arr
   }
 }
 
-const printSignals = ({ time, position }: Output<'signals'>) =>
-  printCsv(time, [{ name: 'position', values: position }]);
+const printSignals = ({ time, position, weight }: Output<'signals'>) =>
+  printCsv(time, [{ name: 'position', values: position }, ...(weight ? [{ name: 'weight', values: weight }] : [])]);
 const printFeatures = ({ time, features }: Output<'features'>) => printCsv(time, features);
 
 function printFormulas({ time, columns, warnings }: Output<'formula'>): Promise<void> {

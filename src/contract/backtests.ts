@@ -40,7 +40,7 @@ export const backtestOperations = {
     kind: 'job',
     command: 'signals <model> <dataset>',
     input: modelOnDataset,
-    output: z.object({ time: float64s, position: float32s }),
+    output: z.object({ time: float64s, position: float32s, weight: float64s.optional() }),
   }),
 
   checkLookAhead: operation({

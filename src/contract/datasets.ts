@@ -222,6 +222,7 @@ export const datasetOperations = {
       zone: flag('the clock of the trading hours and the end of the day'),
       currency: flag('the currency of its prices, in which money is counted'),
       multiplier: z.number().optional().describe('money for one point of one unit'),
+      lot: z.number().optional().describe('trade only whole multiples of this many units; 0 lifts the rule'),
       dayEnd: flag('when the trading day ends, as HH:MM'),
       daysPerYear: z.number().optional().describe('trading days in a year'),
       hours: flag('trade only within HH:MM-HH:MM; "none" lifts the rule'),

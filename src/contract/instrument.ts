@@ -34,6 +34,8 @@ export const instrument = z.object({
   zone: z.string(),
   currency: z.string(),
   multiplier: z.number().positive(),
+  /** Positions are whole multiples of this many units. */
+  lot: z.number().positive().optional(),
   dayEnd: clockTime,
   daysPerYear: z.number().positive(),
   /** Positions change only between these times, which may span midnight. Bars of a day or more ignore them. */
@@ -123,6 +125,7 @@ export const INSTRUMENT_PRESETS: Record<InstrumentPreset, Instrument> = {
     zone: 'Europe/Moscow',
     currency: 'USD',
     multiplier: 0.02,
+    lot: 1,
     dayEnd: '19:00',
     daysPerYear: 252,
     hours: { open: '10:00', close: '23:50' },

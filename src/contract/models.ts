@@ -122,6 +122,8 @@ export const modelOperations = {
       /** Seconds since that bar closed; below zero while it is still open. */
       age: z.number(),
       position: z.number(),
+      /** Under a volatility target: the signed fraction of capital that it stands for. */
+      weight: z.number().optional(),
       /** The first bar of the unbroken run of bars with this position. */
       since: isoTime,
       /** For daily and longer bars: the trading dates of those two. */

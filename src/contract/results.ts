@@ -52,6 +52,11 @@ export const accounting = z.object({
   fill: z.enum(['next-open', 'close']),
   capital: z.number(),
   quantity: z.number().nullable(),
+  /** Each of these four is left out where it is not set. */
+  volTarget: z.number().optional(),
+  maxLeverage: z.number().optional(),
+  compound: z.boolean().optional(),
+  lot: z.number().optional(),
   multiplier: z.number(),
   longOnly: z.boolean(),
   costs: costValues,
@@ -74,8 +79,16 @@ export function guessedCosts({ costs, assumed, stated }: AccountConfig): CostNam
 }
 
 /** The sides that borrow, money or the instrument, and pay nothing for it only because nobody has said what it costs. */
-export function unstatedCarry({ costs, stated, funding, longOnly, quantity }: AccountConfig): CostName[] {
-  const borrows = { carryLong: quantity !== null, carryShort: !longOnly };
+export function unstatedCarry({
+  costs,
+  stated,
+  funding,
+  longOnly,
+  quantity,
+  volTarget,
+  maxLeverage = Infinity,
+}: AccountConfig): CostName[] {
+  const borrows = { carryLong: (quantity !== null || volTarget) && maxLeverage > 1, carryShort: !longOnly };
   const sides = (['carryLong', 'carryShort'] as const).filter((cost) => borrows[cost]);
   return stated && !funding ? sides.filter((cost) => !stated[cost] && costs[cost] === 0) : [];
 }

@@ -71,14 +71,16 @@ export function signalsTable(
   rows: Rows,
   positions: ArrayLike<number>,
   outputs: Float32Array,
+  weights?: Float64Array,
 ): Table {
   const extras = outputs.length > 0 ? ['p_short', 'p_flat', 'p_long', 'value'] : [];
   return {
-    headings: ['time', 'position', ...extras],
+    headings: ['time', 'position', ...(weights ? ['weight'] : []), ...extras],
     count: rows.end - rows.start,
     line(index) {
       const bar = rows.start + index;
       let line = `${formatTime(time[bar])},${positions[bar]}`;
+      if (weights) line += `,${weights[bar]}`;
       for (let i = 0; i < extras.length; i++) line += `,${Math.round(1e6 * outputs[extras.length * bar + i]) / 1e6}`;
       return line;
     },

@@ -57,6 +57,8 @@ export interface Bar extends Quotes<number>, FundingColumns<number> {
   adjustment: number;
   /** On a roll, that of the contract rolled into. Both contracts are quoted then, so it is no news from the future. */
   nextAdjustment: number;
+  /** The value of a full position that is ordered at its close, as a multiple of capital. */
+  scale: number;
   /** `BarRule` bits. */
   rules: number;
 }
@@ -75,6 +77,8 @@ export interface Market {
   quotes?: Quotes;
   /** A row a bar, where the instrument has funding. */
   funding?: FundingColumns;
+  /** A row a bar, for an account that targets volatility: see `withScale`. */
+  scale?: Float64Array;
   /** A bar's length in microseconds; null for ticks. */
   interval: number | null;
   /** For daily and longer bars: what to add to their times so that their dates in UTC are their trading dates. */
@@ -92,13 +96,14 @@ export function mapColumns(bars: Bars, change: (column: Float64Array) => Float64
 export function mapMarket(market: Market, change: (column: Float64Array) => Float64Array): Market {
   const each = <Columns extends Record<string, Float64Array>>(columns: Columns): Columns =>
     Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)])) as Columns;
-  const { bars, adjustment, quotes, funding } = market;
+  const { bars, adjustment, quotes, funding, scale } = market;
   return {
     ...market,
     bars: mapColumns(bars, change),
     adjustment: adjustment && change(adjustment),
     ...(quotes && { quotes: each(quotes) }),
     ...(funding && { funding: each(funding) }),
+    ...(scale && { scale: change(scale) }),
   };
 }
 
@@ -113,12 +118,12 @@ export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number =
 // prettier-ignore
 export const blankBar = (): Bar => ({
   time: NaN, open: NaN, high: NaN, low: NaN, close: NaN, adjustment: 1, nextAdjustment: 1, rules: 0,
-  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0,
+  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0, scale: 1,
 });
 
 /** @param bar is overwritten, so that a loop allocates nothing */
 export function readBar(market: Market, row: number, bar = blankBar()): Bar {
-  const { bars, adjustment, quotes, funding } = market;
+  const { bars, adjustment } = market;
   bar.time = bars.time[row];
   bar.open = bars.open[row];
   bar.high = bars.high[row];
@@ -128,6 +133,13 @@ export function readBar(market: Market, row: number, bar = blankBar()): Bar {
   bar.rules = rulesAt(market, row) & (row + 1 < bars.time.length ? ~0 : ~BarRule.roll);
   bar.adjustment = adjustment === null ? 1 : adjustment[row];
   bar.nextAdjustment = adjustment === null ? 1 : adjustment[bar.rules & BarRule.roll ? row + 1 : row];
+  // Kept apart, so that what every bar needs is small enough to be inlined.
+  if (market.quotes || market.funding || market.scale) readCostsAndScale(market, row, bar);
+  return bar;
+}
+
+function readCostsAndScale({ quotes, funding, scale }: Market, row: number, bar: Bar): void {
+  if (scale !== undefined) bar.scale = scale[row];
   if (quotes !== undefined) {
     bar.bidOpen = quotes.bidOpen[row];
     bar.askOpen = quotes.askOpen[row];
@@ -138,7 +150,6 @@ export function readBar(market: Market, row: number, bar = blankBar()): Bar {
     bar.gapFunding = funding.gapFunding[row];
     bar.funding = funding.funding[row];
   }
-  return bar;
 }
 
 /** Bars as their source wrote them, which is how they are stored. */

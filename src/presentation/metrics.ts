@@ -26,7 +26,7 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
   yearlyReturn: {
     label: 'Annual return',
     unit: 'fraction',
-    definition: 'The return scaled to a year, without compounding, since positions are sized from starting capital.',
+    definition: 'The return scaled to a year. With compound, it is the compound annual growth rate.',
     formula: 'totalReturn × 365.25 / days',
   },
   grossProfit: {
@@ -69,7 +69,8 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
   calmar: {
     label: 'Calmar',
     unit: 'ratio',
-    definition: 'Annual return over the max drawdown in money, both as fractions of capital.',
+    definition:
+      'Annual return over the max drawdown in money, both as fractions of capital. With compound, over the max drawdown.',
     formula: 'yearlyReturn / (maxDrawdownMoney / C)',
   },
   maxDrawdown: {

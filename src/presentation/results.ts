@@ -28,6 +28,10 @@ export function describeAccount(config: AccountConfig): string {
     fill === 'close' ? 'filled at the close (optimistic)' : 'filled at the next open',
     `capital ${amount(capital)} ${config.currency}`.trim(),
     quantity !== null && `quantity ${amount(quantity)}`,
+    config.volTarget && `volatility target ${amount(100 * config.volTarget)}%`,
+    config.maxLeverage && `leverage at most ${amount(config.maxLeverage)}`,
+    config.compound && 'compounded',
+    config.lot && `whole lots of ${amount(config.lot)}`,
     multiplier !== 1 && `multiplier ${amount(multiplier)}`,
     longOnly && 'long only',
   ]
@@ -60,9 +64,11 @@ export const describeCandidate = ({ varied }: Candidate): string =>
     .map(([key, value]) => `${key}=${value}`)
     .join(' ');
 
-export function describePosition(position: number): string {
+/** @param weight the fraction of capital that it stands for, under a volatility target */
+export function describePosition(position: number, weight?: number): string {
   if (position === 0) return 'Flat';
   const side = position > 0 ? 'Long' : 'Short';
+  if (weight !== undefined) return `${side}, ${significant(100 * Math.abs(weight), 3)}% of capital`;
   const size = significant(100 * Math.abs(position), 3);
   return Math.abs(position) === 1 ? side : `${side}, ${size}% of a full position`;
 }

@@ -11,7 +11,7 @@ import { BarRule, type Market } from '../market/bars';
 import { describeRows, type Rows } from '../market/ranges';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
-import { leverageWarnings, spreadWarnings } from './cost-warnings';
+import { leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
 import { overlapsSeen, seenRows, unseenRows } from './in-sample';
 import type { NamedRows, Provenance, Signals, SignalSource } from './signals';
 
@@ -149,6 +149,7 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
     ),
     ...spreadWarnings(market, accounting),
     ...leverageWarnings(market, accounting, headline.ledgers.strategy),
+    ...lotWarnings(market, accounting, headline.range),
     ...heldPastClose(market, headline.ledgers.strategy),
     ...compared.flatMap((other) =>
       warningsOn(other, [headline.range]).map((warning) =>

@@ -6,6 +6,7 @@ import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
 import { valueOf } from '../trading/costs';
 import type { Ledger } from '../trading/ledger';
+import { lotShortfall } from '../trading/lots';
 
 /** Empty where the spread is paid, or where nothing says that there is one. */
 export function spreadWarnings(market: Market, { quotes, costs }: AccountConfig): Message[] {
@@ -27,4 +28,9 @@ export function leverageWarnings({ bars, adjustment }: Market, config: AccountCo
   if (ruinedAt === null || quantity === null) return [];
   const value = valueOf(config, quantity, bars.close[ruinedAt] / (adjustment?.[ruinedAt] ?? 1));
   return value > 5 * capital ? [message('ruined-by-leverage', { value, capital, currency })] : [];
+}
+
+export function lotWarnings(market: Market, config: AccountConfig, rows: Rows): Message[] {
+  const shortfall = lotShortfall(market, config, rows);
+  return shortfall ? [message('capital-under-one-lot', shortfall)] : [];
 }

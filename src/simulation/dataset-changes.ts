@@ -10,7 +10,7 @@ import { describeAdjustment } from '../presentation/datasets';
 import type { DatasetVersions } from './dataset-versions';
 
 type Values = Record<string, ShownValue>;
-type Money = Pick<Instrument, 'currency' | 'multiplier' | 'daysPerYear' | 'costs'> & { assumed?: string[] };
+type Money = Pick<Instrument, 'currency' | 'multiplier' | 'lot' | 'daysPerYear' | 'costs'> & { assumed?: string[] };
 
 const clockOf = ({ zone, dayEnd, hours, flatByClose = false, side, funding }: Instrument): Values => ({
   zone,
@@ -21,12 +21,12 @@ const clockOf = ({ zone, dayEnd, hours, flatByClose = false, side, funding }: In
   funding: funding && `${funding.source} (${funding.id.slice(0, 6)})`,
 });
 
-function moneyOf({ currency, multiplier, daysPerYear, costs, assumed = [] }: Money): Values {
+function moneyOf({ currency, multiplier, lot, daysPerYear, costs, assumed = [] }: Money): Values {
   const marked = Object.entries(costs).map(([cost, value]) => [
     `costs.${cost}`,
     value !== undefined && assumed.includes(cost) ? { assumed: value } : value,
   ]);
-  return { currency, multiplier, daysPerYear, ...Object.fromEntries(marked) };
+  return { currency, multiplier, lot, daysPerYear, ...Object.fromEntries(marked) };
 }
 
 const differences = (before: Values, after: Values): Text[] =>

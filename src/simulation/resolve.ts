@@ -7,6 +7,7 @@ import { quotesCharged } from '../contract/quotes';
 import { type AccountConfig, COST_NAMES, type CostName } from '../contract/results';
 import { COMMON_SETTINGS, type SettingKey, type Settings, type SettingSource } from '../contract/settings';
 import type { Criteria } from '../contract/verdict';
+import { checkSizing } from '../trading/sizing';
 
 interface Layers {
   /** From flags, a config file or the form. */
@@ -125,7 +126,17 @@ export function resolveSettings(from: Layers): Resolved {
   }
 
   const { fill, capital, quantity, multiplier, longOnly } = settings;
-  const { currency, daysPerYear } = from.instrument;
+  const { currency, daysPerYear, lot } = from.instrument;
+  const sizing = {
+    capital,
+    quantity,
+    volTarget: settings.volTarget ?? undefined,
+    maxLeverage: settings.maxLeverage ?? undefined,
+    compound: settings.compound || undefined,
+    lot,
+    multiplier,
+  };
+  checkSizing(sizing);
   const charged = COST_NAMES.filter((cost) => cost !== 'spread' || stated[cost]);
   const costs = Object.fromEntries(charged.map((cost) => [cost, settings[keyOf(cost)]])) as AccountConfig['costs'];
   const funding = from.instrument.funding?.id;
@@ -137,9 +148,7 @@ export function resolveSettings(from: Layers): Resolved {
     sources,
     accounting: {
       fill,
-      capital,
-      quantity,
-      multiplier,
+      ...sizing,
       longOnly,
       costs,
       quotes,
@@ -154,14 +163,25 @@ export function resolveSettings(from: Layers): Resolved {
 
 /** Puts back the costs and the instrument's details that something began with, whatever they would resolve to now. */
 export function withCostsOf<Own extends Resolved>(resolved: Own, began: AccountConfig): Own {
-  const { costs, quotes, funding, multiplier, currency, daysPerYear, assumed, stated } = began;
+  const { costs, quotes, funding, multiplier, lot, currency, daysPerYear, assumed, stated } = began;
   return {
     ...resolved,
     settings: {
       ...resolved.settings,
       ...settingsOf(INSTRUMENT_SETTINGS, (name) => ({ ...costs, multiplier })[name] ?? 0),
     },
-    accounting: { ...resolved.accounting, costs, quotes, funding, multiplier, currency, daysPerYear, assumed, stated },
+    accounting: {
+      ...resolved.accounting,
+      costs,
+      quotes,
+      funding,
+      multiplier,
+      lot,
+      currency,
+      daysPerYear,
+      assumed,
+      stated,
+    },
   };
 }
 

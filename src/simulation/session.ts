@@ -14,6 +14,7 @@ import { type Bar, blankBar, type Market, readBar, SOURCE_RULES } from '../marke
 import { TradingHours, type TradingHoursState } from '../market/trading-hours';
 import { Account, type AccountState } from '../trading/account';
 import { type Trade, TradeLog } from '../trading/trade-log';
+import { type VolatilityState, VolatilityTarget } from '../trading/volatility-target';
 import { hashOf } from '../workspace/hash';
 import type { Strategy } from './strategy';
 
@@ -50,6 +51,7 @@ export interface SessionState {
   /** Names the model and settings that it is the state of. */
   key: string;
   hours: TradingHoursState | null;
+  volatility: VolatilityState | null;
   account: AccountState;
   openTrade: Trade | null;
   features: FeatureState;
@@ -70,6 +72,7 @@ export interface SessionParts extends Pick<Market, 'instrument' | 'interval' | '
 
 export class Session {
   private readonly hours: TradingHours | null;
+  private readonly volatility: VolatilityTarget | null;
   private readonly log = new TradeLog();
   private readonly account: Account;
   /** The policy's last target. */
@@ -77,6 +80,7 @@ export class Session {
 
   constructor(private readonly parts: SessionParts) {
     this.hours = TradingHours.of(parts);
+    this.volatility = VolatilityTarget.of(parts.account, parts.interval);
     this.account = new Account(parts.account, parts.interval, this.log);
   }
 
@@ -94,6 +98,7 @@ export class Session {
     this.position = Math.fround(parts.policy.step(this.featuresOf(bar), held, bar.rules));
 
     // The account sizes the order when it fills it.
+    bar.scale = this.volatility?.update(bar.time, bar.close) ?? 1;
     account.placeOrder(bar, this.position);
     return {
       time: bar.time,
@@ -111,6 +116,7 @@ export class Session {
     return structuredClone({
       key: this.parts.key,
       hours: this.hours?.state ?? null,
+      volatility: this.volatility?.state ?? null,
       account: this.account.state,
       openTrade: this.log.open,
       features: this.parts.features.save(),
@@ -120,9 +126,10 @@ export class Session {
   }
 
   restore(saved: SessionState): void {
-    const { key, hours, account, openTrade, features, policy, position } = structuredClone(saved);
+    const { key, hours, volatility, account, openTrade, features, policy, position } = structuredClone(saved);
     if (key !== this.parts.key) throw new UserError('session-state-differs');
     if (this.hours && hours) this.hours.state = hours;
+    if (this.volatility && volatility) this.volatility.state = volatility;
     this.account.state = account;
     this.log.open = openTrade;
     this.parts.features.restore(features);

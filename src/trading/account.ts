@@ -2,7 +2,7 @@ import type { AccountConfig } from '../contract/results';
 import { type Bar, BarRule } from '../market/bars';
 import { carryOf, carryRate, feeOf, fundingOf, type Paid, slippageOf, valueOf } from './costs';
 import { acceptsOrders, type FillPoint, fillPrice, fillsAtClose, hasTraded, worstPrice } from './fills';
-import { fullPosition, resizesOnRoll } from './sizing';
+import { fullPosition, isPlain, resizesOnRoll, unitsOf } from './sizing';
 import { distanceToQuote, paysSpread } from './spread';
 import { allowedTarget, heldInto } from './targets';
 import type { Trade, TradeLog } from './trade-log';
@@ -13,9 +13,10 @@ export interface AccountState extends Paid {
   row: number;
   time: number;
   close: number;
-  /** The latest target. While it is not the one that was filled, an order is waiting. */
+  /** The latest target, and the scale that it was ordered at. While their product is not the one that was filled, an order is waiting. */
   target: number;
-  filledTarget: number;
+  scale: number;
+  filledWeight: number;
   /** Signed, and at adjusted prices. */
   units: number;
   /** The price of the last fill, before slippage. Gains up to it have been realised. */
@@ -33,29 +34,29 @@ export interface AccountState extends Paid {
 export const gainOf = (units: number, from: number, to: number, multiplier: number): number =>
   units * (to - from) * multiplier;
 
-/** An account that has paid nothing yet, at a bar's close. */
-export function openingState(row: number, time = 0, close = 0, target = 0, units = 0): AccountState {
-  // prettier-ignore
-  return {
-    row, time, close, target, filledTarget: Math.sign(units), units, basis: close,
-    realised: 0, fees: 0, slippage: 0, spread: 0, carry: 0, funding: 0, traded: 0, rollFrom: null, ruin: null,
-  };
-}
+/** An account that has seen no bar. */
+// prettier-ignore
+const blankState = (): AccountState => ({
+  row: -1, time: 0, close: 0, target: 0, scale: 1, filledWeight: 0, units: 0, basis: 0,
+  realised: 0, fees: 0, slippage: 0, spread: 0, carry: 0, funding: 0, traded: 0, rollFrom: null, ruin: null,
+});
 
 /**
  * The one definition of what a decision earns: sessions, backtests and training's rewards all step it.
  * For each bar, call `onOpen`, `onClose` and then `placeOrder`. It is given no other bar, so it cannot look ahead.
  */
 export class Account {
-  state = openingState(-1);
+  state = blankState();
   /** Whether the latest order has met a price at which it could be filled, and whether a roll was paid there. */
   couldFill = false;
   rolled = false;
+  private readonly hasCarry: boolean;
   private readonly hasSpread: boolean;
+  private readonly isPlainlySized: boolean;
 
   /**
    * @param interval a bar's length; null for ticks
-   * @param lossLimit the loss that ruins it
+   * @param lossLimit the loss that ruins it. With no limit, it sizes as if its equity were always the capital
    */
   constructor(
     private readonly config: AccountConfig,
@@ -63,7 +64,9 @@ export class Account {
     private readonly log: TradeLog | null = null,
     private readonly lossLimit = config.capital,
   ) {
+    this.hasCarry = config.costs.carryLong !== 0 || config.costs.carryShort !== 0;
     this.hasSpread = paysSpread(config);
+    this.isPlainlySized = isPlain(config);
   }
 
   /** At the latest close, with the position valued there. */
@@ -78,8 +81,8 @@ export class Account {
 
   /** Whether only the price will move it, for as long as its target stays and no bar has a rule that acts. */
   get isIdle(): boolean {
-    const { target, filledTarget, rollFrom, units, ruin } = this.state;
-    return target === filledTarget && rollFrom === null && carryRate(this.config, units) === 0 && ruin === null;
+    const { target, scale, filledWeight, rollFrom, units, ruin } = this.state;
+    return target * scale === filledWeight && rollFrom === null && carryRate(this.config, units) === 0 && ruin === null;
   }
 
   unrealisedAt(price: number): number {
@@ -94,6 +97,20 @@ export class Account {
     return this.netProfitAt(price) <= -this.lossLimit;
   }
 
+  /** Goes to a bar's close with nothing paid yet. Training does so at every bar, so the state is not made anew. */
+  restart(row: number, { time, close }: Bar, target: number, units: number, scale: number): void {
+    const { state } = this;
+    state.row = row;
+    state.time = time;
+    state.close = state.basis = close;
+    state.target = target;
+    state.scale = scale;
+    state.filledWeight = Math.sign(units) * scale;
+    state.units = units;
+    state.realised = state.fees = state.slippage = state.spread = state.carry = state.funding = state.traded = 0;
+    state.rollFrom = state.ruin = null;
+  }
+
   /** A bar begins: the order that was waiting is filled. */
   onOpen(bar: Bar): void {
     const { state, config } = this;
@@ -104,7 +121,7 @@ export class Account {
     if (config.fill === 'close' && !(bar.rules & BarRule.overdue)) return;
 
     // The old position is carried over the gap between two bars.
-    this.payCarry(state.close, Math.max(0, bar.time - state.time - (this.interval ?? 0)));
+    if (this.hasCarry) this.payCarry(state.close, Math.max(0, bar.time - state.time - (this.interval ?? 0)));
     if (config.fill === 'close' || this.isRuinedAt(bar.open)) this.closeOut(bar, 'open', bar.open);
     else this.execute(bar, 'open', bar.open);
     if (this.isRuinedAt(bar.open)) this.ruinAt(bar, 'open', bar.open);
@@ -114,9 +131,7 @@ export class Account {
   onClose(bar: Bar): void {
     const { state } = this;
     if (state.units !== 0) {
-      const elapsed = bar.time - state.time;
-      if (this.config.fill === 'close') this.payCarry(state.close, elapsed);
-      else this.payCarry(bar.open, Math.min(elapsed, this.interval ?? 0));
+      if (this.hasCarry) this.carryThrough(bar);
 
       const worst = worstPrice(bar.high, bar.low, state.units);
       if (bar.funding !== 0 && !this.isRuinedAt(worst)) this.payFunding(bar.close, bar.funding);
@@ -134,6 +149,7 @@ export class Account {
     this.couldFill = this.rolled = false;
     if (state.ruin !== null) return;
     state.target = allowedTarget(bar.rules, config.longOnly, wanted, state.target);
+    state.scale = bar.scale;
     if (bar.rules & BarRule.roll) state.rollFrom ??= bar.adjustment;
     if (!fillsAtClose(config.fill, bar.rules)) return;
     this.execute(bar, 'close', bar.close);
@@ -144,28 +160,40 @@ export class Account {
   private execute(bar: Bar, at: FillPoint, price: number): void {
     if (!hasTraded(bar.rules)) return;
     const { state, config } = this;
-    const { units: held, filledTarget, rollFrom } = state;
+    const { units: held, filledWeight, rollFrom } = state;
     this.couldFill = acceptsOrders(bar.rules, at);
     const rolls = (this.rolled = rollFrom !== null);
-    const target = this.couldFill ? state.target : filledTarget;
-    if (target === filledTarget && !rolls) return;
+    const weight = this.couldFill ? state.target * state.scale : filledWeight;
+    if (weight === filledWeight && !rolls) return;
 
     const adjustment = at === 'close' && bar.rules & BarRule.roll ? bar.nextAdjustment : bar.adjustment;
-    const resizes = target !== filledTarget || resizesOnRoll(config);
-    const units = resizes ? target * fullPosition(config, price, adjustment) : held;
+    const resizes = weight !== filledWeight || resizesOnRoll(config);
+    const units = !resizes
+      ? held
+      : this.isPlainlySized
+        ? weight * fullPosition(config, price, adjustment)
+        : this.sized(weight, price, adjustment);
     const keepsSide = held * units > 0;
     // A flip and a roll each trade twice: out of the old position, and into the new one.
     const kept = keepsSide && !rolls ? Math.sign(held) * Math.min(Math.abs(held), Math.abs(units)) : 0;
     this.fill(bar, kept, at, price, rollFrom ?? adjustment, !keepsSide);
     this.fill(bar, units, at, price, adjustment, false);
-    state.filledTarget = target;
+    state.filledWeight = weight;
     state.rollFrom = null;
+  }
+
+  private sized(weight: number, price: number, adjustment: number): number {
+    const { config, state } = this;
+    if (weight === 0) return 0;
+    const equity = config.capital + (this.lossLimit < Infinity ? this.netProfitAt(price) : 0);
+    const target = this.couldFill ? state.target : weight / state.scale;
+    return unitsOf(config, target, state.scale, equity, price, adjustment) + 0;
   }
 
   /** Closes a position that outlived its session, or its account. It waits for neither volume nor trading hours. */
   private closeOut(bar: Bar, at: FillPoint, price: number): void {
     this.fill(bar, 0, at, price, bar.adjustment, true);
-    this.state.filledTarget = 0;
+    this.state.filledWeight = 0;
   }
 
   private ruinAt(bar: Bar, at: FillPoint, price: number): void {
@@ -179,19 +207,23 @@ export class Account {
     const bought = position - state.units;
     if (bought === 0) return;
     const gain = this.unrealisedAt(price);
-    const distance = this.hasSpread ? distanceToQuote(config, bar, at, bought) : 0;
-    const quote = price + Math.sign(bought) * distance;
+    let quote = price;
+    let spread = 0;
+    if (this.hasSpread) {
+      const distance = distanceToQuote(config, bar, at, bought);
+      quote += Math.sign(bought) * distance;
+      spread = valueOf(config, bought, distance);
+      state.spread += spread;
+    }
     const paid = fillPrice(config.costs, quote, bought);
     const fee = feeOf(config, bought, paid, adjustment);
     const slippage = slippageOf(config, bought, quote);
-    const spread = valueOf(config, bought, distance);
     const priceCost = slippage + spread;
     state.units = position;
     state.basis = price;
     state.realised += gain - (fee + priceCost);
     state.fees += fee;
     state.slippage += slippage;
-    state.spread += spread;
     state.traded += valueOf(config, bought, price);
     log?.onProfit(gain);
     log?.onFill({ row: state.row, at, price: paid, fee, priceCost, position, endsTrade });
@@ -204,6 +236,12 @@ export class Account {
     state.funding += funding;
     state.realised -= funding;
     this.log?.onProfit(-funding);
+  }
+
+  private carryThrough(bar: Bar): void {
+    const elapsed = bar.time - this.state.time;
+    if (this.config.fill === 'close') this.payCarry(this.state.close, elapsed);
+    else this.payCarry(bar.open, Math.min(elapsed, this.interval ?? 0));
   }
 
   private payCarry(price: number, elapsed: number): void {

@@ -1,27 +1,30 @@
 import type { AccountConfig } from '../contract/results';
 import { type Bar, type Market, readBar } from '../market/bars';
-import { Account, openingState } from './account';
+import { Account } from './account';
 import { fillCosts } from './costs';
 import { fillsAtClose } from './fills';
+import { withScale } from './volatility-target';
 
 /**
  * An account on stored bars, as reinforcement learning steps it: an action at one close, and the profit up to the next.
- * It knows no ruin, since a rollout may start at any bar.
+ * It knows neither ruin nor compounding, since a rollout may start at any bar.
  */
 export class Environment {
   readonly account: Account;
   /** What the last step's fills cost. */
   stepCosts = 0;
+  private readonly market: Market;
   private readonly bar: Bar;
   /** Whether `bar` has opened, and has yet to close. */
   private isInBar = false;
 
   constructor(
-    private readonly market: Market,
+    market: Market,
     private readonly config: AccountConfig,
   ) {
+    this.market = withScale(market, config);
     this.account = new Account(config, market.interval, null, Infinity);
-    this.bar = readBar(market, 0);
+    this.bar = readBar(this.market, 0);
   }
 
   get target(): number {
@@ -44,8 +47,7 @@ export class Environment {
 
   /** Goes to a bar's close: flat, or with a full position that an earlier step left. */
   reset(row: number, target = 0, units = 0): void {
-    const { time, close } = readBar(this.market, row, this.bar);
-    this.account.state = openingState(row, time, close, target, units);
+    this.account.restart(row, readBar(this.market, row, this.bar), target, units, this.market.scale?.[row - 1] ?? 1);
     this.isInBar = false;
   }
 

@@ -1,11 +1,12 @@
 import type { AccountConfig } from '../contract/results';
-import { BarRule, type Bars, type FundingColumns, type Market, readBar, SOURCE_RULES } from '../market/bars';
+import { BarRule, type Bars, type Market, readBar, SOURCE_RULES } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Account, gainOf } from './account';
 import { type Paid, paidBy } from './costs';
 import { worstPrice } from './fills';
 import { allowedTarget } from './targets';
 import { type Trade, TradeLog } from './trade-log';
+import { withScale } from './volatility-target';
 
 export interface Ledger extends Paid {
   rows: Rows;
@@ -25,13 +26,13 @@ export interface Ledger extends Paid {
 /** Trades a range: it starts flat and acts on `positions[row]`, the target wanted at each bar's close. */
 export function runLedger(whole: Market, config: AccountConfig, positions: ArrayLike<number>, rows: Rows): Ledger {
   const { start, end } = rows;
-  const market = sliceMarket(whole, { start: 0, end });
+  const market = sliceMarket(withScale(whole, config), { start: 0, end });
   const curves = { rows, equity: new Float64Array(end - start), units: new Float64Array(end - start) };
   const log = new TradeLog();
   const account = new Account(config, market.interval, log);
   const { state } = account;
   const bar = readBar(market, start);
-  let due = market.funding ? start : end;
+  let due = market.funding || market.scale ? start : end;
 
   for (state.row = start - 1; state.row + 1 < end && state.ruin === null;) {
     account.onOpen(readBar(market, state.row + 1, bar));
@@ -40,7 +41,7 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
     account.placeOrder(bar, positions[state.row]);
     curves.equity[state.row - start] = config.capital + account.netProfit;
     if (!account.isIdle) continue;
-    if (market.funding && due <= state.row) due = nextFunding(market.funding, state.row + 1, end);
+    if (due <= state.row) due = nextDue(market, state.row + 1, end);
     const until = steadyUntil(market, config.longOnly, positions, state.target, state.row + 1, due);
     skipIdleBars(market.bars, config, account, log, curves, until);
   }
@@ -53,9 +54,12 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
   return { ...curves, trades: log.closed, netProfit, ...paidBy(state), traded, ruinedAt, ruinPrice };
 }
 
-/** The first row from this one on in which funding is paid; at most `end`. */
-function nextFunding({ gapFunding, funding }: FundingColumns, row: number, end: number): number {
-  while (row < end && gapFunding[row] === 0 && funding[row] === 0) row++;
+/** The first row from this one on in which funding is paid, or a full position changes size; at most `end`. */
+function nextDue({ funding, scale }: Market, row: number, end: number): number {
+  for (; row < end; row++) {
+    if (funding && (funding.gapFunding[row] !== 0 || funding.funding[row] !== 0)) break;
+    if (scale && scale[row] !== scale[row - 1]) break;
+  }
   return row;
 }
 
@@ -102,8 +106,8 @@ function skipIdleBars(
     const unrealised = gainOf(held, basis, close[row], multiplier);
     equity[row - start] = capital + (realised + unrealised);
     units[row - start] = held;
-    lowest = Math.min(lowest, unrealised);
-    highest = Math.max(highest, unrealised);
+    if (unrealised < lowest) lowest = unrealised;
+    if (unrealised > highest) highest = unrealised;
   }
   if (lowest <= highest) {
     log.onClose(lowest);

@@ -9,12 +9,21 @@ import type { Ledger } from './ledger';
 import type { Trade } from './trade-log';
 import { because, drawdown, type Figure, sharpe, sortino } from './ratios';
 
-/** The change in equity over starting capital, for each of the instrument's days or each longer bar. They sum to the return. */
-export function periodReturns(market: Market, { capital }: AccountConfig, { rows, equity }: Ledger) {
+/** A ruined account's equity has no logarithm, so it counts as this fraction of the capital. */
+const LEAST_EQUITY = 1e-4;
+
+/**
+ * For each of the instrument's days or each longer bar: the change in equity over starting capital, or the log return
+ * of an account that compounds. Either way their sum has the sign of the profit.
+ */
+export function periodReturns(market: Market, { capital, compound }: AccountConfig, { rows, equity }: Ledger) {
   const { lastRows, perYear } = periodsOf(market, rows);
   const at = (period: number): number => (period < 0 ? capital : equity[lastRows[period] - rows.start]);
+  const logAt = (period: number): number => Math.log(Math.max(LEAST_EQUITY, at(period) / capital));
   return {
-    returns: Float64Array.from(lastRows, (_, period) => (at(period) - at(period - 1)) / capital),
+    returns: Float64Array.from(lastRows, (_, period) =>
+      compound ? logAt(period) - logAt(period - 1) : (at(period) - at(period - 1)) / capital,
+    ),
     lastRows,
     perYear,
   };
@@ -47,7 +56,8 @@ function holdingFigures({ bars: { close } }: Market, { multiplier }: AccountConf
   for (let i = 0; i < units.length; i++) {
     if (units[i] === 0) continue;
     held++;
-    peakLeverage = Math.max(peakLeverage, (Math.abs(units[i]) * close[rows.start + i] * multiplier) / equity[i]);
+    const leverage = (Math.abs(units[i]) * close[rows.start + i] * multiplier) / equity[i];
+    if (leverage > peakLeverage) peakLeverage = leverage;
   }
   return { exposure: held / units.length, peakLeverage };
 }
@@ -60,7 +70,10 @@ export function metricsOf(market: Market, config: AccountConfig, ledger: Ledger)
   const { exposure, peakLeverage } = holdingFigures(market, config, ledger);
   const span = spanOf(market, rows);
   const totalReturn = netProfit / config.capital;
-  const yearlyReturn = (totalReturn * YEAR) / span;
+  const yearlyReturn = config.compound
+    ? Math.max(0, 1 + totalReturn) ** (YEAR / span) - 1
+    : (totalReturn * YEAR) / span;
+  const calmar = config.compound ? yearlyReturn / deepest : (yearlyReturn * config.capital) / largest;
   const ifADay = (figure: Figure): Figure => (span >= DAY ? figure : because('the range is shorter than a day'));
   // A ruined account stopped trading, so its ratios would describe only a part of the range.
   const ifSolvent = (figure: Figure): Figure => (ruinedAt === null ? figure : because('the account was ruined'));
@@ -73,9 +86,7 @@ export function metricsOf(market: Market, config: AccountConfig, ledger: Ledger)
     ...paidBy(ledger),
     sharpe: ifSolvent(sharpe(returns, perYear)),
     sortino: ifSolvent(sortino(returns, perYear)),
-    calmar: ifSolvent(
-      ifADay(largest > 0 ? (yearlyReturn * config.capital) / largest : because('there was no drawdown')),
-    ),
+    calmar: ifSolvent(ifADay(largest > 0 ? calmar : because('there was no drawdown'))),
     maxDrawdown: deepest,
     maxDrawdownMoney: largest,
     drawdownDays: longest / DAY,

@@ -37,7 +37,7 @@ export function drawdown(capital: number, equity: ArrayLike<number>, time: Array
   let [peak, peakTime, trough, under] = [capital, time[0], capital, false];
   let [deepest, largest, longest] = [0, 0, 0];
   for (let i = 0; i < equity.length; i++) {
-    if (under || equity[i] < peak) longest = Math.max(longest, time[i] - peakTime);
+    if ((under || equity[i] < peak) && time[i] - peakTime > longest) longest = time[i] - peakTime;
     under = equity[i] < peak;
     if (!under) {
       peak = trough = equity[i];

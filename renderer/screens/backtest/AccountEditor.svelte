@@ -16,10 +16,13 @@
   const id = $props.id();
 
   const fields = $derived.by(() => {
-    const { fill, capital, quantity, costs } = accounting;
+    const { fill, capital, quantity, volTarget = null, maxLeverage = null, compound = false, costs } = accounting;
     const { rate, slippage, spread = 0, ...rest } = costs;
     const all = Object.entries({ rate, slippage, spread, ...rest }).map(([cost, value]) => [`costs.${cost}`, value]);
-    return [...all, ...Object.entries({ capital, quantity, fill, ...criteria })] as [SettingKey, unknown][];
+    return [...all, ...Object.entries({ capital, quantity, volTarget, maxLeverage, compound, fill, ...criteria })] as [
+      SettingKey,
+      unknown,
+    ][];
   });
   let entries = $state<Partial<Record<SettingKey, string>>>({});
   const isChanged = $derived(Object.keys(shown.settings).length > 0);
@@ -60,12 +63,18 @@
         <select id="{id}{key}" bind:value={() => entry, (choice) => enter(key, choice)}>
           {#each setting.choices as choice (choice)}<option value={choice}>{FILLS[choice]}</option>{/each}
         </select>
+      {:else if setting.control === 'switch'}
+        <input
+          id="{id}{key}"
+          type="checkbox"
+          bind:checked={() => entry === 'true', (isOn) => enter(key, String(isOn))}
+        />
       {:else}
         <input
           id="{id}{key}"
           class="figure"
           aria-invalid={!isValid(key, entry)}
-          placeholder={value === null ? 'By capital' : ''}
+          placeholder={value !== null ? '' : key === 'quantity' ? 'By capital' : 'None'}
           bind:value={() => entry, (text) => enter(key, text)}
         />
         {#if !isValid(key, entry)}<p class="loss" role="alert">Must be {setting.expects}.</p>{/if}
@@ -106,6 +115,9 @@
     grid-template-columns: 136px 150px;
     align-items: center;
     gap: 6px 8px;
+  }
+  input[type='checkbox'] {
+    justify-self: start;
   }
   p {
     grid-column: 1 / -1;

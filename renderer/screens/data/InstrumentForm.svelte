@@ -22,7 +22,7 @@
   function fieldsOf(instrument: Instrument) {
     const { hours, flatByClose = false, costs, zone, currency, multiplier, dayEnd, daysPerYear } = instrument;
     const texts = Object.fromEntries(COST_NAMES.map((cost) => [cost, String(costs[cost] ?? '')]));
-    const plain = { zone, currency, multiplier, dayEnd, daysPerYear };
+    const plain = { zone, currency, multiplier, lot: instrument.lot ?? null, dayEnd, daysPerYear };
     const quotes = { side: sideOfBars({ ...dataset, instrument }), quotes: !instrument.ignoresQuotes };
     return { ...plain, ...quotes, hours: hours ? `${hours.open}-${hours.close}` : '', flatByClose, costs: texts };
   }
@@ -60,6 +60,7 @@
     const edited = await query('editDataset', {
       ...rest,
       dataset: dataset.name,
+      lot: rest.lot ?? 0,
       hours: hours.replaceAll(' ', '') || 'none',
       flatByClose: flatByClose ? 'yes' : 'no',
       side: side === sideOfBars(dataset) ? undefined : side,
@@ -98,20 +99,30 @@
     <Field label="Day ends at"><input bind:value={fields.dayEnd} placeholder="HH:MM" /></Field>
     <Field label="Currency"><input bind:value={fields.currency} /></Field>
     <Field label="Multiplier"><input type="number" step="any" required bind:value={fields.multiplier} /></Field>
+    <Field label="Lot">
+      <input
+        type="number"
+        step="any"
+        min="0"
+        placeholder="Any size"
+        title="Positions are whole multiples of this many units"
+        bind:value={fields.lot}
+      />
+    </Field>
     <Field label="Days a year"><input type="number" step="any" required bind:value={fields.daysPerYear} /></Field>
-    {#if !isDaily(dataset)}
-      <Field label="Trading hours">
-        <input bind:value={fields.hours} placeholder="All hours" title="Such as 09:30-16:00" />
-      </Field>
-      <label class="row wide switch">
-        <input type="checkbox" bind:checked={fields.flatByClose} /> Flat by the close
-      </label>
-    {/if}
     <Field label="Prices are">
       <select bind:value={fields.side}>
         {#each Object.entries(SIDES) as [value, label] (value)}<option {value}>{label}</option>{/each}
       </select>
     </Field>
+    {#if !isDaily(dataset)}
+      <Field label="Trading hours">
+        <input bind:value={fields.hours} placeholder="All hours" title="Such as 09:30-16:00" />
+      </Field>
+      <label class="row switch">
+        <input type="checkbox" bind:checked={fields.flatByClose} /> Flat by the close
+      </label>
+    {/if}
     {#each COST_NAMES as cost (cost)}
       {const { label, help, default: assumed } = COMMON_SETTINGS[`costs.${cost}`]}
       <Field {label} note={costMark(stated, cost)}>
@@ -148,8 +159,7 @@
     grid-column: span 2;
   }
   .switch {
-    align-self: end;
-    height: 28px;
+    grid-column: 1 / -1;
   }
   select.push {
     width: auto;

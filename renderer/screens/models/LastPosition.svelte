@@ -38,9 +38,9 @@
   {#if wanted.error}
     <Notice tone="error">{wanted.error}</Notice>
   {:else if wanted.value && !wanted.pending && asked === chosen}
-    {const { position, dataset, time, age, since, dates, warnings } = $derived(wanted.value)}
+    {const { position, weight, dataset, time, age, since, dates, warnings } = $derived(wanted.value)}
     <p role="status">
-      <strong>{describePosition(position)}</strong>
+      <strong>{describePosition(position, weight)}</strong>
       <span class="muted">
         at the close of the bar of {dates?.time ?? when(time)} in {dataset}, unchanged since {dates?.since ??
           `${when(since)} (${preferences.zone})`}.

@@ -34,7 +34,7 @@ export interface DatasetsMessages {
   // Edits
   'bad-cost-choice': { choice: string };
   'bad-cost': { cost: CostName; text: string };
-  'bad-instrument-field': { field: 'multiplier' | 'daysPerYear' | 'dayEnd' | 'hours' };
+  'bad-instrument-field': { field: 'multiplier' | 'lot' | 'daysPerYear' | 'dayEnd' | 'hours' };
   'hours-on-assumed-zone': OfDataset & { zone: string };
   'flat-on-daily-bars': object;
   'not-between-bars': OfDataset & { when: string };

@@ -23,6 +23,11 @@ export interface TradingMessages {
   'funding-lost': { source: string };
   'funding-incomplete': { first: string; last: string };
 
+  'sizing-conflict': { key: string };
+  'quantity-not-lots': { quantity: number; lot: number };
+  'capital-under-one-lot': { fraction: number; capital: number; needed: number; currency: string };
+  'weights-traded': { largest: number };
+
   'currency-assumed': object;
   'currency-differs': { name: string; quoted: string };
   /** `value` is that of a full position. */

@@ -9,7 +9,7 @@ import { zoneOffset } from '../../market/clock';
 import type { Rows } from '../../market/ranges';
 import { foundIn } from '../shared/stored-notes';
 import { placePositions } from './match-bars';
-import { type PositionsFile, readPositions } from './read-file';
+import { type PositionsFile, readPositions, type WeightReading } from './read-file';
 import { type TimedPositions, timePositions } from './time-zone';
 
 /** On bars, a row that repeats a time with another position acts a bar later. Many such rows are several series. */
@@ -51,11 +51,17 @@ function holdPositions(position: Float64Array, acts: Float64Array, length: numbe
 }
 
 /** A user's own positions, a row a bar. `rows` are the bars from that of the first position to that of the last. */
-export async function positionsFromFile(path: string, zone: string | undefined, dataset: Dataset, market: Market) {
+export async function positionsFromFile(
+  path: string,
+  zone: string | undefined,
+  dataset: Dataset,
+  market: Market,
+  weights?: WeightReading,
+) {
   const { bars, interval, instrument } = market;
   zoneOffset(zone ?? 'UTC', 0);
   const timeline = { time: bars.time, interval, instrument, found: foundIn(dataset) };
-  const file = await readPositions(path, zone !== undefined);
+  const file = await readPositions(path, zone !== undefined, weights);
   const { rows, warnings: ofClock } = timePositions(file, timeline, zone, dataset.reading?.zone);
   const { bar, missed, warnings: ofPeriods } = placePositions(rows, timeline);
   const warnings = [...file.warnings, ...ofClock, ...ofPeriods];
@@ -80,5 +86,5 @@ export async function positionsFromFile(path: string, zone: string | undefined, 
   if (unmatched > 0) warnings.push(message('positions-unmatched', { count: unmatched, rows: bar.length }));
   const [position, acts] = [rows.position, bar].map((column) => kept.map((at) => column[at]));
   const covered: Rows = { start: Math.min(acts[0], length - 1), end: Math.min(acts[acts.length - 1] + 1, length) };
-  return { positions: holdPositions(position, acts, length), warnings, caveats, rows: covered };
+  return { positions: holdPositions(position, acts, length), warnings, caveats, rows: covered, weight: file.weight };
 }

@@ -42,6 +42,16 @@ export interface PositionsFile {
   zone?: string;
   placeOf(row: number): Place;
   warnings: Message[];
+  /** Whether the positions are those of a column named `weight`, and whether it has such a column. */
+  weight: 'read' | 'unread' | 'none';
+}
+
+/** Weights are fractions of capital, and may be over 1. */
+export interface WeightReading {
+  /** The largest that may be read; 1 where weights are not wanted. */
+  limit: number;
+  /** Take them even where there are positions too. */
+  isChosen?: boolean;
 }
 
 /** "Sell" may mean flat or short, and "hold" anything, so they are not here. */
@@ -99,7 +109,7 @@ function positionsOf(column: Column, mark: 'point' | 'comma'): Float64Array {
   });
 }
 
-async function positionsIn(table: Table, userGaveZone: boolean): Promise<PositionsFile> {
+async function positionsIn(table: Table, userGaveZone: boolean, weights: WeightReading): Promise<PositionsFile> {
   const { name } = table;
   const header = headerOf(table);
   const columns = new Roles(name, header, {}).findTimes();
@@ -109,11 +119,15 @@ async function positionsIn(table: Table, userGaveZone: boolean): Promise<Positio
       ({ [at]: cell = '' }) => /^\p{L}/u.test(`${cell}`) && !isMissing(cell) && !WORDS.has(words(`${cell}`)),
     );
   const symbol = free.find((at) => (header.names[at] ? rank(header.names[at], 'symbol') < Infinity : isLabel(at)));
-  const { index, others } = chooseColumn(
-    name,
-    header,
-    free.filter((at) => at !== symbol),
-  );
+  const weight = free.find((at) => words(header.names[at]) === 'weight');
+  const { index, others } =
+    weights.isChosen && weight !== undefined
+      ? { index: weight, others: [] }
+      : chooseColumn(
+          name,
+          header,
+          free.filter((at) => at !== symbol),
+        );
   const dates = await findDateOrder(table, header, columns);
   if (dates.doubt && !dates.harmless) throw new UserError('positions-ambiguous-date', dates.doubt);
   const order = dates.shown ?? dates.harmless ?? 'ymd';
@@ -145,7 +159,7 @@ async function positionsIn(table: Table, userGaveZone: boolean): Promise<Positio
       // A dropped row would leave the position before it standing, so none is dropped.
       if (Number.isNaN(times[row]))
         throw new UserError('positions-bad-row', { place: placeOf(start + row), cell: 'time' });
-      if (Math.abs(targets[row]) > 1)
+      if (Math.abs(targets[row]) > (index === weight ? weights.limit : 1))
         throw new UserError('positions-bad-row', { place: placeOf(start + row), cell: 'position' });
       // Seconds since 1970 are read in one go, and are in UTC.
       const { zone, clock } = readings[row] ?? { zone: 0 };
@@ -179,17 +193,22 @@ async function positionsIn(table: Table, userGaveZone: boolean): Promise<Positio
     },
     zone: typeof stated === 'number' ? (stated ? offsetName(stated) : 'UTC') : stated,
     placeOf,
+    weight: weight === undefined ? 'none' : index === weight ? 'read' : 'unread',
     warnings: unused.length > 0 ? [message('positions-column-chosen', { used, unused })] : [],
   };
 }
 
-export async function readPositions(file: string, userGaveZone = false): Promise<PositionsFile> {
+export async function readPositions(
+  file: string,
+  userGaveZone = false,
+  weights: WeightReading = { limit: 1 },
+): Promise<PositionsFile> {
   const scratch = await mkdtemp(join(tmpdir(), 'holdout-'));
   try {
     const quiet = { report() {}, signal: new AbortController().signal };
     const { sources } = await unpack([file], scratch, quiet);
     if (sources.length > 1) throw new UserError('positions-several-files', { file, count: sources.length });
-    return await positionsIn(await openTable(sources[0]), userGaveZone);
+    return await positionsIn(await openTable(sources[0]), userGaveZone, weights);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

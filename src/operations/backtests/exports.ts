@@ -8,6 +8,7 @@ import { zoneOffset } from '../../market/clock';
 import { backtestReport } from '../../presentation/html/backtest';
 import { inWords } from '../../presentation/messages';
 import { judgeBacktest } from '../../research/judge';
+import { weightsOf } from '../../trading/volatility-target';
 import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Context, Handlers } from '../handler';
 import { type BacktestView, breakdownOf } from '../views/backtest-view';
@@ -58,7 +59,8 @@ async function contentOf({ what, clock }: Input<'exportBacktest'>, judged: Judge
     }
     case 'signals': {
       const positions = await releasePositions(context.workspace, result);
-      return csvOf(signalsTable(time, chart.rows, positions, result.series.outputs), context);
+      const weights = weightsOf(result.market, result.basis.accounting, positions);
+      return csvOf(signalsTable(time, chart.rows, positions, result.series.outputs, weights), context);
     }
   }
 }

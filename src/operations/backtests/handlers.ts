@@ -20,6 +20,7 @@ import { runBacktest } from '../../simulation/backtest';
 import { decide } from '../../simulation/decisions';
 import { withTrials } from '../../simulation/resolve';
 import { openStrategy } from '../../simulation/strategy';
+import { weightsOf } from '../../trading/volatility-target';
 import { loadMarket } from '../../workspace/datasets';
 import { readWithJoins } from '../../workspace/joins';
 import type { Handlers } from '../handler';
@@ -71,7 +72,7 @@ export const handlers: Handlers<typeof backtestOperations> = {
     const signals = await loadSignals(source, context);
     // A model's positions are float32.
     const position = (await releasePositions(context.workspace, signals)) as Float32Array;
-    return { time: signals.market.bars.time, position };
+    return { time: signals.market.bars.time, position, weight: weightsOf(signals.market, source.accounting, position) };
   },
 
   async checkLookAhead(input, { workspace, report, signal }) {

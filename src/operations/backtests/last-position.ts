@@ -7,6 +7,7 @@ import { versionsOf } from '../../simulation/dataset-versions';
 import { continuesOriginal } from '../../simulation/same-prices';
 import { modelSource } from '../../simulation/sources/model';
 import { openStrategy } from '../../simulation/strategy';
+import { weightsOf } from '../../trading/volatility-target';
 import { readModel } from '../../workspace/models';
 import type { Handler } from '../handler';
 import { loadSignals, releasePositions } from './sources';
@@ -35,6 +36,7 @@ export const lastPosition: Handler<'lastPosition'> = async (input, context) => {
     time,
     age: Math.round(Date.now() / 1000 - (times[last] + (dataset.interval ?? 0)) / SECOND),
     position: positions[last],
+    weight: weightsOf(signals.market, signals.source.accounting, positions)?.[last],
     since,
     ...(isDaily(dataset) && { dates: { time: tradingDate(dataset, time), since: tradingDate(dataset, since) } }),
     warnings: warningsOn(signals, [{ start: last, end: last + 1 }]),

@@ -1,7 +1,7 @@
 import type { FrontEnd } from '../../contract/messages';
 import type { TradingMessages } from '../../contract/messages/trading';
 import { formatTime } from '../../contract/time';
-import { counted, grouped, percent, quoted, significant } from '../format';
+import { counted, exact, grouped, percent, quoted, significant } from '../format';
 import type { Wording } from './wording';
 
 /** How a fact about the instrument is stated: by a flag of `datasets edit`, or by a field on the Data screen. */
@@ -51,6 +51,15 @@ export const TRADING: Wording<TradingMessages> = {
     `The funding rates from ${source} are missing from this workspace, or damaged. Add the same rates again with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
   'funding-incomplete': ({ first, last }, frontEnd) =>
     `The funding rates run only from ${first} to ${last}, so the other bars pay none. Add the rest with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
+
+  'sizing-conflict': ({ key }, frontEnd) =>
+    `${key} sizes positions by money, and quantity fixes their units, so they cannot both be set. ${frontEnd === 'cli' ? 'Add --set quantity=null' : 'Empty “Quantity”'}, or leave out ${key}.`,
+  'quantity-not-lots': ({ quantity, lot }) =>
+    `The quantity ${exact(quantity)} is not a whole number of lots. This instrument trades in lots of ${exact(lot)}.`,
+  'capital-under-one-lot': ({ fraction, capital, needed, currency }) =>
+    `A capital of ${grouped(capital)} ${currency} is too small for one lot on ${percent(fraction, 1)} of the bars, so no position can be opened there. A capital of ${grouped(Math.ceil(needed))} ${currency} is enough for all. To trade on margin, set a quantity.`,
+  'weights-traded': ({ largest }) =>
+    `The file's "weight" column was traded, as a fraction of capital. Its largest position is ${significant(largest, 3)} times the capital.`,
 
   'currency-assumed': (_, frontEnd) =>
     `No name shows which pair this is, so money is labelled USD. It is counted in the pair's second currency, such as JPY for USDJPY. Set that with ${edit(frontEnd, '--currency CODE', 'Currency')}.`,

@@ -30,8 +30,8 @@ export function keyOfPlans({ dataset, seeds, madeOn }: StudyDesign, plans: Plan[
   const essence = plans.flat().map((plan) => {
     const { preset, agent, features, split, accounting } = plan;
     const settings = Object.entries(readBy(plan, plan.settings)).filter(([key]) => shapesRuns(key));
-    const { currency, daysPerYear, assumed, quotes, funding } = accounting;
-    return [preset, agent, features, split, settings.sort(), currency, daysPerYear, assumed, quotes, funding];
+    const { currency, daysPerYear, assumed, quotes, funding, lot } = accounting;
+    return [preset, agent, features, split, settings.sort(), currency, daysPerYear, assumed, quotes, funding, lot];
   });
   return hashOf([dataset.key, seeds, essence, ...(madeOn ? joinsKey(madeOn) : [])]);
 }

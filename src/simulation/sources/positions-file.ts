@@ -2,11 +2,13 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { datasetWarnings } from '../../contract/dataset-warnings';
 import type { Dataset } from '../../contract/datasets';
+import { hasCode } from '../../contract/errors';
 import { message } from '../../contract/messages';
 import type { AccountConfig } from '../../contract/results';
 import { barLabel } from '../../contract/trading-dates';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
+import { USUAL_LEVERAGE_LIMIT } from '../../trading/sizing';
 import { marketKey } from '../../workspace/datasets';
 import { criteriaOf, resolveSettings } from '../resolve';
 import type { Provenance, SignalSource } from '../signals';
@@ -25,21 +27,38 @@ interface PositionsFile {
   ): Promise<Omit<Provenance, 'inputs'>>;
 }
 
+/** A column named `weight` that holds something else is passed over, as any other column is. */
+const ifUnreadable = (error: unknown) =>
+  hasCode(error, 'positions-bad-row', 'positions-column-empty') ? null : Promise.reject(error);
+
 export function positionsFileSource({ file, zone, dataset, given, recognise }: PositionsFile): SignalSource {
   refuseTrainingSettings(given);
   const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument, dataset });
+  // A quantity or a volatility target sizes positions itself, so only without them does a weight say how much to hold.
+  const takesWeights = accounting.quantity === null && !accounting.volTarget;
+  const limit = takesWeights ? Math.max(USUAL_LEVERAGE_LIMIT, accounting.maxLeverage ?? 0) : 1;
   // Of a file that is not there, its reader tells.
   const { size, mtimeMs } = statSync(file, { throwIfNoEntry: false }) ?? {};
   return {
     ...{ title: basename(file), dataset, accounting, criteria: criteriaOf(settings), segments: [] },
-    key: JSON.stringify([file, size, mtimeMs, zone, marketKey(dataset), dataset.reading, accounting.longOnly]),
+    key: JSON.stringify([file, size, mtimeMs, zone, marketKey(dataset), dataset.reading, accounting.longOnly, limit]),
     warnings: datasetWarnings(dataset),
 
     async signalsOn(market) {
       // The readers of tables are loaded on first use.
       const { positionsFromFile } = await import('../../ingest/positions/lay-on-bars');
-      const { positions, warnings, caveats, rows } = await positionsFromFile(file, zone, dataset, market);
-      const { seen, caveats: ofModel = [], ...known } = await recognise({ market, accounting, positions }, rows);
+      const read = (isChosen: boolean) => positionsFromFile(file, zone, dataset, market, { limit, isChosen });
+      const written = await read(false);
+      const weights = takesWeights && written.weight === 'unread' ? await read(true).catch(ifUnreadable) : null;
+      const isSized = weights?.positions.every((weight, bar) => !weight || weight * written.positions[bar] > 0);
+      const { positions, warnings, caveats, rows, weight } = weights && isSized ? weights : written;
+      const largest = positions.reduce((most, position) => Math.max(most, Math.abs(position)), 0);
+      if (weight === 'read' && (isSized || largest > 1)) warnings.push(message('weights-traded', { largest }));
+      const {
+        seen,
+        caveats: ofModel = [],
+        ...known
+      } = await recognise({ market, accounting, positions: written.positions }, rows);
       const dates = seen && { from: barLabel(dataset, seen.from), to: barLabel(dataset, seen.to) };
       return {
         positions,

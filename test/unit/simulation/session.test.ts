@@ -36,9 +36,15 @@ function roughMarket(seed, length, clock = {}, interval = HOUR) {
   const adjustments = [...written.time]
     .filter(() => random.uniform() < 0.03)
     .map((time) => ({ kind: 'roll', time: formatTime(time), ratio: 1.01, confirmed: true }));
-  const facts = { instrument: { ...instrument, ...clock }, interval };
+  const facts = { instrument: { ...instrument, ...clock, funding: { id: 'rates' } }, interval };
+  const [gapFunding, funding] = [1, 5].map((first) => draw((_, row) => (row % 8 === first ? 0.001 : 0)));
   const { bars, adjustment } = adjust(written, adjustments);
-  return marketOf(bars, { ...facts, adjustment, rules: barRules(written, { ...facts, adjustments }) });
+  return marketOf(bars, {
+    ...facts,
+    adjustment,
+    funding: { gapFunding, funding },
+    rules: barRules(written, { ...facts, adjustments }),
+  });
 }
 
 const SMALL = {
@@ -99,6 +105,7 @@ const accountSettings = fc.record({
   'costs.perUnit': fc.constantFrom(0, 0.05),
   'costs.rate': fc.constantFrom(0, 0.001),
   'costs.slippage': fc.constantFrom(0, 0.0005),
+  'costs.spread': fc.constantFrom(0, 0.04),
   'costs.carryLong': fc.constantFrom(0, 0.3),
   'costs.carryShort': fc.constantFrom(0, -0.1),
 });
@@ -119,7 +126,8 @@ describe.each([
       // Every clock meets both fill rules, on bars and on ticks.
       const [clock, fill, interval] = [CLOCKS[run % 4], run & 4 ? 'close' : 'next-open', run++ & 8 ? null : HOUR];
       const market = roughMarket(seed, 150, clock, interval);
-      const strategy = createStrategy(model, datasetOf(market), { ...given, fill });
+      const sizing = given.quantity === null && seed % 2 ? { volTarget: 0.5, maxLeverage: 2, compound: true } : {};
+      const strategy = createStrategy(model, datasetOf(market), { ...given, ...sizing, fill });
       const [unbroken, fresh, ...relay] = await Promise.all([0, 1, 2, 3].map(() => createSession(strategy)));
       const steps = rowsOf(market).map((row) => unbroken.onBar(fed(market, row)));
 
