@@ -13,8 +13,11 @@ export interface Indicator {
   columns: string[];
   /** How many numbers it remembers from bar to bar. They start at 0. */
   memory: number;
-  /** Gives its values for the next bars, from its inputs' values there. A single step is a block of one bar. */
-  update(inputs: Float64Array[], state: Float64Array, block: Market): Float64Array;
+  /**
+   * Gives its values for the next bars, from its inputs' values there. A single step is a block of one bar.
+   * @param room gives an array for them, which may hold old values. Using it spares a long pass much fresh memory
+   */
+  update(inputs: Float64Array[], state: Float64Array, block: Market, room: () => Float64Array): Float64Array;
 }
 
 /** @param args its inputs, and any numbers that its values depend on */
@@ -36,8 +39,8 @@ export function combine(
   inputs: [Indicator, Indicator?, Indicator?] & Indicator[],
   rule: (...values: number[]) => number,
 ): Indicator {
-  return indicator(name, inputs, 0, ([a, b = a, c = a]) => {
-    const values = new Float64Array(a.length);
+  return indicator(name, inputs, 0, ([a, b = a, c = a], _state, _block, room) => {
+    const values = room();
     // Passing only as many as the rule takes saves boxing the others.
     if (inputs.length === 1) for (let i = 0; i < a.length; i++) values[i] = rule(a[i]);
     else if (inputs.length === 2) for (let i = 0; i < a.length; i++) values[i] = rule(a[i], b[i]);
@@ -47,8 +50,8 @@ export function combine(
 }
 
 /** Something that the bars hold. */
-export const field = (name: string, read: (block: Market) => Float64Array): Indicator =>
-  indicator(name, [], 0, (_inputs, _state, block) => read(block));
+export const field = (name: string, read: (block: Market, room: () => Float64Array) => Float64Array): Indicator =>
+  indicator(name, [], 0, (_inputs, _state, block, room) => read(block, room));
 
 export const [open, high, low, close] = (['open', 'high', 'low', 'close'] as const).map((price) =>
   field(price, ({ bars }) => bars[price]),

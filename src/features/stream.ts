@@ -1,8 +1,11 @@
 import type { Market } from '../market/bars';
+import { sliceMarket } from '../market/ranges';
 import type { Indicator } from './indicator';
 
 /** What each indicator remembers, by its key. JSON writes NaN as null. */
 export type FeatureState = Record<string, (number | null)[]>;
+
+const BLOCK = 4096;
 
 interface Part {
   indicator: Indicator;
@@ -47,17 +50,40 @@ export class FeatureStream {
    * Each feature's values for the next bars. They come one at a time, so that a long block needs little memory.
    * Take them all before the next call, and change none.
    */
-  *update(block: Market): Generator<Float64Array> {
+  *update(block: Market, roomFor = (_key: string): Float64Array => new Float64Array(block.bars.time.length)): Generator<Float64Array> {
     // Values are kept until their last reader has had them.
     const kept = new Map<string, { values: Float64Array; readers: number }>();
     const valuesOf = ({ key }: Indicator): Float64Array => {
       const { indicator, state, readers } = this.nodes.get(key) as Node;
-      const made = kept.get(key) ?? { values: indicator.update(indicator.inputs.map(valuesOf), state, block), readers };
+      const made = kept.get(key) ?? { values: indicator.update(indicator.inputs.map(valuesOf), state, block, () => roomFor(key)), readers };
       if (--made.readers > 0) kept.set(key, made);
       else kept.delete(key);
       return made.values;
     };
     for (const feature of this.features) yield valuesOf(feature);
+  }
+
+  /** Every feature's values for many bars. They are taken in blocks that fit the cache, and reuse their memory. */
+  updateAll(market: Market): Float64Array[] {
+    const { length } = market.bars.time;
+    const columns = this.features.map(() => new Float64Array(length));
+    const columnOf = new Map(this.features.map(({ key }, index) => [key, columns[index]]));
+    const scratch = new Map<string, Float64Array>();
+    for (let start = 0; start < length; start += BLOCK) {
+      const end = Math.min(length, start + BLOCK);
+      const roomFor = (key: string): Float64Array => {
+        const column = columnOf.get(key);
+        if (column) return column.subarray(start, end);
+        if (!scratch.has(key)) scratch.set(key, new Float64Array(end - start));
+        return (scratch.get(key) as Float64Array).subarray(0, end - start);
+      };
+      let index = 0;
+      for (const values of this.update(sliceMarket(market, { start, end }), roomFor)) {
+        const column = columns[index++];
+        if (values.buffer !== column.buffer) column.set(values, start);
+      }
+    }
+    return columns;
   }
 
   /** A stream with the same state, and without the features that remember nothing. It passes over bars faster. */

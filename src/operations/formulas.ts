@@ -50,7 +50,7 @@ export const handlers: Handlers<typeof formulaOperations> = {
     const dataset = await readWithJoins(workspace, name, formulas);
     const settled = formulas.map((formula) => settleFormula(formula, scopeOf(dataset)));
     const market = await loadForFormulas(workspace, dataset);
-    const columns = Array.from(formulaValues(market, settled), (values, index) => ({ name: formulas[index], values }));
+    const columns = formulaValues(market, settled).map((values, index) => ({ name: formulas[index], values }));
     const warnings = columns.flatMap(({ values }, index) => formulaWarnings(market, settled[index], values));
     // The level of price is the same matter for all of them.
     const level = warnings.find(({ code }) => code === 'formula-uses-level');

@@ -3,7 +3,7 @@ import { FORMULA_LIMITS } from '../../contract/formulas';
 import { modulo } from '../../contract/trading-dates';
 import { combine, type Indicator } from '../indicator';
 import { OHLCV_FEATURES } from '../ohlcv';
-import { binary, choose, constant, log, mapped, minus, over, plus, ratioOrZero, times } from './arithmetic';
+import { abs, binary, choose, constant, log, mapped, minus, over, plus, ratioOrZero, sign, times } from './arithmetic';
 import { CALENDAR, tradingDay } from './calendar';
 import * as bar from './prices';
 import * as smoothing from './smoothing';
@@ -11,7 +11,7 @@ import { standardize } from './standardize';
 import * as windows from './windows';
 
 const { ema } = smoothing;
-const { highest, lag, lowest, sma, std, sum, wma } = windows;
+const { band, highest, lag, lowest, sma, std, sum, wma } = windows;
 
 /** A series is any formula. The others are fixed numbers. One with a `fallback` may be left out. */
 export type Parameter = { name: string; fallback?: number } & (
@@ -47,11 +47,9 @@ const [n, n2, fast, slow] = [window('n'), window('n', 2), window('fast'), window
 const slowN = { ...n2, most: FORMULA_LIMITS.slowWindow };
 const [signal, width] = [window('signal', 1, 9), number('k', 2)];
 
-const abs = mapped('abs', Math.abs);
 const change = (input: Indicator, bars: number): Indicator => minus(input, lag(input, bars));
 const roc = (input: Indicator, bars: number): Indicator => ratioOrZero(change(input, bars), lag(input, bars), 100);
 const twice = (input: Indicator, bars: number): Indicator => ema(ema(input, bars), bars);
-const band = (input: Indicator, bars: number, k: number) => plus(sma(input, bars), times(std(input, bars), k));
 
 /** Both averages start at the same bar, as TA-Lib's do. */
 function macd(input: Indicator, first: number, second: number): Indicator {
@@ -110,7 +108,7 @@ export const FUNCTIONS = new Map<string, Definition>(Object.entries({
   tr: define([], 'True range', () => bar.trueRange),
   atr: define([n], 'Average true range', bar.atr),
   natr: define([n], 'Average true range, in percent of the close', (n) => ratioOrZero(bar.atr(n), bar.close, 100)),
-  stoch: define([n, window('k', 1, 1)], 'Stochastic %K, from 0 to 100, averaged over k bars', (n, k) => sma(bar.stochastic(n), k)),
+  stoch: define([n, window('k', 1, 1)], 'Stochastic %K, from 0 to 100, averaged over k bars', (n, k) => (k > 1 ? sma(bar.stochastic(n), k) : bar.stochastic(n))),
   stochSignal: define([n, window('k', 1, 3), window('d', 1, 3)], 'Stochastic %D: the sma of stoch(n, k) over d bars', (n, k, d) => sma(sma(bar.stochastic(n), k), d)),
   willr: define([n], 'Williams %R, from -100 to 0', bar.williams),
   cci: define([slowN], 'Commodity channel index', (n) => windows.channelIndex(bar.typicalPrice, n)),
@@ -136,7 +134,7 @@ export const FUNCTIONS = new Map<string, Definition>(Object.entries({
   printed: define([x], 'A price at the level quoted on the day, in bars that are adjusted', bar.printed),
 
   abs: define([x], 'x without its sign', abs),
-  sign: define([x], '1, 0 or -1', mapped('sign', Math.sign)),
+  sign: define([x], '1, 0 or -1', sign),
   log: define([x], 'Natural logarithm', log),
   exp: define([x], 'e to the power x', mapped('exp', Math.exp)),
   sqrt: define([x], 'Square root', mapped('sqrt', Math.sqrt)),

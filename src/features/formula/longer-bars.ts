@@ -142,14 +142,14 @@ export function onLongerBars(length: BarLength, inner: Indicator): Indicator {
   const { columns } = inner;
   const own = HEAD + COLUMNS + columns.length;
   const streams = new WeakMap<Float64Array, FeatureStream>();
-  const update: Indicator['update'] = (_inputs, state, block) => {
+  const update: Indicator['update'] = (_inputs, state, block, room) => {
     const stream = streams.get(state) ?? new FeatureStream([inner], state.subarray(own));
     streams.set(state, stream);
     if (length.interval <= (block.interval ?? 0)) return [...stream.update(block)][0];
 
     if (!state[STARTED]) state[VALUE] = NaN;
     const { fields, rows } = gather(block, length, columns, state);
-    const values = new Float64Array(block.bars.time.length).fill(state[VALUE], 0, rows[0]);
+    const values = room().fill(state[VALUE], 0, rows[0]);
     if (rows.length === 0) return values;
     const [finished] = stream.update(marketOf(block, length, columns, fields));
     rows.forEach((row, index) => values.fill((state[VALUE] = finished[index]), row, rows[index + 1]));

@@ -1,29 +1,28 @@
 // The bar as a formula sees it, and the indicators that read several of its prices.
-import type { Market } from '../../market/bars';
 import { field, type Indicator, indicator } from '../indicator';
 import { binary, mapped, minus, over, plus, ratioOrZero, times } from './arithmetic';
 import { runningTotal, wilder } from './smoothing';
 import { highest, lowest, sum } from './windows';
 
-function dividedBy(values: Float64Array, factor = 1): Float64Array {
+function dividedBy(values: Float64Array, room: () => Float64Array, factor = 1): Float64Array {
   if (factor === 1) return values;
-  const divided = new Float64Array(values.length);
+  const divided = room();
   for (let i = 0; i < values.length; i++) divided[i] = values[i] / factor;
   return divided;
 }
 
 /** At the level of the first bar. So a split is no move, and one that is still to come changes nothing. */
 export const [open, high, low, close] = (['open', 'high', 'low', 'close'] as const).map((price) =>
-  field(`continuous ${price}`, ({ bars, firstFactors }) => dividedBy(bars[price], firstFactors?.price)),
+  field(`continuous ${price}`, ({ bars, firstFactors }, room) => dividedBy(bars[price], room, firstFactors?.price)),
 );
 
-export const volume = field('continuous volume', ({ bars, firstFactors }) =>
-  bars.volume ? dividedBy(bars.volume, firstFactors?.volume) : new Float64Array(bars.time.length),
+export const volume = field('continuous volume', ({ bars, firstFactors }, room) =>
+  bars.volume ? dividedBy(bars.volume, room, firstFactors?.volume) : room().fill(0),
 );
 
 /** A formula's price over the printed one. */
-const drift = field('drift', ({ bars, adjustment, firstFactors }: Market) =>
-  dividedBy(adjustment ?? new Float64Array(bars.time.length).fill(1), firstFactors?.price),
+const drift = field('drift', ({ adjustment, firstFactors }, room) =>
+  adjustment ? dividedBy(adjustment, room, firstFactors?.price) : room().fill(1),
 );
 
 /** Rounded, so that a close that was printed as 100 equals 100. */
@@ -33,11 +32,12 @@ export const printed = (price: Indicator): Indicator =>
 export const midpoint = over(plus(high, low), 2);
 export const typicalPrice = over(plus(plus(high, low), close), 3);
 
-export const trueRange = indicator('trueRange', [high, low, close], 1, ([highs, lows, closes], state) => {
-  const values = new Float64Array(closes.length);
+export const trueRange = indicator('trueRange', [high, low, close], 1, ([highs, lows, closes], state, _block, room) => {
+  const values = room();
   let before = state[0] || NaN;
   for (let i = 0; i < values.length; i++) {
-    values[i] = Math.max(highs[i], before) - Math.min(lows[i], before);
+    // The greatest of three distances on a line is half their sum, which needs no branch.
+    values[i] = (highs[i] - lows[i] + Math.abs(highs[i] - before) + Math.abs(lows[i] - before)) / 2;
     before = closes[i];
   }
   state[0] = before;
@@ -48,7 +48,14 @@ export const atr = (n: number): Indicator => wilder(trueRange, n);
 
 /** Where a value stands between two others, from 0 to 100. */
 export const percentBetween = (value: Indicator, bottom: Indicator, top: Indicator): Indicator =>
-  ratioOrZero(minus(value, bottom), minus(top, bottom), 100);
+  indicator('percentBetween', [value, bottom, top], 0, ([x, bottoms, tops], _state, _block, room) => {
+    const values = room();
+    for (let i = 0; i < values.length; i++) {
+      const range = tops[i] - bottoms[i];
+      values[i] = range === 0 ? 0 : 100 * ((x[i] - bottoms[i]) / range);
+    }
+    return values;
+  });
 
 export const stochastic = (n: number): Indicator => percentBetween(close, lowest(low, n), highest(high, n));
 
@@ -59,11 +66,17 @@ const DIRECTIONAL = ['plusDI', 'minusDI', 'adx'] as const;
 
 /** Wilder's directional movement. Its sums start over n − 1 bars, as TA-Lib's do. */
 export const directional = (which: (typeof DIRECTIONAL)[number], n: number): Indicator =>
-  indicator(which, [high, low, trueRange, n], 7, ([highs, lows, ranges], state) => {
-    const values = new Float64Array(highs.length);
-    const [line, weight] = [DIRECTIONAL.indexOf(which), 1 / n];
-    let [count, lastHigh, lastLow] = [state[0], state[1], state[2]];
-    let [rises, falls, range, adx] = [state[3], state[4], state[5], state[6]];
+  indicator(which, [high, low, trueRange, n], 7, ([highs, lows, ranges], state, _block, room) => {
+    const values = room();
+    const line = DIRECTIONAL.indexOf(which);
+    const weight = 1 / n;
+    let count = state[0];
+    let lastHigh = state[1];
+    let lastLow = state[2];
+    let rises = state[3];
+    let falls = state[4];
+    let range = state[5];
+    let adx = state[6];
     for (let i = 0; i < values.length; i++, count++) {
       if (count > 0) {
         const up = highs[i] - lastHigh;
@@ -91,8 +104,8 @@ export const directional = (which: (typeof DIRECTIONAL)[number], n: number): Ind
 
 /** 1, 0 or −1 as a price has risen, stayed or fallen. @param first stands for the first bar's */
 const directionOf = (price: Indicator, first: number): Indicator =>
-  indicator('directionOf', [price, first], 1, ([prices], state) => {
-    const values = new Float64Array(prices.length);
+  indicator('directionOf', [price, first], 1, ([prices], state, _block, room) => {
+    const values = room();
     let before = state[0];
     for (let i = 0; i < values.length; i++) {
       values[i] = before === 0 ? first : +(prices[i] > before) - +(prices[i] < before);
@@ -118,8 +131,8 @@ export function mfi(n: number): Indicator {
 
 /** Wilder's parabolic stop and reverse. A short is worked out as a long on prices turned over. */
 export const sar = (step: number, most: number): Indicator =>
-  indicator('sar', [high, low, step, most], 6, ([highs, lows], state) => {
-    const values = new Float64Array(highs.length);
+  indicator('sar', [high, low, step, most], 6, ([highs, lows], state, _block, room) => {
+    const values = room();
     const first = Math.min(step, most);
     let [lastHigh, lastLow, side, stop, extreme, speed] = state;
     for (let i = 0; i < values.length; lastHigh = highs[i], lastLow = lows[i++]) {

@@ -7,10 +7,12 @@ import { type Indicator, indicator } from '../indicator';
  * @param skipped values that come before the first n
  */
 export const smoothed = (input: Indicator, n: number, weight: number, skipped = 0): Indicator =>
-  indicator('smoothed', [input, n, weight, skipped], 2, ([x], state) => {
-    const values = new Float64Array(x.length);
-    const [ready, kept] = [skipped + n, 1 - weight];
-    let [count, mean] = [state[0], state[1]];
+  indicator('smoothed', [input, n, weight, skipped], 2, ([x], state, _block, room) => {
+    const values = room();
+    const ready = skipped + n;
+    const kept = 1 - weight;
+    let count = state[0];
+    let mean = state[1];
     for (let i = 0; i < x.length; i++) {
       const value = x[i];
       if (value !== value) values[i] = NaN;
@@ -29,10 +31,13 @@ export const ema = (input: Indicator, n: number, skipped = 0): Indicator => smoo
 export const wilder = (input: Indicator, n: number): Indicator => smoothed(input, n, 1 / n);
 
 export const rsi = (input: Indicator, n: number): Indicator =>
-  indicator('rsi', [input, n], 4, ([x], state) => {
-    const values = new Float64Array(x.length);
+  indicator('rsi', [input, n], 4, ([x], state, _block, room) => {
+    const values = room();
     const weight = 1 / n;
-    let [count, last, gain, size] = [state[0], state[1], state[2], state[3]];
+    let count = state[0];
+    let last = state[1];
+    let gain = state[2];
+    let size = state[3];
     for (let i = 0; i < x.length; i++) {
       const value = x[i];
       if (value !== value) {
@@ -55,8 +60,8 @@ export const rsi = (input: Indicator, n: number): Indicator =>
 
 /** Kaufman's average. `speed` is the weight of each value, and it starts from the value before the first that has one. */
 export const adaptive = (input: Indicator, speed: Indicator): Indicator =>
-  indicator('adaptive', [input, speed], 2, ([x, weights], state) => {
-    const values = new Float64Array(x.length).fill(NaN);
+  indicator('adaptive', [input, speed], 2, ([x, weights], state, _block, room) => {
+    const values = room().fill(NaN);
     for (let i = 0; i < x.length; i++) {
       if (x[i] !== x[i]) continue;
       if (weights[i] === weights[i]) [state[0], values[i]] = [1, (state[1] += weights[i] * (x[i] - state[1]))];
@@ -69,8 +74,8 @@ export const adaptive = (input: Indicator, speed: Indicator): Indicator =>
 const recurring =
   (name: string, next: (last: number, a: number, b: number) => number) =>
   (first: Indicator, second: Indicator = first): Indicator =>
-    indicator(name, [first, second], 2, ([a, b], state) => {
-      const values = new Float64Array(a.length);
+    indicator(name, [first, second], 2, ([a, b], state, _block, room) => {
+      const values = room();
       let last = state[0] ? state[1] : NaN;
       for (let i = 0; i < a.length; i++) values[i] = last = next(last, a[i], b[i]);
       state.set([1, last]);
@@ -87,11 +92,15 @@ export const hold = recurring('hold', (last, enter, exit) => {
 
 /** A running total. It starts again where `group` changes. */
 export const runningTotal = (input: Indicator, group?: Indicator): Indicator =>
-  indicator('runningTotal', group ? [input, group] : [input], 2, ([x, groups], state) => {
-    const values = new Float64Array(x.length);
-    let [total, current] = [state[0], state[1]];
+  indicator('runningTotal', group ? [input, group] : [input], 2, ([x, groups], state, _block, room) => {
+    const values = room();
+    let total = state[0];
+    let current = state[1];
     for (let i = 0; i < x.length; i++) {
-      if (groups && groups[i] !== current) [total, current] = [0, groups[i]];
+      if (groups && groups[i] !== current) {
+ total = 0;
+ current = groups[i];
+ }
       const next = total + x[i];
       values[i] = next - next === 0 ? (total = next) : NaN;
     }

@@ -5,10 +5,10 @@ import { shared } from '../../market/shared-memory';
 import { FeatureStream } from '../stream';
 import { compileFormula } from './compile';
 
-/** Each formula's values in turn, with NaN where it is empty. They may be the market's own arrays, so change none. */
-export function formulaValues(market: Market, formulas: string[]): Generator<Float64Array> {
+/** Each formula's values, with NaN where it is empty. */
+export function formulaValues(market: Market, formulas: string[]): Float64Array[] {
   const scope = { columns: [...market.bars.columns.keys()], interval: market.interval };
-  return new FeatureStream(formulas.map((formula) => compileFormula(formula, scope))).update(market);
+  return new FeatureStream(formulas.map((formula) => compileFormula(formula, scope))).updateAll(market);
 }
 
 /** Another dataset's values at some of its rows, in memory that threads share. Row -1 is empty. */
