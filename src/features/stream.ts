@@ -50,12 +50,18 @@ export class FeatureStream {
    * Each feature's values for the next bars. They come one at a time, so that a long block needs little memory.
    * Take them all before the next call, and change none.
    */
-  *update(block: Market, roomFor = (_key: string): Float64Array => new Float64Array(block.bars.time.length)): Generator<Float64Array> {
+  *update(
+    block: Market,
+    roomFor = (_key: string): Float64Array => new Float64Array(block.bars.time.length),
+  ): Generator<Float64Array> {
     // Values are kept until their last reader has had them.
     const kept = new Map<string, { values: Float64Array; readers: number }>();
     const valuesOf = ({ key }: Indicator): Float64Array => {
       const { indicator, state, readers } = this.nodes.get(key) as Node;
-      const made = kept.get(key) ?? { values: indicator.update(indicator.inputs.map(valuesOf), state, block, () => roomFor(key)), readers };
+      const made = kept.get(key) ?? {
+        values: indicator.update(indicator.inputs.map(valuesOf), state, block, () => roomFor(key)),
+        readers,
+      };
       if (--made.readers > 0) kept.set(key, made);
       else kept.delete(key);
       return made.values;

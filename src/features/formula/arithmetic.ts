@@ -1,8 +1,7 @@
 // What a formula does with values at one bar. NaN is an empty value: it spreads, and nothing is infinite.
 import { combine, field, type Indicator, indicator } from '../indicator';
 
-export const constant = (value: number): Indicator =>
-  field(`number(${value})`, (_block, room) => room().fill(value));
+export const constant = (value: number): Indicator => field(`number(${value})`, (_block, room) => room().fill(value));
 
 /** Arithmetic on numbers alone gives a number, which may be the length of a window. */
 export type Operand = Indicator | number;
@@ -53,7 +52,9 @@ export function binary(name: Operator, left: Operand, right: Operand): Operand {
   if (typeof left === 'number' && typeof right === 'number') {
     return operate(operator, Float64Array.of(left), Float64Array.of(right), new Float64Array(1))[0];
   }
-  return indicator(name, [left, right].map(asIndicator), 0, ([a, b], _state, _block, room) => operate(operator, a, b, room()));
+  return indicator(name, [left, right].map(asIndicator), 0, ([a, b], _state, _block, room) =>
+    operate(operator, a, b, room()),
+  );
 }
 
 export const plus = (left: Indicator, right: Operand) => binary('+', left, right);

@@ -98,9 +98,9 @@ export const runningTotal = (input: Indicator, group?: Indicator): Indicator =>
     let current = state[1];
     for (let i = 0; i < x.length; i++) {
       if (groups && groups[i] !== current) {
- total = 0;
- current = groups[i];
- }
+        total = 0;
+        current = groups[i];
+      }
       const next = total + x[i];
       values[i] = next - next === 0 ? (total = next) : NaN;
     }

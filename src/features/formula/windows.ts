@@ -109,7 +109,9 @@ function deviations(x: Float64Array, state: Float64Array, n: number, at: number,
 const ofDeviations =
   (name: string, wanted: number) =>
   (input: Indicator, n: number, k = 0): Indicator =>
-    rolling(`${name} ${k}`, [input], n, 2, ([x], state, n, at, values) => deviations(x, state, n, at, values, wanted, k));
+    rolling(`${name} ${k}`, [input], n, 2, ([x], state, n, at, values) =>
+      deviations(x, state, n, at, values, wanted, k),
+    );
 
 export const std = ofDeviations('std', DEVIATION);
 export const zscore = ofDeviations('zscore', SCORE);
@@ -171,7 +173,14 @@ export const highest = (input: Indicator, n: number): Indicator =>
 export const lowest = (input: Indicator, n: number): Indicator =>
   rolling('lowest', [input], n, 1, ([x], state, n, at, values) => extremes(x, state, n, at, values, -1));
 
-function correlations(x: Float64Array, y: Float64Array, state: Float64Array, n: number, at: number, values: Float64Array) {
+function correlations(
+  x: Float64Array,
+  y: Float64Array,
+  state: Float64Array,
+  n: number,
+  at: number,
+  values: Float64Array,
+) {
   // Five sums a place, side by side: of x, y, x², y² and xy.
   const lap = state.subarray(HEAD);
   let originX = state[1];

@@ -99,7 +99,10 @@ test('every function is causal, and the same at any cutting into blocks with its
 test('no function is spoiled for good by an empty cell, or by a value too large to square', () => {
   const clean = Array.from(roughBars(new Random(2), 3000).close);
   const windowed = ['sum', 'sma', 'wma', 'std', 'zscore', 'slope', 'highest', 'lowest', 'median', 'percentRank', 'hma'];
-  for (const formula of callsOf(['x', 'x * x', '1000'], [5, 7, 4]).filter((call) => !/^(?:cumsum|pow)/.test(call))) {
+  // Totals of all values never forget one, and this power would overflow.
+  for (const formula of callsOf(['x', 'x * x', '1000'], [5, 7, 4]).filter(
+    (call) => !/^(?:cumsum|standardize|pow)/.test(call),
+  )) {
     const expected = valuesOf(withX(clean), formula).at(-1);
     const spoilers = windowed.includes(formula.split('(')[0]) ? [NaN, 1e300] : [NaN];
     for (const spoiler of spoilers) {

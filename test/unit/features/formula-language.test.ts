@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hasCode } from '../../../src/contract/errors';
@@ -6,6 +7,7 @@ import { itemsOf } from '../../../src/contract/setting-fields';
 import { HOUR } from '../../../src/contract/time';
 import { columnsRead, featureNames, formulaAsItem } from '../../../src/features/catalogue';
 import { columnInFormula, compileFormula, settleFormula } from '../../../src/features/formula/compile';
+import { FUNCTIONS, usageOf } from '../../../src/features/formula/functions';
 import { termsOf } from '../../../src/features/formula/terms';
 import { rawFeatures } from '../../../src/features/table';
 import { Random } from '../../../src/market/random';
@@ -253,6 +255,11 @@ describe('names', () => {
   test('a list is not split inside a formula', () => {
     const items = ['ohlcv', 'macd(close, 12, 26)', 'column("a, b)")', "it's", "of('x,y', min(1, 2))"];
     expect(itemsOf(items.join(' , '))).toEqual(items);
+  });
+
+  test('the manual lists every function as it is written', () => {
+    const manual = readFileSync('docs/formulas.md', 'utf8');
+    for (const [name, definition] of FUNCTIONS) expect(manual).toContain(`\`${usageOf(name, definition)}\``);
   });
 
   test('every term that is offered has help of its own, and can be used', () => {
