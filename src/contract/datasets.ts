@@ -43,6 +43,8 @@ const join = z.object({
   key: z.string(),
   instrument,
   adjustments: z.array(adjustment),
+  /** It says what a series' times mark. */
+  reading: readingOptions.optional(),
   columns: z.array(z.string()),
   /** The time of its last bar. */
   until: isoTime,

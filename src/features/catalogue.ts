@@ -27,6 +27,8 @@ function lookUp(name: string): Indicator | undefined {
 export const formulaAsItem = (formula: string): string =>
   BUILT_IN.has(formula.trim()) && BAR_NAMES.has(formula.trim()) ? `(${formula.trim()})` : formula;
 
+export const isFormula = (name: string): boolean => !name.startsWith(COLUMN) && !BUILT_IN.has(name);
+
 /** One of a model's inputs, as a formula names it. */
 export const formulaOfFeature = (name: string): string =>
   name.startsWith(COLUMN) ? columnInFormula(name.slice(COLUMN.length)) : name === 'volume' ? 'relativeVolume' : name;

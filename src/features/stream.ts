@@ -52,7 +52,7 @@ export class FeatureStream {
    */
   *update(
     block: Market,
-    roomFor = (_key: string): Float64Array => new Float64Array(block.bars.time.length),
+    roomFor: (key: string) => Float64Array = () => new Float64Array(block.bars.time.length),
   ): Generator<Float64Array> {
     // Values are kept until their last reader has had them.
     const kept = new Map<string, { values: Float64Array; readers: number }>();

@@ -137,11 +137,11 @@ async function loadOwnBars(workspace: string, dataset: Dataset): Promise<Market>
 
 /** The columns that a join adds to a dataset's bars. */
 async function joinedColumns(workspace: string, own: Timed, join: Join): Promise<[string, Float64Array][]> {
-  const { alias, name, instrument, adjustments, formulas } = join;
+  const { alias, name, instrument, adjustments, reading, formulas } = join;
   const version = await datasetForModel(workspace, join).catch((error) => {
     throw hasCode(error, 'training-bars-missing') ? new UserError('joined-dataset-missing', { name }) : error;
   });
-  const dataset = { ...version, instrument, adjustments };
+  const dataset = { ...version, instrument, adjustments, reading };
   const market = await loadForFormulas(workspace, dataset);
   // Loaded on first use, since most commands join nothing.
   const { formulaValues, valuesAt } = await import('../features/formula/values');

@@ -8,11 +8,11 @@ import { allVersions, marketKey, readDataset } from './datasets';
 import { hashOf } from './hash';
 
 function joinOf(own: Dataset, alias: string, other: Dataset, formulas: string[]): Join {
-  const { name, hash, instrument, adjustments, columns, last } = other;
+  const { name, hash, instrument, adjustments, reading, columns, last } = other;
   const pair = [own, other];
   const isLate = hash !== own.hash && !isSeries(other) && pair.some((one) => isDaily(one) && !hasKnownClose(one));
-  const key = hashOf([marketKey(other), instrument.daysPerYear]);
-  return { alias, name, hash, key, instrument, adjustments, columns, until: last.time, isLate, formulas };
+  const key = hashOf([marketKey(other), instrument.daysPerYear, reading?.stamp, reading?.found]);
+  return { alias, name, hash, key, instrument, adjustments, reading, columns, until: last.time, isLate, formulas };
 }
 
 /** The formulas that some columns hold, by the name that they give their dataset. */

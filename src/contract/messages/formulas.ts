@@ -31,6 +31,8 @@ export interface FormulaMessages {
 
   'formula-never-ready': { formula: string };
   'formula-uses-level': { formula: string };
+  'formula-inputs-unused': { formulas: string[] };
+  'look-ahead-needs-one': object;
   'rule-needs-dataset': object;
   'joined-dataset-missing': { name: string };
   'joined-ends-early': { name: string; until: string };

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { datasetWarnings } from '../../contract/dataset-warnings';
 import { sourceOf } from '../../contract/backtest-request';
 import type { backtestOperations } from '../../contract/backtests';
-import { Cancelled } from '../../contract/errors';
+import { Cancelled, UserError } from '../../contract/errors';
 import { message } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
 import { formatTime } from '../../contract/time';
@@ -28,11 +28,11 @@ import { loadSignals, openSource, releasePositions } from './sources';
 
 /** A model or a rule, as a function from bars to decisions. */
 async function deciderOf(workspace: string, { model, dataset: name, rule }: Input<'checkLookAhead'>) {
-  const named = rule !== undefined && name === undefined ? { rule, dataset: model } : { rule, model, dataset: name };
-  const request = sourceOf(named, ['model', 'rule']);
-  if (request.kind === 'rule') {
-    const dataset = await readWithJoins(workspace, request.dataset, [request.rule]);
-    const settled = settleFormula(request.rule, scopeOf(dataset));
+  const first = model ?? name;
+  if (first === undefined || (rule === undefined ? !model : model && name)) throw new UserError('look-ahead-needs-one');
+  if (rule !== undefined) {
+    const dataset = await readWithJoins(workspace, first, [rule]);
+    const settled = settleFormula(rule, scopeOf(dataset));
     const decideOn = async (market: Market) => {
       const [values] = formulaValues(market, [settled]);
       return {
@@ -42,7 +42,7 @@ async function deciderOf(workspace: string, { model, dataset: name, rule }: Inpu
     };
     return { dataset, columns: compileFormula(settled).columns, warnings: [], decideOn };
   }
-  const strategy = await openStrategy(workspace, { model: model as string, dataset: name });
+  const strategy = await openStrategy(workspace, { model: first, dataset: name });
   const { features, warnings } = strategy.model.info;
   const decideOn = (market: Market) => decide(strategy, market);
   return { dataset: strategy.dataset, columns: columnsRead(features), warnings, decideOn };

@@ -2,7 +2,7 @@ import { datasetWarnings } from '../../contract/dataset-warnings';
 import { message } from '../../contract/messages';
 import type { ModelInfo, OpenedModel } from '../../contract/models';
 import { barLabel } from '../../contract/trading-dates';
-import { columnsRead } from '../../features/catalogue';
+import { columnsRead, isFormula } from '../../features/catalogue';
 import { hashOf } from '../../workspace/hash';
 import { decisionsKey, decisionsOf, type ModelDecisions } from '../decisions';
 import { criteriaOf } from '../resolve';
@@ -43,7 +43,10 @@ export function modelSource(model: ModelFacts, strategy: Strategy, isAsStored = 
   const { name = '', seen, ranges, diagnoses, published, warnings = [] } = model;
   const isOwn = dataset.hash === model.dataset.hash;
   const [trained, given] = [model.dataset.interval, dataset.interval];
+  const [{ scaler }] = strategy.model.members;
+  const formulas = model.features.filter((name, index) => isFormula(name) && scaler[index].deviation === 0);
   const caveats = [
+    ...(formulas.length > 0 ? [message('formula-inputs-unused', { formulas })] : []),
     ...(model.isLastFold && isOwn ? [message('last-fold-only')] : []),
     ...(trained === given ? [] : [message('other-interval', { trained, given })]),
   ];

@@ -211,6 +211,14 @@ describe('of()', () => {
     const file = write('oi.csv', 'time,open interest\n2024-01-01T00:00Z,7\n2024-01-01T02:00Z,8\n2024-01-01T04:00Z,9\n');
     await run('importDataset', { name: 'interest', stamp: 'open', files: [file] });
     expect((await valuesOn('btc', 'of("interest", close)')).slice(0, 4)).toEqual([_, 7, 7, 8]);
+
+    // The same rows, read another way, must not be answered from a cache.
+    const source = { kind: 'rule', rule: 'of("interest", close) - 7', dataset: 'btc' };
+    const profit = async () => (await run('inspect', { source })).ranges[0].metrics.netProfit;
+    const before = await profit();
+    await run('deleteDataset', { dataset: 'interest' });
+    await run('importDataset', { name: 'interest', files: [file] });
+    expect(await profit()).not.toBe(before);
   });
 
   test('makes a result suspect if the other dataset is stamped too early, and only then', async () => {
@@ -266,6 +274,11 @@ describe('a model whose inputs are formulas', () => {
     expect(new Set(first).size).toBeGreaterThan(100);
   });
 
+  test('is warned of an input that has no value in training', async () => {
+    const { warnings } = await run('train', { dataset: 'eth', name: 'w', feature: ['sma(close, 2500)'], ...QUICK });
+    expect(warnings.join()).toMatch(/the model ignores them: sma\(close, 2500\)/);
+  });
+
   test('decides the same a bar at a time, with its state saved and restored', async () => {
     const strategy = await openStrategy(workspace, { model: 'm' });
     const market = await loadMarket(workspace, strategy.dataset);
@@ -294,10 +307,11 @@ describe('a model whose inputs are formulas', () => {
       settings: { ...QUICK.settings, folds: 2, seeds: 1, flatBelow: 0 },
     };
     const [threaded, alone] = [
-      await run('study', { ...request, name: 's' }),
+      await run('study', { ...request, name: 's', against: ['of("eth", direction)'] }),
       await run('study', { ...request, name: 't' }, { threads: 1 }),
     ];
     expect(threaded.metrics).toEqual(alone.metrics);
+    expect(threaded.rivals.at(-1).metrics.trades).toBeGreaterThan(100);
     const { ranges } = await run('inspect', { source: { kind: 'study', study: 's' } });
     expect(ranges[0].metrics.netProfit).toBeCloseTo(threaded.metrics.netProfit, 6);
     expect(await signals(threaded.model)).toHaveLength(3000);
