@@ -1,6 +1,7 @@
 // A dataset of longer bars, made from a stored one.
 import type { Adjustment, Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
+import { isSeries } from '../../contract/joins';
 import { message, type Message } from '../../contract/messages';
 import { DAY, formatInterval, formatTime } from '../../contract/time';
 import { dateShift, isDaily } from '../../contract/trading-dates';
@@ -182,7 +183,7 @@ export async function resampleDataset(
 
   // Longer bars may hide what was wrong with the shorter, so the source's warnings stay beside any new ones.
   const market = { ...adjust(bars, jumps.adjustments), rules: null, interval, dateShift: shift, instrument };
-  const { leaks = [], notes: found = [] } = inspect?.(market, source.simulated) ?? {};
+  const { leaks = [], notes: found = [] } = (!isSeries(source) && inspect?.(market, source.simulated)) || {};
   const outside = all.time.length - open.time.length;
   const notes = [
     message('rows-resampled', { rows: source.bars, ticks: source.interval === null, bars: bars.time.length, interval }),

@@ -121,14 +121,14 @@ def in_pandas(o, h, l, c, v):
 
 
 def best(works):
-    """All the results are kept until the last is made, as a table of inputs needs."""
+    """Seconds on the clock and on the processor. All the results are kept until the last is made, as a table needs."""
     times = []
     for _ in range(4):
-        start = time.perf_counter()
+        start = np.array([time.perf_counter(), time.process_time()])
         results = [work() for work in works]
-        times.append(time.perf_counter() - start)
+        times.append(np.array([time.perf_counter(), time.process_time()]) - start)
         del results
-    return min(times[1:])
+    return np.min(times[1:], axis=0).tolist()
 
 
 def timed(file):
