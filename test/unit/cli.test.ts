@@ -64,7 +64,7 @@ test('a flag beats the config file, and the text names the ranges and the costs'
     '--set',
     'steps=1000',
   );
-  expect(stdout).toMatch(/Train \(in sample\) +Validation +Test/);
+  expect(stdout).toMatch(/Train \(in sample\) +Validation \(in sample\) +Test/);
   expect(stdout).toMatch(/fee 0% \+ 2 a unit, slippage 0.0001%/);
 });
 

@@ -72,8 +72,18 @@ test('a command with the settings of a study of format-1 finds it again', async 
 test.each(['default', 'rrl', 'paper-9'])('a plan of format-1 has the agent that its command gives: %s', (preset) => {
   for (const critic of ['actions', 'state']) {
     const run = { preset, settings: { critic } };
-    expect(agentOfFormat1(run)).toBe(agentFor(run).name);
+    // The default of format 1 is now the preset q-learning.
+    expect(agentOfFormat1(run)).toBe(agentFor({ ...run, preset: preset === 'default' ? 'q-learning' : preset }).name);
   }
+});
+
+test('a default model of format-1 is trained further by its own agent', async () => {
+  const { dataset, features, preset } = await released('showModel', { model: 'stopped' });
+  const settings = { steps: 1000 };
+  const child = await released('train', { dataset: dataset.name, name: 'heir', fromModel: 'stopped', settings });
+  expect(preset).toBe('default');
+  expect(child.features).toEqual(features);
+  expect(child.refit).toBeUndefined();
 });
 
 test('a model of format-1 keeps its costs on a dataset that has only grown', async () => {

@@ -28,6 +28,8 @@ const FEATURE_HELP: [RegExp, string][] = [
   [/^channel(\d+)$/, 'From -1 at a low of about $1 bars to 1 at a high'],
   [/^breakout$/, 'Recent new highs less recent new lows'],
   [/^streak$/, 'How many moves running have gone one way, signed'],
+  [/^runs$/, 'Direction of recent long streaks'],
+  [/^strength$/, 'An RSI of 14 bars, from -1 to 1'],
   [/^upBars$/, 'Mean direction of recent bars'],
   [/^shock(\d+)$/, 'Direction of large moves over about $1 bars'],
   [/^burst(\d+)$/, 'Direction of bars with high volume over about $1 bars'],

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { HOUR } from '../../../src/contract/time';
 import { simulateMarket } from '../../../src/market/simulated';
+import { networkSize } from '../../../src/agents/linear/policy';
+import { readModel } from '../../../src/workspace/models';
 import { barsOf, instrument, PLANTED_COSTS } from '../../support/markets';
 import { NATIVE_EXPECTED, stopAfter, temporaryWorkspace } from '../../support/workspace';
 
@@ -48,7 +50,7 @@ describe('a run that cannot start says why and saves nothing', () => {
     [{}, { dataset: 'tiny' }, /too short: it has 72 of the dataset's 120 bars, and needs at least 100/],
     [{}, { dataset: 'still' }, /Prices never move/],
     [{}, { dataset: 'absent' }, /no dataset called "absent"/],
-    [{}, { preset: 'paper-7' }, /presets are default, a3c, rrl/],
+    [{}, { preset: 'paper-7' }, /presets are default, ridge, q-learning, a3c, rrl/],
     [{}, { name: '../up' }, /will not do as the name/],
     [{ initialTheta: [1, 2] }, { preset: 'rrl-published' }, /has 2 numbers, but needs 10/],
   ])('%j %j', async (settings, more, message) => {
@@ -105,7 +107,7 @@ test.each([
 });
 
 describe('training a model further', () => {
-  beforeAll(() => train('parent', { steps: 100_000, gamma: 0.8 }));
+  beforeAll(() => train('parent', { steps: 100_000, gamma: 0.8 }, { preset: 'q-learning' }));
   const further = (name, dataset, settings) => run('train', { dataset, name, fromModel: 'parent', settings });
 
   test('starts from its weights, scaler and settings', async () => {
@@ -114,6 +116,16 @@ describe('training a model further', () => {
     const signals = async (model) => (await run('signals', { model, dataset: 'longer' })).position;
     expect(new Set(await signals('parent')).size).toBeGreaterThan(1);
     expect(await signals('child')).toEqual(await signals('parent'));
+  });
+  test("carries on the default agent's LSTM", async () => {
+    await train('hybrid', { steps: 20_000 });
+    const settings = { steps: 500, learningRate: 1e-8, sparsity: 0, seed: 2 };
+    await run('train', { dataset: 'longer', name: 'heir', fromModel: 'hybrid', settings });
+    const [before, after] = await Promise.all(
+      ['hybrid', 'heir'].map(async (name) => (await readModel(workspace, name)).members[0]),
+    );
+    const moved = before.weights.subarray(0, networkSize(before.design)).map((weight, i) => weight - after.weights[i]);
+    expect(Math.hypot(...moved)).toBeLessThan(1e-4);
   });
   test('is refused where the test range holds bars that the parent saw, or the network would change', async () => {
     await expect(further('leak', 'longer', { split: '0.2,0,0.8' })).rejects.toThrow(

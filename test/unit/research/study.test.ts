@@ -17,12 +17,19 @@ import { temporaryWorkspace } from '../../support/workspace';
 const { run, start, addDataset, workspace } = temporaryWorkspace();
 const { bars } = simulateMarket('trend', 4, 64_000);
 const brief = { ...PLANTED_COSTS, steps: 150_000, units: 8, dense: 8, folds: 2, seeds: 3, window: 'rolling' };
+const preset = 'q-learning';
 let study;
 
 beforeAll(async () => {
   await addDataset('trend', bars, { simulated: true });
   await run('train', { dataset: 'trend', name: 'bad', settings: { steps: 500, ...PLANTED_COSTS, 'costs.perUnit': 0 } });
-  study = await run('study', { dataset: 'trend', name: 's', settings: brief, vary: ['learningRate=1e-8,0.02,900'] });
+  study = await run('study', {
+    dataset: 'trend',
+    name: 's',
+    preset,
+    settings: brief,
+    vary: ['learningRate=1e-8,0.02,900'],
+  });
 });
 
 test('a planted edge is called one, with a bad run in the log, and each fold picks the setting that learns', () => {
@@ -66,7 +73,11 @@ test("changing the last fold's test bars changes no earlier fold, and no choice"
     ['open', 'high', 'low', 'close'].map((name) => [name, bars[name].map((x, bar) => (bar < cut ? x : 1.001 * x))]),
   );
   await addDataset('changed', { ...bars, ...changed });
-  const other = await run('study', { dataset: 'changed', settings: { ...brief, learningRate: 0.02 } }, { threads: 1 });
+  const other = await run(
+    'study',
+    { dataset: 'changed', preset, settings: { ...brief, learningRate: 0.02 } },
+    { threads: 1 },
+  );
   expect(other.pbo).toBeNull();
   // The bad run, the first study, its three settings, and this one; the first study is not charged for its own settings.
   expect([other.trials, (await run('showStudy', { name: 's' })).trials]).toEqual([6, 3]);
@@ -136,4 +147,13 @@ test('the plan counts the runs and says what the data can confirm', async () => 
   await expect(run('planStudy', { dataset: 'trend', settings: { split: '0.5,0.3,0.2' } })).rejects.toThrow(
     /makes its own ranges/,
   );
+});
+
+test('a fold is chosen by what it made on validation before it was fitted there', async () => {
+  await addDataset('short', simulateMarket('trend', 9, 8000).bars, { simulated: true });
+  const settings = { ...PLANTED_COSTS, steps: 2000, folds: 2, seeds: 1 };
+  const { byFold, model } = await run('study', { dataset: 'short', settings });
+  const { refit, metrics } = (await readModel(workspace, model)).info;
+  expect(byFold[1].validationProfits).toEqual([expect.closeTo(refit.validationProfit, 6)]);
+  expect(refit.validationProfit).not.toBeCloseTo(metrics.validation.netProfit, 0);
 });
