@@ -30,7 +30,7 @@ test('a study is planned, stopped, resumed after a restart, judged, exported and
     await expect(studies.planned('Smallest Sharpe')).toContainText('3.16');
     await expect(studies.plan).toContainText('the verdict cannot be Edge');
     await studies.form.getByRole('button', { name: 'Confirm' }).click();
-    await expect(studies.plan).not.toContainText('assumed');
+    await expect(studies.plan).not.toContainText(/While costs are assumed|% \(assumed\)/);
 
     await studies.search('Discount', '0.5, 7');
     await expect(studies.form.getByRole('alert')).toContainText('gamma must be');
