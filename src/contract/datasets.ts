@@ -232,12 +232,16 @@ export const datasetOperations = {
         .enum(['yes', 'no'])
         .optional()
         .describe('close any position at the end of each session: yes or no'),
-      cost: flags('NAME=VALUE: perUnit, rate, slippage, spread, carryLong or carryShort; no value unsets it'),
+      cost: flags('NAME=VALUE: perUnit, rate, slippage, spread, impact, carryLong or carryShort; no value unsets it'),
       side: side.optional().describe('which prices the bars are: bid, mid or ask'),
       quotes: z
         .enum(['yes', 'no'])
         .optional()
         .describe('charge the spread in its bid, ask or spread columns: yes or no'),
+      volume: z
+        .enum(['units', 'ticks'])
+        .optional()
+        .describe('what the volume counts: units, or ticks (or anything else)'),
       funding: filePath
         .optional()
         .describe('funding rates of a perpetual future: a time (UTC unless it says) and a rate a row'),

@@ -50,6 +50,8 @@ export const instrument = z.object({
   side: side.optional(),
   /** Its columns that are named as a bid, an ask or a spread are something else. */
   ignoresQuotes: z.boolean().optional(),
+  /** Its volume counts changes of price, as in FX, and not units. */
+  hasTickVolume: z.boolean().optional(),
   funding: funding.optional(),
 });
 export type Instrument = z.infer<typeof instrument>;
@@ -119,6 +121,7 @@ export const INSTRUMENT_PRESETS: Record<InstrumentPreset, Instrument> = {
     multiplier: 1,
     dayEnd: '17:00',
     daysPerYear: 260,
+    hasTickVolume: true,
     ...assuming({ rate: 0.00003, slippage: 0.00005, carryLong: 0.01, carryShort: 0.01 }),
   },
   rts: {

@@ -11,6 +11,7 @@ export const metrics = z.object({
   slippage: z.number(),
   /** Results stored before it was charged paid none. */
   spread: z.number().default(0),
+  impact: z.number().default(0),
   carry: z.number(),
   funding: z.number().default(0),
   sharpe: figure,

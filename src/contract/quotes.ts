@@ -40,6 +40,9 @@ export const isMetaTrader = (columns: string[] = []): boolean =>
   columns.includes('SPREAD') ||
   (columns.includes('spread') && columns.some((name) => /^(tick|real)_volume$/.test(name)));
 
+export const hasTickVolume = ({ instrument, columns }: QuotedDataset): boolean =>
+  instrument.hasTickVolume ?? isMetaTrader(columns);
+
 function sideByColumns(dataset: QuotedDataset): Side {
   const { open, close = open } = quoteColumnsOf(dataset);
   if (close?.spread) return isMetaTrader(dataset.columns) ? 'bid' : 'mid';

@@ -34,8 +34,9 @@ export const costValues = z.object({
   perUnit: z.number(),
   rate: z.number(),
   slippage: z.number(),
-  /** Left out unless it is stated. */
+  /** These two are left out unless they are stated. */
   spread: z.number().optional(),
+  impact: z.number().optional(),
   carryLong: z.number(),
   carryShort: z.number(),
 });

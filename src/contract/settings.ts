@@ -106,6 +106,8 @@ export const COMMON_SETTINGS = {
     'Moves each fill price against you by this fraction: 0.0001 is one basis point.'),
   'costs.spread': costs('Spread', number(0, 1e9), 0,
     "The ask less the bid, in price units: 0.0001 is one pip of EURUSD. Where a bar's own spread is wider, that is paid."),
+  'costs.impact': costs('Impact', number(0, 100), 0,
+    "Moves each fill against you by this × a bar's volatility × √(units / the bar's volume). 0.5 to 1 is usual."),
   'costs.carryLong': costs('Long carry', number(-10, 10), 0,
     "The annual cost of a long position, as a fraction of its value: interest or swap. It is paid beside any funding."),
   'costs.carryShort': costs('Short carry', number(-10, 10), 0,

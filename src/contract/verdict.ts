@@ -84,6 +84,13 @@ export const evidence = z.object({
   lateTicksProfit: z.number().optional(),
   /** Net profit at multiples of the stated costs, 2 among them. */
   profitByCost: z.array(z.object({ multiple: z.number(), netProfit: z.number() })),
+  /**
+   * Where the bars say how many units traded: the usual fill's part of its bar's volume, and the capital at which an
+   * `impact` of this size takes all the profit. That is null where there is no profit to take.
+   */
+  capacity: z
+    .object({ participation: z.number(), impact: z.number(), capital: z.number().nullable(), currency: z.string() })
+    .optional(),
   /** A study of format 1 was stored without it. */
   audit: audit.optional(),
 });
@@ -108,12 +115,16 @@ export const BELIEVABLE_SHARPE = 5;
 /** A short record may reach any Sharpe ratio by luck, so the low end of its 95% interval must be high too. */
 export const isBeyondBelief = (sharpe: number, low: number): boolean => sharpe > BELIEVABLE_SHARPE && low > 3;
 
+/** The largest part of a bar's volume that a fill at the bar's price can be believed to take. */
+export const MOST_PARTICIPATION = 0.1;
+
 export const [FEWEST_DAYS, FEWEST_TRADES] = [20, 30];
 
 // prettier-ignore
 const testCode = z.enum([
   'costs', 'not-audited', 'prices', 'jumps', 'look-ahead', 'spread', 'plausible', ...caveat.options, 'enough-data',
-  'deflated-sharpe', 'timing', 'timing-after-trials', 'late', 'fragile', 'late-ticks', 'doubled-costs', 'uncut',
+  'deflated-sharpe', 'timing', 'timing-after-trials', 'late', 'fragile', 'late-ticks', 'doubled-costs', 'volume',
+  'uncut',
 ]);
 
 /** `value` is what was measured, and `threshold` what it is held to. */

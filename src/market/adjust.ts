@@ -28,7 +28,7 @@ export const isAdjustedByVendor = ({ adjustedClose, close }: WrittenBars): boole
 export function adjust(
   written: WrittenBars,
   adjustments: Adjustment[],
-): Pick<Market, 'bars' | 'adjustment' | 'firstFactors'> {
+): Pick<Market, 'bars' | 'adjustment' | 'firstFactors' | 'writtenVolume'> {
   const { adjustedClose, ...bars } = written;
   const placed = placeAdjustments(bars.time, adjustments);
   const adjustment =
@@ -43,6 +43,7 @@ export function adjust(
   return {
     adjustment,
     firstFactors: { price: adjustment[0], volume: 1 / (shares?.[0] ?? 1) },
+    ...(bars.volume && shares && { writtenVolume: bars.volume }),
     bars: {
       ...bars,
       open: scaled(bars.open),

@@ -59,6 +59,8 @@ export interface Bar extends Quotes<number>, FundingColumns<number> {
   nextAdjustment: number;
   /** The value of a full position that is ordered at its close, as a multiple of capital. */
   scale: number;
+  /** The fraction by which an order of one unit moves its price, before `costs.impact`. */
+  impact: number;
   /** `BarRule` bits. */
   rules: number;
 }
@@ -79,6 +81,10 @@ export interface Market {
   funding?: FundingColumns;
   /** A row a bar, for an account that targets volatility: see `withScale`. */
   scale?: Float64Array;
+  /** A row a bar, for an account that pays it: see `withImpact`. */
+  impact?: Float64Array;
+  /** The volume before splits were adjusted for, where there are any. */
+  writtenVolume?: Float64Array;
   /** A bar's length in microseconds; null for ticks. */
   interval: number | null;
   /** For daily and longer bars: what to add to their times so that their dates in UTC are their trading dates. */
@@ -96,7 +102,7 @@ export function mapColumns(bars: Bars, change: (column: Float64Array) => Float64
 export function mapMarket(market: Market, change: (column: Float64Array) => Float64Array): Market {
   const each = <Columns extends Record<string, Float64Array>>(columns: Columns): Columns =>
     Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)])) as Columns;
-  const { bars, adjustment, quotes, funding, scale } = market;
+  const { bars, adjustment, quotes, funding, scale, impact, writtenVolume } = market;
   return {
     ...market,
     bars: mapColumns(bars, change),
@@ -104,6 +110,8 @@ export function mapMarket(market: Market, change: (column: Float64Array) => Floa
     ...(quotes && { quotes: each(quotes) }),
     ...(funding && { funding: each(funding) }),
     ...(scale && { scale: change(scale) }),
+    ...(impact && { impact: change(impact) }),
+    ...(writtenVolume && { writtenVolume: change(writtenVolume) }),
   };
 }
 
@@ -118,7 +126,7 @@ export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number =
 // prettier-ignore
 export const blankBar = (): Bar => ({
   time: NaN, open: NaN, high: NaN, low: NaN, close: NaN, adjustment: 1, nextAdjustment: 1, rules: 0,
-  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0, scale: 1,
+  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0, scale: 1, impact: 0,
 });
 
 /** @param bar is overwritten, so that a loop allocates nothing */
@@ -134,12 +142,13 @@ export function readBar(market: Market, row: number, bar = blankBar()): Bar {
   bar.adjustment = adjustment === null ? 1 : adjustment[row];
   bar.nextAdjustment = adjustment === null ? 1 : adjustment[bar.rules & BarRule.roll ? row + 1 : row];
   // Kept apart, so that what every bar needs is small enough to be inlined.
-  if (market.quotes || market.funding || market.scale) readCostsAndScale(market, row, bar);
+  if (market.quotes || market.funding || market.scale || market.impact) readCostsAndScale(market, row, bar);
   return bar;
 }
 
-function readCostsAndScale({ quotes, funding, scale }: Market, row: number, bar: Bar): void {
+function readCostsAndScale({ quotes, funding, scale, impact }: Market, row: number, bar: Bar): void {
   if (scale !== undefined) bar.scale = scale[row];
+  if (impact !== undefined) bar.impact = impact[row];
   if (quotes !== undefined) {
     bar.bidOpen = quotes.bidOpen[row];
     bar.askOpen = quotes.askOpen[row];

@@ -33,7 +33,7 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
     label: 'Before costs',
     unit: 'money',
     definition: 'Gross profit: net profit plus every cost below.',
-    formula: 'netProfit + fees + slippage + spread + carry + funding',
+    formula: 'netProfit + fees + slippage + spread + impact + carry + funding',
   },
   fees: {
     label: 'Fees',
@@ -47,6 +47,7 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
     unit: 'money',
     definition: "Lost to buying at the ask and selling at the bid, against the bars' own prices.",
   },
+  impact: { label: 'Impact', unit: 'money', definition: 'Lost because the orders themselves moved the price.' },
   carry: { label: 'Carry', unit: 'money', definition: 'Paid for holding positions, at the annual carry rates.' },
   funding: {
     label: 'Funding',
@@ -132,13 +133,13 @@ export const METRICS: Record<MetricName, MetricDeclaration> = {
     label: 'Break-even cost',
     unit: 'fraction',
     definition:
-      'The cost per fill (fees, slippage and spread together, as a fraction of its value) at which net profit would be zero.',
-    formula: '(netProfit + fees + slippage + spread) / V',
+      'The cost per fill (fees, slippage, spread and impact together, as a fraction of its value) at which net profit would be zero.',
+    formula: '(netProfit + fees + slippage + spread + impact) / V',
   },
 };
 
 /** Costs that only some datasets have. */
-const OCCASIONAL: MetricName[] = ['spread', 'funding'];
+const OCCASIONAL: MetricName[] = ['spread', 'impact', 'funding'];
 
 /** The rows of a table of these results. */
 export const metricsShown = (results: (Metrics | null)[]): MetricName[] =>

@@ -21,6 +21,7 @@ export function describeAccount(config: AccountConfig): string {
     `fee ${percent('rate')}${costs.perUnit ? ` + ${amount(costs.perUnit)} a unit${mark('perUnit')}` : ''}`,
     `slippage ${percent('slippage')}`,
     describeSpread(config),
+    costs.impact && `impact ${amount(costs.impact)}`,
     costs.carryLong || costs.carryShort
       ? `carry ${percent('carryLong')} long and ${percent('carryShort')} short a year`
       : unstatedCarry(config).length > 0 && 'no carry (assumed)',

@@ -10,6 +10,7 @@ import { periodReturns } from '../trading/metrics';
 import { atMid } from '../trading/spread';
 import { auditOf, type Sources } from './audit/audit';
 import { Fills, gainOf } from './audit/fills';
+import { capacityOf } from './capacity';
 import { permutedProfits } from './permutation';
 import { bootstrapSharpe, momentsOf } from './statistics';
 
@@ -104,6 +105,7 @@ export function gatherEvidence(record: PositionRecord): Evidence {
       netProfit:
         multiple === 1 ? ledger.netProfit : runLedger(market, atMultiple(config, multiple), positions, rows).netProfit,
     })),
+    capacity: capacityOf(market, fills, positions, record.dataset.simulated),
     audit: auditOf(fills, record, gainOf(returns).z),
   };
 }

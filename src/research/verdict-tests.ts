@@ -1,6 +1,6 @@
 // The tests that an edge must pass.
 import { type Audit, BELIEVABLE_SHARPE, type Evidence, FEWEST_DAYS, FEWEST_TRADES } from '../contract/verdict';
-import type { Cause, TestResult } from '../contract/verdict';
+import { type Cause, MOST_PARTICIPATION, type TestResult } from '../contract/verdict';
 import { mean, sampleDeviation } from '../trading/ratios';
 import { deflatedSharpe, expectedBest, normalQuantile } from './statistics';
 
@@ -43,6 +43,12 @@ function delayTests({ lateProfit, lateTicksProfit, audit }: Evidence): TestResul
   return tests;
 }
 
+function volumeTests({ capacity }: Evidence): TestResult[] {
+  if (!capacity) return [];
+  const value = capacity.participation;
+  return [{ code: 'volume', value, threshold: MOST_PARTICIPATION, passed: value <= MOST_PARTICIPATION }];
+}
+
 /** Whether the result can be believed at all. */
 function auditTests(evidence: Evidence, audit: Audit): TestResult[] {
   const { simulated, restsOn, doubts, spread, caveats } = audit;
@@ -80,6 +86,7 @@ export function testsOf(evidence: Evidence, trials: number, deflated: number | n
     ...permutationTests(evidence.shifted, trials),
     ...delayTests(evidence),
     profitable('doubled-costs', doubled.netProfit),
+    ...volumeTests(evidence),
     // Any record has a good window.
     ...(uncut
       ? [atLeast('uncut', uncut.moments && deflatedSharpe(uncut.moments, uncut.periods, trials), CONFIDENCE)]

@@ -137,7 +137,7 @@ export function resolveSettings(from: Layers): Resolved {
     multiplier,
   };
   checkSizing(sizing);
-  const charged = COST_NAMES.filter((cost) => cost !== 'spread' || stated[cost]);
+  const charged = COST_NAMES.filter((cost) => (cost !== 'spread' && cost !== 'impact') || stated[cost]);
   const costs = Object.fromEntries(charged.map((cost) => [cost, settings[keyOf(cost)]])) as AccountConfig['costs'];
   const funding = from.instrument.funding?.id;
   const quotes = quotesCharged({ ...from.dataset, instrument: from.instrument });

@@ -13,14 +13,17 @@ import type { FeatureState, FeatureStream } from '../features/stream';
 import { type Bar, blankBar, type Market, readBar, SOURCE_RULES } from '../market/bars';
 import { TradingHours, type TradingHoursState } from '../market/trading-hours';
 import { Account, type AccountState } from '../trading/account';
+import { ImpactMeter, type ImpactState } from '../trading/impact';
 import { type Trade, TradeLog } from '../trading/trade-log';
 import { type VolatilityState, VolatilityTarget } from '../trading/volatility-target';
 import { hashOf } from '../workspace/hash';
 import type { Strategy } from './strategy';
 
-/** What only features read. */
+/** What features read, and not the account. */
 interface Extras extends Pick<Market, 'firstFactors'> {
   volume: number;
+  /** Where that is adjusted for splits. Impact reads this. */
+  writtenVolume?: number;
   /** One left out is an empty cell. */
   columns: Record<string, number>;
 }
@@ -52,6 +55,7 @@ export interface SessionState {
   key: string;
   hours: TradingHoursState | null;
   volatility: VolatilityState | null;
+  impact: ImpactState;
   account: AccountState;
   openTrade: Trade | null;
   features: FeatureState;
@@ -73,6 +77,7 @@ export interface SessionParts extends Pick<Market, 'instrument' | 'interval' | '
 export class Session {
   private readonly hours: TradingHours | null;
   private readonly volatility: VolatilityTarget | null;
+  private readonly impact = new ImpactMeter();
   private readonly log = new TradeLog();
   private readonly account: Account;
   /** The policy's last target. */
@@ -89,6 +94,7 @@ export class Session {
     const bar = this.admit(slice);
 
     // Fill the order that was waiting, and mark the position to the close.
+    bar.impact = this.impact.update(bar.close, bar.writtenVolume ?? bar.volume);
     const ordered = account.state.target;
     account.onOpen(bar);
     account.onClose(bar);
@@ -117,6 +123,7 @@ export class Session {
       key: this.parts.key,
       hours: this.hours?.state ?? null,
       volatility: this.volatility?.state ?? null,
+      impact: this.impact.state,
       account: this.account.state,
       openTrade: this.log.open,
       features: this.parts.features.save(),
@@ -126,10 +133,11 @@ export class Session {
   }
 
   restore(saved: SessionState): void {
-    const { key, hours, volatility, account, openTrade, features, policy, position } = structuredClone(saved);
+    const { key, hours, volatility, impact, account, openTrade, features, policy, position } = structuredClone(saved);
     if (key !== this.parts.key) throw new UserError('session-state-differs');
     if (this.hours && hours) this.hours.state = hours;
     if (this.volatility && volatility) this.volatility.state = volatility;
+    this.impact.state = impact;
     this.account.state = account;
     this.log.open = openTrade;
     this.parts.features.restore(features);
@@ -202,5 +210,13 @@ export async function createSession({ model, dataset, accounting, policySettings
 /** A stored bar, as a feed would give it. */
 export function sliceAt(market: Market, row: number): Slice {
   const columns = Object.fromEntries([...market.bars.columns].map(([name, values]) => [name, values[row]]));
-  return [{ ...readBar(market, row), volume: market.bars.volume?.[row], columns, firstFactors: market.firstFactors }];
+  return [
+    {
+      ...readBar(market, row),
+      volume: market.bars.volume?.[row],
+      writtenVolume: market.writtenVolume?.[row],
+      columns,
+      firstFactors: market.firstFactors,
+    },
+  ];
 }

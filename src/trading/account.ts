@@ -2,6 +2,7 @@ import type { AccountConfig } from '../contract/results';
 import { type Bar, BarRule } from '../market/bars';
 import { carryOf, carryRate, feeOf, fundingOf, type Paid, slippageOf, valueOf } from './costs';
 import { acceptsOrders, type FillPoint, fillPrice, fillsAtClose, hasTraded, worstPrice } from './fills';
+import { impactOf } from './impact';
 import { fullPosition, isPlain, resizesOnRoll, unitsOf } from './sizing';
 import { distanceToQuote, paysSpread } from './spread';
 import { allowedTarget, heldInto } from './targets';
@@ -38,7 +39,7 @@ export const gainOf = (units: number, from: number, to: number, multiplier: numb
 // prettier-ignore
 const blankState = (): AccountState => ({
   row: -1, time: 0, close: 0, target: 0, scale: 1, filledWeight: 0, units: 0, basis: 0,
-  realised: 0, fees: 0, slippage: 0, spread: 0, carry: 0, funding: 0, traded: 0, rollFrom: null, ruin: null,
+  realised: 0, fees: 0, slippage: 0, spread: 0, impact: 0, carry: 0, funding: 0, traded: 0, rollFrom: null, ruin: null,
 });
 
 /**
@@ -51,7 +52,8 @@ export class Account {
   couldFill = false;
   rolled = false;
   private readonly hasCarry: boolean;
-  private readonly hasSpread: boolean;
+  /** Whether it pays a spread or impact. */
+  private readonly meetsMarket: boolean;
   private readonly isPlainlySized: boolean;
 
   /**
@@ -65,7 +67,7 @@ export class Account {
     private readonly lossLimit = config.capital,
   ) {
     this.hasCarry = config.costs.carryLong !== 0 || config.costs.carryShort !== 0;
-    this.hasSpread = paysSpread(config);
+    this.meetsMarket = paysSpread(config) || Boolean(config.costs.impact);
     this.isPlainlySized = isPlain(config);
   }
 
@@ -107,7 +109,8 @@ export class Account {
     state.scale = scale;
     state.filledWeight = Math.sign(units) * scale;
     state.units = units;
-    state.realised = state.fees = state.slippage = state.spread = state.carry = state.funding = state.traded = 0;
+    state.realised = state.fees = state.slippage = state.spread = state.impact = 0;
+    state.carry = state.funding = state.traded = 0;
     state.rollFrom = state.ruin = null;
   }
 
@@ -176,8 +179,10 @@ export class Account {
     const keepsSide = held * units > 0;
     // A flip and a roll each trade twice: out of the old position, and into the new one.
     const kept = keepsSide && !rolls ? Math.sign(held) * Math.min(Math.abs(held), Math.abs(units)) : 0;
-    this.fill(bar, kept, at, price, rollFrom ?? adjustment, !keepsSide);
-    this.fill(bar, units, at, price, adjustment, false);
+    // The two legs of a flip push one price the same way. Those of a roll are in different contracts.
+    const order = rolls ? 0 : Math.abs(units - held);
+    this.fill(bar, kept, at, price, rollFrom ?? adjustment, !keepsSide, order);
+    this.fill(bar, units, at, price, adjustment, false, order);
     state.filledWeight = weight;
     state.rollFrom = null;
   }
@@ -201,24 +206,37 @@ export class Account {
     this.state.ruin = { row: this.state.row, price };
   }
 
-  /** Buys or sells whatever it takes to hold this position. */
-  private fill(bar: Bar, position: number, at: FillPoint, price: number, adjustment: number, endsTrade: boolean): void {
+  /**
+   * Buys or sells whatever it takes to hold this position.
+   * @param order the units of the whole order, where this is one leg of it
+   */
+  private fill(
+    bar: Bar,
+    position: number,
+    at: FillPoint,
+    price: number,
+    adjustment: number,
+    endsTrade: boolean,
+    order = 0,
+  ): void {
     const { state, config, log } = this;
     const bought = position - state.units;
     if (bought === 0) return;
     const gain = this.unrealisedAt(price);
     let quote = price;
-    let spread = 0;
-    if (this.hasSpread) {
+    let toQuote = 0;
+    if (this.meetsMarket) {
       const distance = distanceToQuote(config, bar, at, bought);
-      quote += Math.sign(bought) * distance;
-      spread = valueOf(config, bought, distance);
-      state.spread += spread;
+      const impact = price * impactOf(config, bar.impact, (order || Math.abs(bought)) * adjustment);
+      quote += Math.sign(bought) * (distance + impact);
+      toQuote = valueOf(config, bought, distance + impact);
+      state.spread += valueOf(config, bought, distance);
+      state.impact += valueOf(config, bought, impact);
     }
     const paid = fillPrice(config.costs, quote, bought);
     const fee = feeOf(config, bought, paid, adjustment);
     const slippage = slippageOf(config, bought, quote);
-    const priceCost = slippage + spread;
+    const priceCost = slippage + toQuote;
     state.units = position;
     state.basis = price;
     state.realised += gain - (fee + priceCost);

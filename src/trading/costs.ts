@@ -17,17 +17,13 @@ export const slippageOf = (config: Costs, bought: number, price: number): number
   valueOf(config, bought, price) * config.costs.slippage;
 
 /** What an account has paid, by kind. */
-export type Paid = Record<'fees' | 'slippage' | 'spread' | 'carry' | 'funding', number>;
+export type Paid = Record<'fees' | 'slippage' | 'spread' | 'impact' | 'carry' | 'funding', number>;
 
-export const paidBy = ({ fees, slippage, spread, carry, funding }: Paid): Paid => ({
-  fees,
-  slippage,
-  spread,
-  carry,
-  funding,
-});
+export function paidBy({ fees, slippage, spread, impact, carry, funding }: Paid): Paid {
+  return { fees, slippage, spread, impact, carry, funding };
+}
 
-export const fillCosts = ({ fees, slippage, spread }: Paid): number => fees + slippage + spread;
+export const fillCosts = ({ fees, slippage, spread, impact }: Paid): number => fees + slippage + spread + impact;
 
 export const allCosts = (paid: Paid): number => fillCosts(paid) + paid.carry + paid.funding;
 

@@ -3,6 +3,7 @@ import { type Bar, type Market, readBar } from '../market/bars';
 import { Account } from './account';
 import { fillCosts } from './costs';
 import { fillsAtClose } from './fills';
+import { withImpact } from './impact';
 import { withScale } from './volatility-target';
 
 /**
@@ -22,7 +23,7 @@ export class Environment {
     market: Market,
     private readonly config: AccountConfig,
   ) {
-    this.market = withScale(market, config);
+    this.market = withImpact(withScale(market, config), config);
     this.account = new Account(config, market.interval, null, Infinity);
     this.bar = readBar(this.market, 0);
   }

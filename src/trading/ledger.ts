@@ -4,6 +4,7 @@ import { type Rows, sliceMarket } from '../market/ranges';
 import { Account, gainOf } from './account';
 import { type Paid, paidBy } from './costs';
 import { worstPrice } from './fills';
+import { withImpact } from './impact';
 import { allowedTarget } from './targets';
 import { type Trade, TradeLog } from './trade-log';
 import { withScale } from './volatility-target';
@@ -26,7 +27,7 @@ export interface Ledger extends Paid {
 /** Trades a range: it starts flat and acts on `positions[row]`, the target wanted at each bar's close. */
 export function runLedger(whole: Market, config: AccountConfig, positions: ArrayLike<number>, rows: Rows): Ledger {
   const { start, end } = rows;
-  const market = sliceMarket(withScale(whole, config), { start: 0, end });
+  const market = sliceMarket(withImpact(withScale(whole, config), config), { start: 0, end });
   const curves = { rows, equity: new Float64Array(end - start), units: new Float64Array(end - start) };
   const log = new TradeLog();
   const account = new Account(config, market.interval, log);

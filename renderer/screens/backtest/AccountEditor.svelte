@@ -17,8 +17,11 @@
 
   const fields = $derived.by(() => {
     const { fill, capital, quantity, volTarget = null, maxLeverage = null, compound = false, costs } = accounting;
-    const { rate, slippage, spread = 0, ...rest } = costs;
-    const all = Object.entries({ rate, slippage, spread, ...rest }).map(([cost, value]) => [`costs.${cost}`, value]);
+    const { rate, slippage, spread = 0, impact = 0, ...rest } = costs;
+    const all = Object.entries({ rate, slippage, spread, impact, ...rest }).map(([cost, value]) => [
+      `costs.${cost}`,
+      value,
+    ]);
     return [...all, ...Object.entries({ capital, quantity, volTarget, maxLeverage, compound, fill, ...criteria })] as [
       SettingKey,
       unknown,

@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import type { Dataset } from '../../../src/contract/datasets';
   import { type Instrument, type InstrumentPreset, presetFor, withStatedCosts } from '../../../src/contract/instrument';
-  import { quoteColumnsOf, sideOfBars } from '../../../src/contract/quotes';
+  import { hasTickVolume, quoteColumnsOf, sideOfBars } from '../../../src/contract/quotes';
   import { COST_NAMES } from '../../../src/contract/results';
   import { COMMON_SETTINGS } from '../../../src/contract/settings';
   import { isDaily } from '../../../src/contract/trading-dates';
@@ -19,12 +19,22 @@
 
   const SIDES = { mid: 'Trades or mids', bid: 'Bids', ask: 'Asks' };
 
+  const volumeOf = (instrument: Instrument) =>
+    (hasTickVolume({ ...dataset, instrument }) ? 'ticks' : 'units') as 'ticks' | 'units';
+
   function fieldsOf(instrument: Instrument) {
     const { hours, flatByClose = false, costs, zone, currency, multiplier, dayEnd, daysPerYear } = instrument;
     const texts = Object.fromEntries(COST_NAMES.map((cost) => [cost, String(costs[cost] ?? '')]));
     const plain = { zone, currency, multiplier, lot: instrument.lot ?? null, dayEnd, daysPerYear };
     const quotes = { side: sideOfBars({ ...dataset, instrument }), quotes: !instrument.ignoresQuotes };
-    return { ...plain, ...quotes, hours: hours ? `${hours.open}-${hours.close}` : '', flatByClose, costs: texts };
+    return {
+      ...plain,
+      ...quotes,
+      volume: volumeOf(instrument),
+      hours: hours ? `${hours.open}-${hours.close}` : '',
+      flatByClose,
+      costs: texts,
+    };
   }
 
   let fields = $state(untrack(() => fieldsOf(dataset.instrument)));
@@ -56,7 +66,7 @@
   }
 
   async function save(): Promise<string> {
-    const { hours, flatByClose, costs, side, quotes, ...rest } = fields;
+    const { hours, flatByClose, costs, side, quotes, volume, ...rest } = fields;
     const edited = await query('editDataset', {
       ...rest,
       dataset: dataset.name,
@@ -65,6 +75,7 @@
       flatByClose: flatByClose ? 'yes' : 'no',
       side: side === sideOfBars(dataset) ? undefined : side,
       quotes: quotes ? 'yes' : 'no',
+      volume: volume === volumeOf(start) ? undefined : volume,
       instrument: preset,
       confirmCosts,
       simulated: simulated ? 'yes' : 'no',
@@ -134,6 +145,14 @@
         />
       </Field>
     {/each}
+    {#if dataset.last.volume !== null}
+      <Field label="Volume counts">
+        <select bind:value={fields.volume}>
+          <option value="units">Units</option>
+          <option value="ticks">Ticks, or other</option>
+        </select>
+      </Field>
+    {/if}
   </div>
   {#if quoteColumns.length > 0}
     <label class="row">

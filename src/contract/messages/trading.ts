@@ -23,6 +23,7 @@ export interface TradingMessages {
   'funding-lost': { source: string };
   'funding-incomplete': { first: string; last: string };
 
+  'impact-needs-volume': object;
   'sizing-conflict': { key: string };
   'quantity-not-lots': { quantity: number; lot: number };
   'capital-under-one-lot': { fraction: number; capital: number; needed: number; currency: string };

@@ -51,6 +51,7 @@ export function editInstrument(dataset: Dataset, edit: Edit): Instrument {
     flatByClose: edit.flatByClose === 'yes' || (edit.flatByClose && before.flatByClose ? false : before.flatByClose),
     costs,
     assumed,
+    hasTickVolume: edit.volume ? edit.volume === 'ticks' : before.hasTickVolume,
     funding: before.funding,
     side: edit.side ?? before.side,
     ignoresQuotes: edit.quotes ? edit.quotes === 'no' || undefined : before.ignoresQuotes,

@@ -52,6 +52,8 @@ export const TRADING: Wording<TradingMessages> = {
   'funding-incomplete': ({ first, last }, frontEnd) =>
     `The funding rates run only from ${first} to ${last}, so the other bars pay none. Add the rest with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
 
+  'impact-needs-volume': (_, frontEnd) =>
+    `costs.impact needs bars whose volume counts the units that traded. These are ticks, or have no such volume. Set it to 0, or say that the volume counts units with ${edit(frontEnd, '--volume units', 'Volume counts')}.`,
   'sizing-conflict': ({ key }, frontEnd) =>
     `${key} sizes positions by money, and quantity fixes their units, so they cannot both be set. ${frontEnd === 'cli' ? 'Add --set quantity=null' : 'Empty “Quantity”'}, or leave out ${key}.`,
   'quantity-not-lots': ({ quantity, lot }) =>

@@ -1,12 +1,20 @@
 // What each of the verdict's tests is called, needs and found.
 import { type VerdictData, FEWEST_DAYS, FEWEST_TRADES, LATE_TICKS, type TestResult } from '../../contract/verdict';
-import { counted, floored, money, percent, quoted } from '../format';
+import { counted, floored, money, percent, quoted, significant } from '../format';
 import { describeDoubt } from './doubts';
 
 /** `remedy` is what to do if it fails, where more data is not the answer. */
 type Words = [label: string, needs: string, figure: string, remedy?: string];
 
 const TOO_EARLY = 'The positions may act too early.';
+
+function describeCapacity(capacity: VerdictData['evidence']['capacity']): string {
+  const { participation = 0, capital, currency, impact } = capacity ?? {};
+  const limit = capital
+    ? `; impact ${impact} takes all profit at a capital of ${significant(capital, 2)} ${currency}`
+    : '';
+  return `${significant(100 * participation, 2)}%${limit}`;
+}
 
 export function describeTest(
   { code, passed, doubt, value = null, threshold = 0 }: TestResult,
@@ -38,6 +46,9 @@ export function describeTest(
     case 'plausible':
       return ['Plausible', `an annual Sharpe ratio of at most ${threshold}, on days with a position`, value?.toFixed(2) ?? 'n/a',
         'So high a Sharpe ratio is luck or a mistake. Check the inputs and prices, and test it on more data.'];
+    case 'volume':
+      return ['Fill size', `a usual fill of at most ${percent(threshold, 0)} of its bar's volume`, describeCapacity(evidence.capacity),
+        "The fills are too large for these bars. Lower the capital or the quantity, or use longer bars. If the volume counts ticks and not units, say so in the dataset's instrument."];
     case 'last-fold':
       return ['The whole study', 'every fold of its study', 'the last fold only',
         "Go by the study's own verdict, or judge this model on newer bars alone."];

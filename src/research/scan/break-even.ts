@@ -36,7 +36,7 @@ export function breakEvenOf(market: Market, config: AccountConfig, positions: Fl
   const { costs, quotes } = config;
   const free = {
     ...config,
-    costs: { ...costs, rate: 0, perUnit: 0, slippage: 0, spread: costs.spread && TRACE * costs.spread },
+    costs: { ...costs, rate: 0, perUnit: 0, slippage: 0, impact: 0, spread: costs.spread && TRACE * costs.spread },
     quotes: quotes && { ...quotes, multiple: TRACE },
   };
   const { netProfit, spread, traded, equity } = runLedger(market, free, positions, { start: 0, end: positions.length });

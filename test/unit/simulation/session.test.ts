@@ -127,7 +127,12 @@ describe.each([
       const [clock, fill, interval] = [CLOCKS[run % 4], run & 4 ? 'close' : 'next-open', run++ & 8 ? null : HOUR];
       const market = roughMarket(seed, 150, clock, interval);
       const sizing = given.quantity === null && seed % 2 ? { volTarget: 0.5, maxLeverage: 2, compound: true } : {};
-      const strategy = createStrategy(model, datasetOf(market), { ...given, ...sizing, fill });
+      const strategy = createStrategy(model, datasetOf(market), {
+        ...given,
+        ...sizing,
+        fill,
+        'costs.impact': interval && seed % 3 ? 0.02 : 0,
+      });
       const [unbroken, fresh, ...relay] = await Promise.all([0, 1, 2, 3].map(() => createSession(strategy)));
       const steps = rowsOf(market).map((row) => unbroken.onBar(fed(market, row)));
 
