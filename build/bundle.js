@@ -62,6 +62,7 @@ async function compileAssemblyScript(folder, output) {
 export const builders = {
   kernels: () => compileAssemblyScript('src/nn/simd/kernels', 'kernels.wasm'),
   scanner: () => compileAssemblyScript('src/ingest/2-decode/scanner/kernel', 'scanner.wasm'),
+  windows: () => compileAssemblyScript('src/features/formula/kernel', 'windows.wasm'),
 
   async samples() {
     mkdirSync(join(dist, 'samples'), { recursive: true });

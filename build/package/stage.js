@@ -46,7 +46,16 @@ export function stage(app, electron) {
     cpSync(join(root, file), join(app, file), { dereference: true });
   }
 
-  for (const part of ['kernels.wasm', 'scanner.wasm', 'samples', 'engine', 'electron', 'preload', 'renderer']) {
+  for (const part of [
+    'kernels.wasm',
+    'scanner.wasm',
+    'windows.wasm',
+    'samples',
+    'engine',
+    'electron',
+    'preload',
+    'renderer',
+  ]) {
     const filter = (/** @type {string} */ file) => !/(\.map|licences\.json)$/.test(file);
     cpSync(join(root, 'dist', part), join(app, 'dist', part), { recursive: true, filter });
   }

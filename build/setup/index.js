@@ -10,6 +10,7 @@ const RECIPE = ['build/bundle.js', 'package-lock.json'];
 const PARTS = {
   kernels: { output: 'dist/kernels.wasm', sources: ['src/nn/simd/kernels'] },
   scanner: { output: 'dist/scanner.wasm', sources: ['src/ingest/2-decode/scanner/kernel'] },
+  windows: { output: 'dist/windows.wasm', sources: ['src/features/formula/kernel'] },
   samples: { output: 'dist/samples/sp500-2000.csv', sources: [] },
   engine: { output: 'dist/engine/cli.js', sources: ['src'] },
   electron: { output: 'dist/electron/main.js', sources: ['src', 'electron'] },
@@ -22,7 +23,7 @@ const PARTS = {
 
 /** @typedef {keyof typeof PARTS} Part */
 /** @type {Part[]} */
-export const COMMAND_LINE = ['kernels', 'scanner', 'samples', 'engine'];
+export const COMMAND_LINE = ['kernels', 'scanner', 'windows', 'samples', 'engine'];
 /** @type {Part[]} */
 export const WHOLE_APP = [...COMMAND_LINE, 'electron', 'renderer', 'licences'];
 

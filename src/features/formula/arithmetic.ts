@@ -9,7 +9,7 @@ export type Operand = Indicator | number;
 export const asIndicator = (operand: Operand): Indicator => (typeof operand === 'number' ? constant(operand) : operand);
 
 /** Infinity less itself is NaN, so this needs no branch. */
-export const finite = (value: number): number => value + (value - value);
+const finite = (value: number): number => value + (value - value);
 
 const OPERATORS = ['+', '-', '*', '/', '<', '<=', '>', '>=', '==', '!=', 'and', 'or', 'min', 'max'] as const;
 export type Operator = (typeof OPERATORS)[number];

@@ -1,4 +1,5 @@
 // Averages that fade, and other functions with a long memory. Each passes over an empty value and goes on after it.
+// Numbers that a loop carries are read from the state one by one: destructuring them makes V8 box each at every step.
 import { type Indicator, indicator } from '../indicator';
 
 /**

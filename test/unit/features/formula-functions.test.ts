@@ -142,3 +142,18 @@ test('sums stay exact after a million bars at a price of 500,000, and a flat pri
   expect([sma.at(-1), wma.at(-1), std.at(-1)]).toEqual([close.at(-1), close.at(-1), 0]);
   expect(new Set(valuesOf(withX(Array(200).fill(500_000.07)), 'x == ema(x, 7)').slice(6))).toEqual(new Set([1]));
 });
+
+test('the longest window is right, in one long block as in many short ones', () => {
+  const market = marketOf(roughBars(new Random(4), 110_000));
+  const window = market.bars.close.subarray(10_000);
+  const plainly = {
+    'sma(close, 100000)': window.reduce((a, b) => a + b) / window.length,
+    'highest(close, 100000)': window.reduce((a, b) => Math.max(a, b)),
+    'corr(close, 2 - close, 100000)': -1,
+  };
+  for (const [formula, expected] of Object.entries(plainly)) {
+    const values = valuesOf(market, formula).slice(99_998);
+    expect([values[0], values.at(-1)]).toEqual([NaN, expect.closeTo(expected, 8)]);
+    expect(valuesInBlocks(market, formula, []).slice(99_998)).toEqual(values);
+  }
+});
