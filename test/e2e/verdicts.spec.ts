@@ -89,7 +89,7 @@ test('a suspect profit is never shown as earned', async ({ app }) => {
 });
 
 test('an agent that made no trade is headed so, with no failed tests and with what to do next', async ({ app }) => {
-  await app.trainQuickly('idle', { ...COSTS, confidence: 0.99 });
+  await app.trainQuickly('idle', { ...COSTS, confidence: 0.99 }, 'q-learning');
   await app.page.reload();
   const backtest = await app.open(BacktestScreen);
   await expect(backtest.result).toContainText('No trade was made');

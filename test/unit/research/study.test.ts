@@ -98,7 +98,7 @@ test('its command finds it again once a setting is added, or a default that shap
   changeForTest(COMMON_SETTINGS, 'addedLater', { ...COMMON_SETTINGS.depth, default: 7 });
   changeForTest(COMMON_SETTINGS.minSharpe, 'default', 0.7);
   expect((await openStudy(workspace, 's')).input.plans[1][1].settings.addedLater).toBe(7);
-  const again = await run('study', { dataset: 'trend', settings: brief, vary: ['learningRate=1e-8,0.02,900'] });
+  const again = await run('study', { dataset: 'trend', preset, settings: brief, vary: ['learningRate=1e-8,0.02,900'] });
   expect(again).toMatchObject({ name: 's', createdAt: study.createdAt });
 });
 

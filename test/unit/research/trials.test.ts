@@ -25,7 +25,7 @@ async function trialsAfter(dataset, hour, more = {}) {
 }
 
 const train = (name, seed) =>
-  run('train', { dataset: 'a', name, settings: { ...PLANTED_COSTS, steps: 200_000, seed } });
+  run('train', { dataset: 'a', name, preset: 'q-learning', settings: { ...PLANTED_COSTS, steps: 200_000, seed } });
 
 beforeAll(() => importBars('a', 1));
 
