@@ -181,8 +181,8 @@ export class Account {
     const kept = keepsSide && !rolls ? Math.sign(held) * Math.min(Math.abs(held), Math.abs(units)) : 0;
     // The two legs of a flip push one price the same way. Those of a roll are in different contracts.
     const order = rolls ? 0 : Math.abs(units - held);
-    this.fill(bar, kept, at, price, rollFrom ?? adjustment, !keepsSide, order);
-    this.fill(bar, units, at, price, adjustment, false, order);
+    if (kept !== held) this.fill(bar, kept, at, price, rollFrom ?? adjustment, !keepsSide, order);
+    if (units !== kept) this.fill(bar, units, at, price, adjustment, false, order);
     state.filledWeight = weight;
     state.rollFrom = null;
   }
@@ -223,20 +223,12 @@ export class Account {
     const bought = position - state.units;
     if (bought === 0) return;
     const gain = this.unrealisedAt(price);
-    let quote = price;
-    let toQuote = 0;
-    if (this.meetsMarket) {
-      const distance = distanceToQuote(config, bar, at, bought);
-      const impact = price * impactOf(config, bar.impact, (order || Math.abs(bought)) * adjustment);
-      quote += Math.sign(bought) * (distance + impact);
-      toQuote = valueOf(config, bought, distance + impact);
-      state.spread += valueOf(config, bought, distance);
-      state.impact += valueOf(config, bought, impact);
-    }
+    const distance = this.meetsMarket ? this.meetMarket(bar, at, price, bought, (order || Math.abs(bought)) * adjustment) : 0;
+    const quote = bought > 0 ? price + distance : price - distance;
     const paid = fillPrice(config.costs, quote, bought);
     const fee = feeOf(config, bought, paid, adjustment);
     const slippage = slippageOf(config, bought, quote);
-    const priceCost = slippage + toQuote;
+    const priceCost = slippage + valueOf(config, bought, distance);
     state.units = position;
     state.basis = price;
     state.realised += gain - (fee + priceCost);
@@ -245,6 +237,16 @@ export class Account {
     state.traded += valueOf(config, bought, price);
     log?.onProfit(gain);
     log?.onFill({ row: state.row, at, price: paid, fee, priceCost, position, endsTrade });
+  }
+
+  /** Counts a fill's spread and impact, and returns how far they put it from the bar's price. */
+  private meetMarket(bar: Bar, at: FillPoint, price: number, bought: number, order: number): number {
+    const { state, config } = this;
+    const toQuote = distanceToQuote(config, bar, at, bought);
+    const impact = price * impactOf(config, bar.impact, order);
+    state.spread += valueOf(config, bought, toQuote);
+    state.impact += valueOf(config, bought, impact);
+    return toQuote + impact;
   }
 
   private payFunding(price: number, rate: number): void {

@@ -43,7 +43,7 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
     curves.equity[state.row - start] = config.capital + account.netProfit;
     if (!account.isIdle) continue;
     if (due <= state.row) due = nextDue(market, state.row + 1, end);
-    const until = steadyUntil(market, config.longOnly, positions, state.target, state.row + 1, due);
+    const until = steadyUntil(market.rules, config.longOnly, positions, state.target, state.row + 1, due);
     skipIdleBars(market.bars, config, account, log, curves, until);
   }
 
@@ -69,7 +69,7 @@ const ACTING_RULES = BarRule.reset | BarRule.overdue | BarRule.flatten | BarRule
 
 /** The first row from this one on at which the target changes or a rule acts; at most `end`. */
 function steadyUntil(
-  { rules }: Market,
+  rules: Market['rules'],
   longOnly: boolean,
   positions: ArrayLike<number>,
   target: number,
@@ -99,10 +99,7 @@ function skipIdleBars(
   let row = state.row + 1;
   let lowest = Infinity;
   let highest = -Infinity;
-  if (held === 0) {
-    equity.fill(capital + realised, row - start, end - start);
-    row = end;
-  }
+  if (held === 0) for (; row < end; row++) equity[row - start] = capital + realised;
   for (; row < end && realised + gainOf(held, basis, worst[row], multiplier) > -capital; row++) {
     const unrealised = gainOf(held, basis, close[row], multiplier);
     equity[row - start] = capital + (realised + unrealised);

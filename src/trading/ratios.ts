@@ -34,7 +34,10 @@ export function sortino(returns: ArrayLike<number>, periodsPerYear: number): Fig
 
 /** The deepest fall from a peak as a positive fraction of it, the largest in money, and the longest time under one. */
 export function drawdown(capital: number, equity: ArrayLike<number>, time: ArrayLike<number>) {
-  let [peak, peakTime, trough, under] = [capital, time[0], capital, false];
+  let peak = capital;
+  let trough = capital;
+  let peakTime = time[0];
+  let under = false;
   let [deepest, largest, longest] = [0, 0, 0];
   for (let i = 0; i < equity.length; i++) {
     if ((under || equity[i] < peak) && time[i] - peakTime > longest) longest = time[i] - peakTime;

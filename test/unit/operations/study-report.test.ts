@@ -13,7 +13,7 @@ const { run, cli, addDataset, folder } = temporaryWorkspace();
 let study;
 
 beforeAll(async () => {
-  await addDataset('trend', simulateMarket('trend', 4, 32_000).bars);
+  await addDataset('trend', simulateMarket('trend', 4, 32_000).bars, { simulated: true });
   const settings = { ...PLANTED_COSTS, steps: 20_000, units: 4, dense: 4, folds: 2, seeds: 2 };
   study = await run('study', { dataset: 'trend', name: 's', settings, vary: ['gamma=0.5,0.9'] });
 });
