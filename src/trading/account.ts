@@ -223,7 +223,9 @@ export class Account {
     const bought = position - state.units;
     if (bought === 0) return;
     const gain = this.unrealisedAt(price);
-    const distance = this.meetsMarket ? this.meetMarket(bar, at, price, bought, (order || Math.abs(bought)) * adjustment) : 0;
+    const distance = this.meetsMarket
+      ? this.meetMarket(bar, at, price, bought, (order || Math.abs(bought)) * adjustment)
+      : 0;
     const quote = bought > 0 ? price + distance : price - distance;
     const paid = fillPrice(config.costs, quote, bought);
     const fee = feeOf(config, bought, paid, adjustment);
