@@ -5,6 +5,7 @@ import type { Member } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import { faultIn } from './diagnoses';
 import { outcomeOf } from './evaluation';
+import { withoutHalts } from './halts';
 
 /** A pass starts this far before the range that it is scored on. */
 const WARM_UP = 5000;
@@ -28,9 +29,10 @@ export async function solve(
     return { positions, ...outcomeOf({ ...input, barDeviation: 0 }, positions, rows) };
   };
 
-  const fitOn = await solver(input, learned);
-  const before = hasValidation ? await traded(fitOn(train)) : null;
-  const member = { ...fitOn({ start: train.start, end: rows.end }), scaler };
+  const fitted = withoutHalts(input);
+  const fitOn = await solver(fitted, learned);
+  const before = hasValidation ? await traded(fitOn(fitted.train)) : null;
+  const member = { ...fitOn({ start: fitted.train.start, end: fitted.validation.end }), scaler };
   const fault = faultIn(await traded(member), hasValidation ? 'validation' : 'training');
   return {
     member,
