@@ -115,12 +115,12 @@ export class TraderPolicy implements AgentPolicy {
     lstm?.step(features, chosen, rules);
     const forecast = this.pathAt(features) + (lstm ? parts.ofLean * lstm.lean : 0);
     const scale = parts.boldness * sizeAt(parts.sizing, features, 0);
-    // Adding 0 turns -0 into 0.
-    const wanted = Math.fround(withinBand(held, scale * forecast, scale * parts.band)) + 0;
+    // Neither -0 nor NaN is a position, and a damaged file's numbers can overflow to NaN.
+    const wanted = Math.fround(withinBand(held, scale * forecast, scale * parts.band)) || 0;
     outputs[0] = Math.max(0, -wanted);
     outputs[1] = 1 - Math.abs(wanted);
     outputs[2] = Math.max(0, wanted);
-    outputs[ACTIONS] = wanted * forecast + 0;
+    outputs[ACTIONS] = wanted * forecast || 0;
     const isSure = Math.max(outputs[0], outputs[1], outputs[2]) >= settings.confidence;
     return allowedTarget(rules, settings.longOnly, isSure ? wanted : held, held);
   }

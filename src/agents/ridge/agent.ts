@@ -1,4 +1,5 @@
 // The plain rival: a ridge regression of the next bar's reward on the inputs, followed by the recurrent trader.
+import { UserError } from '../../contract/errors';
 import { COMMON_SETTINGS, type Settings } from '../../contract/settings';
 import type { Agent } from '../agent';
 import { dot, ridgeEvidence } from '../linear/evidence';
@@ -7,7 +8,7 @@ import { traderModel } from '../linear/model';
 import { momentsOf } from '../linear/path';
 import { pack, type TraderDesign } from '../linear/policy';
 import { evenRewards, SIZING_INPUT } from '../linear/rewards';
-import { OPEN_GATE, plain } from '../linear/terms';
+import { MOST_TERMS, OPEN_GATE, plain } from '../linear/terms';
 
 const { features, trainingFee } = COMMON_SETTINGS;
 
@@ -24,6 +25,10 @@ export const ridge: Agent<Settings, TraderDesign> = {
   },
   can: { study: true, pause: false, trainFurther: false },
   needs: [SIZING_INPUT],
+  plan(settings, _sources, { features: inputs }) {
+    if (inputs > MOST_TERMS) throw new UserError('too-many-for-ridge', { inputs, most: MOST_TERMS });
+    return settings;
+  },
   training: { threadsFor: () => 1, arenaBytes: (_settings, { features }) => 4 * features * (features + 1024) },
   async solver(input) {
     const rewards = evenRewards(input);

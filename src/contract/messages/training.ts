@@ -16,6 +16,7 @@ export interface TrainingMessages {
   'gru-needs-tensorflow': object;
   'penalty-needs-state-critic': object;
   'too-many-inputs': { depth: number; inputs: number };
+  'too-many-for-ridge': { inputs: number; most: number };
   'too-many-epochs': { epochs: number; expects: string };
   'initial-weights-count': { given: number; needed: number };
 

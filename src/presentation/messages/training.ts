@@ -37,6 +37,8 @@ export const TRAINING: Wording<TrainingMessages> = {
     `The repetition penalty depends on the sampled actions, so only A3C can learn from it. Set ${frontEnd === 'cli' ? 'critic=state' : 'Critic to state'}, or the penalty to 0.`,
   'too-many-inputs': ({ depth, inputs }) =>
     `A lookback (depth) of ${depth} bars makes ${grouped(inputs)} inputs, which is too many. Use a shorter one, or fewer features.`,
+  'too-many-for-ridge': ({ inputs, most }) =>
+    `Ridge takes at most ${grouped(most)} inputs, and these are ${grouped(inputs)}. Use fewer features.`,
   'too-many-epochs': ({ epochs, expects }) =>
     `The setting steps comes to ${grouped(epochs)} epochs, which must be ${expects}.`,
   'initial-weights-count': ({ given, needed }) =>

@@ -1,12 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { ridgeEvidence } from '../../../src/agents/linear/evidence';
-import { unpack } from '../../../src/agents/linear/policy';
+import { TraderPolicy, unpack } from '../../../src/agents/linear/policy';
 import { sumProducts } from '../../../src/agents/linear/products';
+import { OPEN_GATE, plain } from '../../../src/agents/linear/terms';
 import { tradeThrough } from '../../../src/agents/linear/trader';
 import { DAY, HOUR } from '../../../src/contract/time';
-import { BarRule } from '../../../src/market/bars';
+import { BarRule, mapColumns } from '../../../src/market/bars';
 import { EDGES, plantEdge } from '../../../src/market/planting';
 import { Random } from '../../../src/market/random';
+import { fitRun } from '../../../src/research/study/runs';
 import { runLedger } from '../../../src/trading/ledger';
 import {
   bestSharpe,
@@ -17,7 +19,7 @@ import {
   sharpeWithoutLuck,
   turbulentBars,
 } from '../../support/faint';
-import { fit, marketOf, PLANTED_COSTS } from '../../support/markets';
+import { datasetOf, fit, marketOf, PLANTED_COSTS } from '../../support/markets';
 import { expectedProfit, plantedMarket } from '../../support/planted';
 
 /** The LSTM has no part in a faint edge, so it gets few steps. */
@@ -113,6 +115,51 @@ describe('in eight years of bars', () => {
   });
 });
 
+describe.each(['default', 'ridge'])('%s, in bars with halts', (preset) => {
+  /** Repeats a bar's close, with no volume, this many times after it. */
+  function withHalts(market, lengthAfter) {
+    const rows = [...market.bars.close.keys()].flatMap((bar) => Array(1 + lengthAfter(bar)).fill(bar));
+    const bars = mapColumns(market.bars, (column) => Float64Array.from(rows, (bar) => column[bar]));
+    rows.forEach((bar, row) => {
+      bars.time[row] = market.bars.time[0] + row * market.interval;
+      if (bar === rows[row - 1]) bars.open[row] = bars.high[row] = bars.low[row] = bars.close[row];
+    });
+    return { ...market, bars: { ...bars, volume: null } };
+  }
+  async function heldIn(market) {
+    const { model, decisions } = await fit(market, preset, { ...FAINT_COSTS, ...QUICK[preset] });
+    return meanPosition(decisions.positions, model.info.ranges.test);
+  }
+
+  test('finds no edge in noise for a long one', async () => {
+    let sum = 0;
+    for (let seed = 1; seed <= 4; seed++) {
+      const { market } = plantEdge(turbulentBars(seed, DAY, 4), EDGES.trend, 0, seed);
+      sum += await heldIn(withHalts(market, (bar) => (bar === 300 ? 1600 : 0)));
+    }
+    expect(sum / 4).toBeLessThan(0.05);
+  });
+
+  test('holds a sure edge at a useful size, though most of its bars are still', async () => {
+    const { market } = plantEdge(turbulentBars(2, HOUR, 0.3), EDGES.trend, 15, 2);
+    expect(await heldIn(withHalts(market, (bar) => (bar % 7 === 6 ? 17 : 0)))).toBeGreaterThan(0.25);
+  });
+});
+
+test('ridge refuses more inputs than its model could hold', async () => {
+  const market = turbulentBars(1, DAY, 1);
+  market.bars.columns = new Map(Array.from({ length: 513 }, (_, index) => [`c${index}`, market.bars.volume]));
+  await expect(fit(market, 'ridge', { features: 'columns' })).rejects.toThrow('at most 512 inputs');
+});
+
+test('a model whose numbers overflow stays flat', async () => {
+  const terms = [{ signal: { ...plain(0), weights: [1e308, 0] }, gate: OPEN_GATE }];
+  const policy = await TraderPolicy.create({ agent: 'ridge', lstm: null, terms, sizingInput: 0 }, 'simd');
+  policy.load(Float32Array.of(1, 0, 0, 0, 1, 0));
+  expect(policy.step(Float32Array.of(3), 0.5, 0)).toBe(0);
+  expect([...policy.outputs]).toEqual([0, 1, 0, 0]);
+});
+
 /** Price rises after two moves the same way, and falls after two that differ. */
 const parity = (random) => {
   let [forecast, last] = [0, 0];
@@ -147,6 +194,30 @@ test.each(['default', 'ridge'])("%s's score on validation is that of a fit which
   expect(model.info.refit.validationProfit / netProfit).toBeCloseTo(1, 1);
   expect(model.info.refit.validationProfit).not.toBe(model.info.metrics.validation.netProfit);
   expect(blind.model.info.refit).toBeUndefined();
+});
+
+test.each(['default', 'ridge'])("a study's search sees positions of %s that no later bar has moved", async (preset) => {
+  const { market } = plantEdge(turbulentBars(2, DAY, 10), EDGES.trend, 4, 2);
+  const { plan } = await fit(market, preset, { ...FAINT_COSTS, ...QUICK[preset] });
+  const { start, end } = plan.split.validation;
+  const cut = (start + end) >> 1;
+  const positionsIn = async (market) => {
+    const study = { design: { folds: [plan.split], seeds: [1] }, plans: [[plan]], dataset: datasetOf(market), market };
+    const options = { threads: 1, report() {}, signal: new AbortController().signal };
+    const { positions } = await fitRun(study, { fold: 0, candidate: 0, seed: 0 }, options);
+    return positions.subarray(0, cut - start);
+  };
+  const other = plantEdge(turbulentBars(2, DAY, 10), EDGES.reversal, 4, 2).market.bars;
+  const spliced = ['open', 'high', 'low', 'close'].map((name) => [
+    name,
+    market.bars[name].map((price, bar) =>
+      bar < cut ? price : (other[name][bar] * market.bars.close[cut - 1]) / other.close[cut - 1],
+    ),
+  ]);
+  const before = await positionsIn(market);
+  const after = await positionsIn({ ...market, bars: { ...market.bars, ...Object.fromEntries(spliced) } });
+  expect(Math.max(...before)).toBeGreaterThan(0.2);
+  expect(Math.max(...before.map((position, bar) => Math.abs(position - after[bar])))).toBeLessThan(1e-3);
 });
 
 test.each([false, true])("the trader's gradient is that of its performance (long only: %s)", (longOnly) => {
