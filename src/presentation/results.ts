@@ -82,4 +82,4 @@ export function describeAge(seconds: number): string {
 
 export const describeRefit = ({ refit, accounting }: Pick<ModelInfo, 'refit' | 'accounting'>): string | undefined =>
   refit &&
-  `The model was fitted to the validation range too. Before that, it made ${signed(refit.validationProfit)} ${accounting.currency} there.`;
+  `The model was fitted to the validation range too. Before that, it made ${signed(refit.validationProfit)} ${accounting.currency} there. Only the test range is a result.`;
