@@ -14,6 +14,15 @@ export const draft = $state({
   entries: {} as Partial<Record<SettingKey, string>>,
 });
 
+export interface Axis {
+  key: SettingKey | 'preset';
+  /** As `--vary` takes them. */
+  values: string;
+}
+
+/** What only New study has. */
+export const search = $state({ name: '', axes: [] as Axis[], atRandom: false, samples: '8', against: [] as string[] });
+
 /** Costs and dates that suit one market must not follow the user to another unseen. Inputs are in plain view, and stay. */
 export function draftFor(dataset: string): void {
   if (draft.dataset === dataset) return;

@@ -6,7 +6,7 @@ import { type AccountConfig, guessedCosts } from '../../src/contract/results';
 import { query } from './calls';
 import { library } from './library.svelte';
 import { go } from './place.svelte';
-import { draft, entryOf } from './draft.svelte';
+import { draft, entryOf, search } from './draft.svelte';
 
 export interface Recipe {
   dataset: string;
@@ -26,6 +26,8 @@ export function fillForm(
   if (feature.length > 0)
     entries.features = [entries.features ?? catalogue.presetValue(preset, 'features'), ...feature].join(',');
   Object.assign(draft, { dataset, preset, fromModel: fromModel ?? null, name: '', entries });
+  // A search that was left in the form would make another study of it.
+  if (screen === 'Studies') Object.assign(search, { name: '', axes: [] });
   go(screen, screen === 'Studies' ? { dataset, study: null } : { dataset });
 }
 

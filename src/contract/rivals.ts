@@ -23,7 +23,7 @@ export const rival = z.object({
   formula: z.string().nullable(),
   /** Ridge's inputs, where the study has added to its own. */
   features: z.string().optional(),
-  /** Over the joined test ranges. Null if it could not be run, and then a warning says why. */
+  /** Over the joined test ranges. Null if it could not be run, and then a warning says why. `suspect` is set as in a backtest. */
   metrics: metrics.nullable(),
   /** The study's annual Sharpe ratio less the rival's, with its 95% interval. A side that never traded has a ratio of 0. */
   difference: z.object({ sharpe: z.number(), low: z.number(), high: z.number() }).nullable(),

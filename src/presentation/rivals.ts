@@ -44,7 +44,7 @@ export function rivalNames(rivals: Named[], form: 'label' | 'inSentence' = 'labe
 
 export function rivalsSentence({ rivals, agent }: StudiesMessages['rivals-compared']): string {
   const names = rivalNames(rivals, 'inSentence').map((name, index) =>
-    rivals[index].isRuined ? `${name} (ruined)` : name,
+    rivals[index].isSuspect ? `${name} (suspect)` : rivals[index].isRuined ? `${name} (ruined)` : name,
   );
   // The bad news comes first.
   const leads: Record<Standing, string> = {
@@ -73,7 +73,9 @@ function figures(metrics: Metrics | null): Cell[] {
     ? { text: 'ruined', tone: 'loss', help: 'The account lost all its capital, so it has no Sharpe ratio.' }
     : metrics.trades === 0
       ? { text: 'flat', tone: 'muted', help: 'It made no trade. That counts as a Sharpe ratio of 0.' }
-      : { text: formatFigure('sharpe', metrics) };
+      : metrics.suspect
+        ? { text: 'suspect', tone: 'muted', help: metrics.suspect }
+        : { text: formatFigure('sharpe', metrics) };
   return [
     sharpe,
     { text: formatSigned('netProfit', metrics.netProfit) + (metrics.suspect ? ' (suspect)' : '') },
@@ -88,11 +90,13 @@ function differenceCell({ difference, metrics }: Rival, own: Metrics): Cell {
     return { text: `${ratio(difference.sharpe)} (${ratio(difference.low)} to ${ratio(difference.high)})` };
   const why = !metrics
     ? 'not run'
-    : own.ruinedAt
-      ? 'the agent was ruined'
-      : metrics.ruinedAt
-        ? 'it was ruined'
-        : 'too few days';
+    : metrics.suspect
+      ? 'it is suspect'
+      : own.ruinedAt
+        ? 'the agent was ruined'
+        : metrics.ruinedAt
+          ? 'it was ruined'
+          : 'too few days';
   return { text: `n/a: ${why}`, tone: 'muted' };
 }
 
@@ -136,7 +140,9 @@ export function rivalsPanel({ rivals, rivalsSummary, metrics }: Study): Panel | 
     differenceCell(rival, metrics),
     standingCell(rival, metrics),
   ]);
-  const warnings = rivals.flatMap(({ warnings }, index) => warnings.map((warning) => `${names[index]}: ${warning}`));
+  const warnings = rivals.flatMap(({ warnings, metrics }, index) =>
+    [...(metrics?.suspect ? [metrics.suspect] : []), ...warnings].map((warning) => `${names[index]}: ${warning}`),
+  );
   return {
     title: 'Rivals',
     help: 'Simple strategies on the same test ranges, after the same costs. An agent is worth its trouble only if it beats them.',

@@ -1,6 +1,6 @@
 import type { AccountConfig } from '../contract/results';
 import { HOUR } from '../contract/time';
-import { type Evidence, LATE_TICKS } from '../contract/verdict';
+import { type Evidence, isBeyondBelief, LATE_TICKS } from '../contract/verdict';
 import type { Market } from '../market/bars';
 import { periodsOf } from '../market/calendar';
 import { describeRows, type Rows } from '../market/ranges';
@@ -10,6 +10,7 @@ import { periodReturns } from '../trading/metrics';
 import { atMid } from '../trading/spread';
 import { auditOf, type Sources } from './audit/audit';
 import { Fills, gainOf } from './audit/fills';
+import { unsettledJumps } from './audit/jumps';
 import { capacityOf } from './capacity';
 import { permutedProfits } from './permutation';
 import { bootstrapSharpe, momentsOf } from './statistics';
@@ -69,12 +70,29 @@ export interface PositionRecord extends Sources {
   within?: Rows | null;
 }
 
-export function gatherEvidence(record: PositionRecord): Evidence {
+/** A bid that falls as the spread widens is no move that a fill could gain by. */
+const fillsOf = ({ market, accounting: config }: PositionRecord, ledger: Ledger): Fills =>
+  new Fills(config.quotes?.side === 'mid' ? market : atMid(market, config), config, ledger);
+
+/** Clears most records for far less than their evidence costs. */
+export function mayBeSuspect(record: PositionRecord, ledger: Ledger): boolean {
+  const fills = fillsOf(record, ledger);
+  // A loss or a single trade that read no column is checked only for jumps.
+  const isPlain = record.inputs.length === 0 && (ledger.netProfit <= 0 || ledger.trades.length <= 1);
+  if (isPlain) return unsettledJumps(record.dataset, fills).rows.length > 0;
+  const { returns, perYear } = exposedReturns(record.market, record.accounting, ledger);
+  const sharpe = (momentsOf(returns)?.sharpe ?? 0) * Math.sqrt(perYear);
+  const { doubts } = auditOf(fills, record, gainOf(returns).z);
+  return isBeyondBelief(sharpe, Infinity) || doubts.some(({ decisive }) => decisive);
+}
+
+export function gatherEvidence(
+  record: PositionRecord,
+  ledger = runLedger(record.market, record.accounting, record.positions, record.rows),
+): Evidence {
   const { market, accounting: config, positions, rows } = record;
   const within = record.within ?? rows;
-  const ledger = runLedger(market, config, positions, rows);
-  // A bid that falls as the spread widens is no move that a fill could gain by.
-  const fills = new Fills(config.quotes?.side === 'mid' ? market : atMid(market, config), config, ledger);
+  const fills = fillsOf(record, ledger);
   const { returns, perYear } = exposedReturns(market, config, ledger);
   const moments = momentsOf(returns);
   const interval = moments && returns.length >= FEWEST_TO_RESAMPLE ? bootstrapSharpe(returns) : null;

@@ -1,4 +1,6 @@
 // Whoever goes on with one of the rivals that they were shown has chosen it from all of them, so all become trials.
+import { formulaOfFeature } from '../features/catalogue';
+import { compileFormula } from '../features/formula/compile';
 import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
 import { isPresetItem } from '../simulation/signals';
@@ -25,8 +27,18 @@ function isMadeFrom({ name, beside }: ShownRival, item: string): boolean {
   return own === rival || (rival.includes('(') && own.includes('(') && (rival.includes(own) || own.includes(rival)));
 }
 
+const columnsOf = (recipe: string[]): string[] =>
+  recipe.flatMap((item) => (isPresetItem(item) ? [] : compileFormula(formulaOfFeature(item)).columns));
+
+/** Whoever tries fifty columns as rivals, and then reads the best in any way, has chosen it from the fifty. */
+function readsItsColumn({ name, beside }: ShownRival, recipe: string[]): boolean {
+  const shared = columnsOf([name]).filter((column) => columnsOf(recipe).includes(column));
+  return shared.some((column) => !columnsOf(beside).includes(column));
+}
+
 function isTakenUp(rival: ShownRival, { where, recipe, positions }: Choice): boolean {
-  if (recipe.some((item) => isMadeFrom(rival, item)) && sameInstrument(rival.where, where)) return true;
+  const isInRecipe = recipe.some((item) => isMadeFrom(rival, item)) || readsItsColumn(rival, recipe);
+  if (isInRecipe && sameInstrument(rival.where, where)) return true;
   if (!positions) return false;
   const { key, market, values, rows } = positions;
   return key === rival.key || likeness(rival, market.bars.time, values, rows).edited >= ALIKE;

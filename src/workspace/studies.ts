@@ -25,6 +25,8 @@ const stored = z.object({
   warnings: z.array(text),
   /** The formulas to show as rivals. */
   against: z.array(z.string()).optional(),
+  /** The basis of the audit when its rivals were run. */
+  rivalsBasis: z.string().optional(),
   results: studyResults,
   criteria: criteria.default(DEFAULT_CRITERIA),
   /** Set once it is finished. Format 1 kept neither the first verdict nor the basis of the audit. */

@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import { expect, test } from './app';
 import { plantedCsv } from './bars';
 import { BacktestScreen } from './pages/backtest';
@@ -33,4 +34,31 @@ test('a rule entered in the form is a rival, and counts only once it is taken up
   await expect(new BacktestScreen(app).main).toContainText(RULE);
   // The study, which ridge is the same as, and the three rules.
   await expect.poll(trials).toBe(4);
+});
+
+test('a study of the first release is given its rivals, and ridge is taken up with no search', async ({ app }) => {
+  await app.close();
+  cpSync('test/fixtures/format-1/workspace', app.workspace, { recursive: true });
+  await app.launch();
+  const studies = await app.open(StudiesScreen);
+  await studies.form.getByRole('combobox', { name: 'Preset' }).selectOption('q-learning');
+  await studies.search('Discount', '0.5, 0.9');
+  await studies.list.getByRole('button', { name: /^study\b/ }).click();
+  await studies.report.getByRole('button', { name: 'Add rivals' }).click();
+  const rivals = studies.panel('Rivals');
+  await expect(rivals).toContainText('The agent could not be compared with any rival.', { timeout: 60_000 });
+
+  const profitOf = (name: RegExp) =>
+    rivals
+      .getByRole('row', { name })
+      .getByText(/^[+−]\d/)
+      .last();
+  const profit = await profitOf(/^Ridge/).innerText();
+  await rivals.getByRole('button', { name: 'Take up ridge' }).click();
+  await app.page.getByRole('alertdialog').getByRole('button', { name: 'Take it up' }).click();
+  await expect(studies.form.getByRole('combobox', { name: 'Preset' })).toHaveValue('ridge');
+  await expect(studies.field('Values of Discount')).toBeHidden();
+  await studies.startButton.click();
+  await expect(studies.head).toContainText('bars-study');
+  await expect(profitOf(/^The agent/)).toHaveText(profit, { timeout: 60_000 });
 });

@@ -19,11 +19,11 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { draft, draftFor } from '../../state/draft.svelte';
+  import { draft, draftFor, search } from '../../state/draft.svelte';
   import SettingField from '../../controls/SettingField.svelte';
   import Plan from './Plan.svelte';
   import RivalFields from './RivalFields.svelte';
-  import { commonKeys, isSearched, recipeFor, search, studyPresets } from './search.svelte';
+  import { commonKeys, isSearched, recipeFor, studyPresets } from './search.svelte';
   import SearchFields from './SearchFields.svelte';
   import { studies } from './studies.svelte';
 

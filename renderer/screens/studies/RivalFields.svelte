@@ -2,8 +2,8 @@
 <script lang="ts">
   import { MOST_AGAINST } from '../../../src/contract/rivals';
   import InputRow from '../../controls/InputRow.svelte';
+  import { search } from '../../state/draft.svelte';
   import { formulaTerms } from '../../state/formulas.svelte';
-  import { search } from './search.svelte';
 
   let { dataset }: { dataset: string } = $props();
   const terms = formulaTerms(() => dataset);

@@ -6,8 +6,8 @@
   import { itemsOf } from '../../../src/contract/setting-fields';
   import { SETTING_GROUPS } from '../../../src/contract/settings';
   import Hint from '../../controls/Hint.svelte';
-  import { draft, valueOf } from '../../state/draft.svelte';
-  import { type Axis, isSearched, search, searchableKeys, studyPresets } from './search.svelte';
+  import { draft, valueOf, type Axis, search } from '../../state/draft.svelte';
+  import { isSearched, searchableKeys, studyPresets } from './search.svelte';
 
   const AGENTS = { label: 'Agents', help: 'The presets to compare.' };
 

@@ -1,17 +1,9 @@
-// The form's entries are the Train screen's, so that what was tried there is what is studied. These are its own.
+// The form's entries are the Train screen's, so that what was tried there is what is studied. It adds a search.
 import type { Request } from '../../../src/contract/operations';
 import { catalogue } from '../../state/catalogue.svelte';
 import { itemsOf } from '../../../src/contract/setting-fields';
 import { type SettingKey } from '../../../src/contract/settings';
-import { draft, valueOf } from '../../state/draft.svelte';
-
-export interface Axis {
-  key: SettingKey | 'preset';
-  /** As `--vary` takes them. */
-  values: string;
-}
-
-export const search = $state({ name: '', axes: [] as Axis[], atRandom: false, samples: '8', against: [] as string[] });
+import { type Axis, draft, search, valueOf } from '../../state/draft.svelte';
 
 export const studyPresets = (): string[] =>
   catalogue.presets.filter(({ agent }) => agent.can.study).map(({ name }) => name);

@@ -19,6 +19,7 @@ export interface StudiesMessages {
       kind: 'buy-and-hold' | 'trend' | 'reversal' | 'ridge' | 'given';
       standing: 'ahead' | 'level' | 'behind' | 'unknown';
       isRuined: boolean;
+      isSuspect: boolean;
     }[];
   };
   'judged-by-older': { minSharpe: number };

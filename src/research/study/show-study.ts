@@ -75,7 +75,12 @@ async function judgeAgain(workspace: string, name: string, stored: StoredStudy, 
 function summaryOf(rivals: RivalResult[], { suspect, trades, netProfit }: Metrics): Message {
   return message('rivals-compared', {
     agent: suspect ? 'suspect' : trades === 0 ? 'flat' : netProfit < 0 ? 'losing' : 'traded',
-    rivals: rivals.map(({ kind, standing, metrics }) => ({ kind, standing, isRuined: Boolean(metrics?.ruinedAt) })),
+    rivals: rivals.map(({ kind, standing, metrics }) => ({
+      kind,
+      standing,
+      isRuined: Boolean(metrics?.ruinedAt),
+      isSuspect: Boolean(metrics?.suspect),
+    })),
   });
 }
 

@@ -13,7 +13,7 @@ import { keyOfPlans, planStudy, settleAgainst, warningsOf } from './plan-study';
 import { rivalsOf } from './rivals';
 import { runStudy, type StudyOptions } from './run-study';
 import type { StudyInput } from './runs';
-import { showStudy } from './show-study';
+import { auditBasis, showStudy } from './show-study';
 
 const NO_RESULTS = {
   byFold: [],
@@ -75,13 +75,15 @@ async function withGivenCriteria(
 async function addRivals(input: StudyInput, options: StudyOptions): Promise<void> {
   const stored = await store.readStudy(input.workspace, input.name);
   const { against = [], results, judged } = stored;
-  const earlier = results.rivals ?? [];
+  // A jump that has been settled since may have made a rival suspect.
+  const rivalsBasis = auditBasis(input.dataset);
+  const earlier = (stored.rivalsBasis === rivalsBasis && results.rivals) || [];
   const given = earlier.flatMap(({ kind, formula }) => (kind === 'given' ? [formula] : []));
   const isComplete = earlier.length > 0 && earlier.every(({ metrics }) => metrics) && isDeepStrictEqual(given, against);
   if (!judged || isComplete) return;
   try {
     const rivals = await rivalsOf(input, await storedRecord(input, results), { against, earlier }, options);
-    await store.writeStudy(input.workspace, input.name, { ...stored, results: { ...results, rivals } });
+    await store.writeStudy(input.workspace, input.name, { ...stored, rivalsBasis, results: { ...results, rivals } });
   } catch (error) {
     if (!(error instanceof Cancelled)) throw error;
   }

@@ -2,8 +2,10 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatTime, HOUR } from '../../../src/contract/time';
+import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
-import { PLANTED_COSTS } from '../../support/markets';
+import { barsOf, FREE, PLANTED_COSTS } from '../../support/markets';
+import { walk } from '../../support/walks';
 import { temporaryWorkspace } from '../../support/workspace';
 
 function hourly(kind, seed) {
@@ -132,4 +134,58 @@ test('a finished study of the first release is given its rivals by resuming it',
   const after = await released.run('resumeStudy', { name: 'study' });
   expect(after).toMatchObject({ metrics: before.metrics, trials: before.trials, model: before.model });
   expect(after.rivals[0].metrics.netProfit).toBeCloseTo(before.buyAndHold.netProfit, 6);
+});
+
+describe('a rival that cannot be believed', () => {
+  const { run, cli, addDataset } = temporaryWorkspace();
+  const study = (dataset, more = {}) =>
+    run('study', { dataset, name: dataset, preset: 'ridge', settings: { ...FREE, folds: 2, seeds: 1 }, ...more });
+  const { bars: sound } = walk(new Random(1), { interval: HOUR, days: 250 });
+  const gap = sound.close.map((price, bar) => (sound.close[bar + 25] ?? price) / price - 1);
+
+  test('is marked for a column that sees ahead, as its backtest is, and is not compared', async () => {
+    await addDataset('leaky', { ...sound, columns: new Map([['gap', gap]]) }, { interval: HOUR });
+    const { rivals, rivalsSummary, folds } = await study('leaky', { against: ['sign(gap)'] });
+    expect(rivals.map(({ metrics }) => Boolean(metrics.suspect))).toEqual([false, false, false, false, true]);
+    expect(rivals[4]).toMatchObject({ difference: null, standing: 'unknown' });
+    expect(rivalsSummary).toMatch(/could not be compared with .*your rule \(suspect\)/);
+    const { stdout } = await cli('studies', 'show', 'leaky');
+    expect(stdout).toMatch(/^Your rule +suspect +\S+ \(suspect\) .* n\/a: it is suspect/m);
+    expect(stdout).toMatch(/"gap"\s+knows\s+the\s+price/);
+
+    const period = { from: folds[0].test.from, to: folds[1].test.to };
+    const own = await run('backtest', { dataset: 'leaky', rule: 'sign(gap)', settings: FREE, ...period });
+    expect(rivals[4].metrics).toEqual(own.metrics);
+  });
+
+  test('is marked for prices that bounce', async () => {
+    const random = new Random(2);
+    const { open, high, low, close } = barsOf(sound.close.map((price) => price * (1 + 0.01 * random.normal())));
+    await addDataset('bouncing', { ...sound, open, high, low, close }, { interval: HOUR });
+    expect(byKind(await study('bouncing'), 'reversal').metrics.suspect).toMatch(/cannot be traded at/);
+  });
+
+  test('is not beaten for a loss to a split, until the user calls the jump real', async () => {
+    const halved = (name) => [name, sound[name].map((price, bar) => (bar < 5000 ? price : price / 2))];
+    const split = { ...sound, ...Object.fromEntries(['open', 'high', 'low', 'close'].map(halved)) };
+    await addDataset('split', split, { interval: HOUR });
+    const [held] = (await study('split')).rivals;
+    expect(held).toMatchObject({ standing: 'unknown', metrics: { suspect: expect.stringMatching(/may be a split/) } });
+
+    await run('editDataset', { dataset: 'split', drop: [formatTime(sound.time[5000])] });
+    const [again] = (await run('resumeStudy', { name: 'split' })).rivals;
+    expect([again.metrics.suspect, again.metrics.netProfit]).toEqual([undefined, held.metrics.netProfit]);
+  });
+});
+
+describe('a column that was a rival', () => {
+  const column = bars.close.map((price, bar) => price - (bars.close[bar - 40] ?? price));
+  const { run } = workspaceWith({ ...bars, columns: new Map([['tone', column]]) });
+  test('is taken up by any input that reads it', async () => {
+    const { rivals } = await run('study', { ...STUDY, against: ['sign(tone)'] });
+    const trialsWith = async (input) =>
+      (await run('planStudy', { ...STUDY, name: undefined, feature: [input] })).trials;
+    const all = 2 + rivals.slice(1).filter(({ metrics }) => metrics?.trades).length;
+    expect(await Promise.all(['tone', 'zscore(tone, 20)', 'rsi(close, 9)'].map(trialsWith))).toEqual([all, all, 2]);
+  });
 });

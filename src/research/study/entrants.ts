@@ -1,0 +1,107 @@
+// The rivals that trade, and how each comes by its positions.
+import { setImmediate } from 'node:timers/promises';
+import { catalogue } from '../../agents/registry';
+import { Cancelled, UserError } from '../../contract/errors';
+import type { Monitor } from '../../contract/events';
+import type { Text } from '../../contract/messages';
+import type { RivalResult } from '../../contract/rivals';
+import { itemsOf } from '../../contract/setting-fields';
+import { COMMON_SETTINGS } from '../../contract/settings';
+import { columnsRead } from '../../features/catalogue';
+import type { SignalSeries } from '../../simulation/signals';
+import { ruleSource } from '../../simulation/sources/rule';
+import { type Plan, planRun } from '../../training/plan';
+import { loadMarket } from '../../workspace/datasets';
+import { withJoins } from '../../workspace/joins';
+import type { PositionRecord } from '../evidence';
+import { type ChosenRule, chooseRule } from './rival-rules';
+import { fitRun, type StudyInput } from './runs';
+import { joined } from './walk-forward';
+
+export const RIDGE = 'ridge';
+
+export type RivalOptions = Monitor & { threads: number };
+
+/** A rival's positions, a row a bar of the dataset, with the bars and the columns that it read. */
+export interface Traded extends Pick<PositionRecord, 'market' | 'inputs'> {
+  positions: SignalSeries['positions'];
+  warnings: Text[];
+}
+
+export interface Entrant extends Pick<RivalResult, 'kind' | 'formula' | 'features'> {
+  chosen?: ChosenRule;
+  trade(): Promise<Traded>;
+}
+
+function ruleEntrant({ workspace, dataset, market }: StudyInput, kind: Entrant['kind'], formula: string): Entrant {
+  async function trade() {
+    // It may read other datasets than the study does.
+    const own = await withJoins(workspace, dataset, [formula]);
+    const source = ruleSource(formula, own);
+    const bars = own === dataset ? market : await loadMarket(workspace, own);
+    const { positions, warnings, provenance } = await source.signalsOn(bars, workspace);
+    return { positions, market: bars, inputs: provenance.inputs, warnings: [...source.warnings, ...warnings] };
+  }
+  return { kind, formula, trade };
+}
+
+const usualInputs = (preset: string): string[] =>
+  itemsOf(String(catalogue.findPreset(preset)?.settings.features ?? COMMON_SETTINGS.features.default));
+
+/**
+ * Ridge's own inputs, and whatever the study knows besides. A preset's dozens of views of the same prices would only
+ * blunt it, and to withhold a column or a formula that the user added would flatter the agent.
+ */
+function featuresForRidge({ plans }: StudyInput): string | undefined {
+  const added = plans[0].flatMap(({ preset, settings, features, sources }) => {
+    const items = itemsOf(settings.features);
+    if (sources.features !== 'given') return columnsRead(features).length > 0 ? items : [];
+    return items.filter((item) => item === 'orderflow' || !usualInputs(preset).includes(item));
+  });
+  return added.length > 0 ? [...new Set([...usualInputs(RIDGE), ...added])].join(',') : undefined;
+}
+
+function ridgeEntrant(input: StudyInput, { threads, signal }: RivalOptions): Entrant {
+  const { design, dataset, market } = input;
+  const features = featuresForRidge(input);
+  function planBeside({ split, settings, accounting }: Plan): Plan {
+    const plan = planRun(
+      { preset: RIDGE, settings: features ? { features } : {} },
+      dataset,
+      market.bars.time,
+      null,
+      split,
+    );
+    const shared = Object.entries(settings).filter(
+      ([key]) => catalogue.findSetting(key) && catalogue.isAccountSetting(key),
+    );
+    return { ...plan, accounting, settings: { ...plan.settings, ...Object.fromEntries(shared) } };
+  }
+  async function trade() {
+    const plans = input.plans.map(([own]) => [planBeside(own)]);
+    const parts = [];
+    for (const [fold, { validation, test }] of design.folds.entries()) {
+      await pause(signal);
+      const run = await fitRun({ ...input, plans }, { fold, candidate: 0, seed: 0 }, { threads, signal, report() {} });
+      if (!run) throw new UserError('fold-diverged', { fold: fold + 1 });
+      parts.push(run.positions.slice(test.start - validation.start));
+    }
+    return { positions: joined(design, parts), market, inputs: columnsRead(plans[0][0].features), warnings: [] };
+  }
+  return { kind: 'ridge', formula: null, features, trade };
+}
+
+/** Lets a stop be heard. */
+export async function pause(signal: AbortSignal): Promise<void> {
+  await setImmediate();
+  if (signal.aborted) throw new Cancelled();
+}
+
+export const entrantsOf = (input: StudyInput, against: string[], options: RivalOptions): Entrant[] => [
+  ...(['trend', 'reversal'] as const).map((kind) => {
+    const chosen = chooseRule(kind, input.market, input.design);
+    return { ...ruleEntrant(input, kind, chosen.formula), chosen };
+  }),
+  ridgeEntrant(input, options),
+  ...against.map((formula) => ruleEntrant(input, 'given', formula)),
+];
