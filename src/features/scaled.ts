@@ -98,6 +98,8 @@ export const DIRECTIONAL: Record<string, Indicator> = {
   ),
   upBars: rma(direction, 12),
   ...each('heavyMove', [6, 32], (span) => rma(heavy, span)),
+  // Where volatility is steady, dividing by a noisy estimate of it only blurs a threshold or a level.
+  ...Object.fromEntries(ofOhlcv(/^(jump|jump16|trend64|trend1024)$/)),
   gap: scaled(logRatio(open, previous(close))),
   closeInRange: combine('closeInRange', [high, low, close], (high, low, close) =>
     high > low ? (2 * close - high - low) / (high - low) : 0,

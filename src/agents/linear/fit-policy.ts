@@ -6,7 +6,7 @@ import { dot, shrunk } from './evidence';
 import { forecastsOf, type Path, totalOf } from './path';
 import type { TraderParts } from './policy';
 import type { ScaledRewards } from './rewards';
-import { fitTrader } from './trader';
+import { fitTrader, tradeThrough } from './trader';
 
 /** The trader has few weights, and learns them from the latest bars, whose costs and volatility are most like tomorrow's. */
 export const MOST_TRADER_BARS = 60_000;
@@ -81,4 +81,36 @@ export function fitPolicy(
   const [ofDrift, ofLean] = gains.slice(-2);
   const bias = ofDrift - dot(termWeights, path.means);
   return { ...flat, terms: path.terms, termWeights, bias, ofLean, band: weights[gains.length], boldness: 1 / aversion };
+}
+
+/** Bold enough that nearly every position is a whole one. */
+const WHOLE_POSITIONS = 100;
+/** The bands that are tried, as multiples of the mean cost of a fill. */
+const COST_MULTIPLES = [0.5, 0.7, 0.85, 1, 1.2, 1.5];
+
+/** The LSTM alone. Its lean counts what later bars will earn, so it changes side when that outweighs the cost. */
+export function followLean(
+  { market: { rules }, settings: { longOnly, trainingFee: feeFactor } }: SolverInput,
+  rewards: ScaledRewards,
+  lean: Float32Array,
+  rows: Rows,
+): TraderParts {
+  const [forecast, paid, costs] = [lean, rewards.reward, rewards.cost].map((values) =>
+    values.subarray(rows.start, rows.end),
+  );
+  const cost = Math.max(0, (feeFactor * costs.reduce((sum, value) => sum + value, 0)) / costs.length);
+  const task = {
+    rows,
+    rewards,
+    rules,
+    longOnly,
+    forecasts: [forecast],
+    paid,
+    aversion: 1 / WHOLE_POSITIONS,
+    feeFactor,
+  };
+  const { band } = COST_MULTIPLES.map((multiple) => multiple * cost)
+    .map((band) => ({ band, net: tradeThrough(task, Float64Array.of(1, band)).net }))
+    .reduce((best, next) => (next.net > best.net ? next : best));
+  return { terms: [], termWeights: [], sizing: rewards.sizing, bias: 0, ofLean: 1, band, boldness: WHOLE_POSITIONS };
 }

@@ -2,16 +2,16 @@
 //
 //   1. Rewards are put in units of the current volatility.
 //   2. The linear path picks, from thousands of terms, the few that foretell the next reward. It sees edges too faint for the LSTM.
-//   3. The LSTM gets a part in the forecast as far as it adds to the path's on validation. It sees shapes that no term has.
-//   4. The recurrent trader learns to follow the forecast after costs (../linear/trader.ts).
+//   3. The recurrent trader learns to follow the forecast after costs (../linear/trader.ts).
+//   4. The LSTM joins the path, or replaces it, if that does better on validation. It sees shapes that no term has.
 import type { Rows } from '../../market/ranges';
 import { runLedger } from '../../trading/ledger';
 import type { Learned, SolverInput } from '../agent';
 import { dictionaryOf } from '../linear/dictionary';
 import { dot, shrunk } from '../linear/evidence';
-import { type Blend, fitPolicy, MOST_TRADER_BARS } from '../linear/fit-policy';
+import { type Blend, fitPolicy, followLean, MOST_TRADER_BARS } from '../linear/fit-policy';
 import { forecastsOf, type Path, totalOf } from '../linear/path';
-import { pack, type TraderDesign, TraderPolicy } from '../linear/policy';
+import { pack, type TraderDesign, type TraderParts, TraderPolicy } from '../linear/policy';
 import { evenRewards, robustTarget } from '../linear/rewards';
 import { scoresOf } from '../linear/screen';
 import { fitSparsePath } from '../linear/sparse-path';
@@ -19,6 +19,9 @@ import { type NeuralDesign, NeuralPolicy } from '../neural/policy';
 
 /** The prior odds that the LSTM adds anything, and the t-statistic under which it is left out. */
 const [LSTM_ODDS, LEAST_PART] = [0.05, 1];
+
+/** To take the path's place, a policy must make more on validation, with a t-statistic that is clear and not much lower. */
+const [CLEAR, CLOSE] = [3.5, 0.25];
 
 /** The trader looks no further back than this. */
 const firstJudged = ({ train }: SolverInput): number => Math.max(train.start, train.end - MOST_TRADER_BARS);
@@ -56,6 +59,13 @@ function blendOf(
   return { lean, ofLean, ofPath: Math.max(0, 1 - ofLean * shared) };
 }
 
+async function scoreOn(input: SolverInput, { design, weights }: Learned<TraderDesign>, rows: Rows) {
+  const { positions } = (await TraderPolicy.create(design, 'simd')).decide(weights, input, rows);
+  const { netProfit, equity } = runLedger(input.market, input.account, positions, rows);
+  const changes = equity.subarray(1).map((value, bar) => value - equity[bar]);
+  return { profit: netProfit, t: netProfit / Math.sqrt(dot(changes, changes)) || 0 };
+}
+
 export async function solver(input: SolverInput, learned: Learned | null) {
   const { names, scaler, features, train, validation } = input;
   const lstm = learned as Learned<NeuralDesign>;
@@ -78,17 +88,23 @@ export async function solver(input: SolverInput, learned: Learned | null) {
 
   const judged = validation.end > validation.start ? validation : { start: firstJudged(input), end: train.end };
   const forecast = totalOf(forecastsOf(ofTrain, features, judged), judged.end - judged.start);
-  const offered = blendOf(await leansOf(input, lstm), forecast, rewards.reward, judged);
-  const policyOf = (path: Path, rows: Rows, blend?: Blend) =>
-    pack('lstm-rrl', fitPolicy(input, rewards, path, rows, blend), lstm);
-  // A better forecast may still cost more to follow.
-  const profitOf = async ({ design, weights }: Learned<TraderDesign>): Promise<number> => {
-    const { positions } = (await TraderPolicy.create(design, 'simd')).decide(weights, input, judged);
-    return runLedger(input.market, input.account, positions, judged).netProfit;
-  };
-  const [alone, joined] = [policyOf(ofTrain, train), offered && policyOf(ofTrain, train, offered)];
-  const joins = joined !== undefined && (await profitOf(joined)) > (await profitOf(alone));
-
+  const lean = await leansOf(input, lstm);
+  const blend = blendOf(lean, forecast, rewards.reward, judged);
+  const pathOn = (rows: Rows): Path => (rows.end === train.end ? ofTrain : ofBoth(rows));
+  const recipes: ((rows: Rows) => TraderParts)[] = [
+    (rows) => fitPolicy(input, rewards, pathOn(rows), rows),
+    ...(blend ? [(rows: Rows) => fitPolicy(input, rewards, pathOn(rows), rows, blend)] : []),
+    () => followLean(input, rewards, lean, { start: firstJudged(input), end: train.end }),
+  ];
+  const tried = await Promise.all(
+    recipes.map(async (recipe) => {
+      const policy = pack('lstm-rrl', recipe(train), lstm);
+      return { recipe, policy, ...(await scoreOn(input, policy, judged)) };
+    }),
+  );
+  const best = tried.reduce((best, next) =>
+    next.profit > best.profit && next.t > Math.max(CLEAR, best.t - CLOSE) ? next : best,
+  );
   return (rows: Rows): Learned<TraderDesign> =>
-    rows.end === train.end ? (joins ? joined : alone) : policyOf(ofBoth(rows), rows, joins ? offered : undefined);
+    rows.end === train.end ? best.policy : pack('lstm-rrl', best.recipe(rows), lstm);
 }
