@@ -8,12 +8,11 @@ import { columnsRead } from '../../features/catalogue';
 import type { Market } from '../../market/bars';
 import { average, type Edge, EDGES, plantEdge, type Planted } from '../../market/planting';
 import { Random } from '../../market/random';
-import { runLedger } from '../../trading/ledger';
 import { mean } from '../../trading/ratios';
 import { atMid } from '../../trading/spread';
 import type { RunOptions } from '../../training/trainer';
-import { gainOf } from '../audit/fills';
 import { gatherEvidence } from '../evidence';
+import { costOfFill } from '../scan/break-even';
 import { allRuns, fitRun, type StudyInput } from '../study/runs';
 import { recordOf, settleFold, testRows } from '../study/walk-forward';
 import { verdictOf } from '../verdict';
@@ -38,7 +37,7 @@ export interface RepeatOutcome {
 /** On short bars only a slow edge can pay usual costs. A slower one would feed on itself. */
 const SLOW_TREND = 2 * DAY;
 /** The no-trade bands that the rule which knows the edge may choose from, as fractions of a full position. */
-const BANDS = [0, 0.1, 0.2, 0.35, 0.5, 0.75];
+const BANDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1];
 
 export function slowSpan({ bars: { time }, interval }: Market): number {
   return SLOW_TREND / (interval ?? (time[time.length - 1] - time[0]) / time.length);
@@ -65,22 +64,27 @@ function withRealCosts(copy: Market, real: Market, { costs, quantity }: AccountC
   };
 }
 
-/** The forecast over the variance, moved only as far as it leaves a band. The band is chosen before the test bars. */
-function knowingTheEdge({ market, forecast, volatility }: Planted, { design }: StudyInput): Float64Array {
-  const before = { start: 0, end: testRows(design).start };
+/**
+ * The forecast over the variance, moved only as far as it leaves a band. The band is the one with the best expected
+ * Sharpe ratio at doubled costs, which a verdict needs a profit at.
+ */
+function knowingTheEdge({ market, forecast, volatility }: Planted, config: AccountConfig): Float64Array {
+  const cost = 2 * Math.max(0, costOfFill(market, config).whole);
   const wanted = forecast.map((expected, row) => expected / volatility[row] ** 2 || 0);
   // Half of a full position is the usual one, so that few are cut off.
-  const full = 2 * Math.sqrt(mean(wanted.subarray(0, before.end).map((size) => size * size)));
+  const full = 2 * Math.sqrt(mean(wanted.map((size) => size * size)));
   const rules = BANDS.map((band) => {
-    let held = 0;
-    const positions = wanted.map((size) => {
-      held = Math.max(size / full - band, Math.min(size / full + band, held));
-      return Math.max(-1, Math.min(1, held));
+    let [held, gain, risk] = [0, 0, 0];
+    const positions = wanted.map((size, row) => {
+      const banded = Math.max(size / full - band, Math.min(size / full + band, held));
+      const position = Math.max(config.longOnly ? 0 : -1, Math.min(1, banded));
+      gain += position * forecast[row] - cost * Math.abs(position - held);
+      risk += (position * volatility[row]) ** 2;
+      return (held = position);
     });
-    const { equity } = runLedger(market, design.accounting, positions, before);
-    return { positions, z: gainOf(equity.subarray(1).map((money, row) => money - equity[row])).z };
+    return { positions, score: gain / Math.sqrt(risk) };
   });
-  return rules.reduce((best, next) => (next.z > best.z ? next : best)).positions;
+  return rules.reduce((best, next) => (next.score > best.score ? next : best)).positions;
 }
 
 /** A study's record, made in memory. Null if a fold has no run that did not diverge. */
@@ -129,7 +133,7 @@ export async function performRepeat(real: PowerInput, repeat: Repeat, options: R
   }
 
   const record = await walk(input, options);
-  const foundIfKnown = repeat.sharpe > 0 && judged(knowingTheEdge(planted, input), []).verdict === 'edge';
+  const foundIfKnown = repeat.sharpe > 0 && judged(knowingTheEdge(planted, design.accounting), []).verdict === 'edge';
   if (!record) return { result: 'diverged', netSharpe: 0, foundIfKnown };
   const { verdict, evidence } = judged(record, columnsRead(plans[0][0].features));
   const missed = evidence.trades === 0 ? 'flat' : verdict === 'suspect' ? verdict : 'missed';

@@ -189,6 +189,25 @@ describe('in a workspace', () => {
     expect(readFileSync(file, 'utf8')).toContain('The price reverses over');
   });
 
+  test('where bars are bids with their asks, the scan is of mid prices and the spread is a cost', async () => {
+    const mid = plain(6);
+    const half = (row: number) => (row % 24 === 21 ? 0.01 : 0.0002);
+    const [open, close] = ['open', 'close'].map((end) => mid.bars[end].map((price, row) => price * half(row)));
+    const bids = {
+      open: mid.bars.open.map((price, row) => price - open[row]),
+      close: mid.bars.close.map((price, row) => price - close[row]),
+    };
+    const columns = new Map([
+      ['ask_open', bids.open.map((bid, row) => bid + 2 * open[row])],
+      ['ask_close', bids.close.map((bid, row) => bid + 2 * close[row])],
+    ]);
+    const low = mid.bars.low.map((price, row) => Math.min(price, bids.open[row], bids.close[row]));
+    await addDataset('bids', { ...mid.bars, ...bids, low, columns }, { interval: HOUR });
+    const scan = await run('scan', { dataset: 'bids', settings: { 'costs.rate': 0, 'costs.slippage': 0 } });
+    expect(scan.findings).toEqual([]);
+    expect(scan.cost / ((0.01 + 23 * 0.0002) / 24)).toBeCloseTo(1, 0);
+  });
+
   test('what cannot be scanned is refused in words', async () => {
     await addDataset('brief', noise(new Random(1), { interval: HOUR, count: 150 }).bars, { interval: HOUR });
     await expect(run('scan', { dataset: 'brief' })).rejects.toThrow('Only 75 bars come before the test ranges');
