@@ -54,7 +54,7 @@ export function noise(
     close[bar] = level[bar] = price *= 1 + Math.max(-0.9, Math.min(0.9, change));
     high[bar] = Math.max(open[bar], price) * (1 + 0.5 * deviation * Math.abs(random.normal()));
     low[bar] = Math.min(open[bar], price) / (1 + 0.5 * deviation * Math.abs(random.normal()));
-    volume[bar] = (deviation / usual) * (1 + Math.abs(shock)) * Math.exp(0.3 * random.normal());
+    volume[bar] = 1e9 * (deviation / usual) * (1 + Math.abs(shock)) * Math.exp(0.3 * random.normal());
     valuation[bar] = dear = (1 - 2 / count) * dear - shock;
     heat = keep * heat + 0.5 * Math.sqrt(1 - keep ** 2) * (skewed ? 0.7 * (random.normal() - shock) : random.normal());
   }

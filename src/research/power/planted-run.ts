@@ -51,15 +51,14 @@ function edgeOf(kind: EdgeKind, market: Market): Edge {
   };
 }
 
-/** A copy's price wanders far from the real one. What is set in price units or in contracts is scaled along with it. */
-function withRealCosts(copy: Market, real: Market, { costs, quantity }: AccountConfig): Market {
+/** A copy's price wanders far from the real one. As after a split, costs and volume still go by the real one. */
+function withRealCosts(copy: Market, real: Market): Market {
   const scaled = (values: Float64Array): Float64Array =>
     values.map((value, row) => (value * copy.bars.open[row]) / real.bars.open[row]);
-  const isPerUnit = costs.perUnit || costs.spread || quantity !== null;
   const quotes = real.quotes && Object.entries(real.quotes).map(([name, distances]) => [name, scaled(distances)]);
   return {
     ...copy,
-    adjustment: isPerUnit ? scaled(real.adjustment ?? real.bars.open.map(() => 1)) : null,
+    adjustment: scaled(real.adjustment ?? real.bars.open.map(() => 1)),
     quotes: quotes && Object.fromEntries(quotes),
   };
 }
@@ -115,7 +114,7 @@ export async function performRepeat(real: PowerInput, repeat: Repeat, options: R
   const seed = Random.of(design.seeds[0], repeat.number).bits();
   const source = atMid(real.market, design.accounting);
   const drawn = plantEdge(source, edgeOf(repeat.edge, source), repeat.sharpe, seed);
-  const planted = { ...drawn, market: withRealCosts(drawn.market, source, design.accounting) };
+  const planted = { ...drawn, market: withRealCosts(drawn.market, source) };
   // What was known of the real bars' jumps and leaks is not true of the copy.
   const dataset = { ...real.dataset, adjustments: [], realJumps: [], leaks: [] };
   const input = { ...real, dataset, market: planted.market };

@@ -3,10 +3,11 @@ import type { AccountConfig } from '../../contract/results';
 import type { Finding } from '../../contract/scan';
 import { isBeyondBelief } from '../../contract/verdict';
 import type { Market } from '../../market/bars';
+import { Random } from '../../market/random';
 import { Environment } from '../../trading/environment';
 import { runLedger } from '../../trading/ledger';
 
-const FILLS_SAMPLED = 500;
+const FILLS_SAMPLED = 1000;
 
 /** A spread that is charged at this fraction of its size is measured, and ruins no account. */
 const TRACE = 1e-6;
@@ -16,7 +17,10 @@ export function costOfFill(market: Market, config: AccountConfig) {
   const environment = new Environment({ ...market, rules: null }, { ...config, longOnly: false });
   const bars = market.bars.time.length;
   let [paid, spread, traded] = [0, 0, 0];
-  for (let row = 0; row < bars - 1; row += Math.ceil(bars / FILLS_SAMPLED) | 1) {
+  // Even steps could miss the same hours of every day.
+  const random = new Random(1);
+  for (let sample = 0; sample < FILLS_SAMPLED; sample++) {
+    const row = Math.floor(random.uniform() * (bars - 1));
     for (const side of [1, -1]) {
       environment.reset(row);
       environment.submit(side);

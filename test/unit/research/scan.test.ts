@@ -46,7 +46,9 @@ describe('on noise', () => {
   });
 
   test('the sentence says what could still be hidden', async () => {
-    expect(scanSentence(await scanOf(plain(1)))).toMatch(/^No input foretells .* Sharpe ratio under about 5\.\d could/);
+    const scan = await scanOf(plain(1));
+    expect(scan.smallestSharpe).toBeCloseTo(scan.threshold / Math.sqrt(3960 / 24 / 365), 6);
+    expect(scanSentence(scan)).toMatch(/^No input foretells .* Sharpe ratio under about [\d.]+ could/);
   });
 });
 
