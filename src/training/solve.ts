@@ -5,7 +5,7 @@ import type { Member } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import { faultIn } from './diagnoses';
 import { outcomeOf } from './evaluation';
-import { withoutHalts } from './halts';
+import { withoutIdleBars } from './idle-bars';
 
 /** A pass starts this far before the range that it is scored on. */
 const WARM_UP = 5000;
@@ -29,7 +29,7 @@ export async function solve(
     return { positions, ...outcomeOf({ ...input, barDeviation: 0 }, positions, rows) };
   };
 
-  const fitted = withoutHalts(input);
+  const fitted = withoutIdleBars(input);
   const fitOn = await solver(fitted, learned);
   const before = hasValidation ? await traded(fitOn(fitted.train)) : null;
   const member = { ...fitOn({ start: fitted.train.start, end: fitted.validation.end }), scaler };

@@ -73,6 +73,8 @@ export function evenRewards({
 
 /** Where the tails of a reward begin to be pulled in, in its standard deviations. */
 const SOFTNESS = [100, 2, 1, 0.6];
+/** A smaller reward is only rounding. */
+const STILL = 1e-8;
 
 /**
  * The rewards with their tails pulled in (pseudo-Huber), as far as makes a shift of their mean easiest to see on the first of
@@ -82,15 +84,18 @@ export function robustTarget(reward: Float32Array, ranges: Rows[]): { target: Fl
   const pullOn = (value: number, softness: number): number => 1 / Math.sqrt(1 + (value / softness) ** 2);
   const first = reward.subarray(ranges[0].start, ranges[0].end);
   const tries = SOFTNESS.map((softness) => {
-    let [sum, squares, slope] = [0, 0, 0];
+    let [sum, squares, slope, moves] = [0, 0, 0, 0];
     for (let i = 0; i < first.length; i++) {
+      // An edge shifts the moves, and not the bars where the price stands still, as it does at most ticks.
+      if (Math.abs(first[i]) < STILL) continue;
       const pull = pullOn(first[i], softness);
+      moves++;
       sum += first[i] * pull;
       squares += (first[i] * pull) ** 2;
       slope += pull * pull * pull;
     }
     const deviation = Math.sqrt(squares / first.length - (sum / first.length) ** 2) || 1;
-    return { softness, deviation, noise: (deviation * first.length) / slope };
+    return { softness, deviation, noise: (deviation * moves) / slope || 1 };
   });
   const { softness, deviation, noise } = tries.reduce((best, next) => (next.noise < best.noise ? next : best));
   const target = reward.map((value) => (value * pullOn(value, softness)) / deviation);

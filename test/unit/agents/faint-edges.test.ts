@@ -6,7 +6,7 @@ import { OPEN_GATE, plain } from '../../../src/agents/linear/terms';
 import { tradeThrough } from '../../../src/agents/linear/trader';
 import { DAY, HOUR } from '../../../src/contract/time';
 import { BarRule, mapColumns } from '../../../src/market/bars';
-import { EDGES, plantEdge } from '../../../src/market/planting';
+import { average, EDGES, plantEdge } from '../../../src/market/planting';
 import { Random } from '../../../src/market/random';
 import { fitRun } from '../../../src/research/study/runs';
 import { runLedger } from '../../../src/trading/ledger';
@@ -115,7 +115,7 @@ describe('in eight years of bars', () => {
   });
 });
 
-describe.each(['default', 'ridge'])('%s, in bars with halts', (preset) => {
+describe.each(['default', 'ridge'])('%s, among idle bars', (preset) => {
   /** Repeats a bar's close, with no volume, this many times after it. */
   function withHalts(market, lengthAfter) {
     const rows = [...market.bars.close.keys()].flatMap((bar) => Array(1 + lengthAfter(bar)).fill(bar));
@@ -131,13 +131,33 @@ describe.each(['default', 'ridge'])('%s, in bars with halts', (preset) => {
     return meanPosition(decisions.positions, model.info.ranges.test);
   }
 
-  test('finds no edge in noise for a long one', async () => {
+  test('finds no edge in noise with a long halt', async () => {
     let sum = 0;
     for (let seed = 1; seed <= 4; seed++) {
       const { market } = plantEdge(turbulentBars(seed, DAY, 4), EDGES.trend, 0, seed);
       sum += await heldIn(withHalts(market, (bar) => (bar === 300 ? 1600 : 0)));
     }
     expect(sum / 4).toBeLessThan(0.05);
+  });
+
+  test('does not trade by day an edge that only the closed hours have', async () => {
+    const byNight = () => {
+      const recent = average(5);
+      return ({ move, time }) => -recent(move) * Number(time % DAY >= 7 * HOUR);
+    };
+    const { market } = plantEdge(turbulentBars(1, HOUR, 1), byNight, 5, 1);
+    const ruleAt = (hour) => (hour < 7 ? 0 : hour === 7 ? BarRule.flatten : BarRule.hold | BarRule.closed);
+    const rules = Uint8Array.from(market.bars.time, (time) => ruleAt((time % DAY) / HOUR));
+    expect(await heldIn({ ...market, rules })).toBeLessThan(0.01);
+  });
+
+  test('holds a sure edge in ticks, of which three in four repeat the last price', async () => {
+    const { market } = plantEdge(turbulentBars(2, HOUR, 0.5), EDGES.trend, 20, 2);
+    const random = new Random(2);
+    let [last] = market.bars.close;
+    const close = market.bars.close.map((price) => (random.uniform() < 0.25 ? (last = price) : last));
+    const bars = { ...market.bars, open: close, high: close, low: close, close, volume: null };
+    expect(await heldIn({ ...market, bars, interval: null })).toBeGreaterThan(0.3);
   });
 
   test('holds a sure edge at a useful size, though most of its bars are still', async () => {

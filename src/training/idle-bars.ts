@@ -1,16 +1,21 @@
-// Takes halts out of what a solver fits. Their rewards are all zero, which would make the noise look small and an edge look faint.
+// Takes the bars that cannot be traded out of what a solver fits. A halt's rewards are all zero, which would make the noise look
+// small and an edge look faint. An edge outside trading hours would be traded inside them.
 import type { SolverInput } from '../agents/agent';
 import { BarRule, mapMarket, type Market, rulesAt } from '../market/bars';
 import { firstRowFrom, type Rows } from '../market/ranges';
 
 /** A halt is at least this many bars running at the price of the close before them, such as a night that was filled in. */
 const SHORTEST_HALT = 12;
-/** A bar with one of these rules costs money even in a halt. */
+/** A bar with one of these rules costs money even if it is idle. */
 const COSTLY = BarRule.flatten | BarRule.reset | BarRule.roll;
+/** With fewer training bars than this there would be nothing to fit. */
+const FEWEST_LEFT = 12;
 
-function rowsOutsideHalts(market: Market): Int32Array {
+function activeRows(market: Market): Int32Array {
   const { high, low, close } = market.bars;
-  const isStill = (bar: number): boolean => high[bar] === low[bar] && close[bar] === close[bar - 1];
+  // Many ticks at one price are ordinary trading.
+  const isStill = (bar: number): boolean =>
+    market.interval !== null && high[bar] === low[bar] && close[bar] === close[bar - 1];
   const kept = new Int32Array(close.length);
   let count = 0;
   for (let bar = 0; bar < close.length;) {
@@ -18,21 +23,20 @@ function rowsOutsideHalts(market: Market): Int32Array {
     while (until < close.length && isStill(until)) until++;
     const isHalt = until - bar >= SHORTEST_HALT;
     for (until = Math.max(until, bar + 1); bar < until; bar++) {
-      if (!isHalt || rulesAt(market, bar) & COSTLY) kept[count++] = bar;
+      const rules = rulesAt(market, bar);
+      if (rules & COSTLY || !(isHalt || rules & BarRule.closed)) kept[count++] = bar;
     }
   }
   return kept.subarray(0, count);
 }
 
-/** The features stay as they were made, halts and all, since a model will meet them so. */
-export function withoutHalts(input: SolverInput): SolverInput {
+/** The features stay as they were made, from every bar, since a model will meet them so. */
+export function withoutIdleBars(input: SolverInput): SolverInput {
   const { market, features } = input;
-  // Many ticks at one price are ordinary trading.
-  if (market.interval === null) return input;
-  const kept = rowsOutsideHalts(market);
+  const kept = activeRows(market);
   const moved = ({ start, end }: Rows): Rows => ({ start: firstRowFrom(kept, start), end: firstRowFrom(kept, end) });
   const [train, validation] = [input.train, input.validation].map(moved);
-  if (kept.length === market.bars.close.length || train.end - train.start < SHORTEST_HALT) return input;
+  if (kept.length === market.bars.close.length || train.end - train.start < FEWEST_LEFT) return input;
 
   const { width } = features;
   const data = new Float32Array(kept.length * width);
