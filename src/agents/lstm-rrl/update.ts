@@ -20,8 +20,11 @@ import { type NeuralDesign, NeuralPolicy } from '../neural/policy';
 /** The prior odds that the LSTM adds anything, and the t-statistic under which it is left out. */
 const [LSTM_ODDS, LEAST_PART] = [0.05, 1];
 
-/** To take the path's place, a policy must make more on validation, with a t-statistic that is clear and not much lower. */
-const [CLEAR, CLOSE] = [3.5, 0.25];
+/**
+ * The t-statistic on validation that it takes to replace a policy with this one. Between faint results a small lead is luck,
+ * and the LSTM's larger positions would win on profit. Between strong ones, profit decides.
+ */
+const toReplace = (t: number): number => Math.max(3.5, t + Math.max(-0.25, 2 - 0.2 * t));
 
 /** The trader looks no further back than this. */
 const firstJudged = ({ train }: SolverInput): number => Math.max(train.start, train.end - MOST_TRADER_BARS);
@@ -102,9 +105,7 @@ export async function solver(input: SolverInput, learned: Learned | null) {
       return { recipe, policy, ...(await scoreOn(input, policy, judged)) };
     }),
   );
-  const best = tried.reduce((best, next) =>
-    next.profit > best.profit && next.t > Math.max(CLEAR, best.t - CLOSE) ? next : best,
-  );
+  const best = tried.reduce((best, next) => (next.profit > best.profit && next.t > toReplace(best.t) ? next : best));
   return (rows: Rows): Learned<TraderDesign> =>
     rows.end === train.end ? best.policy : pack('lstm-rrl', best.recipe(rows), lstm);
 }
