@@ -95,7 +95,7 @@ export function scanSentence(scan: Figures): string {
   const paying = pays(lead) ? lead : bestPaying(scan.findings);
   const other = paying && paying !== lead ? `Another finding may cover your costs. ${told(paying)} ` : '';
   const outlook = paying
-    ? `${other}That is ${paysClearly(paying) ? '' : 'within luck, and '}on the bars that chose it, so test it on later ones.`
+    ? `${other}${paysClearly(paying) ? 'That is' : 'That margin is within luck, and is'} on the bars that chose it, so test it on later ones.`
     : 'No finding covers your costs.';
   const doubted = [
     ...new Set(scan.findings.flatMap(({ doubt, input }) => (doubt && doubt.code !== 'fragile' ? [input] : []))),

@@ -34,7 +34,7 @@ function key(y: number): Shape[] {
 export const scanChart =
   ({ inputs, horizons, threshold, findings, dataset }: Scan): Chart =>
   (width) => {
-    const names = 8 + textWidth(...inputs.map(({ input }) => shortened(input)));
+    const names = 18 + textWidth(...inputs.map(({ input }) => shortened(input)));
     const fit = Math.floor((width + GUTTER) / (names + NARROWEST_CELL * horizons.length + GUTTER));
     const blocks = Math.max(1, Math.min(fit, Math.ceil(inputs.length / 12)));
     const [rows, blockWidth] = [Math.ceil(inputs.length / blocks), (width + GUTTER) / blocks];
