@@ -96,8 +96,9 @@ export async function fitModel(
   const report: Monitor['report'] = (progress) => options.report({ ...progress, diagnoses: undefined });
   const rounds =
     'prepare' in training ? await runRounds(training as RoundTraining, input, scaler, { ...options, report }) : null;
-  // A pause leaves no model.
-  if (rounds?.summary.stopped && !rounds.diverged && options.signal.reason === 'pause') return rounds;
+  // A stopped run leaves a model only if it is being saved, and was not paused.
+  const isKept = options.save && (options.signal.reason !== 'pause' || rounds?.diverged);
+  if (rounds?.summary.stopped && !isKept) return rounds;
   options.report({ stage: 'Fitting the trader', fraction: null });
   const { member, heldOut, ...found } = await solve(solver, { ...input, names, scaler }, rounds?.members[0] ?? null);
   const summary = rounds?.summary ?? inOneGo(validation.end - train.start, started, SIMD);

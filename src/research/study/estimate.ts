@@ -21,6 +21,9 @@ const CANDIDATES_TRIED = 3;
 /** Features, checkpoints and the final pass cost about as much as this many steps for each of a fold's bars. */
 const OVERHEAD_PER_BAR = 8;
 
+/** And a solver's search after the rounds, as much as this many in all. */
+const SOLVER_STEPS = 500_000;
+
 /** By what shapes the speed, so that typing a cost into the form does not train again. */
 const speeds = new Map<string, number>();
 
@@ -30,7 +33,7 @@ const hasRounds = (plan: Plan): boolean => 'prepare' in agentFor(plan).training;
 function stepsOf(plan: Plan): number {
   const { train, validation, test } = plan.split;
   return hasRounds(plan)
-    ? plan.settings.steps + OVERHEAD_PER_BAR * (test.end - train.start)
+    ? plan.settings.steps + OVERHEAD_PER_BAR * (test.end - train.start) + (agentFor(plan).solver ? SOLVER_STEPS : 0)
     : validation.end - train.start;
 }
 

@@ -10,7 +10,7 @@ import { sliceMarket } from '../../../src/market/ranges';
 import { simulateMarket } from '../../../src/market/simulated';
 import { barsOf, marketOf } from '../../support/markets';
 
-const names = featureNames('ohlcv', []);
+const names = featureNames('ohlcv,scaled', []);
 const { bars } = simulateMarket('trend', 1, 3000);
 const train = { start: 0, end: 2000 };
 const tableOf = (changed, more?) => buildFeatures(marketOf({ ...bars, ...changed }, more), names, train).table.data;
@@ -56,8 +56,11 @@ describe('the built-in features', () => {
   });
   test('each vary', () => {
     const table = tableOf({});
-    expect(names.filter((name) => new Set(column(table, name)).size < 10)).toEqual(['direction']);
-    expect(new Set(column(table, 'direction')).size).toBeGreaterThan(1);
+    // The bars span two days, and each opens at the close before it.
+    const few = ['direction', 'gap', 'sinWeek', 'cosWeek'];
+    expect(names.filter((name) => new Set(column(table, name)).size < 10)).toEqual(few);
+    const gapped = tableOf({ open: bars.open.map((price, bar) => price + (bar % 2)) });
+    for (const name of few) expect(new Set(column(gapped, name)).size).toBeGreaterThan(1);
   });
   test('are the same with no volume as with zero volume, and finite where volume comes and goes', () => {
     const absent = tableOf({ volume: null });
