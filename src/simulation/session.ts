@@ -22,7 +22,7 @@ import type { Strategy } from './strategy';
 /** What features read, and not the account. */
 interface Extras extends Pick<Market, 'firstFactors'> {
   volume: number;
-  /** Where that is adjusted for splits. Impact reads this. */
+  /** Where that is adjusted for splits. Impact and formulas read this. */
   writtenVolume?: number;
   /** One left out is an empty cell. */
   columns: Record<string, number>;
@@ -169,7 +169,8 @@ export class Session {
     );
     const extra = new Map(columns.map((name) => [name, one(bar.columns[name] ?? NaN)]));
     const bars = { time, open, high, low, close, volume, columns: extra };
-    const scale = { adjustment: one(bar.adjustment), firstFactors: bar.firstFactors };
+    const writtenVolume = one(bar.writtenVolume ?? bar.volume);
+    const scale = { adjustment: one(bar.adjustment), writtenVolume, firstFactors: bar.firstFactors };
     const raw = [...features.update({ bars, ...scale, rules: null, instrument, interval, dateShift })];
     return Float32Array.from(scaler, (scale, i) => standardise(raw[i % raw.length][0], scale));
   }

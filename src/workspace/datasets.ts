@@ -146,7 +146,7 @@ async function joinedColumns(workspace: string, own: Timed, join: Join): Promise
   // Loaded on first use, since most commands join nothing.
   const { formulaValues, valuesAt } = await import('../features/formula/values');
   const rows = rowsAsOf(own, { dataset, market });
-  return formulaValues(market, formulas).map((values, index) => [
+  return formulaValues(market, formulas, 'continuous').map((values, index) => [
     joinedName({ dataset: alias, formula: formulas[index] }),
     valuesAt(values, rows),
   ]);

@@ -13,6 +13,7 @@ import { asIndicator, binary, isOperator, type Operand } from './arithmetic';
 import { BAR_NAMES, BASKET_FUNCTIONS, type Definition, FUNCTIONS, OTHER_NAMES } from './functions';
 import { type Parameter, SIGNS, SPECIAL_FORMS, usageOf } from './functions';
 import { joinedColumn } from './joined';
+import { type Level, Levels } from './levels';
 import { type BarLength, onLongerBars } from './longer-bars';
 import { type Call, type Expression, mistakeIn, type Name, parseFormula, type Span } from './parse';
 
@@ -69,6 +70,7 @@ function lengthOf(text: string): BarLength | null {
 class Compiler {
   /** Columns that were named as something built in is. */
   private readonly shadowing: Name[] = [];
+  private readonly levels = new Levels();
   private isJoining = false;
 
   /** @param columnsFirst whether a column hides a built-in name, as it does in what a user has just typed */
@@ -77,9 +79,9 @@ class Compiler {
     private readonly columnsFirst: boolean,
   ) {}
 
-  compile(scope: Scope): Indicator {
+  compile(scope: Scope, level: Level = 'printed'): Indicator {
     const tree = parseFormula(this.formula);
-    const compiled = asIndicator(this.operand(tree, scope));
+    const compiled = asIndicator(this.levels.at(level, this.operand(tree, scope)));
     this.checkMemory(tree, compiled);
     return compiled;
   }
@@ -141,9 +143,11 @@ class Compiler {
 
   private call(node: Call, scope: Scope): Operand {
     const { name, head, args } = node;
-    if (name === '-' && args.length === 1) return binary('-', 0, this.operand(args[0], scope));
-    if (isOperator(name) && args.length >= 2) {
-      return args.map((arg) => this.operand(arg, scope)).reduce((left, right) => binary(name, left, right));
+    const isNegation = name === '-' && args.length === 1;
+    if (isOperator(name) && (isNegation || args.length >= 2)) {
+      return [...(isNegation ? [0] : []), ...args.map((arg) => this.operand(arg, scope))].reduce((left, right) =>
+        this.levels.call(name, [left, right], ([a, b]) => binary(name, a, b)),
+      );
     }
     if (Object.hasOwn(SPECIAL_FORMS, name)) return this.special(node, name as keyof typeof SPECIAL_FORMS, scope);
     const definition = FUNCTIONS.get(name) ?? SIGNS.get(name) ?? (args.length === 0 ? BAR_NAMES.get(name) : undefined);
@@ -163,18 +167,23 @@ class Compiler {
     if (args.length < needed || args.length > parameters.length)
       this.fail(node, message('formula-arguments', { usage }));
     if (needsVolume && scope.hasVolume === false) this.fail(head, message('formula-needs-volume', { name }));
-    const values = parameters.map((parameter, index) =>
+    const given = parameters.map((parameter, index) =>
       index < args.length ? this.argument(args[index], parameter, usage, scope) : (parameter.fallback as number),
     );
-    const built = build(...values);
-    if (values.length === 0) return built;
-    // Its own key names an argument each time that it is used, which would double in length at each level of nesting.
-    return { ...built, key: `${name}[${values.map((value) => (typeof value === 'number' ? value : value.key))}]` };
+    // A function's series come before its lengths.
+    const count = parameters.filter(({ kind }) => kind === 'series').length;
+    return this.levels.call(name, given.slice(0, count), (series) => {
+      const values = [...series.map(asIndicator), ...given.slice(count)];
+      const built = build(...values);
+      if (values.length === 0) return built;
+      // Its own key names an argument each time that it is used, which would double in length at each level of nesting.
+      return { ...built, key: `${name}[${values.map((value) => (typeof value === 'number' ? value : value.key))}]` };
+    });
   }
 
   private argument(node: Expression, parameter: Parameter, usage: string, scope: Scope): Operand {
     const operand = this.operand(node, scope);
-    if (parameter.kind === 'series') return asIndicator(operand);
+    if (parameter.kind === 'series') return operand;
     const value = typeof operand === 'number' ? operand : NaN;
     const fields = { usage, parameter: parameter.name };
     if (parameter.kind === 'number') return value > 0 ? value : this.fail(node, message('formula-bad-number', fields));
@@ -194,7 +203,8 @@ class Compiler {
       const length = lengthOf(first.value) ?? this.fail(first, message('formula-bad-interval'));
       const interval = scope.interval ?? 0;
       if (length.interval < interval) this.fail(first, message('formula-interval-short', { interval }));
-      return onLongerBars(length, asIndicator(this.operand(inner, { ...scope, interval: length.interval })));
+      const value = asIndicator(this.operand(inner, { ...scope, interval: length.interval }));
+      return this.levels.around(onLongerBars(length, value), value);
     }
 
     const name = first.value;
@@ -205,9 +215,10 @@ class Compiler {
       this.fail(first, message('formula-unknown-dataset', { name, nearest }), nearest);
     }
     this.isJoining = true;
-    this.checkMemory(inner, asIndicator(this.operand(inner, scope.datasets?.get(name) ?? {})));
+    const value = asIndicator(this.operand(inner, scope.datasets?.get(name) ?? {}));
+    this.checkMemory(inner, value);
     this.isJoining = false;
-    return joinedColumn({ dataset: name, formula: this.settled(inner) });
+    return this.levels.around(joinedColumn({ dataset: name, formula: this.settled(inner) }), value, name);
   }
 }
 
@@ -222,5 +233,5 @@ export function settleFormula(formula: string, scope: Scope): string {
 }
 
 /** A name that is not built in is an extra column. Throws `bad-formula`. */
-export const compileFormula = (formula: string, scope: Scope = {}): Indicator =>
-  new Compiler(formula, false).compile(scope);
+export const compileFormula = (formula: string, scope: Scope = {}, level?: Level): Indicator =>
+  new Compiler(formula, false).compile(scope, level);

@@ -131,7 +131,7 @@ export const FUNCTIONS = new Map<string, Definition>(Object.entries({
   valueWhen: define([condition, x], 'x at the last bar where the condition was true', smoothing.valueWhen),
   lastKnown: define([x], 'x, or where it is empty its last value', smoothing.lastKnown),
   ifEmpty: define([x, y], 'x, or where it is empty y', (x, y) => combine('ifEmpty', [x, y], (a, b) => (a === a ? a : b))),
-  printed: define([x], 'A price at the level quoted on the day, in bars that are adjusted', bar.printed),
+  printed: define([x], 'x at the level quoted on each day, so that it jumps at a split', (x) => x),
 
   abs: define([x], 'x without its sign', abs),
   sign: define([x], '1, 0 or -1', sign),

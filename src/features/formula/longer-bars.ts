@@ -88,7 +88,7 @@ function scheduleOf(market: Market, { interval: length, months }: BarLength): Sc
 
 /** A state holds these, then the bar being built, then the inner indicator's own. */
 const [STARTED, VALUE, BROKEN, PERIOD, IS_BUILDING, HEAD] = [0, 1, 2, 3, 4, 5];
-const [TIME, OPEN, HIGH, LOW, CLOSE, VOLUME, ADJUSTMENT, COLUMNS] = [0, 1, 2, 3, 4, 5, 6, 7];
+const [TIME, OPEN, HIGH, LOW, CLOSE, VOLUME, ADJUSTMENT, WRITTEN_VOLUME, COLUMNS] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
 /** Gives the longer bars that a block finishes, a field an array, and the row of the block from which each is seen. */
 function gather(block: Market, length: BarLength, names: string[], state: Float64Array) {
@@ -119,6 +119,8 @@ function gather(block: Market, length: BarLength, names: string[], state: Float6
     bar[CLOSE] = close[row];
     bar[VOLUME] += volume ? volume[row] : 0;
     bar[ADJUSTMENT] = block.adjustment ? block.adjustment[row] : 1;
+    // The whole bar's volume, in the shares of its last trade.
+    if (volume?.[row]) bar[WRITTEN_VOLUME] = bar[VOLUME] * ((block.writtenVolume ?? volume)[row] / volume[row]);
     for (let index = 0; index < extras.length; index++) {
       const { values, isCount } = extras[index];
       if (values[row] === values[row]) bar[COLUMNS + index] = values[row] + ((isCount && bar[COLUMNS + index]) || 0);
@@ -132,7 +134,8 @@ function marketOf(block: Market, { interval }: BarLength, names: string[], field
   const [time, open, high, low, close, volume] = [TIME, OPEN, HIGH, LOW, CLOSE, VOLUME].map((index) => fields[index]);
   const columns = new Map(names.map((name, index) => [name, fields[COLUMNS + index]]));
   const bars = { time, open, high, low, close, volume, columns };
-  const longer = { ...block, bars, interval, adjustment: fields[ADJUSTMENT], rules: null };
+  const scale = { adjustment: fields[ADJUSTMENT], writtenVolume: block.writtenVolume && fields[WRITTEN_VOLUME] };
+  const longer = { ...block, bars, interval, ...scale, rules: null };
   if (isDaily(block) || !isDaily(longer)) return longer;
   const [toWall, shift] = [wallClock(block.instrument.zone), toTradingDate(block.instrument)];
   return { ...longer, bars: { ...bars, time: time.map((at) => DAY * dayOf(toWall(at) + shift)) }, dateShift: 0 };

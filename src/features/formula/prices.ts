@@ -1,6 +1,6 @@
 // The bar as a formula sees it, and the indicators that read several of its prices.
 import { field, type Indicator, indicator } from '../indicator';
-import { binary, mapped, minus, over, plus, ratioOrZero, times } from './arithmetic';
+import { binary, minus, over, plus, ratioOrZero, times } from './arithmetic';
 import { runningTotal, wilder } from './smoothing';
 import { highest, lowest, sum } from './windows';
 
@@ -21,13 +21,17 @@ export const volume = field('continuous volume', ({ bars, firstFactors }, room) 
 );
 
 /** A formula's price over the printed one. */
-const drift = field('drift', ({ adjustment, firstFactors }, room) =>
+export const priceDrift = field('priceDrift', ({ adjustment, firstFactors }, room) =>
   adjustment ? dividedBy(adjustment, room, firstFactors?.price) : room().fill(1),
 );
 
-/** Rounded, so that a close that was printed as 100 equals 100. */
-export const printed = (price: Indicator): Indicator =>
-  mapped('printed', (value, by) => (by === 1 ? value : Number((value / by).toPrecision(14))))(price, drift);
+/** The same for its volume. A bar with none keeps the last ratio. */
+export const volumeDrift = indicator('volumeDrift', [volume], 1, ([volumes], state, { writtenVolume }, room) => {
+  const values = room();
+  if (!writtenVolume) return values.fill(1);
+  for (let i = 0; i < values.length; i++) values[i] = state[0] = volumes[i] / writtenVolume[i] || state[0] || 1;
+  return values;
+});
 
 export const midpoint = over(plus(high, low), 2);
 export const typicalPrice = over(plus(plus(high, low), close), 3);

@@ -4,11 +4,12 @@ import type { Market } from '../../market/bars';
 import { shared } from '../../market/shared-memory';
 import { FeatureStream } from '../stream';
 import { compileFormula } from './compile';
+import type { Level } from './levels';
 
 /** Each formula's values, with NaN where it is empty. */
-export function formulaValues(market: Market, formulas: string[]): Float64Array[] {
+export function formulaValues(market: Market, formulas: string[], level?: Level): Float64Array[] {
   const scope = { columns: [...market.bars.columns.keys()], interval: market.interval };
-  return new FeatureStream(formulas.map((formula) => compileFormula(formula, scope))).updateAll(market);
+  return new FeatureStream(formulas.map((formula) => compileFormula(formula, scope, level))).updateAll(market);
 }
 
 /** Another dataset's values at some of its rows, in memory that threads share. Row -1 is empty. */
@@ -39,9 +40,9 @@ export function formulaWarnings(
   const { firstFactors } = market;
   if (!firstFactors) return [];
   // In adjusted bars the level of price is a convention, so try another. A power of two scales without rounding.
-  const [scaled] = formulaValues({ ...market, firstFactors: { ...firstFactors, price: firstFactors.price * 4 } }, [
-    formula,
-  ]);
+  const { price, volume } = firstFactors;
+  const other = { price: price * 4, volume: market.writtenVolume ? volume / 4 : volume };
+  const [scaled] = formulaValues({ ...market, firstFactors: other }, [formula]);
   const [own, others] = [values, scaled].map(asUsed);
   const differs = own.some((value, row) => Math.abs(value - others[row]) > 1e-6 * Math.max(1, Math.abs(value)));
   return differs ? [message('formula-uses-level', { formula })] : [];

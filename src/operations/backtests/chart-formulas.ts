@@ -18,10 +18,11 @@ async function valuesOf(
   { formula, onPrices }: ChartFormula,
 ) {
   const market = dataset === result.source.dataset ? result.market : await loadMarket(workspace, dataset);
-  // A formula's prices go on from the first bar's level. On the candles they must be at the candles' own.
-  const [values] = formulaValues(onPrices ? { ...market, firstFactors: undefined } : market, [
-    settleFormula(formula, scopeOf(dataset)),
-  ]);
+  const settled = [settleFormula(formula, scopeOf(dataset))];
+  // A line on the candles must be at their level, which is adjusted.
+  const [values] = onPrices
+    ? formulaValues({ ...market, firstFactors: undefined }, settled, 'ownPrice')
+    : formulaValues(market, settled);
   return values;
 }
 

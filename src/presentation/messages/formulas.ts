@@ -64,7 +64,7 @@ export const FORMULAS: Wording<FormulaMessages> = {
   'formula-never-ready': ({ formula }) =>
     `${formula} has no value at any bar. Its windows may be longer than the data, or it may divide by zero.`,
   'formula-uses-level': ({ formula }) =>
-    `${formula} depends on the level of price, and these bars are adjusted. A formula's prices go on from the first bar with no jump at a split, a dividend or a roll. For the level that was quoted on the day, write printed(close).`,
+    `${formula} depends on the level of price or volume, and these bars are adjusted. Inside log(), both go on from the first bar with no jump at a split, a dividend or a roll. For the level that was quoted on the day, write log(printed(close)).`,
   'formula-inputs-unused': ({ formulas }) =>
     `These inputs were empty or constant on all the training bars, so the model ignores them: ${formulas.join('; ')}.`,
   'look-ahead-needs-one': () => 'Name a model, or else a dataset and --rule.',

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { HOUR } from '../../../src/contract/time';
+import { formatTime, HOUR } from '../../../src/contract/time';
 import { BAR_NAMES, FUNCTIONS } from '../../../src/features/formula/functions';
 import { formulaValues } from '../../../src/features/formula/values';
+import { adjust } from '../../../src/market/adjust';
+import { mapColumns } from '../../../src/market/bars';
 import { Random } from '../../../src/market/random';
 import { sliceMarket } from '../../../src/market/ranges';
 import { valuesInBlocks, valuesOf } from '../../support/formulas';
@@ -94,6 +96,41 @@ test('every function is causal, and the same at any cutting into blocks with its
     }),
     fuzzing(6),
   );
+});
+
+test('across a split, every function gives what a chart showed on the day', () => {
+  const [bars, at] = [roughBars(new Random(4), 120, { interval: HOUR }), 91];
+  const times =
+    (by: number, from = 0) =>
+    (column: Float64Array) =>
+      column.map((one, row) => (row < from ? one : one * by));
+  const splitFrom = (from: number) => ({
+    ...mapColumns(bars, times(0.25, from)),
+    time: bars.time,
+    volume: times(4, from)(bars.volume),
+  });
+  const split = { time: formatTime(bars.time[at]), kind: 'split', ratio: 0.25, confirmed: true } as const;
+  const [before, after] = [bars, splitFrom(0)].map((one) => marketOf(one, { interval: HOUR }));
+  const market = { ...before, ...adjust(splitFrom(at), [split]) };
+  const level = bars.close[at] / 4;
+  const calls = [['close', 'open', 'high'], ['volume']].flatMap((series) => callsOf(series, [5, 7, 4]));
+  const formulas = [
+    // A logarithm has no level to go back to.
+    ...calls.filter((call) => !/^(?:log|pow)\(/.test(call)),
+    ...BAR_NAMES.keys(),
+    ...[`close > ${level}`, `${level} - sma(close, 9)`, `clip(close, 0, ${level})`, `return > 0 ? close : ${level}`],
+    ...['close * volume', '1 / atr(5)', 'sma(max(change(close), 0), 20)', 'pow(std(close, 20), 2)', '-close'],
+    ...['sma((close - low) / (high - low + 1e-12), 20)', 'body / atr(14)', 'log(printed(close))'],
+  ];
+  for (const formula of [...formulas, ...formulas.map((one) => `on("3h", ${one})`)]) {
+    const values = valuesOf(market, formula);
+    const expected = [...valuesOf(before, formula).slice(0, at), ...valuesOf(after, formula).slice(at)];
+    // Until the longer bar that holds the split is finished, what was compared with a level has the old one.
+    const differs = (value: number, row: number): boolean =>
+      row !== at && !Object.is(value, expected[row]) && !(Math.abs(value - expected[row]) <= 1e-9 * Math.abs(value));
+    expect(values.findIndex(differs), formula).toBe(-1);
+    expect(valuesInBlocks(market, formula, [at, at + 1]), formula).toEqual(values);
+  }
 });
 
 test('no function is spoiled for good by an empty cell, or by a value too large to square', () => {

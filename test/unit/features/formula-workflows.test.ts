@@ -96,7 +96,7 @@ describe('a rule', () => {
   });
 });
 
-test('a formula learns nothing of a later split, and does not jump at it', async () => {
+test('a split is no move in a formula, and prices stand at the level of their day', async () => {
   const unsplit = hourly(4, 200);
   const after = (column: Float64Array, by: number) => column.map((value, row) => (row < 150 ? value : value * by));
   const written = {
@@ -107,15 +107,34 @@ test('a formula learns nothing of a later split, and does not jump at it', async
   const adjustments = [{ time: formatTime(unsplit.time[150]), kind: 'split', ratio: 0.25, confirmed: true }];
   await addDataset('unsplit', unsplit, HOURLY);
   await addDataset('split', written, { ...HOURLY, adjustments });
-  for (const formula of ['sma(close, 50)', 'atr(14)', 'sum(volume, 5)', 'on("1d", high)', 'log(close)']) {
+  for (const formula of ['rsi(close, 50)', 'atr(14) / close', 'volume / sma(volume, 5)', 'change(log(close))']) {
     expect(await valuesOn('split', formula)).toEqual(await valuesOn('unsplit', formula));
+    expect(await valuesOn('btc', `of("split", ${formula})`)).toEqual(
+      await valuesOn('btc', `of("unsplit", ${formula})`),
+    );
   }
-  (await valuesOn('split', 'printed(close)')).forEach((price, row) =>
-    expect(price).toBeCloseTo(written.close[row], 10),
+  expect(await valuesOn('btc', 'roc(close / of("split", close))')).toEqual(
+    await valuesOn('btc', 'roc(close / of("unsplit", close))'),
   );
+
+  // Prices and volumes are those of the file, in another dataset's formula too.
+  const level = written.close[170] * 1.001;
+  for (const [formula, expected] of [
+    ['close', written.close],
+    ['volume', written.volume],
+    [`close > ${level}`, written.close.map((price) => +(price > level))],
+  ] as const) {
+    for (const [dataset, asked] of [
+      ['split', formula],
+      ['btc', formula.replace(/close|volume/, 'of("split", $&)')],
+    ]) {
+      const values = await valuesOn(dataset, asked);
+      expected.forEach((value, row) => expect(Math.abs(values[row] - value), asked).toBeLessThanOrEqual(1e-12 * value));
+    }
+  }
   const warningsOn = async (rule: string) => (await run('backtest', { dataset: 'split', rule })).warnings.join();
-  expect(await warningsOn('close > 100')).toMatch(/depends on the level of price/);
-  expect(await warningsOn('close > sma(close, 5)')).not.toMatch(/depends on the level/);
+  expect(await warningsOn(`log(close) > ${Math.log(unsplit.close[0] * 0.9)}`)).toMatch(/depends on the level of price/);
+  expect(await warningsOn(`close > ${level}`)).not.toMatch(/depends on the level/);
 });
 
 describe('of()', () => {

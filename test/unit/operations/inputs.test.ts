@@ -67,6 +67,33 @@ test("a chart's formulas are those of the dataset's bars at any timeframe, and o
   }
 });
 
+test("another dataset's price and a fixed level are drawn where they stood beside the printed close", async () => {
+  const [own, other] = [
+    [100, 100, 50, 50],
+    [120, 30, 30, 30],
+  ].map((closes) => barsOf(closes, closes));
+  const split = (row: number, ratio: number) => ({
+    adjustments: [{ time: formatTime(own.time[row]), kind: 'split', ratio, confirmed: true }],
+  });
+  await addDataset('halved', own, split(2, 0.5));
+  await addDataset('quartered', other, split(1, 0.25));
+  const request = { source: { kind: 'rule', rule: '1', dataset: 'halved' } };
+  const { version, rows } = await run('inspect', request);
+  const formulas = [
+    { formula: 'of("quartered", close)', onPrices: false },
+    { formula: 'of("quartered", close)', onPrices: true },
+    { formula: '80', onPrices: true },
+  ];
+  const { candles } = JSON.parse(
+    await run('chartWindow', { ...request, version, view: rows, maxCandles: 30, formulas }),
+  );
+  expect(formulas.map((_, line) => candles.map((candle) => candle.formulas[line].close))).toEqual([
+    [120, 30, 30, 30],
+    [60, 15, 30, 30],
+    [40, 40, 80, 80],
+  ]);
+});
+
 describe('completion', () => {
   const terms = termsOf(['funding rate'], ['eth']);
   const first = (typed: string) => {
