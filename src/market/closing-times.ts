@@ -14,17 +14,27 @@ export interface Timed {
 /** A value is dropped when nothing has followed it for two of its bars and this long, which no holiday lasts. */
 const LONGEST_CLOSURE = 14 * DAY;
 
+/** A week, two weeks, a month, two months, or a quarter and more. Dates that are otherwise apart are those of events. */
+function isCalendarPeriod(interval: number): boolean {
+  const days = interval / DAY;
+  return days === 7 || days === 14 || (days >= 28 && days <= 31) || (days >= 59 && days <= 62) || days >= 84;
+}
+
 /** Each bar's closing time. Where that is unknown, it is the earliest or the latest that it could be. */
 function closingTimes({ dataset, market }: Timed, bound: 'earliest' | 'latest'): Float64Array {
   const { time } = market.bars;
   const { zone, hours } = dataset.instrument;
   const interval = dataset.interval ?? 0;
   const dateOf = (at: number): number => DAY * dayOf(at + (market.dateShift ?? 0));
+  // A series' value holds from its time, unless that is the start of a period which it describes.
+  const { stamp, found } = dataset.reading ?? {};
+  const isOfMoments = isSeries(dataset) && !stamp && !found?.atClose && !isResampled(dataset);
 
   if (!isDaily(dataset)) {
-    // A series' value holds from its time, unless that is the start of a period which it describes.
-    const { stamp, found } = dataset.reading ?? {};
-    if (isSeries(dataset) && !stamp && !found?.atClose && !isResampled(dataset)) return time;
+    // Too few dates show no interval, and are still no times of day.
+    const areDates = isOfMoments && interval === 0 && time.every((at) => at % DAY === 0);
+    if (areDates && bound === 'latest') return time.map((at) => at + DAY);
+    if (isOfMoments) return time;
     // A trade at the very moment of a close belongs to the next bar.
     if (interval === 0) return bound === 'latest' ? time.map((at) => at + 1) : time;
     if (!hours || bound === 'latest') return time.map((at) => at + interval);
@@ -34,7 +44,7 @@ function closingTimes({ dataset, market }: Timed, bound: 'earliest' | 'latest'):
   }
   if (!hasKnownClose(dataset)) {
     // Every exchange closes between the midnights, in UTC, of its trading date. A month may have 31 days.
-    const length = interval + (interval >= 28 * DAY ? DAY : 0);
+    const length = isOfMoments && !isCalendarPeriod(interval) ? DAY : interval + (interval >= 28 * DAY ? DAY : 0);
     return time.map((at) => (bound === 'earliest' ? dateOf(at) : Math.max(at, dateOf(at)) + length));
   }
   if (!hours) return time.map((at) => at + interval);

@@ -240,6 +240,14 @@ describe('of()', () => {
     expect(await profit()).not.toBe(before);
   });
 
+  test('knows a value of uneven dates, or of a single one, from the end of its day', async () => {
+    for (const [name, dates] of Object.entries({ meetings: ['01-02', '02-13', '03-26', '05-14'], once: ['01-02'] })) {
+      const rows = dates.map((date, index) => `2024-${date},${index + 1}\n`).join('');
+      await run('importDataset', { name, series: true, files: [write(`${name}.csv`, `date,target\n${rows}`)] });
+      expect((await valuesOn('btc', `of("${name}", close)`)).indexOf(1), name).toBe(47);
+    }
+  });
+
   test('makes a result suspect if the other dataset is stamped too early, and only then', async () => {
     const noise = hourly(5);
     const related = barsOf(
