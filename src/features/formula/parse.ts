@@ -116,6 +116,15 @@ export function parseFormula(formula: string): Expression {
   }
   const unexpected = ({ start, end }: Span): UserError =>
     mistakeIn(formula, { start, end }, message('formula-unexpected', { found: formula.slice(start, end) }));
+  const lacksOperator = (gap: Span): UserError => {
+    // Other tools have these words, and jsep reads them as names.
+    const word = /\b(?:AND|OR|NOT|And|Or|Not|if|IF|If)\b/.exec(
+      formula.replace(/"[^"]*"|'[^']*'/g, (text) => ' '.repeat(text.length)),
+    );
+    return word
+      ? unexpected({ start: word.index, end: word.index + word[0].length })
+      : mistakeIn(formula, gap, message('formula-lacks-operator'));
+  };
   const between = (first: Node, second: Node): Span => {
     const [start, end] = [spanOf(first).end, spanOf(second).start];
     const gap = formula.slice(start, end);
@@ -129,7 +138,7 @@ export function parseFormula(formula: string): Expression {
       const [first, second] = (node.type === 'Compound' ? node.body : node.expressions) as Node[];
       if (!first) throw mistakeIn(formula, { start: 0, end: formula.length }, message('formula-empty'));
       const gap = between(first, second);
-      throw gap.end > gap.start ? unexpected(gap) : mistakeIn(formula, gap, message('formula-lacks-operator'));
+      throw gap.end > gap.start ? unexpected(gap) : lacksOperator(gap);
     }
     const span = spanOf(node);
     const call = (name: string, head: Span, args: unknown[]): Call => ({
@@ -177,7 +186,7 @@ export function parseFormula(formula: string): Expression {
         const gap = args
           .map((arg, i) => i > 0 && between(args[i - 1], arg))
           .find((gap) => gap && gap.end === gap.start);
-        if (gap) throw mistakeIn(formula, gap, message('formula-lacks-operator'));
+        if (gap) throw lacksOperator(gap);
         if (callee.type !== 'Identifier' || node.optional) break;
         const { start } = node.inner ?? span;
         return call(callee.name, { start, end: start + callee.name.length }, args);
