@@ -140,4 +140,27 @@ test('a rule is backtested, and formulas are drawn on its chart and remembered',
   await (await backtest.flyout('Indicators')).getByRole('button', { name: 'Remove rsi(close, 14)' }).click();
   await expect(backtest.candle).not.toContainText('rsi');
   await expect(backtest.candle).toContainText('sma(close, 50)');
+
+  await test.step('a series is imported, and joined to the chart', async () => {
+    await page.keyboard.press('Escape');
+    const { last } = await app.run('showDataset', { dataset: 'sp500-daily' });
+    const dates = [4, 3, 2].map((days) =>
+      new Date(Date.parse(last.time) - days * 86_400_000).toISOString().slice(0, 10),
+    );
+    const data = await app.open(DataScreen);
+    await data.import(
+      app.write('mood.csv', `date,mood\n${dates.map((date, row) => `${date},${7 * row}\n`).join('')}`),
+      'mood',
+      { series: true },
+    );
+    await expect(data.dataset('mood')).toContainText('Series');
+    await app.open(BacktestScreen);
+    await (
+      await backtest.flyout('Indicators')
+    )
+      .getByRole('combobox', { name: 'New indicator' })
+      .fill('of("mood", mood)');
+    await page.keyboard.press('Enter');
+    await expect(backtest.candle).toContainText('of("mood", mood) 14');
+  });
 });

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Dataset } from '../../../src/contract/datasets';
+  import { isSeries } from '../../../src/contract/joins';
   import type { Worded } from '../../../src/contract/messages';
   import { formatInterval } from '../../../src/contract/time';
   import { dateShiftOf } from '../../../src/contract/trading-dates';
@@ -36,6 +37,7 @@
           <span class="row">
             <button class="truncate"><strong>{dataset.name}</strong></button>
             <SimulatedBadge of={dataset} />
+            {#if isSeries(dataset)}<Badge>Series</Badge>{/if}
             {#if proposed > 0}<Badge tone="warning">{counted(proposed, 'jump')} to confirm</Badge>{/if}
             {#if dataset.leaks?.length}<Badge tone="warning">A column sees ahead</Badge>{/if}
           </span>

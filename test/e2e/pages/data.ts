@@ -14,11 +14,12 @@ export class DataScreen {
     return this.main.getByRole('table', { name: 'Datasets' }).getByRole('row', { name });
   }
 
-  async import(file: string, name: string, { simulated = false } = {}) {
+  async import(file: string, name: string, { simulated = false, series = false } = {}) {
     await this.app.willPick(file);
     await this.main.getByRole('button', { name: 'Import files' }).click();
     await this.main.getByRole('textbox', { name: 'Name' }).fill(name);
     if (simulated) await this.main.getByRole('checkbox', { name: 'Simulated prices' }).check();
+    if (series) await this.main.getByRole('checkbox', { name: 'Values, not prices' }).check();
     await this.main.getByRole('button', { name: 'Import', exact: true }).click();
   }
 }
