@@ -6,8 +6,10 @@ import { parseTime } from '../market/clock';
 import { firstRowFrom, type Rows } from '../market/ranges';
 import { seenRows } from '../simulation/in-sample';
 import { isPresetItem, type Provenance } from '../simulation/signals';
+import { sizingKey } from '../trading/sizing';
 import { allowedTarget } from '../trading/targets';
-import { sha256 } from '../workspace/hash';
+import { weightsOf } from '../trading/volatility-target';
+import { hashOf, sha256 } from '../workspace/hash';
 import { loggedSignals, logSignals } from '../workspace/signal-log';
 import { countTrials, footprintOf, logTrial, shorterTrials } from '../workspace/trials';
 import type { PositionRecord } from './evidence';
@@ -32,19 +34,31 @@ function changesOf({ market, accounting, positions }: Positions): Float64Array {
   return new Float64Array(changes);
 }
 
-/** Names a record by when its positions change, so that costs, the range and the file it came from make no difference. */
-export const keyOf = (record: Positions): string => sha256(changesOf(record));
+const keyOfChanges = (changes: Float64Array, sizing: string | undefined): string =>
+  sizing && changes.length > 0 ? hashOf([sha256(changes), sizing]) : sha256(changes);
+
+/**
+ * Names a record by when its positions change and how they are sized, so that costs, the range and the file it came from
+ * make no difference.
+ */
+export const keyOf = (record: Positions): string => keyOfChanges(changesOf(record), sizingKey(record.accounting));
 
 /** Notes what a model's signals look like, before they can leave as a file. */
 export async function noteSignals(workspace: string, record: Positions & Provenance, key?: string): Promise<void> {
-  const { market, positions, seen, inputs, keys = [], lastFold, caveats } = record;
+  const { market, accounting, positions, seen, inputs, keys = [], lastFold, caveats } = record;
   if (!seen || inputs === 'file') return;
+  const weights = weightsOf(market, accounting, positions)?.subarray(0, positions.length);
   const sample = {
     keys: [key ?? keyOf(record), ...keys],
     seen,
     lastFold,
     caveats,
     ...sampleOf(market.bars.time, positions),
+    sizing: sizingKey(accounting),
+    weights: weights && {
+      positions: sampleOf(market.bars.time, weights).positions,
+      sizing: sizingKey({ ...accounting, volTarget: undefined }),
+    },
   };
   // Signals are no result, so a full or read-only disk does not withhold them.
   await logSignals(workspace, sample).catch((error) => (error.syscall ? null : Promise.reject(error)));
@@ -53,18 +67,27 @@ export async function noteSignals(workspace: string, record: Positions & Provena
 /** Correlations at which a file may have been made from a model, and was made from it. */
 const [RELATED, DERIVED] = [0.5, 0.97];
 
-/** A file that holds a model's signals is judged as that model is. `rows` are the bars that the file covers. */
-export async function recogniseSignals(workspace: string, record: Positions, rows: Rows) {
+/**
+ * A file that holds a model's signals is judged as that model is, and is the same trial if it is sized alike too.
+ * @param rows the bars that the file covers
+ * @param traded its weights, where those are traded in place of its positions
+ */
+export async function recogniseSignals(workspace: string, record: Positions, rows: Rows, traded = record.positions) {
   const found: Omit<Provenance, 'inputs'> = {};
   const changes = changesOf(record);
   if (changes.length === 0) return found;
-  const key = sha256(changes);
-  for await (const { keys, seen, lastFold, caveats = [], ...sample } of loggedSignals(workspace)) {
+  const own = sizingKey(record.accounting);
+  for await (const { keys, seen, lastFold, caveats = [], sizing, weights, ...sample } of loggedSignals(workspace)) {
     const { market, positions } = record;
-    const { plain, edited } = keys.includes(key)
+    const { plain, edited } = keys.includes(keyOfChanges(changes, sizing))
       ? { plain: 1, edited: 1 }
       : likeness(sample, market.bars.time, positions, rows);
-    if (plain >= SAME) found.keys = keys;
+    const hasItsPositions = plain >= SAME && traded === positions && sizing === own;
+    const hasItsWeights =
+      weights &&
+      weights.sizing === own &&
+      likeness({ ...sample, ...weights }, market.bars.time, traded, rows).plain >= SAME;
+    if (hasItsPositions || hasItsWeights) found.keys = keys;
     if (edited < RELATED) continue;
     // A rule that finds the same true edge as a model is related to it too, but does as well on unseen bars.
     if (edited < DERIVED && !(gainFromSeen(market.bars.close, positions, rows, seenRows(seen, market)) > 1)) continue;
@@ -80,12 +103,13 @@ export async function recogniseSignals(workspace: string, record: Positions, row
 /** Returns the count of trials with this one in it. */
 export async function noteTrial(workspace: string, shown: Shown): Promise<number> {
   const [where, changes] = [footprintOf(shown.dataset, shown.market, shown.rows), changesOf(shown)];
-  const key = sha256(changes);
+  const sizing = sizingKey(shown.accounting);
+  const key = keyOfChanges(changes, sizing);
   const times = changes.filter((_, index) => index % 2 === 0);
   // A record that goes on from an earlier one, as a rule's does when bars are appended, is that trial still.
   const earlier = (await shorterTrials(workspace, where)).flatMap(({ to, keys }) => {
     const count = firstRowFrom(times, to);
-    const prefix = sha256(changes.subarray(0, 2 * count));
+    const prefix = keyOfChanges(changes.subarray(0, 2 * count), sizing);
     return count > 0 && prefix !== key && keys.includes(prefix) ? [prefix] : [];
   });
   // Every flat record is the same, and must not make one trial of the models that share it.

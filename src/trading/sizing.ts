@@ -17,6 +17,15 @@ export const leverageLimit = ({ maxLeverage, volTarget }: Pick<Sizing, 'maxLever
 export const isPlain = ({ volTarget, maxLeverage, compound, lot }: Sizing): boolean =>
   !(volTarget || maxLeverage || compound || lot);
 
+/** Equal for two accounts whose positions differ at most in scale. Undefined for a plain one. */
+export function sizingKey(sizing: Sizing): string | undefined {
+  if (isPlain(sizing)) return undefined;
+  const { volTarget, maxLeverage, compound, lot, capital, quantity, multiplier } = sizing;
+  // The size decides how positions are rounded to lots, and when a quantity meets the limit on leverage.
+  const size = lot || quantity !== null ? [capital, quantity, multiplier] : [];
+  return JSON.stringify([volTarget, maxLeverage, compound, lot, ...size]);
+}
+
 /** The units of a full position, at adjusted prices: the capital's worth, or a fixed quantity as the exchange counts it. */
 export function fullPosition({ capital, quantity, multiplier }: Sizing, price: number, adjustment: number): number {
   return quantity === null ? capital / (price * multiplier) : quantity / adjustment;

@@ -17,6 +17,10 @@ const sample = z.object({
   caveats: z.array(caveat).optional(),
   times: z.array(z.number()),
   positions: z.array(z.number()),
+  /** The sizing that the keys are of, unless it was plain. */
+  sizing: z.string().optional(),
+  /** Under a volatility target: the weights at those times, and the sizing under which they trade as the model did. */
+  weights: z.object({ positions: z.array(z.number()), sizing: z.string().optional() }).optional(),
 });
 export type SignalSample = z.infer<typeof sample>;
 

@@ -42,7 +42,7 @@ export async function openSource(
         ...request,
         dataset: await readDataset(workspace, request.dataset),
         given,
-        recognise: (record, rows) => recogniseSignals(workspace, record, rows),
+        recognise: (record, rows, traded) => recogniseSignals(workspace, record, rows, traded),
       });
     }
   }

@@ -3,6 +3,7 @@ import { message } from '../../contract/messages';
 import type { ModelInfo, OpenedModel } from '../../contract/models';
 import { barLabel } from '../../contract/trading-dates';
 import { columnsRead, isFormula } from '../../features/catalogue';
+import { sizingKey } from '../../trading/sizing';
 import { hashOf } from '../../workspace/hash';
 import { decisionsKey, decisionsOf, type ModelDecisions } from '../decisions';
 import { criteriaOf } from '../resolve';
@@ -19,7 +20,8 @@ export function provenanceOf(model: ModelFacts, strategy: Strategy): Provenance 
   const { zone, hours, flatByClose } = dataset.instrument;
   const rules = [policySettings.confidence, accounting.longOnly, dataset.interval, zone, hours, flatByClose];
   // A frozen model is one trial, however many bars it is given.
-  const key = hashOf([model.weightsHash, model.features, rules]);
+  const sizing = sizingKey(accounting);
+  const key = hashOf([model.weightsHash, model.features, sizing ? [...rules, sizing] : rules]);
   const isOwn = model.dataset.hash === dataset.hash || model.dataset.name === dataset.name;
   return {
     inputs: columnsRead(model.features),

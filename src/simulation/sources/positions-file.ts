@@ -24,6 +24,7 @@ interface PositionsFile {
   recognise(
     record: { market: Market; accounting: AccountConfig; positions: ArrayLike<number> },
     rows: Rows,
+    traded: ArrayLike<number>,
   ): Promise<Omit<Provenance, 'inputs'>>;
 }
 
@@ -58,7 +59,7 @@ export function positionsFileSource({ file, zone, dataset, given, recognise }: P
         seen,
         caveats: ofModel = [],
         ...known
-      } = await recognise({ market, accounting, positions: written.positions }, rows);
+      } = await recognise({ market, accounting, positions: written.positions }, rows, positions);
       const dates = seen && { from: barLabel(dataset, seen.from), to: barLabel(dataset, seen.to) };
       return {
         positions,
