@@ -31,7 +31,7 @@ export function datasetWarnings(dataset: Dataset, features: string[] = []): Mess
     currency === 'USD' && !quoted.includes('USD') && message('currency-differs', { name, quoted }),
     funding !== undefined &&
       unfundedFraction(funding, from, to) > 0.01 &&
-      message('funding-incomplete', { first: funding.first, last: funding.last }),
+      message('funding-incomplete', { first: funding.first, last: funding.last, gaps: funding.gaps }),
     adjustments.length > 0 &&
       message('adjustments-unconfirmed', { name, adjustments, dateShift: dateShiftOf(dataset) }),
     columns.length > 0 && message('inputs-look-ahead', { columns }),

@@ -17,15 +17,22 @@ const funding = z.object({
   last: isoTime,
   every: z.number(),
   longestGap: z.number(),
+  /** The rates on each side of every stretch in which some are missing. */
+  gaps: z
+    .array(z.object({ from: isoTime, to: isoTime }))
+    .min(1)
+    .optional(),
   /** What a long paid in a year, on average. */
   annualRate: z.number(),
 });
 export type Funding = z.infer<typeof funding>;
 
-/** The fraction of a span of time that lies before the first rate or after the last. */
-export function unfundedFraction({ first, last, every }: Funding, from: number, to: number): number {
-  const [start, end] = [1000 * Date.parse(first) - every, 1000 * Date.parse(last) + every];
-  return to > from ? 1 - Math.max(0, Math.min(to, end) - Math.max(from, start)) / (to - from) : 0;
+/** The fraction of a span of time that lies before the first rate, after the last, or in a gap. */
+export function unfundedFraction({ first, last, every, gaps = [] }: Funding, from: number, to: number): number {
+  const within = (start: string, end: string, margin: number): number =>
+    Math.max(0, Math.min(to, 1000 * Date.parse(end) + margin) - Math.max(from, 1000 * Date.parse(start) - margin));
+  const funded = gaps.reduce((rest, gap) => rest - within(gap.from, gap.to, -every), within(first, last, every));
+  return to > from ? 1 - funded / (to - from) : 0;
 }
 
 /** What is being traded. It belongs to a dataset and can be edited without changing the bars. */

@@ -149,7 +149,7 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
     ),
     ...spreadWarnings(market, accounting),
     ...leverageWarnings(market, accounting, headline.ledgers.strategy),
-    ...lotWarnings(market, accounting, headline.range),
+    ...lotWarnings(market, accounting, series.positions, headline.range),
     ...heldPastClose(market, headline.ledgers.strategy),
     ...compared.flatMap((other) =>
       warningsOn(other, [headline.range]).map((warning) =>

@@ -6,7 +6,7 @@ import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
 import { valueOf } from '../trading/costs';
 import type { Ledger } from '../trading/ledger';
-import { lotShortfall } from '../trading/lots';
+import { lotShortfall, roundedAway } from '../trading/lots';
 
 /** Empty where the spread is paid, or where nothing says that there is one. */
 export function spreadWarnings(market: Market, { quotes, costs }: AccountConfig): Message[] {
@@ -30,7 +30,14 @@ export function leverageWarnings({ bars, adjustment }: Market, config: AccountCo
   return value > 5 * capital ? [message('ruined-by-leverage', { value, capital, currency })] : [];
 }
 
-export function lotWarnings(market: Market, config: AccountConfig, rows: Rows): Message[] {
+export function lotWarnings(
+  market: Market,
+  config: AccountConfig,
+  positions: ArrayLike<number>,
+  rows: Rows,
+): Message[] {
   const shortfall = lotShortfall(market, config, rows);
-  return shortfall ? [message('capital-under-one-lot', shortfall)] : [];
+  if (shortfall) return [message('capital-under-one-lot', shortfall)];
+  const fraction = roundedAway(market, config, positions, rows);
+  return fraction > 0.25 ? [message('positions-under-one-lot', { fraction })] : [];
 }

@@ -21,12 +21,13 @@ export interface TradingMessages {
   'funding-column-unused': { column: string; cause?: Text };
   'funding-not-one-source': object;
   'funding-lost': { source: string };
-  'funding-incomplete': { first: string; last: string };
+  'funding-incomplete': { first: string; last: string; gaps?: { from: string; to: string }[] };
 
   'impact-needs-volume': object;
   'sizing-conflict': { key: string };
   'quantity-not-lots': { quantity: number; lot: number };
   'capital-under-one-lot': { fraction: number; capital: number; needed: number; currency: string };
+  'positions-under-one-lot': { fraction: number };
   'weights-traded': { largest: number };
 
   'currency-assumed': object;

@@ -1,6 +1,6 @@
 // A new dataset from files.
 import { basename } from 'node:path';
-import { quoteCurrencyIn } from '../../contract/currency';
+import { namesSpotFx, quoteCurrencyIn } from '../../contract/currency';
 import type { Adjustment, Dataset } from '../../contract/datasets';
 import { message, type Message, type Text } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
@@ -25,12 +25,14 @@ export function datasetOf(
 ): NewDataset & Pick<Dataset, 'notes' | 'adjustments'> {
   const { bars, interval, instrument, notes, leaks, zoneAssumed, options, symbol, resampled, span } = read;
   const adjustments = proposeAdjustments(bars, interval);
-  const currency = quoteCurrencyIn([symbol, ...files.map((file) => basename(file)), name]);
+  const names = [symbol, ...files.map((file) => basename(file)), name];
+  const currency = quoteCurrencyIn(names);
+  const ofVolume = !preset && bars.volume && namesSpotFx(names) && { hasTickVolume: true };
   const ofCurrency = currency || preset !== 'fx' ? [] : [warning(message('currency-assumed'))];
   return {
     name,
     interval,
-    instrument: { ...instrument, currency: currency ?? instrument.currency },
+    instrument: { ...instrument, ...ofVolume, currency: currency ?? instrument.currency },
     simulated,
     symbol,
     side: read.side,

@@ -5,7 +5,7 @@ import { UserError } from '../../contract/errors';
 import type { Funding, Instrument } from '../../contract/instrument';
 import { isSeries } from '../../contract/joins';
 import { message, type Text } from '../../contract/messages';
-import { formatTime, HOUR, SECOND } from '../../contract/time';
+import { DAY, formatTime, HOUR, SECOND } from '../../contract/time';
 import type { Bars } from '../../market/bars';
 import { YEAR } from '../../market/calendar';
 import { parseTime } from '../../market/clock';
@@ -46,6 +46,10 @@ async function store(workspace: string, source: string, written: FundingRates, s
   if (tooHigh) throw new UserError('funding-too-high', { source, rate: tooHigh });
   const steps = rates.slice(1).map(([time], row) => time - rates[row][0]);
   const every = median(steps) || PERIODS[0];
+  // An exchange may move between one hour and eight, and that leaves no gap.
+  const gaps = steps.flatMap((step, row) =>
+    step > Math.max(DAY, 3 * every) ? [{ from: formatTime(rates[row][0]), to: formatTime(rates[row + 1][0]) }] : [],
+  );
   return {
     id: await saveFunding(workspace, rates),
     source,
@@ -54,6 +58,7 @@ async function store(workspace: string, source: string, written: FundingRates, s
     last: formatTime(last),
     every,
     longestGap: steps.reduce((longest, step) => Math.max(longest, step), 0),
+    gaps: gaps.length > 0 ? gaps : undefined,
     annualRate: (rates.reduce((sum, [, rate]) => sum + rate, 0) * YEAR) / (last - first + every),
   };
 }

@@ -49,8 +49,8 @@ export const TRADING: Wording<TradingMessages> = {
   'funding-not-one-source': () => 'Give only one of --funding, --funding-column and --drop-funding.',
   'funding-lost': ({ source }, frontEnd) =>
     `The funding rates from ${source} are missing from this workspace, or damaged. Add the same rates again with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
-  'funding-incomplete': ({ first, last }, frontEnd) =>
-    `The funding rates run only from ${first} to ${last}, so the other bars pay none. Add the rest with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
+  'funding-incomplete': ({ first, last, gaps }, frontEnd) =>
+    `The funding rates run only from ${first} to ${last}${gaps ? `, with ${counted(gaps.length, 'gap')} (the first from ${gaps[0].from} to ${gaps[0].to})` : ''}, so the other bars pay none. Add the rest with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
 
   'impact-needs-volume': (_, frontEnd) =>
     `costs.impact needs bars whose volume counts the units that traded. These are ticks, or have no such volume. Set it to 0, or say that the volume counts units with ${edit(frontEnd, '--volume units', 'Volume counts')}.`,
@@ -60,6 +60,8 @@ export const TRADING: Wording<TradingMessages> = {
     `The quantity ${exact(quantity)} is not a whole number of lots. This instrument trades in lots of ${exact(lot)}.`,
   'capital-under-one-lot': ({ fraction, capital, needed, currency }) =>
     `A capital of ${grouped(capital)} ${currency} is too small for one lot on ${percent(fraction, 1)} of the bars, so no position can be opened there. A capital of ${grouped(Math.ceil(needed))} ${currency} is enough for all. To trade on margin, set a quantity.`,
+  'positions-under-one-lot': ({ fraction }) =>
+    `By size, ${percent(fraction, 0)} of the wanted positions are under half a lot, so they were not opened. Raise the capital or the quantity to trade them.`,
   'weights-traded': ({ largest }) =>
     `The file's "weight" column was traded, as a fraction of capital. Its largest position is ${significant(largest, 3)} times the capital.`,
 

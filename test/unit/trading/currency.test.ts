@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { quoteCurrencyIn } from '../../../src/contract/currency';
+import { namesSpotFx, quoteCurrencyIn } from '../../../src/contract/currency';
 import { describeAccount } from '../../../src/presentation/results';
 import { resolveSettings } from '../../../src/simulation/resolve';
 import { FREE, instrument } from '../../support/markets';
@@ -50,4 +50,24 @@ test("a model's capital does not pass to a currency of another size", () => {
     resolveSettings({ given: {}, model: { settings, accounting }, instrument: { ...instrument, currency } }).accounting
       .capital;
   expect(['USD', 'EUR', 'JPY'].map(capitalIn)).toEqual([5000, 5000, 10_000_000]);
+});
+
+test('the default capital in a coin is an amount that its market could fill', async () => {
+  await run('importDataset', { name: 'coins', files: [fileOf('ETHBTC.csv')] });
+  const { accounting } = await run('backtest', { dataset: 'coins', rule: '1' });
+  expect(describeAccount(accounting)).toContain('capital 10 BTC');
+});
+
+test('the volume of a currency pair is not taken for units, unless the user says so', async () => {
+  const names = ['EURUSD60.csv', 'xauusd_h1', 'GBPJPYm', 'EURUSDT', 'BTCUSD', 'AAPL'];
+  expect(names.filter((name) => namesSpotFx([name]))).toEqual(names.slice(0, 3));
+
+  const rows = [1.1, 1.102, 1.101, 1.103].map((price, hour) => `2024-01-02T0${hour}:00:00Z,${price},900`);
+  writeFileSync(join(folder, 'EURUSD60.csv'), ['time,close,volume', ...rows].join('\n'));
+  await run('importDataset', { name: 'euro', files: [join(folder, 'EURUSD60.csv')] });
+  const fillSize = async () =>
+    (await run('backtest', { dataset: 'euro', rule: '1' })).tests.find(({ code }) => code === 'volume');
+  expect(await fillSize()).toBeUndefined();
+  await run('editDataset', { dataset: 'euro', volume: 'units' });
+  expect(await fillSize()).toMatchObject({ passed: false });
 });

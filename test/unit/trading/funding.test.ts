@@ -129,3 +129,21 @@ test('a model keeps the rates that it was made with, and bars beyond them are wa
   await run('deleteDataset', { dataset: 'long', force: true });
   expect(stored()).toBe(before);
 });
+
+test('a gap in the rates is warned of, and leaves the costs assumed', async () => {
+  const file = written('gapped.csv', 'time,close', ...hours(400).map((hour) => `${timeOf(hour)},${100 + (hour % 3)}`));
+  await run('importDataset', { name: 'gapped', files: [file] });
+  const heldWith = async (times) => {
+    const funding = written('some.csv', 'time,rate', ...times.map((hour) => `${timeOf(hour)},0.001`));
+    await run('editDataset', { dataset: 'gapped', funding });
+    const settings = { 'costs.rate': 0, 'costs.slippage': 0 };
+    const { warnings, evidence } = await run('backtest', { dataset: 'gapped', rule: '1', settings });
+    return [warnings.join(), evidence.costsAssumed];
+  };
+  const everyEighth = hours(51).map((step) => 8 * step);
+  expect(await heldWith(everyEighth.filter((hour) => hour < 100 || hour > 300))).toEqual([
+    expect.stringContaining('with 1 gap'),
+    true,
+  ]);
+  expect(await heldWith(hours(401).filter((hour) => hour < 200 || hour % 8 === 0))).toEqual(['', false]);
+});

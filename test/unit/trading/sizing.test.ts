@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -146,4 +146,78 @@ test('signals give weights, which trade the same when they are read back, with t
     const { metrics } = await run('backtest', { dataset: 'calm', positions: file, settings: again });
     expect(metrics.netProfit).toBeCloseTo(netProfit, 6);
   }
+});
+
+test('positions that are too small for a lot are warned of', async () => {
+  const { bars, instrument: future } = daily(
+    walk(5, 60, () => 0.001),
+    { multiplier: 270, lot: 1 },
+  );
+  await addDataset('lots', bars, { interval: DAY, instrument: future });
+  const warningsOf = async (settings) =>
+    (await run('backtest', { dataset: 'lots', rule: '0.1', settings })).warnings.join();
+  expect(await warningsOf({})).toContain('100% of the wanted positions are under half a lot');
+  expect(await warningsOf({ capital: 1e6 })).toBe('');
+});
+
+/** Returns how many trials each backtest adds to the count. */
+function newTrialsOn(dataset) {
+  const count = async (request) => (await run('backtest', { dataset, ...request })).trials;
+  return async (first, ...others) => {
+    const counts = [];
+    for (const request of [first, ...others]) counts.push(await count(request));
+    return others.map((_, index) => counts[index + 1] - counts[index]);
+  };
+}
+
+test('each sizing of a rule is a trial, and a capital is one only where positions are whole lots', async () => {
+  await addDataset(
+    'tried',
+    barsOf(
+      walk(6, 300, () => 0.01),
+      undefined,
+      DAY,
+    ),
+    { interval: DAY },
+  );
+  const added = (...all) =>
+    newTrialsOn('tried')(...all.map((settings) => ({ rule: 'sign(change(close, 7))', settings })));
+  const sizings = [{ volTarget: 0.1 }, { compound: true }, { maxLeverage: 1 }];
+  expect(await added({}, { capital: 500 }, ...sizings, { volTarget: 0.1, 'costs.rate': 0 })).toEqual([0, 1, 1, 1, 0]);
+  await run('editDataset', { dataset: 'tried', lot: 1 });
+  expect(await added({}, { capital: 500 }, {})).toEqual([1, 0]);
+});
+
+test("a model's signals are its own trial only when they are sized as it was", async () => {
+  const random = new Random(7);
+  let [price, drift] = [100, 0];
+  const closes = Array.from({ length: 1500 }, (_, row) => {
+    drift = 0.6 * drift + 0.004 * (2 + Math.sin(row / 50)) * random.normal();
+    return (price *= Math.exp(drift));
+  });
+  await addDataset('trend', barsOf(closes, undefined, DAY), { interval: DAY });
+  await run('train', { dataset: 'trend', name: 'sized', preset: 'ridge', settings: { ...FREE, volTarget: 0.2 } });
+  const [file, own] = ['sized.csv', 'own.csv'].map((name) => join(folder, name));
+  await run('exportBacktest', { what: 'signals', file, dataset: 'trend', model: 'sized' });
+  const [names, ...rows] = readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','));
+  const reweighted = rows.map((cells, row) => {
+    const position = Number(cells[names.indexOf('position')]);
+    return [cells[0], position, position * (row % 7 < 3 ? 1 : 0.2)].join();
+  });
+  writeFileSync(own, ['time,position,weight', ...reweighted].join('\n'));
+
+  const added = await newTrialsOn('trend')(
+    { model: 'sized' },
+    { positions: file },
+    { positions: file, settings: { volTarget: 0.2 } },
+    { positions: file, settings: { compound: true } },
+    { positions: own },
+    { model: 'sized', settings: { volTarget: null } },
+  );
+  expect(added).toEqual([0, 0, 1, 1, 1]);
+  const { warnings } = await run('backtest', { dataset: 'trend', positions: own });
+  expect(warnings.join()).toMatch(/signals of a model/);
 });
