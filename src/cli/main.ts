@@ -67,7 +67,12 @@ const parseAndRun = () =>
       if (error.exitCode !== 0) failAsJson('usage', oneLine(message));
     });
 
+// Work that stalls empties the event loop, and that must not look like success.
+const stalled = (): void => void (process.exitCode ??= 13);
+process.once('beforeExit', stalled);
+
 void answerOf(parseAndRun, 'cli').then((answer) => {
+  process.off('beforeExit', stalled);
   if (answer.ok) return;
   const { reason, message } = answer.failure;
   console.error(`holdout: ${message}`);
