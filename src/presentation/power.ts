@@ -3,7 +3,7 @@ import type { EdgeKind, Power, Strength } from '../contract/power';
 import { numberAxis } from './charts/axes';
 import { annotation, lineMark, plot } from './charts/plot';
 import { type Chart, ink, line, shape, stroke } from './charts/shapes';
-import { counted, fixed, percent } from './format';
+import { counted, fixed, listed, percent } from './format';
 import type { Panel } from './panels';
 import { formatRange } from './times';
 
@@ -37,6 +37,14 @@ function whyMissed({ found, foundIfKnown, repeats, suspect, diverged }: Strength
     : `${known}, so the main limit is your costs or the length of the data: try longer bars or more history.`;
 }
 
+/** A rate over all the kinds together can hide one that is not found. */
+function kindsMissed({ byEdge }: Strength): string {
+  const missed = byEdge
+    .filter(({ found, repeats }) => repeats > 0 && 2 * found <= repeats)
+    .map(({ edge, found, repeats }) => `${EDGE_KINDS[edge].label} (${outOf(found, repeats)})`);
+  return missed.length > 0 ? ` That does not hold for ${listed(missed)}.` : '';
+}
+
 export function powerSentence({ strengths, smallestSharpe, preset }: Power): string {
   const at = strengths.findIndex(({ sharpe }) => sharpe === smallestSharpe);
   if (at > 0) {
@@ -45,7 +53,7 @@ export function powerSentence({ strengths, smallestSharpe, preset }: Power): str
       at > 1
         ? `At ${weaker.sharpe} it found ${outOf(weaker.found, weaker.repeats)}, so a study that finds nothing does not rule out an edge of that size.`
         : 'No weaker edge was tried.';
-    return `The smallest edge that ${preset} would likely find here has an annual Sharpe ratio of about ${smallestSharpe} before costs: it found that ${tallyText(strengths[at])}. ${below}`;
+    return `The smallest edge that ${preset} would likely find here has an annual Sharpe ratio of about ${smallestSharpe} before costs: it found that ${tallyText(strengths[at])}.${kindsMissed(strengths[at])} ${below}`;
   }
   const strongest = strengths[strengths.length - 1];
   return `Here ${preset} cannot be counted on to find even an edge with an annual Sharpe ratio of ${strongest.sharpe} before costs: it found that ${tallyText(strongest)}. So a study that finds nothing says little. ${whyMissed(strongest)}`;

@@ -79,7 +79,7 @@ const costText = ({ cost, accounting }: Figures): string =>
 export function scanSentence(scan: Figures): string {
   const lead = clearestFinding(scan.findings);
   if (!lead) {
-    return `No input foretells the price better than luck would in ${counted(scan.tests, 'test')}. An edge with an annual Sharpe ratio under about ${significant(scan.smallestSharpe, 2)} could still be there, unseen.`;
+    return `No input foretells the price better than luck would in ${counted(scan.tests, 'test')}. An edge with an annual Sharpe ratio under about ${significant(scan.smallestSharpe, 2)} could still be there, unseen. So could a larger one that no single input shows.`;
   }
   if (lead.doubt)
     return `Nothing here can be taken for an edge. ${effect(lead, scan)}, but do not trust that. ${doubtText(lead.doubt)}`;
@@ -137,7 +137,7 @@ export const findingsTable = (scan: Figures): NonNullable<Panel['table']> => ({
       text: 'Break-even, bp',
       help: 'The cost of a fill at which its rule made nothing on the scanned bars, with one standard error.',
     },
-    { text: 'You pay', help: 'The fee, slippage and half of the spread of one of its fills, in basis points.' },
+    { text: 'You pay', help: 'The fee, slippage, impact and half of the spread of one of its fills, in basis points.' },
   ],
   rows: scan.findings.map((finding) => [
     { text: finding.input },

@@ -36,6 +36,10 @@ test('a strong edge is found, a faint one and the control are not, and nothing i
   expect(strong.medianSharpe).toBeGreaterThan(1.5);
   expect(power).toMatchObject({ smallestSharpe: 3, trials: 1, stopped: false, range: { start: 1500, end: 3000 } });
   expect(powerSentence(power)).toMatch(/about 3 before costs: it found that \d of 4 times \(95% interval/);
+  const byEdge = [...strong.byEdge, { edge: 'regimes', found: 0, repeats: 3 }];
+  expect(powerSentence({ ...power, strengths: [control, faint, { ...strong, byEdge }] })).toContain(
+    '). That does not hold for Regimes (0 of 3). At 0.1',
+  );
   expect(files()).toEqual(before);
   expect(await run('power', request, { threads: 1 })).toEqual(power);
 });

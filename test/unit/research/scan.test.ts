@@ -133,7 +133,7 @@ describe('a fault is not sold as an edge', () => {
       'false-prices',
       (market) => displaced(market, () => usual * Math.sign(random.normal())),
     ],
-    'a faint bounce': ['', (market) => displaced(market, () => 0.35 * usual * Math.sign(random.normal()))],
+    'a faint bounce': ['fragile', (market) => displaced(market, () => 0.35 * usual * Math.sign(random.normal()))],
     'a bid that falls at the same hour each day': [
       'false-prices',
       (market) => displaced(market, (row) => (row % 24 === 21 ? -3 * usual : 0)),
@@ -143,7 +143,7 @@ describe('a fault is not sold as an edge', () => {
   test.each(Object.keys(faults))('%s', async (name) => {
     const [code, spoil] = faults[name];
     const scan = await scanOf(spoil(plain(6)));
-    expect(scan.findings[0].doubt.code).toContain(code);
+    expect(scan.findings[0].doubt.code).toBe(code);
     expect(scan.findings.filter(({ doubt }) => !doubt)).toEqual([]);
     expect(scanSentence(scan)).toMatch(/^Nothing here can be taken for an edge/);
   });
