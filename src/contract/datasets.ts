@@ -92,6 +92,8 @@ export const dataset = z.object({
   spans: z.array(span).optional(),
   /** Set if an append made this version: from its first new bar to the bar after its last, if there is one. */
   appended: span.optional(),
+  /** Where it was resampled from another dataset: the key of all that it was made of. */
+  resampledFrom: z.string().optional(),
   /** Set while it is in use by formulas that read other datasets. Results record it; the dataset's own record never does. */
   joins: z.array(join).optional(),
   /** Where the bars came from: file names, or a sample's credit. */

@@ -28,7 +28,7 @@ const finding = z.object({
   breakEvenCost: z.number(),
   /** Its standard error. */
   breakEvenError: z.number(),
-  /** What this account would have paid for one of its fills: the fee, slippage and half of the spread. */
+  /** What this account would have paid for one of its fills: the fee, slippage, impact and half of the spread. */
   cost: z.number(),
   /** `t` in the earlier and in the later half of the scanned bars. */
   halves: z.tuple([z.number(), z.number()]),
@@ -95,7 +95,8 @@ const nextStep = z.discriminatedUnion('code', [
     dataset: z.string(),
     settings: givenSettings,
     feature: z.array(z.string()),
-    to: z.string().optional(),
+    /** Without it, bars that are appended would move the scan into the study's test ranges. */
+    to: z.string(),
   }),
   z.object({
     code: z.literal('backtest-rule'),
@@ -107,12 +108,18 @@ const nextStep = z.discriminatedUnion('code', [
     pays: z.boolean(),
   }),
   z.object({ code: z.literal('study-input'), ...recipe, input: z.string(), feature: z.array(z.string()) }),
-  z.object({ code: z.literal('longer-bars'), ...recipe, interval: z.string() }),
+  z.object({
+    code: z.literal('longer-bars'),
+    ...recipe,
+    interval: z.string(),
+    /** The dataset of those bars. If it does not exist, the name is free. */
+    longer: z.object({ name: z.string(), exists: z.boolean() }),
+  }),
   z.object({ code: z.literal('power'), ...recipe }),
 ]);
 export type NextStep = z.infer<typeof nextStep>;
 
-/** The scan is of the bars before the study's first test range; null where they are too few. */
+/** The scan is of the bars before the study's first test range; null where they are too few, or never move. */
 export const nextSteps = z.object({ scan: scanResult.nullable(), steps: z.array(nextStep) });
 export type NextSteps = Worded<z.infer<typeof nextSteps>>;
 

@@ -93,6 +93,8 @@ export const study = studyDesign.extend({
   rivalsSummary: text.nullable(),
   /** The costs, sizing and criteria that were given for it. They go with a rival that is taken up. */
   accountSettings: z.record(z.string(), z.unknown()),
+  /** The settings that give its folds and seeds, where they are not the defaults. */
+  layout: z.record(z.string(), z.unknown()),
   /** Where it did not pass. A list of studies leaves it out. */
   nextSteps: nextSteps.optional(),
   warnings: z.array(text),
@@ -167,6 +169,14 @@ export const studyOperations = {
     kind: 'query',
     repeatable: true,
     command: 'studies show <name>',
+    input: named,
+    output: study,
+  }),
+
+  peekStudy: operation({
+    summary: 'Show a study as a list does, without what its own job has yet to work out',
+    kind: 'query',
+    repeatable: true,
     input: named,
     output: study,
   }),

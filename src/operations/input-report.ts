@@ -12,21 +12,15 @@ import { studySegments } from '../research/study/open-study';
 import { readSeeds } from '../research/study/runs';
 import { barsOfPass, decisionsKey, decisionsOf } from '../simulation/decisions';
 import { openStrategy, type Strategy } from '../simulation/strategy';
-import { readCached, writeCached } from '../workspace/cache';
+import { cachedValue } from '../workspace/cache';
 import { loadMarket } from '../workspace/datasets';
 import { hashOf } from '../workspace/hash';
 
 /** Raised when the same model gives other figures, so that cached ones are made again. */
 const METHOD_VERSION = 1;
 
-async function cached(workspace: string, subject: unknown, measure: () => ReturnType<typeof measureImportance>) {
-  const key = hashOf(['importance', METHOD_VERSION, subject]);
-  const kept = await readCached(workspace, key, ({ manifest }) => importance.parse(manifest));
-  if (kept) return kept;
-  const measured = await measure();
-  await writeCached(workspace, key, measured, {});
-  return measured;
-}
+const cached = (workspace: string, subject: unknown, measure: () => ReturnType<typeof measureImportance>) =>
+  cachedValue(workspace, hashOf(['importance', METHOD_VERSION, subject]), importance, measure);
 
 /** A result is still shown when its bars or its runs are gone. */
 function ifUnmeasurable(error: unknown): InputReport {

@@ -15,11 +15,17 @@ import { withInputReport } from './input-report';
 const inFull = async (study: Result<'showStudy'>, context: Context) =>
   withNextSteps(context.workspace, await withInputReport(context.workspace, study), context);
 
+function concluded(study: Result<'showStudy'>, context: Context) {
+  if (study.finished) context.report({ stage: 'Measuring which inputs mattered', fraction: null });
+  return inFull(study, context);
+}
+
 export const handlers: Handlers<typeof studyOperations> = {
   planStudy: (request, { workspace, threads }) => previewStudy(workspace, request, threads),
-  study: async (request, context) => inFull(await startStudy(context.workspace, request, context), context),
-  resumeStudy: async (request, context) => inFull(await resumeStudy(context.workspace, request, context), context),
+  study: async (request, context) => concluded(await startStudy(context.workspace, request, context), context),
+  resumeStudy: async (request, context) => concluded(await resumeStudy(context.workspace, request, context), context),
   showStudy: async ({ name }, context) => inFull(await showStudy(context.workspace, name), context),
+  peekStudy: ({ name }, { workspace }) => showStudy(workspace, name),
 
   async listStudies(_input, { workspace }) {
     const { items, unreadable } = await openEach(await studyNames(workspace), (name) => showStudy(workspace, name));

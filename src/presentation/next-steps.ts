@@ -1,5 +1,4 @@
 // What to do after a study that did not pass: a label for a button, a reason, and the same as a command.
-import { resampledName } from '../contract/datasets';
 import type { NextStep, NextSteps } from '../contract/scan';
 import { scanSentence } from './scan';
 import { formatRange } from './times';
@@ -11,7 +10,7 @@ export const TRIALS_NOTE =
 export const endingSentence = ({ scan }: NextSteps): string =>
   scan
     ? `Scanned before the first test range, ${formatRange(scan.range)}: ${scanSentence(scan)}`
-    : 'Too few bars come before the first test range to scan them.';
+    : 'The bars before the first test range are too few to scan, or their prices never move.';
 
 /** Double quotes do in every usual shell, unless the text has a character that one of them would act on. */
 function word(text: string): string {
@@ -32,9 +31,7 @@ export function describeStep(step: NextStep): { label: string; why: string; comm
       return {
         label: 'Open the scan',
         why: 'See every input by horizon.',
-        commands: [
-          commandOf(['scan', dataset, ...(step.to ? ['--to', step.to] : []), ...features(step.feature)], settings),
-        ],
+        commands: [commandOf(['scan', dataset, '--to', step.to, ...features(step.feature)], settings)],
       };
     case 'backtest-rule':
       return {
@@ -55,8 +52,10 @@ export function describeStep(step: NextStep): { label: string; why: string; comm
         label: `Study on ${step.interval} bars`,
         why: 'Their moves are larger beside the cost of a fill.',
         commands: [
-          commandOf(['datasets', 'resample', dataset, step.interval]),
-          commandOf(['study', resampledName(dataset, step.interval), '--preset', step.preset], settings),
+          ...(step.longer.exists
+            ? []
+            : [commandOf(['datasets', 'resample', dataset, step.interval, '--name', step.longer.name])]),
+          commandOf(['study', step.longer.name, '--preset', step.preset], settings),
         ],
       };
     case 'power':

@@ -35,6 +35,20 @@ export async function writeCached(workspace: string, key: string, ...content: Pa
   });
 }
 
+/** A value that is plain JSON: the kept one, or else a new one, which is then kept. */
+export async function cachedValue<Value>(
+  workspace: string,
+  key: string,
+  schema: { parse(stored: unknown): Value },
+  make: () => Promise<Value>,
+): Promise<Value> {
+  const kept = await readCached(workspace, key, ({ manifest }) => schema.parse(manifest));
+  if (kept) return kept;
+  const made = await make();
+  await writeCached(workspace, key, made, {});
+  return made;
+}
+
 const isOwn = (path: string): Promise<boolean> =>
   buffer(createReadStream(path, { end: HEAD_BYTES })).then(isPacked, () => false);
 

@@ -17,6 +17,7 @@ test('a rule entered in the form is a rival, and counts only once it is taken up
   await studies.form.getByRole('combobox', { name: 'Preset' }).selectOption('ridge');
   await studies.field('Folds').fill('2');
   await studies.field('Seeds').fill('1');
+  await studies.field('Gap').fill('60');
   const entry = studies.form.getByRole('combobox', { name: 'New rival' });
   await entry.fill(RULE);
   await entry.press('Enter');
@@ -34,6 +35,13 @@ test('a rule entered in the form is a rival, and counts only once it is taken up
   await expect(new BacktestScreen(app).main).toContainText(RULE);
   // The study, which ridge is the same as, and the three rules.
   await expect.poll(trials).toBe(4);
+
+  await app.open(StudiesScreen);
+  await studies.list.getByRole('button', { name: /^waves-study/ }).click();
+  await expect(studies.panel('Inputs that mattered')).toBeVisible();
+  await rivals.getByRole('button', { name: 'Take up ridge' }).click();
+  await app.page.getByRole('alertdialog').getByRole('button', { name: 'Take it up' }).click();
+  await expect(studies.field('Gap')).toHaveValue('60');
 });
 
 test('a study of the first release is given its rivals, and ridge is taken up with no search', async ({ app }) => {

@@ -1,7 +1,6 @@
 <!-- @component The end of a study that did not pass: what a scan of its earlier bars shows, and what to try. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { resampledName } from '../../../src/contract/datasets';
   import type { NextStep } from '../../../src/contract/scan';
   import type { Study } from '../../../src/contract/studies';
   import { describeStep, endingSentence, NEXT_STEPS_TITLE, TRIALS_NOTE } from '../../../src/presentation/next-steps';
@@ -37,13 +36,12 @@
       case 'study-input':
         return fillForm(step, 'Studies');
       case 'longer-bars': {
-        const { dataset, interval } = step;
-        const name = resampledName(dataset, interval);
-        if (!library.datasets.some((other) => other.name === name)) {
-          await jobs.run('resampleDataset', { dataset, interval });
+        const { dataset, interval, longer } = step;
+        if (!longer.exists) {
+          await jobs.run('resampleDataset', { dataset, interval, name: longer.name });
           await library.refresh();
         }
-        return fillForm({ ...step, dataset: name }, 'Studies');
+        return fillForm({ ...step, dataset: longer.name }, 'Studies');
       }
     }
   }

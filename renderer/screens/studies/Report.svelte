@@ -10,10 +10,12 @@
   import NextSteps from './NextSteps.svelte';
   import ReportPanel from './ReportPanel.svelte';
   import Rivals from './Rivals.svelte';
-  import { VERDICT_TONES } from './studies.svelte';
+  import { studies, VERDICT_TONES } from './studies.svelte';
 
   let { study }: { study: Study } = $props();
   const { verdict, heading, summary, changed, next, tests, evidence, warnings, accounting } = $derived(study);
+  /** Its job ends by working out the slow panels. To ask for them sooner would do that twice. */
+  const isSettled = $derived(study.finished && !studies.isRunning(study.name));
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -29,14 +31,14 @@
         <VerdictTests judgement={{ summary, changed, tests, next }} />
       </section>
       <Rivals {study} />
-      {#if verdict !== 'edge'}<div class="wide"><NextSteps {study} /></div>{/if}
+      {#if isSettled && verdict !== 'edge'}<div class="wide"><NextSteps {study} /></div>{/if}
     {/if}
     <div class="wide">
       <p class="muted small">{describeDesign(study)}.</p>
       <CostsAndSizing {accounting} />
     </div>
     {#each panelsOf(study) as panel (panel.title)}<ReportPanel {panel} />{/each}
-    {#if study.finished}
+    {#if isSettled}
       <div class="wide"><InputImportance of="study" name={study.name} version={study.createdAt} card /></div>
     {/if}
   </div>

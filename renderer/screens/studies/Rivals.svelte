@@ -10,7 +10,7 @@
   import { Remote } from '../../state/remote.svelte';
   import { backtestRule } from '../../state/scan.svelte';
   import ReportPanel from './ReportPanel.svelte';
-  import { isActive } from './studies.svelte';
+  import { studies } from './studies.svelte';
 
   let { study }: { study: Study } = $props();
 
@@ -18,16 +18,13 @@
   const rivals = $derived(study.rivals ?? []);
   const names = $derived(rivalNames(rivals, 'inSentence'));
   const dataset = $derived(datasetOf(study));
-  const isRunning = $derived(
-    jobs.named('study', 'resumeStudy').some((job) => job.input.name === study.name && isActive(job)),
-  );
   const adding = new Remote<unknown>();
   let wanted = $state<number | null>(null);
 
   function takeUp({ formula, features }: Rival, dataset: string): void {
-    const { folds, window, accountSettings } = study;
+    const { layout, accountSettings } = study;
     if (formula) return backtestRule(dataset, formula, accountSettings);
-    const settings = { ...accountSettings, folds: folds.length, window, seeds: 1, ...(features && { features }) };
+    const settings = { ...accountSettings, ...layout, seeds: 1, ...(features && { features }) };
     fillForm({ dataset, preset: 'ridge', settings }, 'Studies');
   }
 
@@ -55,7 +52,7 @@
       {/if}
     {/snippet}
   </ReportPanel>
-{:else if !isRunning}
+{:else if !studies.isRunning(study.name)}
   <div>
     <Notice tone={adding.error ? 'error' : 'info'}>
       {adding.error ??

@@ -45,6 +45,8 @@ class Studies {
 
   readonly takenNames = $derived([...this.entries, ...(this.list.value?.unreadable ?? [])].map(({ name }) => name));
 
+  readonly isRunning = (name: string): boolean => this.#jobs.some((job) => job.input.name === name && isActive(job));
+
   readonly refresh = (): Promise<void> => this.list.load(() => query('listStudies', {}));
 
   /** Keeps up with running studies until the returned function is called. Any job may add a trial, and so move a verdict. */
@@ -71,7 +73,7 @@ class Studies {
 
   async #lookAt({ id, input: { name = '' } }: StudyJob): Promise<void> {
     // It is not stored yet in the job's first moments. Any other failure is told when the job ends.
-    const study = await query('showStudy', { name }).catch(() => null);
+    const study = await query('peekStudy', { name }).catch(() => null);
     if (!study || !this.list.value || !jobs.active.some((job) => job.id === id)) return;
     const { studies, unreadable } = this.list.value;
     const at = studies.findIndex((other) => other.name === name);

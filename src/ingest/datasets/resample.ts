@@ -15,6 +15,7 @@ import { dateShiftOn } from '../../market/trading-dates';
 import { sessionClock } from '../../market/trading-hours';
 import { readBars } from '../../workspace/bar-files';
 import { saveDataset } from '../../workspace/datasets';
+import { resamplingKey } from '../../workspace/resampled';
 import { quotedPrice } from '../3-detect/quotes';
 import { resample } from '../4-read/resample';
 import { keepRows, toBars, toFrame } from '../shared/frame';
@@ -216,6 +217,7 @@ export async function resampleDataset(
     ...jumps,
     ...{ name, interval, instrument, notes },
     ...{ sample: undefined, earlierTerms: undefined, spans: undefined, appended: undefined },
+    resampledFrom: resamplingKey(source, interval),
     leaks: [...new Set([...(source.leaks ?? []), ...leaks])],
     reading: { ...source.reading, interval: formatInterval(interval), found: { ...foundIn(source), dateShift: shift } },
     source: message('source-resampled', { name: source.name, interval: source.interval }),

@@ -1,6 +1,5 @@
 // What to try after a study that did not pass. No step lowers a cost, and none reads a bar that the study tested on.
 import { catalogue } from '../../agents/registry';
-import type { Dataset } from '../../contract/datasets';
 import { hasCode, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import type { Result } from '../../contract/operations';
@@ -15,10 +14,11 @@ import {
 } from '../../contract/scan';
 import { DAY, formatInterval, HOUR, MINUTE } from '../../contract/time';
 import { formulaOfFeature } from '../../features/catalogue';
-import { readCached, writeCached } from '../../workspace/cache';
-import { marketKey } from '../../workspace/datasets';
+import { cachedValue } from '../../workspace/cache';
+import { marketKey, readDataset } from '../../workspace/datasets';
 import { hashOf } from '../../workspace/hash';
 import { formulasKey } from '../../workspace/joins';
+import { findResampled } from '../../workspace/resampled';
 import { openStudy } from '../study/open-study';
 import { noteRules } from './note-rules';
 import { planScan } from './plan-scan';
@@ -31,66 +31,68 @@ const LONGER_BARS = [MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, DAY];
 const [LEAST_STRETCH, FEWEST_LONGER] = [4, 1000];
 
 type Study = Result<'showStudy'>;
-type Settings = Record<string, unknown>;
+type Recipe = { dataset: string; preset: string; settings: Record<string, unknown> };
 
 async function cachedScan(workspace: string, plan: ScanPlan, monitor: Monitor): Promise<ScanResult | null> {
   const { dataset, accounting, inputs, end } = plan;
   const subject = [dataset.name, marketKey(dataset), dataset.simulated, dataset.leaks, accounting, end];
   const formulas = inputs.map(({ formula }) => formula);
   const key = hashOf(['scan', METHOD_VERSION, subject, formulas, formulasKey(dataset, formulas)]);
-  const kept = await readCached(workspace, key, ({ manifest }) => scanResult.parse(manifest));
-  if (kept) return kept;
   try {
-    const scan = await scanBars(plan, monitor);
-    await writeCached(workspace, key, scan, {});
-    return scan;
+    return await cachedValue(workspace, key, scanResult, () => scanBars(plan, monitor));
   } catch (error) {
     if (hasCode(error, 'too-few-to-scan') || hasCode(error, 'prices-never-move')) return null;
     throw error;
   }
 }
 
-function longerInterval({ interval, bars, first, last }: Dataset): number | undefined {
+async function onLongerBars(workspace: string, recipe: Recipe): Promise<NextStep | null> {
+  const source = await readDataset(workspace, recipe.dataset);
+  const { interval, bars, first, last } = source;
   const own = interval ?? (1000 * (Date.parse(last.time) - Date.parse(first.time))) / bars;
-  const longer = LONGER_BARS.find((length) => length >= LEAST_STRETCH * own && length % (interval ?? 1) === 0);
-  return longer && (bars * own) / longer >= FEWEST_LONGER ? longer : undefined;
+  const length = LONGER_BARS.find((length) => length >= LEAST_STRETCH * own && length % (interval ?? 1) === 0);
+  if (!length || (bars * own) / length < FEWEST_LONGER) return null;
+  const { gap } = recipe.settings;
+  return {
+    code: 'longer-bars',
+    ...recipe,
+    // A gap counts bars, and is to last as long as it did.
+    settings: { ...recipe.settings, ...(typeof gap === 'number' && { gap: Math.ceil((gap * own) / length) }) },
+    interval: formatInterval(length),
+    longer: await findResampled(workspace, source, length),
+  };
 }
 
-const unlessDefault = (settings: Settings): Settings =>
-  Object.fromEntries(Object.entries(settings).filter(([key, value]) => value !== catalogue.setting(key).default));
-
 async function nextStepsOf(workspace: string, study: Study, monitor: Monitor): Promise<Study['nextSteps']> {
-  const { input, stored } = await openStudy(workspace, study.name);
-  const { dataset, market, plans } = input;
-  const { folds, seeds, window, candidates, byFold, accounting, accountSettings: account } = study;
-  const { chosen } = byFold[byFold.length - 1];
-  const { preset, settings: given } = candidates[chosen];
-  // Trials that were declared go with every step, as the costs do.
-  const settings = { ...given, ...unlessDefault(stored.criteria) };
+  const { dataset, market, plans } = (await openStudy(workspace, study.name)).input;
+  const { folds, candidates, byFold, accounting, accountSettings: account, layout } = study;
+  // Every later fold chose its settings on bars that an earlier one tested on, as a new study would.
+  const [{ chosen }] = byFold;
+  const { preset, settings } = candidates[chosen];
 
   const usual = planScan({ settings: account }, dataset, market);
-  const used = plans[byFold.length - 1][chosen].features.map(formulaOfFeature);
+  const used = plans[0][chosen].features.map(formulaOfFeature);
   const feature = used.filter((formula) => !usual.inputs.some((one) => one.formula === formula));
   const end = Math.min(usual.end, folds[0].validation.end);
   const { inputs } = planScan({ settings: account, feature }, dataset, market);
   const scan = await cachedScan(workspace, { ...usual, accounting, inputs, end }, monitor);
   if (scan) await noteRules(workspace, dataset, scan);
 
-  const recipe = { dataset: dataset.name, preset, settings };
-  const design = unlessDefault({ folds: folds.length, seeds: seeds.length, window });
-  const again = { ...recipe, settings: { ...settings, ...design } };
+  // Trials that were declared go with every step, as the costs do.
+  const again = { dataset: dataset.name, preset, settings: { ...settings, ...account, ...layout } };
+  // A test of power runs a study many times, so it takes the same ranges in one fold and with one seed.
+  const once = Object.entries(again.settings).filter(([key]) => key !== 'folds' && key !== 'seeds');
   const sound = scan?.findings.filter(({ doubt, breakEvenCost }) => !doubt && breakEvenCost > 0) ?? [];
   const worthTrying = (findings: Finding[]) => bestPaying(findings) ?? clearestFinding(findings);
   const lead = worthTrying(sound);
   const unused = worthTrying(sound.filter(({ formula }) => !used.includes(formula)));
-  const interval = longerInterval(dataset);
   const steps: (NextStep | false | null | undefined)[] = [
     scan && {
       code: 'scan',
       dataset: dataset.name,
       settings: account,
       feature,
-      to: end < usual.end ? scan.range.to : undefined,
+      to: scan.range.to,
     },
     scan &&
       lead && {
@@ -108,8 +110,8 @@ async function nextStepsOf(workspace: string, study: Study, monitor: Monitor): P
         input: unused.input,
         feature: [unused.formula],
       },
-    interval !== undefined && { code: 'longer-bars', ...again, interval: formatInterval(interval) },
-    { code: 'power', ...recipe },
+    await onLongerBars(workspace, again),
+    { code: 'power', ...again, settings: Object.fromEntries(once) },
   ];
   return { scan, steps: steps.filter((step) => !!step) };
 }

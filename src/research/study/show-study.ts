@@ -13,10 +13,11 @@ import { versionsIfAny } from '../../simulation/dataset-versions';
 import { gatherEvidence } from '../evidence';
 import { verdictOf } from '../verdict';
 import { testRows } from './walk-forward';
-import { readCached, writeCached } from '../../workspace/cache';
+import { cachedValue } from '../../workspace/cache';
 import { hashOf } from '../../workspace/hash';
 import { finishedRuns, readStudy, type StoredStudy } from '../../workspace/studies';
 import { countTrials } from '../../workspace/trials';
+import { shapeOf } from './folds';
 import { trialKeyOfFormat1 } from './format-1';
 import { loadInput, storedRecord } from './open-study';
 import { allRuns, columnsChosen } from './runs';
@@ -29,23 +30,14 @@ export const auditBasis = ({ simulated, adjustments, realJumps = [] }: Dataset):
 
 export const trialKeyOf = (stored: StoredStudy): string => stored.trialKey ?? trialKeyOfFormat1(stored);
 
-async function gatherAgain(workspace: string, name: string, stored: StoredStudy, dataset: Dataset): Promise<Evidence> {
+function gatherAgain(workspace: string, name: string, stored: StoredStudy, dataset: Dataset): Promise<Evidence> {
   const { design, results, createdAt } = stored;
   const key = hashOf(['evidence', design, createdAt, auditBasis(dataset)]);
-  const cached = await readCached(workspace, key, ({ manifest }) => evidenceSchema.parse(manifest));
-  if (cached) return cached;
-
-  const input = await loadInput(workspace, name, stored, dataset);
-  const [positions, inputs] = [await storedRecord(input, results), columnsChosen(input, results)];
-  const evidence = gatherEvidence({
-    ...input,
-    accounting: design.accounting,
-    positions,
-    inputs,
-    rows: testRows(design),
+  return cachedValue(workspace, key, evidenceSchema, async () => {
+    const input = await loadInput(workspace, name, stored, dataset);
+    const [positions, inputs] = [await storedRecord(input, results), columnsChosen(input, results)];
+    return gatherEvidence({ ...input, accounting: design.accounting, positions, inputs, rows: testRows(design) });
   });
-  await writeCached(workspace, key, evidence, {});
-  return evidence;
 }
 
 function whyChanged({ first, basis }: Judged, now: Judgement, dataset: Dataset | undefined): Message | undefined {
@@ -84,12 +76,14 @@ function summaryOf(rivals: RivalResult[], { suspect, trades, netProfit }: Metric
   });
 }
 
+const unlessDefault = (settings: object): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(settings).filter(([key, value]) => value !== catalogue.setting(key).default));
+
 function accountSettingsOf({ design, criteria }: StoredStudy): Record<string, unknown> {
-  const declared = Object.entries(criteria).filter(([key, value]) => value !== catalogue.setting(key).default);
   const given = Object.entries(design.candidates[0].settings).filter(
     ([key]) => catalogue.findSetting(key)?.readBy === 'every-agent' && catalogue.isAccountSetting(key),
   );
-  return Object.fromEntries([...given, ...declared]);
+  return { ...Object.fromEntries(given), ...unlessDefault(criteria) };
 }
 
 export async function showStudy(workspace: string, name: string): Promise<Result<'showStudy'>> {
@@ -105,6 +99,7 @@ export async function showStudy(workspace: string, name: string): Promise<Result
   const metrics = results.metrics && marked(results.metrics, judgement);
   const compared = {
     accountSettings: accountSettingsOf(stored),
+    layout: unlessDefault({ ...shapeOf(design), seeds: design.seeds.length, seed: design.seeds[0] }),
     rivals: results.rivals ?? null,
     rivalsSummary: results.rivals && metrics ? summaryOf(results.rivals, metrics) : null,
   };
