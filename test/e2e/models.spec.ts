@@ -58,7 +58,7 @@ test('models are annotated, found, compared, trained further, exported and trash
   await test.step('it says what it wants at the last bar, has no look-ahead, and exports as ONNX', async () => {
     await models.detail.getByRole('button', { name: 'Ask the model' }).click();
     await expect(models.detail.getByRole('status')).toContainText(
-      /(Long|Short|Flat)(, [\d.]+% of a full position,)? at the close of the bar of 2020-/,
+      /(Long|Short|Flat)(, [\d.]+% of a full position)? at the close of the bar of 2020-/,
     );
     await models.detail.getByRole('button', { name: 'Check look-ahead' }).click();
     await expect(models.detail.getByRole('region', { name: 'Look-ahead' })).toContainText('Moved: 0 earlier');
