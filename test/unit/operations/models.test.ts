@@ -190,7 +190,7 @@ test('each setting and each cost comes from the first layer that has it', () => 
     given: { 'costs.perUnit': 1 },
     model: {
       settings: { 'costs.perUnit': 2, 'costs.carryLong': 2, 'costs.rate': 0.0005 },
-      accounting: { assumed: ['rate'] },
+      accounting: { assumed: ['rate'], currency: 'USD' },
     },
     preset: { 'costs.carryLong': 3, 'costs.carryShort': 3 },
     instrument: { ...instrument, costs: { perUnit: 4, carryShort: 4, rate: 0.004 } },

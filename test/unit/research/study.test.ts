@@ -116,7 +116,7 @@ test('a study that is stopped, and then killed, loses no finished run and does n
   const report = ({ stage }) => stage.startsWith('1 of') && stopper.abort();
   const stopped = await run(
     'study',
-    { dataset: 'trend', name: 'broken', settings },
+    { dataset: 'trend', name: 'broken', preset, settings },
     { signal: stopper.signal, report },
   );
   expect([stopped.finished, stopped.verdict]).toEqual([false, undefined]);
@@ -130,10 +130,10 @@ test('a study that is stopped, and then killed, loses no finished run and does n
   const before = written();
 
   // The same request with no name finds it.
-  const resumed = await run('study', { dataset: 'trend', settings });
+  const resumed = await run('study', { dataset: 'trend', preset, settings });
   expect(written()).toMatchObject(before);
   expect(resumed).toMatchObject({ name: 'broken', metrics: study.metrics });
-  await expect(run('study', { dataset: 'trend', name: 'broken', settings: brief })).rejects.toThrow(
+  await expect(run('study', { dataset: 'trend', name: 'broken', preset, settings: brief })).rejects.toThrow(
     /already another study/,
   );
 });

@@ -10,6 +10,7 @@ import { decide } from '../../../src/simulation/decisions';
 import { createStrategy } from '../../../src/simulation/strategy';
 import { breakDown } from '../../../src/trading/breakdowns';
 import { buyAndHold, runLedger } from '../../../src/trading/ledger';
+import { livelyTrader } from '../../support/lively';
 import { barsOf, datasetOf, fit, FREE, instrument, marketOf, accountConfigOf } from '../../support/markets';
 
 const FILLS = ['next-open', 'close'];
@@ -197,10 +198,12 @@ describe('sessions', () => {
 
   test.each([
     ['rrl', { epochs: 20, flatBelow: 0 }],
+    ['q-learning', { steps: 5000, depth: 3, dense: 8, units: 8 }],
     ['default', { steps: 5000, depth: 3, dense: 8, units: 8 }],
   ])('%s sees that it is flat after an early end, and never sees which bars traded', async (preset, settings) => {
     const market = ruled(patchy(150), FLAT);
     const { model } = await fit(market, preset, { ...FREE, ...settings });
+    if (preset === 'default') model.members = [livelyTrader(model.members[0], model.info.features, new Random(1))];
     const decided = (rules) => decide(createStrategy(model, datasetOf(market)), { ...market, rules });
     const endsEarly = (bar) => market.rules[bar + 1] & BarRule.reset;
     const own = await decided(market.rules);
