@@ -22,6 +22,8 @@ const FULL_POSITION_SHARPE = 12;
 const SURE = 3;
 /** With less than this t-statistic to expect after costs, it stays flat. */
 const WORTH_TRADING = 0.7;
+/** Where it learned from only some of the bars, its real rewards over all of them must have this one. */
+const BORNE_OUT = 1.5;
 /** At this t-statistic the trader is paid half by real rewards and half by their forecast, which has no noise to fit. */
 const REAL_REWARDS_FROM = 20;
 
@@ -80,6 +82,17 @@ export function fitPolicy(
   );
   const [ofDrift, ofLean] = gains.slice(-2);
   const bias = ofDrift - dot(termWeights, path.means);
+  if (allBars > bars && !blend) {
+    // The trader saw only the latest bars, and may have fitted their luck.
+    const [forecast] = forecastsOf({ ...path, effects: [termWeights] }, features, fitted);
+    const all = {
+      rows: fitted,
+      forecasts: [forecast.map((value) => value + ofDrift)],
+      paid: rewards.reward.subarray(fitted.start, fitted.end),
+    };
+    const proof = tradeThrough({ ...task, ...all }, Float64Array.of(1, weights[gains.length]));
+    if (!(proof.net / noise / Math.sqrt(proof.risk) > BORNE_OUT)) return flat;
+  }
   return { ...flat, terms: path.terms, termWeights, bias, ofLean, band: weights[gains.length], boldness: 1 / aversion };
 }
 

@@ -19,7 +19,7 @@ import {
   sharpeWithoutLuck,
   turbulentBars,
 } from '../../support/faint';
-import { datasetOf, fit, marketOf, PLANTED_COSTS } from '../../support/markets';
+import { datasetOf, fit, marketOf, PLANTED_COSTS, quotedMarketOf } from '../../support/markets';
 import { expectedProfit, plantedMarket } from '../../support/planted';
 
 /** The LSTM has no part in a faint edge, so it gets few steps. */
@@ -76,6 +76,19 @@ describe('in eight years of bars', () => {
       sum += meanPosition(decisions.positions, model.info.ranges.test);
     }
     expect(sum / 10).toBeLessThan(0.05);
+  });
+
+  test('a trader that pays only on its latest bars is not trusted', async () => {
+    const { market } = plantEdge(turbulentBars(4, HOUR / 4, 5), EDGES.reversal, 12, 4);
+    const held = async (earlySpread) => {
+      const side = (sign) =>
+        market.bars.open.map((price, bar) => price * (1 + sign * (bar < 70_000 ? earlySpread : 1e-6)));
+      const quoted = quotedMarketOf(market.bars, { bid_open: side(-1), ask_open: side(1) }, { interval: HOUR / 4 });
+      const { model, decisions } = await fit(quoted, 'ridge', FAINT_COSTS);
+      return meanPosition(decisions.positions, model.info.ranges.test);
+    };
+    expect(await held(1e-6)).toBeGreaterThan(0.2);
+    expect(await held(0.01)).toBe(0);
   });
 
   test('an edge that costs more than it pays is left alone', async () => {
