@@ -120,7 +120,7 @@ export const ODD: Record<string, Edge> = {
       Math.floor(time / DAY) % 7 === 4 ? 1 : 0,
 };
 
-/** Written after the agent was fixed, and never used to change it. */
+/** No change to the agent has been guided by its results on these. Keep it so. */
 export const UNSEEN: Record<string, Edge> = {
   hiddenLevel: of([90], ([stretch]) => -Math.tanh(stretch)),
   skipLatest: ofMoves(40, (moves) => sum(moves.slice(3))),

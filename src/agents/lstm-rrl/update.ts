@@ -89,10 +89,13 @@ export async function solver(input: SolverInput, learned: Learned | null) {
       rows,
     );
 
-  const judged = validation.end > validation.start ? validation : { start: firstJudged(input), end: train.end };
-  const forecast = totalOf(forecastsOf(ofTrain, features, judged), judged.end - judged.start);
+  // On the bars that it learned from, an overfitted LSTM would always win.
+  if (validation.end === validation.start)
+    return () => pack('lstm-rrl', fitPolicy(input, rewards, ofTrain, train), lstm);
+
+  const forecast = totalOf(forecastsOf(ofTrain, features, validation), validation.end - validation.start);
   const lean = await leansOf(input, lstm);
-  const blend = blendOf(lean, forecast, rewards.reward, judged);
+  const blend = blendOf(lean, forecast, rewards.reward, validation);
   const pathOn = (rows: Rows): Path => (rows.end === train.end ? ofTrain : ofBoth(rows));
   const recipes: ((rows: Rows) => TraderParts)[] = [
     (rows) => fitPolicy(input, rewards, pathOn(rows), rows),
@@ -102,7 +105,7 @@ export async function solver(input: SolverInput, learned: Learned | null) {
   const tried = await Promise.all(
     recipes.map(async (recipe) => {
       const policy = pack('lstm-rrl', recipe(train), lstm);
-      return { recipe, policy, ...(await scoreOn(input, policy, judged)) };
+      return { recipe, policy, ...(await scoreOn(input, policy, validation)) };
     }),
   );
   const best = tried.reduce((best, next) => (next.profit > best.profit && next.t > toReplace(best.t) ? next : best));

@@ -205,8 +205,8 @@ const parity = (random) => {
 
 test('the LSTM has a part where it sees what no term does', async () => {
   const { bars, best, forecast } = plantedMarket(parity, 21, 40_000);
-  const run = async (steps) => {
-    const { model, decisions } = await fit(marketOf(bars), 'default', { ...PLANTED_COSTS, steps });
+  const run = async (steps, split = '0.6,0.2,0.2') => {
+    const { model, decisions } = await fit(marketOf(bars), 'default', { ...PLANTED_COSTS, steps, split });
     const [own, most] = [decisions.positions, best].map((held) =>
       expectedProfit(held, forecast, model.info.ranges.test),
     );
@@ -215,6 +215,7 @@ test('the LSTM has a part where it sees what no term does', async () => {
   const [without, trained] = [await run(1000), await run(1e6)];
   expect(without.ofLean).toBe(0);
   expect(trained.ofLean).toBeGreaterThan(0);
+  expect((await run(1e6, '0.8,0,0.2')).ofLean).toBe(0);
   expect(trained.kept).toBeGreaterThan(without.kept + 0.1);
 });
 
