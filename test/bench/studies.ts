@@ -12,7 +12,7 @@ export async function run(workspace: string) {
   const cores = availableParallelism();
   const [alone, together] = [1, cores].map((threads) => {
     const given = settings({ ...PLANTED_COSTS, folds: 2, seeds: 2 * cores, threads });
-    return holdout(workspace, 'study', 'trend', '--name', `on-${threads}`, ...given);
+    return holdout(workspace, 'study', 'trend', '--name', `on-${threads}`, '--preset', 'q-learning', ...given);
   });
   const ratio = times(alone.seconds / together.seconds);
   rows.push([
