@@ -14,6 +14,20 @@ export default typescript.config(
     plugins: { holdout: { rules: { layers } } },
     rules: { 'holdout/layers': 'error', eqeqeq: 'error' },
   },
+  {
+    files: ['src/**', 'electron/**'],
+    ignores: ['src/market/runtime.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "NewExpression[callee.name='Worker'], MemberExpression[object.name='WebAssembly'][property.name=/^(Module|compile|instantiate)/], Identifier[name='setFlagsFromString']",
+          message: "Go through src/market/runtime.ts, which sets V8's flags first.",
+        },
+      ],
+    },
+  },
   { files: ['renderer/**'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: typescript.parser } } },
 );

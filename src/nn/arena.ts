@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { setFlagsFromString } from 'node:v8';
 import { UserError } from '../contract/errors';
+import { wasmModule } from '../market/runtime';
 
 type Kernel = (...addressesAndSizes: number[]) => number;
 /** The exports of simd/kernels, where each is described. */
@@ -35,18 +33,6 @@ export const LINE = 64;
 /** The kernels' own constants lie below this; the count of cache lines handed out is kept here. */
 const HEADER = 4096;
 
-let compiled: WebAssembly.Module | undefined;
-
-function compileKernels(): WebAssembly.Module {
-  // The baseline compiler's code is several times slower, and would run for the first moments of every job.
-  setFlagsFromString('--no-liftoff');
-  // With that set this late, V8 14.6 crashes on inlining a call in any module that it compiles afterwards.
-  setFlagsFromString('--no-wasm-inlining');
-  if (Number.parseInt(process.versions.v8) < 12) setFlagsFromString('--experimental-wasm-relaxed-simd');
-  else if (process.arch === 'x64') setFlagsFromString('--experimental-wasm-revectorize');
-  return new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#dist/kernels.wasm')));
-}
-
 /** WebAssembly memory that threads share, and the kernels that work on it. Nothing is freed until all of it is. */
 export class Arena {
   readonly shared: SharedArena;
@@ -55,7 +41,7 @@ export class Arena {
 
   constructor(shared?: SharedArena) {
     this.shared = shared ?? {
-      module: (compiled ??= compileKernels()),
+      module: wasmModule('kernels'),
       memory: new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true }),
     };
     const { module, memory } = this.shared;

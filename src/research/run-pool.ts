@@ -1,11 +1,11 @@
 // Does runs side by side, one to a thread.
 import { on } from 'node:events';
-import { createRequire } from 'node:module';
-import { type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { UserError } from '../contract/errors';
 import type { Monitor, Progress } from '../contract/events';
 import { type Answer, unwrap } from '../contract/failure';
 import type { Market } from '../market/bars';
+import { startThread } from '../market/runtime';
 import { sharedMarket } from '../market/shared-memory';
 import { answerOf } from '../presentation/answers';
 import { runsThatFit } from '../training/memory';
@@ -55,9 +55,7 @@ function inOwnThread<Input, Id, Outcome>(
   input: Input,
   signal: AbortSignal,
 ): Lane<Id, Outcome> {
-  const thread = new Worker(createRequire(import.meta.url).resolve(`#dist/engine/${kind.thread}.js`), {
-    workerData: { input, holds: currentHolds() },
-  });
+  const thread = startThread(kind.thread, { input, holds: currentHolds() });
   const messages = on(thread, 'message', { close: ['exit'] } as object);
   signal.addEventListener('abort', () => thread.postMessage('stop'));
   return {

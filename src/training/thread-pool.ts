@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { UserError } from '../contract/errors';
+import { startThread } from '../market/runtime';
 import { shared } from '../market/shared-memory';
 
 /** Does one numbered part of a task. Its inputs and results are in shared memory, so any thread may do any part. */
@@ -62,7 +62,7 @@ export class ThreadPool {
   ) {
     const workerData: Assignment = { setup, control: this.control };
     this.helpers = Array.from({ length: threads - 1 }, () =>
-      new Worker(createRequire(import.meta.url).resolve('#dist/engine/thread.js'), { workerData })
+      startThread('thread', workerData)
         .on('error', ({ reason, message }: Partial<UserError>) => {
           // An error keeps its fields between threads, but not its class.
           this.failure = reason ? new UserError(reason) : new Error(`A training thread failed: ${message}`);

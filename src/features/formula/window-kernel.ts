@@ -1,6 +1,5 @@
 // Runs a function of kernel/ over a block. The state stays the indicator's own, and is copied in and out.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { wasmModule } from '../../market/runtime';
 
 export type KernelName = 'sums' | 'deviations' | 'weighted' | 'extremes' | 'correlations';
 
@@ -10,8 +9,7 @@ type Exports = Record<KernelName, (count: number, n: number, at: number, ...opti
 const PAGE = 2 ** 16;
 
 function load() {
-  const module = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#dist/windows.wasm')));
-  const kernel = new WebAssembly.Instance(module).exports as unknown as Exports;
+  const kernel = new WebAssembly.Instance(wasmModule('windows')).exports as unknown as Exports;
   const [chunk, valuesAt, stateAt] = [kernel.CHUNK.value, kernel.VALUES.value, kernel.STATE.value];
   const inputsAt = [kernel.X.value, kernel.Y.value];
   return { kernel, chunk, inputsAt, valuesAt, stateAt, doubles: new Float64Array(kernel.memory.buffer) };

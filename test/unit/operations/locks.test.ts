@@ -27,7 +27,7 @@ async function suspended(args: string[], folder: string) {
 
 describe.skipIf(process.platform === 'win32')('a suspended process', () => {
   const study = (name: string, threads: number) => [
-    ...['study', 'bars', '--name', name, '--preset', 'q-learning'],
+    ...['study', 'bars', '--name', name],
     ...set('steps=20000', 'folds=2', 'seeds=4', `threads=${threads}`),
   ];
 

@@ -1,6 +1,5 @@
 // The quick way through the regular lines of a text table, by the kernel in kernel/.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { wasmModule } from '../../../market/runtime';
 import { MAX_PIECE_BYTES, NEWLINE } from '../lines';
 import type { Column, ColumnKind } from '../table';
 
@@ -14,14 +13,10 @@ interface Kernel extends Record<'valuesOf' | 'codesOf' | 'listedOf' | 'listedCou
   scan(from: number, to: number): number;
 }
 
-let compiled: WebAssembly.Module | undefined;
 /** Each instance reserves gigabytes of addresses, so a folder's files share one. */
 const idle: Kernel[] = [];
 
-function newKernel(): Kernel {
-  compiled ??= new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#dist/scanner.wasm')));
-  return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
-}
+const newKernel = (): Kernel => new WebAssembly.Instance(wasmModule('scanner')).exports as unknown as Kernel;
 
 export class Scanner {
   private readonly kernel = idle.pop() ?? newKernel();
