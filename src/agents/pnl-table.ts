@@ -1,6 +1,7 @@
 // The profit and loss of each position at each bar, from which rewards are read.
 import { UserError } from '../contract/errors';
 import type { AccountConfig } from '../contract/results';
+import { withoutStops } from '../contract/stops';
 import { BarRule, type Market } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Environment } from '../trading/environment';
@@ -25,8 +26,8 @@ export function pnlTableOf(quoted: Market, config: AccountConfig, { start, end }
   if (shortfall && shortfall.fraction > 0.5) throw new UserError('capital-under-one-lot', shortfall);
   // One cost serves for a buy and a sale, so the table is of mid prices.
   const market = atMid(quoted, config);
-  // Agents take any part of a row, so it is not rounded to lots.
-  const eitherSide = { ...config, longOnly: false, lot: undefined };
+  // Agents take any part of a row, so it is not rounded to lots. A row knows no path, and so no stop.
+  const eitherSide = { ...withoutStops(config), longOnly: false, lot: undefined };
   const [asSet, atClose] = [config.fill, 'close' as const].map(
     (fill) => new Environment({ ...market, rules: null }, { ...eitherSide, fill }),
   );

@@ -1,5 +1,6 @@
 // Rewards: a bar's net profit as the account makes it, in standard deviations of a full position's profit, then shaped.
 import type { AccountConfig } from '../contract/results';
+import { withoutStops } from '../contract/stops';
 import type { Market } from '../market/bars';
 import type { Environment } from '../trading/environment';
 import type { TrainingInput, TrainingState } from './agent';
@@ -20,7 +21,7 @@ export interface RewardModel {
 /** One unit, filled at the close, for a fee per unit alone, and with no limit to losses. */
 export function oneUnitAccount({ bars }: Market, account: AccountConfig, perUnit: number): AccountConfig {
   return {
-    ...account,
+    ...withoutStops(account),
     fill: 'close',
     quantity: 1,
     capital: Math.ceil(1e6 * bars.close[0] * account.multiplier),

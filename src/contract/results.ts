@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { metrics } from './metrics';
 import { isoTime } from './operation';
+import { stopDistance } from './stops';
 
 /** Rows `start` up to but not including `end`; `from` and `to` cut the same rows by time. */
 export const range = z.object({
@@ -53,11 +54,14 @@ export const accounting = z.object({
   fill: z.enum(['next-open', 'close']),
   capital: z.number(),
   quantity: z.number().nullable(),
-  /** Each of these four is left out where it is not set. */
+  /** Each of these seven is left out where it is not set. */
   volTarget: z.number().optional(),
   maxLeverage: z.number().optional(),
   compound: z.boolean().optional(),
   lot: z.number().optional(),
+  stopLoss: stopDistance.optional(),
+  takeProfit: stopDistance.optional(),
+  trailingStop: stopDistance.optional(),
   multiplier: z.number(),
   longOnly: z.boolean(),
   costs: costValues,

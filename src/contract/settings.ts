@@ -1,6 +1,7 @@
 // The settings that belong to no one agent. Each agent declares its own in its folder, in the same way.
 import { z } from 'zod';
 import { choice, type Control, type Field, isNumber, list, number, onOff, orNull, whole } from './setting-fields';
+import { distanceField } from './stops';
 
 export const SETTING_GROUPS = {
   run: 'Run',
@@ -91,6 +92,12 @@ export const COMMON_SETTINGS = {
     'The most that a position may be worth when it is filled, as a multiple of equity. Empty is no limit, or 10 with a volatility target.'),
   compound: account('Compound', onOff, false,
     'Size positions by equity, not by the starting capital, and measure returns on equity.'),
+  stopLoss: account('Stop loss', distanceField(1), null,
+    'Closes a trade this far against its entry: a fraction of the price, such as 0.02, or a multiple of the 14-bar ATR, such as 2atr.'),
+  takeProfit: account('Take profit', distanceField(10), null,
+    'Closes a trade this far in its favour: a fraction such as 0.04, or a multiple of ATR such as 4atr.'),
+  trailingStop: account('Trailing stop', distanceField(1), null,
+    'Closes a trade this far from its best price since the entry: a fraction such as 0.02, or a multiple of ATR such as 3atr.'),
   multiplier: account('Multiplier', number(1e-9, 1e9), 1,
     'The contract multiplier: one unit is worth its price times this.'),
   longOnly: account('Long only', onOff, false,

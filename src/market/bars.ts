@@ -46,8 +46,11 @@ export type Quotes<Value = Float64Array> = Record<'bidOpen' | 'askOpen' | 'bidCl
 /** The sums of the funding rates that are paid in the gap before a bar, and within it or at its end. */
 export type FundingColumns<Value = Float64Array> = Record<'gapFunding' | 'funding', Value>;
 
+/** The average true range at a bar's close, and how many moving bars in a row have had no wick. */
+export type RangeColumns<Value = Float64Array> = Record<'atr' | 'wickless', Value>;
+
 /** One bar, and all that an account may know while it lasts. Prices are adjusted. */
-export interface Bar extends Quotes<number>, FundingColumns<number> {
+export interface Bar extends Quotes<number>, FundingColumns<number>, RangeColumns<number> {
   time: number;
   open: number;
   high: number;
@@ -83,6 +86,8 @@ export interface Market {
   scale?: Float64Array;
   /** A row a bar, for an account that pays it: see `withImpact`. */
   impact?: Float64Array;
+  /** A row a bar, for an account with stops: see `withRanges`. */
+  ranges?: RangeColumns;
   /** The volume before splits were adjusted for, where there are any. */
   writtenVolume?: Float64Array;
   /** A bar's length in microseconds; null for ticks. */
@@ -102,7 +107,7 @@ export function mapColumns(bars: Bars, change: (column: Float64Array) => Float64
 export function mapMarket(market: Market, change: (column: Float64Array) => Float64Array): Market {
   const each = <Columns extends Record<string, Float64Array>>(columns: Columns): Columns =>
     Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)])) as Columns;
-  const { bars, adjustment, quotes, funding, scale, impact, writtenVolume } = market;
+  const { bars, adjustment, quotes, funding, scale, impact, ranges, writtenVolume } = market;
   return {
     ...market,
     bars: mapColumns(bars, change),
@@ -111,6 +116,7 @@ export function mapMarket(market: Market, change: (column: Float64Array) => Floa
     ...(funding && { funding: each(funding) }),
     ...(scale && { scale: change(scale) }),
     ...(impact && { impact: change(impact) }),
+    ...(ranges && { ranges: each(ranges) }),
     ...(writtenVolume && { writtenVolume: change(writtenVolume) }),
   };
 }
@@ -126,7 +132,7 @@ export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number =
 // prettier-ignore
 export const blankBar = (): Bar => ({
   time: NaN, open: NaN, high: NaN, low: NaN, close: NaN, adjustment: 1, nextAdjustment: 1, rules: 0,
-  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0, scale: 1, impact: 0,
+  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0, scale: 1, impact: 0, atr: 0, wickless: 0,
 });
 
 /** @param bar is overwritten, so that a loop allocates nothing */
@@ -142,13 +148,18 @@ export function readBar(market: Market, row: number, bar = blankBar()): Bar {
   bar.adjustment = adjustment === null ? 1 : adjustment[row];
   bar.nextAdjustment = adjustment === null ? 1 : adjustment[bar.rules & BarRule.roll ? row + 1 : row];
   // Kept apart, so that what every bar needs is small enough to be inlined.
-  if (market.quotes || market.funding || market.scale || market.impact) readCostsAndScale(market, row, bar);
+  if (market.quotes || market.funding || market.scale || market.impact || market.ranges)
+    readCostsAndScale(market, row, bar);
   return bar;
 }
 
-function readCostsAndScale({ quotes, funding, scale, impact }: Market, row: number, bar: Bar): void {
+function readCostsAndScale({ quotes, funding, scale, impact, ranges }: Market, row: number, bar: Bar): void {
   if (scale !== undefined) bar.scale = scale[row];
   if (impact !== undefined) bar.impact = impact[row];
+  if (ranges !== undefined) {
+    bar.atr = ranges.atr[row];
+    bar.wickless = ranges.wickless[row];
+  }
   if (quotes !== undefined) {
     bar.bidOpen = quotes.bidOpen[row];
     bar.askOpen = quotes.askOpen[row];

@@ -6,6 +6,7 @@ import type { ModelInfo } from '../contract/models';
 import { quotesCharged } from '../contract/quotes';
 import { type AccountConfig, COST_NAMES, type CostName } from '../contract/results';
 import { COMMON_SETTINGS, type SettingKey, type Settings, type SettingSource } from '../contract/settings';
+import { STOP_KEYS } from '../contract/stops';
 import type { Criteria } from '../contract/verdict';
 import { checkSizing } from '../trading/sizing';
 
@@ -149,6 +150,7 @@ export function resolveSettings(from: Layers): Resolved {
     accounting: {
       fill,
       ...sizing,
+      ...Object.fromEntries(STOP_KEYS.flatMap((key) => (settings[key] === null ? [] : [[key, settings[key]]]))),
       longOnly,
       costs,
       quotes,

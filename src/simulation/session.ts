@@ -15,6 +15,7 @@ import { TradingHours, type TradingHoursState } from '../market/trading-hours';
 import { Account, type AccountState } from '../trading/account';
 import { ImpactMeter, type ImpactState } from '../trading/impact';
 import { type Trade, TradeLog } from '../trading/trade-log';
+import { RangeMeter, type RangeState } from '../trading/true-range';
 import { type VolatilityState, VolatilityTarget } from '../trading/volatility-target';
 import { hashOf } from '../workspace/hash';
 import type { Strategy } from './strategy';
@@ -56,6 +57,7 @@ export interface SessionState {
   hours: TradingHoursState | null;
   volatility: VolatilityState | null;
   impact: ImpactState;
+  ranges: RangeState;
   account: AccountState;
   openTrade: Trade | null;
   features: FeatureState;
@@ -78,6 +80,7 @@ export class Session {
   private readonly hours: TradingHours | null;
   private readonly volatility: VolatilityTarget | null;
   private readonly impact = new ImpactMeter();
+  private readonly ranges = new RangeMeter();
   private readonly log = new TradeLog();
   private readonly account: Account;
   /** The policy's last target. */
@@ -95,6 +98,8 @@ export class Session {
 
     // Fill the order that was waiting, and mark the position to the close.
     bar.impact = this.impact.update(bar.close, bar.writtenVolume ?? bar.volume);
+    const { atr, wickless } = this.ranges.update(bar.open, bar.high, bar.low, bar.close);
+    Object.assign(bar, { atr, wickless });
     const ordered = account.state.target;
     account.onOpen(bar);
     account.onClose(bar);
@@ -124,6 +129,7 @@ export class Session {
       hours: this.hours?.state ?? null,
       volatility: this.volatility?.state ?? null,
       impact: this.impact.state,
+      ranges: this.ranges.state,
       account: this.account.state,
       openTrade: this.log.open,
       features: this.parts.features.save(),
@@ -133,11 +139,13 @@ export class Session {
   }
 
   restore(saved: SessionState): void {
-    const { key, hours, volatility, impact, account, openTrade, features, policy, position } = structuredClone(saved);
+    const { key, hours, volatility, impact, ranges, account, openTrade, features, policy, position } =
+      structuredClone(saved);
     if (key !== this.parts.key) throw new UserError('session-state-differs');
     if (this.hours && hours) this.hours.state = hours;
     if (this.volatility && volatility) this.volatility.state = volatility;
     this.impact.state = impact;
+    this.ranges.state = ranges;
     this.account.state = account;
     this.log.open = openTrade;
     this.parts.features.restore(features);

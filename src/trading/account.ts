@@ -1,12 +1,18 @@
 import type { AccountConfig } from '../contract/results';
+import { type ExitReason, hasStops } from '../contract/stops';
+import { HOUR } from '../contract/time';
 import { type Bar, BarRule } from '../market/bars';
 import { carryOf, carryRate, feeOf, fundingOf, type Paid, slippageOf, valueOf } from './costs';
 import { acceptsOrders, type FillPoint, fillPrice, fillsAtClose, hasTraded, worstPrice } from './fills';
 import { impactOf } from './impact';
 import { fullPosition, isPlain, resizesOnRoll, unitsOf } from './sizing';
 import { distanceToQuote, paysSpread } from './spread';
+import { blankStops, type StopExit, Stops, type StopState, targetAfterStop } from './stops';
 import { allowedTarget, heldInto } from './targets';
 import type { Trade, TradeLog } from './trade-log';
+
+/** Funding is paid at least this often, so a longer bar has payments inside it. */
+const FUNDING_PERIOD = 8 * HOUR;
 
 /** All that an account remembers, as plain data. */
 export interface AccountState extends Paid {
@@ -18,6 +24,9 @@ export interface AccountState extends Paid {
   target: number;
   scale: number;
   filledWeight: number;
+  /** The average true range at the latest order. */
+  atr: number;
+  stops: StopState;
   /** Signed, and at adjusted prices. */
   units: number;
   /** The price of the last fill, before slippage. Gains up to it have been realised. */
@@ -35,10 +44,13 @@ export interface AccountState extends Paid {
 export const gainOf = (units: number, from: number, to: number, multiplier: number): number =>
   units * (to - from) * multiplier;
 
+const reasonAt = ({ rules }: Bar, at: FillPoint): ExitReason =>
+  rules & (at === 'open' ? BarRule.overdue : BarRule.flatten) ? 'session-end' : 'signal';
+
 /** An account that has seen no bar. */
 // prettier-ignore
 const blankState = (): AccountState => ({
-  row: -1, time: 0, close: 0, target: 0, scale: 1, filledWeight: 0, units: 0, basis: 0,
+  row: -1, time: 0, close: 0, target: 0, scale: 1, filledWeight: 0, atr: 0, stops: blankStops(), units: 0, basis: 0,
   realised: 0, fees: 0, slippage: 0, spread: 0, impact: 0, carry: 0, funding: 0, traded: 0, rollFrom: null, ruin: null,
 });
 
@@ -51,6 +63,8 @@ export class Account {
   /** Whether the latest order has met a price at which it could be filled, and whether a roll was paid there. */
   couldFill = false;
   rolled = false;
+  /** Null if it has neither a stop nor a target. */
+  readonly stops: Stops | null;
   private readonly hasCarry: boolean;
   /** Whether it pays a spread or impact. */
   private readonly meetsMarket: boolean;
@@ -66,6 +80,7 @@ export class Account {
     private readonly log: TradeLog | null = null,
     private readonly lossLimit = config.capital,
   ) {
+    this.stops = hasStops(config) ? new Stops(config) : null;
     this.hasCarry = config.costs.carryLong !== 0 || config.costs.carryShort !== 0;
     this.meetsMarket = paysSpread(config) || Boolean(config.costs.impact);
     this.isPlainlySized = isPlain(config);
@@ -81,9 +96,15 @@ export class Account {
     return this.log?.valuedAt(row, close, this.unrealisedAt(close)) ?? null;
   }
 
+  /** Whether a stop or a target has closed its position, and it is waiting for a new target position. */
+  get isStopped(): boolean {
+    return this.state.stops.stoppedSide !== 0;
+  }
+
   /** Whether only the price will move it, for as long as its target stays and no bar has a rule that acts. */
   get isIdle(): boolean {
-    const { target, scale, filledWeight, rollFrom, units, ruin } = this.state;
+    const { target, scale, filledWeight, rollFrom, units, ruin, stops } = this.state;
+    if (stops.stoppedSide !== 0 && stops.stoppedTarget === 0) return false;
     return target * scale === filledWeight && rollFrom === null && carryRate(this.config, units) === 0 && ruin === null;
   }
 
@@ -100,7 +121,7 @@ export class Account {
   }
 
   /** Goes to a bar's close with nothing paid yet. Training does so at every bar, so the state is not made anew. */
-  restart(row: number, { time, close }: Bar, target: number, units: number, scale: number): void {
+  restart(row: number, { time, close, atr }: Bar, target: number, units: number, scale: number): void {
     const { state } = this;
     state.row = row;
     state.time = time;
@@ -112,6 +133,10 @@ export class Account {
     state.realised = state.fees = state.slippage = state.spread = state.impact = 0;
     state.carry = state.funding = state.traded = 0;
     state.rollFrom = state.ruin = null;
+    if (this.stops === null) return;
+    state.atr = atr;
+    state.stops.stoppedSide = state.stops.stoppedTarget = 0;
+    this.setLevels(Math.sign(units), close);
   }
 
   /** A bar begins: the order that was waiting is filled. */
@@ -120,27 +145,34 @@ export class Account {
     state.row++;
     if (state.ruin !== null) return;
     state.target = heldInto(bar.rules, state.target);
+    if (bar.rules & BarRule.reset) state.stops.stoppedSide = state.stops.stoppedTarget = 0;
     if (bar.gapFunding !== 0) this.payFunding(bar.open, bar.gapFunding);
     if (config.fill === 'close' && !(bar.rules & BarRule.overdue)) return;
 
     // The old position is carried over the gap between two bars.
     if (this.hasCarry) this.payCarry(state.close, Math.max(0, bar.time - state.time - (this.interval ?? 0)));
-    if (config.fill === 'close' || this.isRuinedAt(bar.open)) this.closeOut(bar, 'open', bar.open);
-    else this.execute(bar, 'open', bar.open);
+    if (this.isRuinedAt(bar.open)) this.closeOut(bar, 'open', bar.open, 'ruin');
+    else if (config.fill === 'close') this.closeOut(bar, 'open', bar.open, 'session-end');
+    else {
+      // A stop that the gap has passed comes before an order to resize the position.
+      if (this.stops !== null && this.isWatching(bar)) this.stopOut(bar, this.stops.atOpen(state.stops, bar));
+      if (state.ruin === null) this.execute(bar, 'open', bar.open);
+    }
     if (this.isRuinedAt(bar.open)) this.ruinAt(bar, 'open', bar.open);
   }
 
-  /** The bar has run its course: the position pays carry and funding, must survive the worst price, and is marked to the close. */
+  /** The bar has run its course: the position pays carry and funding, must survive its stops and the worst price, and is marked to the close. */
   onClose(bar: Bar): void {
     const { state } = this;
+    if (state.units !== 0 && this.hasCarry) this.carryThrough(bar);
+    if (this.stops !== null && this.isWatching(bar))
+      this.stopOut(bar, this.stops.atOpen(state.stops, bar) ?? this.stops.within(state.stops, bar));
     if (state.units !== 0) {
-      if (this.hasCarry) this.carryThrough(bar);
-
       const worst = worstPrice(bar.high, bar.low, state.units);
       if (bar.funding !== 0 && !this.isRuinedAt(worst)) this.payFunding(bar.close, bar.funding);
       if (!this.isRuinedAt(worst)) this.log?.onClose(this.unrealisedAt(bar.close));
       else if (this.isRuinedAt(bar.open)) this.ruinAt(bar, 'open', bar.open);
-      else this.ruinAt(bar, 'worst', worst);
+      else this.ruinAt(bar, 'within', worst);
     }
     state.time = bar.time;
     state.close = bar.close;
@@ -153,10 +185,53 @@ export class Account {
     if (state.ruin !== null) return;
     state.target = allowedTarget(bar.rules, config.longOnly, wanted, state.target);
     state.scale = bar.scale;
+    if (this.stops !== null) this.orderUnderStops(bar);
     if (bar.rules & BarRule.roll) state.rollFrom ??= bar.adjustment;
     if (!fillsAtClose(config.fill, bar.rules)) return;
     this.execute(bar, 'close', bar.close);
     if (this.isRuinedAt(bar.close)) this.ruinAt(bar, 'close', bar.close);
+  }
+
+  private orderUnderStops({ rules, atr }: Bar): void {
+    const { state } = this;
+    const { side, entry } = state.stops;
+    state.atr = atr;
+    if (this.isStopped) state.target = targetAfterStop(state.stops, rules, state.target);
+    // A trade that began before prices had ever moved has had no ATR until now.
+    if (side !== 0 && state.stops.atr === 0 && atr > 0) this.setLevels(side, side * entry);
+  }
+
+  /** Stops and targets are orders too: they need a bar that traded, inside the trading hours. */
+  private isWatching({ rules }: Bar): boolean {
+    return this.state.units !== 0 && hasTraded(rules) && acceptsOrders(rules, 'within');
+  }
+
+  private setLevels(side: number, entry: number): void {
+    const { stops, atr } = this.state;
+    stops.side = side;
+    stops.entry = stops.peak = side * entry + 0;
+    stops.atr = atr;
+    if (this.stops !== null) this.log?.onLevels(this.stops.levelsOf(stops));
+  }
+
+  private stopOut(bar: Bar, exit: StopExit | null): void {
+    if (exit === null) return;
+    const { state } = this;
+    const { reason, at, price } = exit;
+    const { side } = state.stops;
+    if (at === 'within') {
+      // The worst price may have come before the target.
+      if (reason === 'take-profit' && this.isRuinedAt(worstPrice(bar.high, bar.low, side))) return;
+      // So may a payment inside a long bar. It counts only if it is a cost.
+      if ((this.interval ?? 0) > FUNDING_PERIOD && side * bar.funding > 0) this.payFunding(bar.close, bar.funding);
+    }
+    this.closeOut(bar, at, price, this.isRuinedAt(price) ? 'ruin' : reason, state.rollFrom ?? bar.adjustment);
+    state.rollFrom = null;
+    if (this.isRuinedAt(price)) state.ruin = { row: state.row, price };
+    // An order that leaves this side is a new target already.
+    if (state.target * side <= 0) return;
+    state.target = 0;
+    state.stops.stoppedSide = side;
   }
 
   /** Fills the order and the roll that are waiting, as far as the bar lets it. */
@@ -181,8 +256,9 @@ export class Account {
     const kept = keepsSide && !rolls ? Math.sign(held) * Math.min(Math.abs(held), Math.abs(units)) : 0;
     // The two legs of a flip push one price the same way. Those of a roll are in different contracts.
     const order = rolls ? 0 : Math.abs(units - held);
-    if (kept !== held) this.fill(bar, kept, at, price, rollFrom ?? adjustment, !keepsSide, order);
-    if (units !== kept) this.fill(bar, units, at, price, adjustment, false, order);
+    if (kept !== held)
+      this.fill(bar, kept, at, price, rollFrom ?? adjustment, keepsSide ? null : reasonAt(bar, at), order);
+    if (units !== kept) this.fill(bar, units, at, price, adjustment, null, order);
     state.filledWeight = weight;
     state.rollFrom = null;
   }
@@ -195,14 +271,14 @@ export class Account {
     return unitsOf(config, target, state.scale, equity, price, adjustment) + 0;
   }
 
-  /** Closes a position that outlived its session, or its account. It waits for neither volume nor trading hours. */
-  private closeOut(bar: Bar, at: FillPoint, price: number): void {
-    this.fill(bar, 0, at, price, bar.adjustment, true);
+  /** Closes the position at once. It waits for neither volume nor trading hours. */
+  private closeOut(bar: Bar, at: FillPoint, price: number, reason: ExitReason, adjustment = bar.adjustment): void {
+    this.fill(bar, 0, at, price, adjustment, reason);
     this.state.filledWeight = 0;
   }
 
   private ruinAt(bar: Bar, at: FillPoint, price: number): void {
-    this.closeOut(bar, at, price);
+    this.closeOut(bar, at, price, 'ruin');
     this.state.ruin = { row: this.state.row, price };
   }
 
@@ -216,7 +292,7 @@ export class Account {
     at: FillPoint,
     price: number,
     adjustment: number,
-    endsTrade: boolean,
+    exit: ExitReason | null,
     order = 0,
   ): void {
     const { state, config, log } = this;
@@ -238,14 +314,16 @@ export class Account {
     state.slippage += slippage;
     state.traded += valueOf(config, bought, price);
     log?.onProfit(gain);
-    log?.onFill({ row: state.row, at, price: paid, fee, priceCost, position, endsTrade });
+    log?.onFill({ row: state.row, at, price: paid, fee, priceCost, position, exit });
+    // Only a trade's first fill sets its levels. Adding to it, or rolling it, moves none.
+    if (this.stops !== null && (exit !== null || state.stops.side === 0)) this.setLevels(Math.sign(position), paid);
   }
 
   /** Counts a fill's spread and impact, and returns how far they put it from the bar's price. */
   private meetMarket(bar: Bar, at: FillPoint, price: number, bought: number, order: number): number {
     const { state, config } = this;
     const toQuote = distanceToQuote(config, bar, at, bought);
-    const impact = price * impactOf(config, bar.impact, order);
+    const impact = Math.abs(price) * impactOf(config, bar.impact, order);
     state.spread += valueOf(config, bought, toQuote);
     state.impact += valueOf(config, bought, impact);
     return toQuote + impact;

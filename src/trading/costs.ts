@@ -5,11 +5,11 @@ import { YEAR } from '../market/calendar';
 type Costs = Pick<AccountConfig, 'costs' | 'multiplier'>;
 
 export const valueOf = ({ multiplier }: Costs, units: number, price: number): number =>
-  Math.abs(units) * price * multiplier;
+  Math.abs(units * price) * multiplier;
 
 /** The fee per unit is on units as the exchange counts them, and the rate is on the value at the price paid. */
 export function feeOf({ costs, multiplier }: Costs, bought: number, paid: number, adjustment: number): number {
-  return Math.abs(bought) * (costs.perUnit * adjustment + costs.rate * paid * multiplier);
+  return Math.abs(bought) * (costs.perUnit * adjustment + costs.rate * Math.abs(paid) * multiplier);
 }
 
 /** What `fillPrice` loses against the quote. */
@@ -37,4 +37,4 @@ export function carryOf(config: Costs, units: number, price: number, elapsed: nu
 
 /** Longs pay a positive rate, and shorts receive it. */
 export const fundingOf = ({ multiplier }: Costs, units: number, price: number, rate: number): number =>
-  units * price * multiplier * rate;
+  units * Math.abs(price) * multiplier * rate;

@@ -3,8 +3,12 @@ import { type Bar, type Market, readBar } from '../market/bars';
 import { Account } from './account';
 import { fillCosts } from './costs';
 import { fillsAtClose } from './fills';
-import { withImpact } from './impact';
-import { withScale } from './volatility-target';
+import { blankStops, type StopState } from './stops';
+import { tradedMarket } from './traded-market';
+
+const STOP_FIELDS = Object.keys(blankStops()) as (keyof StopState)[];
+/** How many numbers `saveStops` writes. */
+export const STOP_STATE_SIZE = STOP_FIELDS.length;
 
 /**
  * An account on stored bars, as reinforcement learning steps it: an action at one close, and the profit up to the next.
@@ -23,11 +27,12 @@ export class Environment {
     market: Market,
     private readonly config: AccountConfig,
   ) {
-    this.market = withImpact(withScale(market, config), config);
+    this.market = tradedMarket(market, config);
     this.account = new Account(config, market.interval, null, Infinity);
     this.bar = readBar(this.market, 0);
   }
 
+  /** What an agent sees as its position. It is 0 once a stop or a target has closed it. */
   get target(): number {
     return this.account.state.target;
   }
@@ -46,10 +51,20 @@ export class Environment {
     return fillCosts(this.account.state);
   }
 
-  /** Goes to a bar's close: flat, or with a full position that an earlier step left. */
+  /** Goes to a bar's close: flat, or with a full position that an earlier step left. Its stops start from this close. */
   reset(row: number, target = 0, units = 0): void {
     this.account.restart(row, readBar(this.market, row, this.bar), target, units, this.market.scale?.[row - 1] ?? 1);
     this.isInBar = false;
+  }
+
+  /** Writes the trade's levels and any wait after a stop, for a rollout that goes on later or on another thread. */
+  saveStops(into: Float64Array, at: number): void {
+    STOP_FIELDS.forEach((field, index) => (into[at + index] = this.account.state.stops[field]));
+  }
+
+  /** After `reset`. Zeros are the state of a flat account. */
+  restoreStops(from: Float64Array, at: number): void {
+    STOP_FIELDS.forEach((field, index) => (this.account.state.stops[field] = from[at + index]));
   }
 
   /** Returns the change in equity, after every cost. */

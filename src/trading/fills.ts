@@ -1,9 +1,10 @@
 // When an order is filled, and at what price.
 import type { AccountConfig } from '../contract/results';
+import type { ExitReason } from '../contract/stops';
 import { BarRule } from '../market/bars';
 
-/** Where in its bar a fill falls. Only ruin is filled at the worst price. */
-export type FillPoint = 'open' | 'worst' | 'close';
+/** Where in its bar a fill falls. Only stops, targets and ruin are filled within it. */
+export type FillPoint = 'open' | 'within' | 'close';
 
 export interface Fill {
   row: number;
@@ -15,8 +16,8 @@ export interface Fill {
   priceCost: number;
   /** The units held after it. */
   position: number;
-  /** Whether it leaves a side for good. A roll also passes through flat, but its trade goes on. */
-  endsTrade: boolean;
+  /** Why it leaves a side for good; null if it does not. A roll also passes through flat, but its trade goes on. */
+  exit: ExitReason | null;
 }
 
 /** Whether an order placed at a close is filled there. Otherwise it waits for the next open. */
@@ -33,7 +34,7 @@ export function acceptsOrders(rules: number, at: FillPoint): boolean {
 
 /** The quote, moved against the trader by the slippage. */
 export function fillPrice({ slippage }: AccountConfig['costs'], price: number, bought: number): number {
-  return price * (1 + Math.sign(bought) * slippage);
+  return price * (1 + (bought * price > 0 ? slippage : -slippage));
 }
 
 export const worstPrice = <Price>(high: Price, low: Price, units: number): Price => (units > 0 ? low : high);

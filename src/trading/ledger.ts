@@ -1,13 +1,15 @@
 import type { AccountConfig } from '../contract/results';
+import { withoutStops } from '../contract/stops';
 import { BarRule, type Bars, type Market, readBar, SOURCE_RULES } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Account, gainOf } from './account';
 import { type Paid, paidBy } from './costs';
 import { worstPrice } from './fills';
-import { withImpact } from './impact';
+import { widestQuotes } from './spread';
+import type { Stops, StopState } from './stops';
 import { allowedTarget } from './targets';
 import { type Trade, TradeLog } from './trade-log';
-import { withScale } from './volatility-target';
+import { tradedMarket } from './traded-market';
 
 export interface Ledger extends Paid {
   rows: Rows;
@@ -15,6 +17,10 @@ export interface Ledger extends Paid {
   equity: Float64Array;
   /** Signed units held into each close of the range, before any fill at that close. */
   units: Float64Array;
+  /** The same, but a bar in which a stop or a target closed the position has the units that it began with. */
+  exposed: Float64Array;
+  /** The trailing stop at each close, where there is one; it means nothing at a close with no position. */
+  trail: Float64Array | null;
   trades: Trade[];
   netProfit: number;
   /** The value of all fills. */
@@ -27,24 +33,38 @@ export interface Ledger extends Paid {
 /** Trades a range: it starts flat and acts on `positions[row]`, the target wanted at each bar's close. */
 export function runLedger(whole: Market, config: AccountConfig, positions: ArrayLike<number>, rows: Rows): Ledger {
   const { start, end } = rows;
-  const market = sliceMarket(withImpact(withScale(whole, config), config), { start: 0, end });
+  const market = sliceMarket(tradedMarket(whole, config), { start: 0, end });
   const curves = { rows, equity: new Float64Array(end - start), units: new Float64Array(end - start) };
   const log = new TradeLog();
   const account = new Account(config, market.interval, log);
-  const { state } = account;
+  const { state, stops } = account;
+  const trail = stops?.trails ? new Float64Array(end - start) : null;
+  /** Rows and their units, in turn. */
+  const stoppedIn: number[] = [];
   const bar = readBar(market, start);
   let due = market.funding || market.scale ? start : end;
+  let [until, steady] = [start, 0];
 
   for (state.row = start - 1; state.row + 1 < end && state.ruin === null;) {
     account.onOpen(readBar(market, state.row + 1, bar));
+    const held = state.units;
     account.onClose(bar);
+    if (stops !== null && state.units !== held) stoppedIn.push(state.row, held);
     curves.units[state.row - start] = state.units;
     account.placeOrder(bar, positions[state.row]);
     curves.equity[state.row - start] = config.capital + account.netProfit;
+    if (trail && stops) trail[state.row - start] = state.stops.side * stops.stopOf(state.stops);
     if (!account.isIdle) continue;
     if (due <= state.row) due = nextDue(market, state.row + 1, end);
-    const until = steadyUntil(market.rules, config.longOnly, positions, state.target, state.row + 1, due);
-    skipIdleBars(market.bars, config, account, log, curves, until);
+    const { row } = state;
+    // After a stop, it is the refused target that must stay as it is.
+    const target = state.target || state.stops.stoppedTarget;
+    if (until <= row || steady !== target)
+      until = steadyUntil(market.rules, config.longOnly, positions, (steady = target), row + 1, due);
+    const clear =
+      stops === null || state.units === 0 ? until : clearUntil(market, config, stops, state.stops, row + 1, until);
+    skipIdleBars(market.bars, config, account, log, curves, clear);
+    trail?.fill(trail[row - start], row + 1 - start, state.row + 1 - start);
   }
 
   const { netProfit, openTrade } = account;
@@ -52,7 +72,9 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
   curves.equity.fill(config.capital + netProfit, state.row + 1 - start);
   if (openTrade) log.closed.push(openTrade);
   const [ruinedAt, ruinPrice] = [ruin?.row ?? null, ruin?.price ?? null];
-  return { ...curves, trades: log.closed, netProfit, ...paidBy(state), traded, ruinedAt, ruinPrice };
+  const exposed = stops === null ? curves.units : curves.units.slice();
+  for (let i = 0; i < stoppedIn.length; i += 2) exposed[stoppedIn[i] - start] = stoppedIn[i + 1];
+  return { ...curves, exposed, trail, trades: log.closed, netProfit, ...paidBy(state), traded, ruinedAt, ruinPrice };
 }
 
 /** The first row from this one on in which funding is paid, or a full position changes size; at most `end`. */
@@ -81,6 +103,18 @@ function steadyUntil(
     if (wanted !== target && allowedTarget(0, longOnly, wanted, target) !== target) break;
     if (rules !== null && rules[row] & ACTING_RULES) break;
   }
+  return row;
+}
+
+/** The first row from this one on that may reach a stop or the target, or move a trailing stop; at most `end`. */
+function clearUntil(market: Market, config: AccountConfig, stops: Stops, state: StopState, row: number, end: number) {
+  const { side, peak, atr } = state;
+  if (atr === 0) return row;
+  const { high, low } = market.bars;
+  const [worst, best] = [worstPrice(high, low, side), worstPrice(high, low, -side)];
+  const [floor, ceiling] = [stops.stopOf(state), Math.min(stops.targetOf(state), stops.trails ? peak : Infinity)];
+  while (row < end && side * worst[row] - widestQuotes(market, config, row) > floor && side * best[row] <= ceiling)
+    row++;
   return row;
 }
 
@@ -116,8 +150,8 @@ function skipIdleBars(
   state.close = close[row - 1];
 }
 
-/** The benchmark: one full long position, on the same bars and costs. It keeps no trading hours, but it does roll. */
+/** The benchmark: one full long position, on the same bars and costs. It keeps no trading hours and has no stops, but it does roll. */
 export function buyAndHold(market: Market, config: AccountConfig, rows: Rows): Ledger {
   const rules = market.rules?.map((rule) => rule & SOURCE_RULES) ?? null;
-  return runLedger({ ...market, rules }, config, new Float32Array(rows.end).fill(1), rows);
+  return runLedger({ ...market, rules }, withoutStops(config), new Float32Array(rows.end).fill(1), rows);
 }

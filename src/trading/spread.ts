@@ -10,7 +10,7 @@ export const paysSpread = ({ quotes, costs }: Spread): boolean => Boolean(quotes
 
 /** How far from the bar's own price a fill is. A stated spread is the least that there ever is. */
 export function distanceToQuote(config: Spread, bar: Bar, at: FillPoint, bought: number): number {
-  if (at === 'worst')
+  if (at === 'within')
     return Math.max(distanceToQuote(config, bar, 'open', bought), distanceToQuote(config, bar, 'close', bought));
   const { quotes, costs } = config;
   const multiple = quotes?.columns.length ? (quotes.multiple ?? 1) : 0;
@@ -19,6 +19,14 @@ export function distanceToQuote(config: Spread, bar: Bar, at: FillPoint, bought:
   const lacking = Math.max(0, (costs.spread ?? 0) * bar.adjustment - (bid + ask));
   const above = partAbove(quotes?.side ?? 'mid');
   return bought > 0 ? ask + lacking * above : bid + lacking * (1 - above);
+}
+
+/** No quote in this bar is further than this from its price. */
+export function widestQuotes({ quotes, adjustment }: Market, config: Spread, row: number): number {
+  const stated = (config.costs.spread ?? 0) * (adjustment === null ? 1 : adjustment[row]);
+  if (quotes === undefined) return stated;
+  const widest = Math.max(quotes.bidOpen[row], quotes.askOpen[row], quotes.bidClose[row], quotes.askClose[row]);
+  return stated + (config.quotes?.multiple ?? 1) * widest;
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { ExitReason } from '../contract/stops';
 import type { Fill } from './fills';
 
 /** From flat to flat, or to the other side. */
@@ -11,8 +12,13 @@ export interface Trade {
   /** Adjusted, with the spread and slippage. An open trade is valued at the last close. */
   entryPrice: number;
   exitPrice: number;
-  /** The exit was not at its bar's open: at the close, or in ruin at the worst price. */
+  /** The exit was not at its bar's open: at the close, or within the bar. */
   exitAtClose: boolean;
+  /** Null while it is open. */
+  exitReason: ExitReason | null;
+  /** Its first stop, which a trailing stop moves on from, and its target. Adjusted; null where it has none. */
+  stop: number | null;
+  target: number | null;
   /** The most it held, at adjusted prices. */
   units: number;
   fees: number;
@@ -35,7 +41,7 @@ export class TradeLog {
   /** Its `profit` is only what has been realised. */
   open: Trade | null = null;
 
-  onFill({ row, at, price, fee, priceCost, position, endsTrade }: Fill): void {
+  onFill({ row, at, price, fee, priceCost, position, exit }: Fill): void {
     const trade = (this.open ??= {
       side: position > 0 ? 1 : -1,
       decisionBar: at === 'open' ? row - 1 : row,
@@ -44,6 +50,9 @@ export class TradeLog {
       entryPrice: price,
       exitPrice: price,
       exitAtClose: true,
+      exitReason: null,
+      stop: null,
+      target: null,
       units: 0,
       fees: 0,
       profit: 0,
@@ -54,7 +63,8 @@ export class TradeLog {
     trade.units = Math.max(trade.units, Math.abs(position));
     trade.fees += fee;
     trade.profit -= fee + priceCost;
-    if (!endsTrade) return;
+    if (exit === null) return;
+    trade.exitReason = exit;
     trade.exitBar = row;
     trade.exitPrice = price;
     trade.exitAtClose = at !== 'open';
@@ -62,6 +72,12 @@ export class TradeLog {
     markExcursion(trade, trade.profit);
     this.closed.push(trade);
     this.open = null;
+  }
+
+  onLevels({ stop, target }: Pick<Trade, 'stop' | 'target'>): void {
+    if (this.open === null) return;
+    this.open.stop = stop;
+    this.open.target = target;
   }
 
   /** A gain that was realised, or carry that was paid. */

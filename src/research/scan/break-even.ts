@@ -1,6 +1,7 @@
 // What a finding's rule could afford to pay for a fill, and what the account does pay. Both come from the account itself.
 import type { AccountConfig } from '../../contract/results';
 import type { Finding } from '../../contract/scan';
+import { withoutStops } from '../../contract/stops';
 import { isBeyondBelief } from '../../contract/verdict';
 import type { Market } from '../../market/bars';
 import { Random } from '../../market/random';
@@ -14,7 +15,7 @@ const TRACE = 1e-6;
 
 /** The mean cost of opening a full position, as a fraction of its value: in all, and without the spread. */
 export function costOfFill(market: Market, config: AccountConfig) {
-  const environment = new Environment({ ...market, rules: null }, { ...config, longOnly: false });
+  const environment = new Environment({ ...market, rules: null }, { ...withoutStops(config), longOnly: false });
   const bars = market.bars.time.length;
   let [paid, spread, traded] = [0, 0, 0];
   // Even steps could miss the same hours of every day.
