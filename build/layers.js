@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   market: [],
   features: ['market'],
   trading: ['market'],
-  nn: [],
+  nn: ['market'],
   workspace: ['market', 'features'],
   ingest: ['market', 'workspace'],
   export: ['market', 'trading', 'nn'],
