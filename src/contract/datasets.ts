@@ -56,7 +56,7 @@ const join = z.object({
   formulas: z.array(z.string()),
 });
 
-export const dataset = z.object({
+const oneInstrument = z.object({
   name: itemName,
   /** Of the bars themselves; a model names its data by this. */
   hash: z.string().regex(/^[0-9a-f]{64}$/),
@@ -102,6 +102,16 @@ export const dataset = z.object({
   notes: z.array(text),
   createdAt: isoTime,
 });
+
+/** One instrument of a basket. Its name is its symbol, which no file is named by. */
+export const basketMember = oneInstrument.extend({ name: z.string().min(1).max(64), class: z.string().optional() });
+export type BasketMember = z.infer<typeof basketMember>;
+
+/**
+ * A basket stores no bars of its own: `bars`, `first` and `last` describe the index of its members, and `columns` are those
+ * that all of them have. Its hash is of its members' bars, instruments and adjustments, so an edit makes a new version.
+ */
+export const dataset = oneInstrument.extend({ members: z.array(basketMember).min(1).optional() });
 export type Dataset = z.infer<typeof dataset>;
 
 /** What was trained on a dataset: models, unfinished runs and studies, by name. */

@@ -43,6 +43,8 @@ export const instrument = z.object({
   multiplier: z.number().positive(),
   /** Positions are whole multiples of this many units. */
   lot: z.number().positive().optional(),
+  /** For a continuous future whose roll dates are unknown: a position pays this many round trips a year. */
+  rollsPerYear: z.number().min(0).max(366).optional(),
   dayEnd: clockTime,
   daysPerYear: z.number().positive(),
   /** Positions change only between these times, which may span midnight. Bars of a day or more ignore them. */

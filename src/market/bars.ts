@@ -1,4 +1,4 @@
-import type { Bar as ShownBar } from '../contract/datasets';
+import type { BasketMember, Bar as ShownBar } from '../contract/datasets';
 import type { Instrument } from '../contract/instrument';
 import { formatTime } from '../contract/time';
 
@@ -95,6 +95,24 @@ export interface Market {
   /** For daily and longer bars: what to add to their times so that their dates in UTC are their trading dates. */
   dateShift?: number;
   instrument: Instrument;
+  /** Set on a basket, whose own bars are only an index on the clock of all its members: see `basketOf`. */
+  basket?: Basket;
+}
+
+/** One instrument of a basket, on its own bars. In a slice it may have none. */
+export interface MemberMarket {
+  dataset: BasketMember;
+  market: Market;
+  /** For each of its bars, the row of the whole basket. */
+  slots: Int32Array;
+  /** The slot of its last bar, if it stops before the basket does; otherwise Infinity. */
+  end: number;
+}
+
+export interface Basket {
+  members: MemberMarket[];
+  /** The row of the whole basket at which this slice begins. */
+  origin: number;
 }
 
 export function mapColumns(bars: Bars, change: (column: Float64Array) => Float64Array): Bars {

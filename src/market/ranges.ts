@@ -3,7 +3,7 @@ import type { Range, RangeName } from '../contract/results';
 import { itemsOf } from '../contract/setting-fields';
 import { formatTime } from '../contract/time';
 import { dateAt } from '../contract/trading-dates';
-import { mapMarket, type Market } from './bars';
+import { type Basket, mapMarket, type Market } from './bars';
 import { parseTime } from './clock';
 
 /** Rows `start` up to but not including `end`. */
@@ -69,8 +69,23 @@ export function splitRows(time: Float64Array, split: string, dateShift = 0): Rec
   };
 }
 
+/** The bars of a basket's member that fall in these rows of the basket. */
+export function memberRows({ members, origin }: Basket, member: number, { start, end }: Rows): Rows {
+  const { slots } = members[member];
+  return { start: firstRowFrom(slots, origin + start), end: firstRowFrom(slots, origin + end) };
+}
+
+function sliceBasket(basket: Basket, rows: Rows): Basket {
+  const members = basket.members.map((member, index) => {
+    const own = memberRows(basket, index, rows);
+    return { ...member, market: sliceMarket(member.market, own), slots: member.slots.subarray(own.start, own.end) };
+  });
+  return { members, origin: basket.origin + rows.start };
+}
+
 /** A market that begins and ends with these rows. It shares the bars' memory. */
 export function sliceMarket(market: Market, { start, end }: Rows): Market {
   const cut = (column: Float64Array): Float64Array => column.subarray(start, end);
-  return { ...mapMarket(market, cut), rules: market.rules?.subarray(start, end) ?? null };
+  const basket = market.basket && { basket: sliceBasket(market.basket, { start, end }) };
+  return { ...mapMarket(market, cut), rules: market.rules?.subarray(start, end) ?? null, ...basket };
 }

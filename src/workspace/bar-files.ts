@@ -70,9 +70,10 @@ async function writeBars(path: string, bars: WrittenBars): Promise<string> {
   return hash;
 }
 
-type Described = Pick<Dataset, 'name' | 'hash' | 'bars' | 'first' | 'hasAdjustedClose' | 'columns'>;
+type Described = Pick<Dataset, 'name' | 'hash' | 'bars' | 'first' | 'hasAdjustedClose' | 'columns' | 'members'>;
 
 export async function readBars(workspace: string, dataset: Described): Promise<WrittenBars> {
+  if (dataset.members) throw new UserError('not-for-basket', { name: dataset.name });
   const { asDouble, doublesOf, literalPath, streamQuery } = await duckDb();
   const column = (): Float64Array => new Float64Array(dataset.bars);
   const bars: WrittenBars = {

@@ -8,6 +8,7 @@ import { Cancelled, hasCode, UserError } from '../contract/errors';
 import { isSeries, type Join, joinedName } from '../contract/joins';
 import { formatTime } from '../contract/time';
 import { adjust } from '../market/adjust';
+import { basketOf } from '../market/basket';
 import { barAt, type Market, seriesAsPrices, type WrittenBars } from '../market/bars';
 import { rowsAsOf, type Timed } from '../market/closing-times';
 import { layFunding } from '../market/funding';
@@ -162,8 +163,15 @@ export async function loadForFormulas(workspace: string, dataset: Dataset): Prom
   return { ...market, bars: { ...(isSeries(dataset) ? seriesAsPrices(market.bars) : market.bars), columns } };
 }
 
+async function loadBasket(workspace: string, { members = [], joins, instrument }: Dataset): Promise<Market> {
+  const loaded = [];
+  for (const dataset of members) loaded.push({ dataset, market: await loadMarket(workspace, { ...dataset, joins }) });
+  return basketOf(loaded, instrument);
+}
+
 /** Bars that can be traded. */
 export async function loadMarket(workspace: string, dataset: Dataset): Promise<Market> {
+  if (dataset.members) return loadBasket(workspace, dataset);
   if (isSeries(dataset)) throw new UserError('series-not-tradable', { name: dataset.name });
   return loadForFormulas(workspace, dataset);
 }

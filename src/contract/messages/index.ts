@@ -1,5 +1,6 @@
 // Errors, warnings and findings are a code and its fields. src/presentation/messages words them for each front end.
 import type { BacktestsMessages } from './backtests';
+import type { BasketMessages } from './baskets';
 import type { DatasetsMessages } from './datasets';
 import type { FormulaMessages } from './formulas';
 import type { GeneralMessages } from './general';
@@ -28,6 +29,7 @@ export type Fields = GeneralMessages &
   TradingMessages &
   TrainingMessages &
   BacktestsMessages &
+  BasketMessages &
   ScanMessages &
   StudiesMessages &
   VerdictMessages;

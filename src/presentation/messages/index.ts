@@ -1,6 +1,7 @@
 import type { Code, Fields, FrontEnd, Message, Text, Worded } from '../../contract/messages';
 import { plainMinus } from '../format';
 import { BACKTESTS } from './backtests';
+import { BASKETS } from './baskets';
 import { DATASETS } from './datasets';
 import { FORMULAS } from './formulas';
 import { GENERAL } from './general';
@@ -28,6 +29,7 @@ const WORDING: Wording<Fields> = {
   ...TRADING,
   ...TRAINING,
   ...BACKTESTS,
+  ...BASKETS,
   ...SCAN,
   ...STUDIES,
   ...VERDICT,

@@ -1,0 +1,4 @@
+/** The codes and fields of messages about trading and studying baskets. */
+export interface BasketMessages {
+  'not-for-basket': { name: string };
+}
