@@ -24,6 +24,7 @@ import { baseOptions, comparedLines, currentPalette, faded, type Palette, PLAIN_
 import { type Focus, Overlay, type Painter, type Scene, type Selection } from './overlay';
 import * as paint from './painters';
 import type { Span } from './row-scale';
+import { drawStopLines } from './stop-lines';
 import { TimeAxis } from './time-axis';
 import { endsOf, MARK_SIZE, markMergedTrades, markTrades } from './trade-marks';
 
@@ -149,7 +150,7 @@ export class BacktestChart {
         ),
     });
 
-    const overPrices = [paint.joinTicks, markTrades, markMergedTrades, paint.nameRanges];
+    const overPrices = [paint.joinTicks, drawStopLines, markTrades, markMergedTrades, paint.nameRanges];
     this.#overlay(series.price, LEGENDS.prices, [paint.showPositions], overPrices, [paintFormulasOnPrices]);
     this.#overlay(series.signal, LEGENDS.signals, [paint.showSignals]);
     this.#overlay(series.equity, LEGENDS.equity, [paint.showEquityExtremes]);

@@ -13,6 +13,7 @@ const TOKENS = [
   'falling',
   'long',
   'short',
+  'gain',
   'loss',
   'font',
 ] as const;

@@ -14,6 +14,7 @@ import {
   describePosition,
   describeRefit,
 } from '../presentation/results';
+import { describeLevels } from '../presentation/stops';
 import { inputsText } from './print-inputs';
 import { verdictText } from './print-verdict';
 import type { Printers } from './printers';
@@ -134,9 +135,10 @@ export const modelPrinters: Printers = {
   renameModel: (model) => modelTable([model]),
   duplicateModel: (model) => modelTable([model]),
   editModel: ({ name, tags = [], notes }) => paragraphs(`Saved "${name}". Tags: ${tags.join(', ') || 'none'}.`, notes),
-  lastPosition: ({ dataset, time, age, position, weight, since, dates, warnings }) =>
+  lastPosition: ({ dataset, time, age, position, weight, since, dates, warnings, ...levels }) =>
     paragraphs(
       `${describePosition(position, weight)} at the close of the bar of ${dates?.time ?? time} in "${dataset}", as since ${dates?.since ?? since}. ${describeAge(age)}`,
+      describeLevels(levels),
       ...warnings,
     ),
   train: trained,

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { OperationName, Output } from '../contract/operations';
+import { stopColumns } from '../contract/stops';
 import { formatTime } from '../contract/time';
 import { plainMinus } from '../presentation/format';
 import type { Printers } from './printers';
@@ -39,7 +40,10 @@ async function write(text: string): Promise<void> {
 }
 
 /** A row a bar, with every digit of each number. A missing one is left empty. */
-async function printCsv(time: Float64Array, columns: { name: string; values: ArrayLike<number> }[]): Promise<void> {
+async function printCsv(
+  time: Float64Array,
+  columns: { name: string; values: ArrayLike<number | string | null> }[],
+): Promise<void> {
   const { default: Papa } = await import('papaparse');
   const headings = ['time', ...columns.map(({ name }) => name)];
   await write(`${Papa.unparse([headings], { escapeFormulae: true })}\n`);
@@ -47,15 +51,20 @@ async function printCsv(time: Float64Array, columns: { name: string; values: Arr
     let text = '';
     for (let bar = first; bar < Math.min(time.length, first + ROWS_AT_ONCE); bar++) {
       text += formatTime(time[bar]);
-      for (const { values } of columns) text += Number.isFinite(values[bar]) ? `,${values[bar]}` : ',';
+      for (const { values } of columns)
+        text += Number.isFinite(values[bar]) || typeof values[bar] === 'string' ? `,${values[bar]}` : ',';
       text += '\n';
     }
     await write(text);
   }
 }
 
-const printSignals = ({ time, position, weight }: Output<'signals'>) =>
-  printCsv(time, [{ name: 'position', values: position }, ...(weight ? [{ name: 'weight', values: weight }] : [])]);
+const printSignals = ({ time, position, weight, stops }: Output<'signals'>) =>
+  printCsv(time, [
+    { name: 'position', values: position },
+    ...(weight ? [{ name: 'weight', values: weight }] : []),
+    ...stopColumns(stops),
+  ]);
 const printFeatures = ({ time, features }: Output<'features'>) => printCsv(time, features);
 
 function printFormulas({ time, columns, warnings }: Output<'formula'>): Promise<void> {

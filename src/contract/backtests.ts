@@ -6,6 +6,7 @@ import { metrics } from './metrics';
 import { filePath, float32s, float64s, isoTime, itemName, operation, trials } from './operation';
 import { range } from './results';
 import { givenSettings } from './settings';
+import { stopLevels } from './stops';
 import { ifJudged } from './verdict';
 
 const zone = z
@@ -40,7 +41,12 @@ export const backtestOperations = {
     kind: 'job',
     command: 'signals <model> <dataset>',
     input: modelOnDataset,
-    output: z.object({ time: float64s, position: float32s, weight: float64s.optional() }),
+    output: z.object({
+      time: float64s,
+      position: float32s,
+      weight: float64s.optional(),
+      stops: stopLevels.optional(),
+    }),
   }),
 
   checkLookAhead: operation({

@@ -29,6 +29,8 @@ const candle = rows.extend({
   /** The mean over its bars of the position wanted, and of what the agent's network gave. */
   target: z.number(),
   outputs: z.object({ short: z.number(), flat: z.number(), long: z.number(), value: z.number() }).nullable(),
+  /** The trailing stop at its last close; left out with no position, or no such stop. */
+  trail: z.number().optional(),
   equity: atCloses,
   buyAndHold: atCloses,
   /** Of each model laid over it. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { exitReason } from './stops';
 import { chartFormulas, rows } from './chart';
 import { diagnosis } from './events';
 import { basis } from './made-on';
@@ -70,6 +71,8 @@ const explanation = z.object({
   /** The target chosen at this bar's close, and the one before it. */
   position: z.number(),
   held: z.number(),
+  /** What closed the last trade, if the position has been flat since, and the target that is refused meanwhile. */
+  stopped: z.object({ by: exitReason, refused: z.number() }).nullable(),
   probabilities: z.object({ short: z.number(), flat: z.number(), long: z.number() }).nullable(),
   value: z.number().nullable(),
   /** Those that moved the decision most come first. A file of positions has none. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { exitReason } from './stops';
 import { unreadable } from './datasets';
 import { diagnosis, trainingPoint } from './events';
 import { inputReport } from './importance';
@@ -124,6 +125,10 @@ export const modelOperations = {
       position: z.number(),
       /** Under a volatility target: the signed fraction of capital that it stands for. */
       weight: z.number().optional(),
+      /** With stops: the levels for the next bar, and what closed the last trade if it has been flat since. */
+      stop: z.number().nullish(),
+      target: z.number().nullish(),
+      stoppedBy: exitReason.nullish(),
       /** The first bar of the unbroken run of bars with this position. */
       since: isoTime,
       /** For daily and longer bars: the trading dates of those two. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { float64s } from './operation';
 import type { Field } from './setting-fields';
 
 export const STOP_KEYS = ['stopLoss', 'takeProfit', 'trailingStop'] as const;
@@ -21,6 +22,26 @@ export type ExitReason = z.infer<typeof exitReason>;
 
 export const isStopExit = (reason: ExitReason | null): boolean =>
   reason === 'stop-loss' || reason === 'trailing-stop' || reason === 'take-profit';
+
+/** What signals tell of stops, a row a bar. */
+export const stopLevels = z.object({
+  /** The levels that hold for the next bar, at the price as it is written. NaN where there is none, or no entry yet. */
+  stop: float64s,
+  target: float64s,
+  /** What closed the last trade, for as long as the position has been flat since. */
+  stoppedBy: z.array(exitReason.nullable()),
+});
+export type StopLevels = z.infer<typeof stopLevels>;
+
+/** A reader of positions would take a column that is named just `target` for the position. */
+export const stopColumns = (levels?: StopLevels) =>
+  levels
+    ? [
+        { name: 'stop_price', values: levels.stop },
+        { name: 'target_price', values: levels.target },
+        { name: 'stopped_by', values: levels.stoppedBy },
+      ]
+    : [];
 
 const [LEAST_FRACTION, LEAST_ATRS, MOST_ATRS] = [1e-6, 0.01, 1000];
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { exitReason } from './stops';
 
 export const shownTrade = z.object({
   /** From 1, in time order over every range. */
@@ -6,7 +7,7 @@ export const shownTrade = z.object({
   /** The index of its range. */
   range: z.int(),
   side: z.literal([1, -1]),
-  /** The bars whose decisions opened and ended it; the second is null for a trade still open. */
+  /** The bars whose decisions opened and ended it, or in which a stop did; the second is null for a trade still open. */
   decisionBar: z.int(),
   exitDecisionBar: z.int().nullable(),
   /** The bars in which its first and last fills fell, and their opening times. */
@@ -16,6 +17,11 @@ export const shownTrade = z.object({
   exitTime: z.number(),
   entryPrice: z.number(),
   exitPrice: z.number(),
+  /** Null for a trade still open. */
+  exitReason: exitReason.nullable(),
+  /** Its first stop, and its target. */
+  stop: z.number().nullable(),
+  target: z.number().nullable(),
   units: z.number(),
   bars: z.int(),
   fees: z.number(),
@@ -30,7 +36,7 @@ export type ShownTrade = z.infer<typeof shownTrade>;
 /** What the list can be sorted by. */
 // prettier-ignore
 const tradeColumn = z.enum([
-  'number', 'side', 'entryTime', 'entryPrice', 'exitTime', 'exitPrice', 'bars', 'fees', 'profit', 'mae', 'mfe',
+  'number', 'side', 'entryTime', 'entryPrice', 'exitTime', 'exitPrice', 'exitReason', 'bars', 'fees', 'profit', 'mae', 'mfe',
 ]);
 export type TradeColumn = z.infer<typeof tradeColumn>;
 
@@ -39,6 +45,7 @@ export const tradeListing = z.object({
   range: z.int().min(0).optional(),
   side: z.literal([1, -1]).optional(),
   outcome: z.enum(['won', 'lost']).optional(),
+  exitReason: exitReason.optional(),
   fewestBars: z.number().min(0).optional(),
   sortBy: tradeColumn.default('number'),
   descending: z.boolean().default(false),

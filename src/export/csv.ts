@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import Papa from 'papaparse';
 import { Cancelled } from '../contract/errors';
 import type { Monitor } from '../contract/events';
+import { stopColumns, type StopLevels } from '../contract/stops';
 import { formatTime } from '../contract/time';
 import type { ShownTrade } from '../contract/trades';
 import type { Rows } from '../market/ranges';
@@ -23,6 +24,7 @@ export function tradesTable(labels: string[], count: number, tradeAt: (index: nu
     headings: [
       ...['number', 'range', 'side', 'entry_time', 'entry_price', 'exit_time', 'exit_price'],
       ...['units', 'bars_held', 'fees', 'profit', 'worst', 'best', 'open'],
+      ...['exit_reason', 'stop_price', 'target_price'],
     ],
     count,
     line(index) {
@@ -31,6 +33,7 @@ export function tradesTable(labels: string[], count: number, tradeAt: (index: nu
         ...[number, labels[range], side > 0 ? 'long' : 'short'],
         ...[formatTime(fills.entryTime), fills.entryPrice, formatTime(fills.exitTime), fills.exitPrice],
         ...[units, bars, fees, profit, mae, mfe, open],
+        ...[fills.exitReason, fills.stop, fills.target],
       ].join();
     },
   };
@@ -72,15 +75,18 @@ export function signalsTable(
   positions: ArrayLike<number>,
   outputs: Float32Array,
   weights?: Float64Array,
+  stops?: StopLevels,
 ): Table {
+  const ofStops = stopColumns(stops);
   const extras = outputs.length > 0 ? ['p_short', 'p_flat', 'p_long', 'value'] : [];
   return {
-    headings: ['time', 'position', ...(weights ? ['weight'] : []), ...extras],
+    headings: ['time', 'position', ...(weights ? ['weight'] : []), ...ofStops.map(({ name }) => name), ...extras],
     count: rows.end - rows.start,
     line(index) {
       const bar = rows.start + index;
       let line = `${formatTime(time[bar])},${positions[bar]}`;
       if (weights) line += `,${weights[bar]}`;
+      for (const { values } of ofStops) line += `,${Number.isNaN(values[bar]) ? '' : (values[bar] ?? '')}`;
       for (let i = 0; i < extras.length; i++) line += `,${Math.round(1e6 * outputs[extras.length * bar + i]) / 1e6}`;
       return line;
     },

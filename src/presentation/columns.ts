@@ -19,6 +19,10 @@ export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
     label: 'Exit price',
     definition: 'The price of its last fill, with the spread and slippage; the last close if it is open.',
   },
+  exitReason: {
+    label: 'Exit reason',
+    definition: 'What ended it: a signal, a stop, its target, the end of a session, or ruin.',
+  },
   bars: { label: 'Bars held', definition: 'The bars that closed while it was held.' },
   fees: { label: 'Fees', definition: 'Paid on all its fills.' },
   profit: { label: 'Profit', definition: 'After every cost.' },

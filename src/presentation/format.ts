@@ -67,7 +67,7 @@ export const signed = (value: number, format: Format = money): string => (value 
 const priceTo = byDigits((digits) => ({ minimumFractionDigits: 2, maximumFractionDigits: digits }));
 /** With more decimals the smaller it is. */
 export const formatPrice: Format = (value) =>
-  priceTo(value, value > 0 ? Math.min(12, Math.max(2, 5 - Math.floor(Math.log10(value)))) : 2);
+  priceTo(value, value !== 0 ? Math.min(12, Math.max(2, 5 - Math.floor(Math.log10(Math.abs(value))))) : 2);
 
 /** The word that goes with a count: `plural(2, 'bar')`, `plural(2, 'is', 'are')`. */
 export const plural = (count: number, one: string, many = `${one}s`): string => (count === 1 ? one : many);

@@ -5,6 +5,7 @@ import { type AccountConfig, type CostName, guessedCosts, unstatedCarry } from '
 import type { Candidate } from '../contract/studies';
 import { SECOND } from '../contract/time';
 import { counted, exact, rounded, signed, significant, timeSpan } from './format';
+import { describeStops } from './stops';
 
 function describeSpread({ quotes, costs: { spread }, assumed }: AccountConfig): string | false {
   if (quotes?.columns.length) return `each bar's spread${spread ? ` (at least ${exact(spread)})` : ''}`;
@@ -33,6 +34,7 @@ export function describeAccount(config: AccountConfig): string {
     config.maxLeverage && `leverage at most ${amount(config.maxLeverage)}`,
     config.compound && 'compounded',
     config.lot && `whole lots of ${amount(config.lot)}`,
+    ...describeStops(config),
     multiplier !== 1 && `multiplier ${amount(multiplier)}`,
     longOnly && 'long only',
   ]

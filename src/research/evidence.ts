@@ -12,7 +12,7 @@ import { auditOf, type Sources } from './audit/audit';
 import { Fills, gainOf } from './audit/fills';
 import { unsettledJumps } from './audit/jumps';
 import { capacityOf } from './capacity';
-import { permutedProfits } from './permutation';
+import { mirroredLedger, permutedProfits } from './permutation';
 import { bootstrapSharpe, momentsOf } from './statistics';
 
 const COST_MULTIPLES = [0, 0.5, 1, 1.5, 2, 3, 4];
@@ -47,7 +47,7 @@ function exposedReturns(market: Market, config: AccountConfig, ledger: Ledger) {
     const [first, last] = [lastRows[period - 1] + 1 || ledger.rows.start, lastRows[period]];
     return (
       returns[period] !== 0 ||
-      ledger.units.subarray(first - ledger.rows.start, last + 1 - ledger.rows.start).some(Boolean)
+      ledger.exposed.subarray(first - ledger.rows.start, last + 1 - ledger.rows.start).some(Boolean)
     );
   };
   const exposed = [...returns.keys()].filter(isExposed);
@@ -116,7 +116,7 @@ export function gatherEvidence(
     costsAssumed: areCostsAssumed(market, config, rows),
     moments,
     sharpeInterval: interval && { low: interval.low * Math.sqrt(perYear), high: interval.high * Math.sqrt(perYear) },
-    shifted: permutedProfits(fills),
+    shifted: permutedProfits(fills, mirroredLedger(record)),
     lateProfit: profitLateBy(1),
     profitByCost: COST_MULTIPLES.map((multiple) => ({
       multiple,

@@ -1,17 +1,42 @@
 // A permutation test of timing. Each copy keeps the positions and the size of every move, and draws the moves' signs afresh.
 // Moving the positions in time would not do: a copy that lands on calmer days is too easy to beat.
+//
+// With stops, a trade whose moves are turned over ends at another bar: where the opposite trade would have ended. Both are
+// followed to the first price after their exits, so that no copy or record gains by a stop's fill inside a bar.
+import type { AccountConfig } from '../contract/results';
+import { hasStops } from '../contract/stops';
 import type { Evidence } from '../contract/verdict';
+import type { Market } from '../market/bars';
 import { Random } from '../market/random';
+import type { Rows } from '../market/ranges';
+import { type Ledger, runLedger } from '../trading/ledger';
+import { allowedTarget } from '../trading/targets';
 import type { Fills } from './audit/fills';
 
 const COPIES = 500;
 /** Neighbouring bars share a sign, so that millions of bars take no longer. */
 const MOST_BLOCKS = 512;
 
+/** The opposite trades, under the same stops. Null where there are none, since it would hold just the opposite. */
+export function mirroredLedger(record: {
+  market: Market;
+  accounting: AccountConfig;
+  positions: ArrayLike<number>;
+  rows: Rows;
+}): Ledger | null {
+  const { market, accounting, positions, rows } = record;
+  if (!hasStops(accounting)) return null;
+  const opposite = new Float64Array(rows.end).map(
+    (_, row) => -allowedTarget(0, accounting.longOnly, positions[row], 0),
+  );
+  return runLedger(market, { ...accounting, longOnly: false }, opposite, rows);
+}
+
 /** What each block made by holding more or less than the mean position. The mean itself earns the drift, which is no skill. */
-function timingProfits(fills: Fills): Float64Array {
+function timingProfits(fills: Fills, mirrored: Ledger | null): Float64Array {
   const { prices, rows } = fills.path;
-  const { units } = fills.ledger;
+  const { exposed } = fills.ledger;
+  const units = mirrored ? exposed.map((own, i) => (own - mirrored.exposed[i]) / 2) : exposed;
   const [offset, count] = [rows.start - 1 + fills.delay, units.length - 1];
   const stakes = new Float64Array(count);
   let [mean, drift] = [0, 0];
@@ -32,8 +57,8 @@ function timingProfits(fills: Fills): Float64Array {
   return blocks;
 }
 
-export function permutedProfits(fills: Fills): Evidence['shifted'] {
-  const [blocks, random, own] = [timingProfits(fills), new Random(1), fills.ledger.netProfit];
+export function permutedProfits(fills: Fills, mirrored: Ledger | null = null): Evidence['shifted'] {
+  const [blocks, random, own] = [timingProfits(fills, mirrored), new Random(1), fills.ledger.netProfit];
   const copies = Array.from({ length: COPIES }, () => {
     let flipped = 0;
     for (let block = 0, bits = 0; block < blocks.length; block++, bits >>= 1) {

@@ -38,7 +38,7 @@ const keyOfChanges = (changes: Float64Array, sizing: string | undefined): string
   sizing && changes.length > 0 ? hashOf([sha256(changes), sizing]) : sha256(changes);
 
 /**
- * Names a record by when its positions change and how they are sized, so that costs, the range and the file it came from
+ * Names a record by when its positions change and how they are sized and stopped, so that costs, the range and the file it came from
  * make no difference.
  */
 export const keyOf = (record: Positions): string => keyOfChanges(changesOf(record), sizingKey(record.accounting));

@@ -1,8 +1,10 @@
 // A model's decisions on a dataset: one pass from the first bar, made once and cached.
 import { isDeepStrictEqual } from 'node:util';
-import { ensembleDecisions } from '../agents/ensemble';
+import { Ensemble, ensembleDecisions } from '../agents/ensemble';
 import type { Decisions } from '../agents/policy';
 import { createPolicy } from '../agents/registry';
+import { stepUnderStops, type StoppedDecisions, withOverruling } from '../agents/stopped-policy';
+import { hasStops } from '../contract/stops';
 import { buildFeatures, type FeatureTable } from '../features/table';
 import type { Market } from '../market/bars';
 import { sliceMarket } from '../market/ranges';
@@ -16,10 +18,19 @@ import type { Strategy } from './strategy';
 const RULES_VERSION = 3;
 
 /** Equal keys mean equal decisions. */
-export function decisionsKey({ model: { info, members }, dataset, policySettings, rows }: Strategy): string {
+export function decisionsKey(strategy: Strategy): string {
+  const {
+    model: { info, members },
+    dataset,
+    accounting,
+    policySettings,
+    rows,
+  } = strategy;
   const parts = members.map(({ design, scaler }) => [design, scaler]);
   const own = [info.weightsHash, info.features, parts, policySettings, marketKey(dataset), rows, RULES_VERSION];
-  return hashOf([...own, ...formulasKey(dataset, info.features)]);
+  // Stops are set from fills, so under them the costs bear on decisions too.
+  const stops = hasStops(accounting) ? [{ ...accounting, assumed: [], stated: {} }] : [];
+  return hashOf([...own, ...formulasKey(dataset, info.features), ...stops]);
 }
 
 /** The bars that a strategy's pass runs over: in a study, only its fold's. */
@@ -28,44 +39,81 @@ export const barsOfPass = ({ rows }: Strategy, market: Market): Market => (rows 
 export const hasDecisions = (workspace: string, strategy: Strategy): boolean =>
   isCached(workspace, decisionsKey(strategy));
 
-/** A model's decisions, with those of each member that had a say. */
-export type ModelDecisions = Decisions & { members: Decisions[] };
+/** A model's decisions, with those of each member that had a say. Under stops its positions are what they left of those. */
+export type ModelDecisions = Decisions & Partial<Pick<StoppedDecisions, 'overruled'>> & { members: Decisions[] };
 
-/** @param features the first member's table, where the caller has it already */
-export async function decide(
-  { model, policySettings }: Strategy,
-  market: Market,
-  features?: FeatureTable,
-): Promise<ModelDecisions> {
-  const rows = { start: 0, end: market.bars.time.length };
-  const members: Decisions[] = [];
-  let table = features;
-  for (const [index, { design, scaler, weights }] of model.members.entries()) {
-    if (!table || !isDeepStrictEqual(scaler, model.members[Math.max(0, index - 1)].scaler)) {
-      ({ table } = buildFeatures(market, model.info.features, scaler));
+type Member = Strategy['model']['members'][number];
+
+/** Each member's features in turn. Neighbours that have one scaler share a table. */
+function* tablesOf({ model }: Strategy, market: Market, first?: FeatureTable): Generator<[Member, FeatureTable]> {
+  let table = first;
+  for (const [index, member] of model.members.entries()) {
+    if (!table || !isDeepStrictEqual(member.scaler, model.members[Math.max(0, index - 1)].scaler)) {
+      ({ table } = buildFeatures(market, model.info.features, member.scaler));
     }
-    const policy = await createPolicy(design, policySettings.backend);
-    members.push(policy.decide(weights, { market, features: table, settings: policySettings }, rows));
+    yield [member, table];
   }
-  return { ...ensembleDecisions(members), members };
 }
 
-export function cacheDecisions(workspace: string, strategy: Strategy, { members }: ModelDecisions): Promise<void> {
+/** A model's members, loaded and with no memory. A single model is an ensemble of one. */
+export async function ensembleOf({ model, policySettings }: Strategy): Promise<Ensemble> {
+  const members = await Promise.all(
+    model.members.map(async ({ design, weights }) => {
+      const policy = await createPolicy(design, policySettings.backend);
+      policy.load(weights, policySettings);
+      return policy;
+    }),
+  );
+  return new Ensemble(members);
+}
+
+/** @param features the first member's table, where the caller has it already */
+export async function decide(strategy: Strategy, market: Market, features?: FeatureTable): Promise<ModelDecisions> {
+  const rows = { start: 0, end: market.bars.time.length };
+  const { accounting, policySettings } = strategy;
+  let tables: Iterable<[Member, FeatureTable]> = tablesOf(strategy, market, features);
+  let stopped: StoppedDecisions | undefined;
+  // Stops tie the members together, so a first pass steps them side by side. The second keeps what explains each.
+  if (hasStops(accounting)) {
+    const all = (tables = [...tables]).map(([, table]) => table);
+    stopped = stepUnderStops(await ensembleOf(strategy), market, accounting, all, rows);
+  }
+  const seen = withOverruling(market, stopped?.overruled);
+  const members: Decisions[] = [];
+  for (const [{ design, weights }, table] of tables) {
+    const policy = await createPolicy(design, policySettings.backend);
+    members.push(policy.decide(weights, { market: seen, features: table, settings: policySettings }, rows));
+  }
+  return { ...ensembleDecisions(members), ...stopped, members };
+}
+
+export function cacheDecisions(
+  workspace: string,
+  strategy: Strategy,
+  { members, positions, overruled }: ModelDecisions,
+): Promise<void> {
   const arrays = members.flatMap((member, index) =>
     Object.entries(member).map(([name, array]) => [`${index}/${name}`, array]),
   );
-  return writeCached(workspace, decisionsKey(strategy), {}, Object.fromEntries(arrays));
+  return writeCached(
+    workspace,
+    decisionsKey(strategy),
+    {},
+    { ...Object.fromEntries(arrays), ...(overruled && { positions, overruled }) },
+  );
 }
 
 /** From the cache, or else made and cached. The market holds the strategy's bars. */
 export async function decisionsOf(workspace: string, strategy: Strategy, market: Market): Promise<ModelDecisions> {
-  const members = await readCached(workspace, decisionsKey(strategy), ({ array }) =>
-    strategy.model.members.map((_, index) => {
+  const cached = await readCached(workspace, decisionsKey(strategy), ({ array }): ModelDecisions => {
+    const members = strategy.model.members.map((_, index) => {
       const part = (name: string): Float32Array => array(`${index}/${name}`) as Float32Array;
       return { positions: part('positions'), outputs: part('outputs'), states: part('states') };
-    }),
-  );
-  if (members?.[0].positions.length === market.bars.time.length) return { ...ensembleDecisions(members), members };
+    });
+    const stopped = hasStops(strategy.accounting) ? ['positions', 'overruled'].map((name) => [name, array(name)]) : [];
+    return { ...ensembleDecisions(members), ...Object.fromEntries(stopped), members };
+  });
+  if (cached?.positions.length === market.bars.time.length) return cached;
   const decisions = await decide(strategy, market);
   await cacheDecisions(workspace, strategy, decisions);
   return decisions;

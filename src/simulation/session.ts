@@ -1,10 +1,10 @@
 // A strategy trading bars as they come. A backtest gives the same results faster, by taking each part over all the bars in turn.
-import { Ensemble } from '../agents/ensemble';
 import type { Policy, PolicyState } from '../agents/policy';
-import { createPolicy } from '../agents/registry';
+import { heldAfter, targetOrdered, watchedAccount } from '../agents/stopped-policy';
 import { UserError } from '../contract/errors';
 import type { Scale } from '../contract/members';
 import type { AccountConfig } from '../contract/results';
+import { hasStops } from '../contract/stops';
 import { formatTime } from '../contract/time';
 import { dateShiftOf } from '../contract/trading-dates';
 import { columnsRead, streamOf } from '../features/catalogue';
@@ -18,6 +18,7 @@ import { type Trade, TradeLog } from '../trading/trade-log';
 import { RangeMeter, type RangeState } from '../trading/true-range';
 import { type VolatilityState, VolatilityTarget } from '../trading/volatility-target';
 import { hashOf } from '../workspace/hash';
+import { ensembleOf } from './decisions';
 import type { Strategy } from './strategy';
 
 /** What features read, and not the account. */
@@ -38,9 +39,12 @@ export type Slice = readonly FeedBar[];
 /** What a session did at a bar. */
 export interface Decision {
   time: number;
-  /** The policy's target at this close, and its outputs. They go on after ruin, when the account takes no more orders. */
+  /** The policy's target at this close, and its outputs. They go on after ruin. After a stop the target is 0, until the policy has a new one. */
   position: number;
   outputs: number[];
+  /** The open trade's levels for the next bar, adjusted. */
+  stop: number | null;
+  target: number | null;
   /** After any fill at this close. */
   units: number;
   equity: number;
@@ -59,6 +63,7 @@ export interface SessionState {
   impact: ImpactState;
   ranges: RangeState;
   account: AccountState;
+  watched: AccountState | null;
   openTrade: Trade | null;
   features: FeatureState;
   policy: PolicyState;
@@ -83,6 +88,8 @@ export class Session {
   private readonly ranges = new RangeMeter();
   private readonly log = new TradeLog();
   private readonly account: Account;
+  /** The account whose stops the policy sees; null where there are none. */
+  private readonly watched: Account | null;
   /** The policy's last target. */
   private position = 0;
 
@@ -90,31 +97,31 @@ export class Session {
     this.hours = TradingHours.of(parts);
     this.volatility = VolatilityTarget.of(parts.account, parts.interval);
     this.account = new Account(parts.account, parts.interval, this.log);
+    this.watched = hasStops(parts.account) ? watchedAccount(parts.account, parts.interval) : null;
   }
 
   onBar(slice: Slice): Decision {
-    const { account, parts } = this;
+    const { account, watched, parts } = this;
     const bar = this.admit(slice);
 
     // Fill the order that was waiting, and mark the position to the close.
     bar.impact = this.impact.update(bar.close, bar.writtenVolume ?? bar.volume);
     const { atr, wickless } = this.ranges.update(bar.open, bar.high, bar.low, bar.close);
     Object.assign(bar, { atr, wickless });
-    const ordered = account.state.target;
-    account.onOpen(bar);
-    account.onClose(bar);
+    const own = heldAfter(account, bar, this.position);
+    const held = watched ? heldAfter(watched, bar, this.position) : own;
 
-    // The policy goes on from its own target, unless the account has dropped its order since.
-    const held = account.state.target === ordered ? this.position : account.state.target;
-    this.position = Math.fround(parts.policy.step(this.featuresOf(bar), held, bar.rules));
+    const wanted = Math.fround(parts.policy.step(this.featuresOf(bar), held, bar.rules));
 
     // The account sizes the order when it fills it.
     bar.scale = this.volatility?.update(bar.time, bar.close) ?? 1;
+    this.position = watched ? targetOrdered(watched, bar, wanted) : wanted;
     account.placeOrder(bar, this.position);
     return {
       time: bar.time,
       position: this.position,
       outputs: [...parts.policy.outputs],
+      ...account.levels,
       units: account.state.units,
       equity: parts.account.capital + account.netProfit,
       closedTrades: this.log.closed.splice(0),
@@ -131,6 +138,7 @@ export class Session {
       impact: this.impact.state,
       ranges: this.ranges.state,
       account: this.account.state,
+      watched: this.watched?.state ?? null,
       openTrade: this.log.open,
       features: this.parts.features.save(),
       policy: this.parts.policy.save(),
@@ -139,7 +147,7 @@ export class Session {
   }
 
   restore(saved: SessionState): void {
-    const { key, hours, volatility, impact, ranges, account, openTrade, features, policy, position } =
+    const { key, hours, volatility, impact, ranges, account, watched, openTrade, features, policy, position } =
       structuredClone(saved);
     if (key !== this.parts.key) throw new UserError('session-state-differs');
     if (this.hours && hours) this.hours.state = hours;
@@ -147,6 +155,7 @@ export class Session {
     this.impact.state = impact;
     this.ranges.state = ranges;
     this.account.state = account;
+    if (this.watched && watched) this.watched.state = watched;
     this.log.open = openTrade;
     this.parts.features.restore(features);
     this.parts.policy.restore(policy);
@@ -188,19 +197,13 @@ export class Session {
 function isPossible({ time, open, high, low, close, volume, adjustment, nextAdjustment }: Bar & Extras): boolean {
   const isFinite = [time, open, high, low, close, volume, adjustment, nextAdjustment].every(Number.isFinite);
   const isInRange = low <= Math.min(open, close) && Math.max(open, close) <= high;
-  return isFinite && isInRange && Math.min(low, adjustment, nextAdjustment) > 0 && volume >= 0;
+  return isFinite && isInRange && Math.min(adjustment, nextAdjustment) > 0 && volume >= 0;
 }
 
-/** A session that has seen no bar. A single model is an ensemble of one. */
-export async function createSession({ model, dataset, accounting, policySettings }: Strategy): Promise<Session> {
+/** A session that has seen no bar. */
+export async function createSession(strategy: Strategy): Promise<Session> {
+  const { model, dataset, accounting, policySettings } = strategy;
   const { instrument, interval, columns } = dataset;
-  const members = await Promise.all(
-    model.members.map(async ({ design, weights }) => {
-      const policy = await createPolicy(design, policySettings.backend);
-      policy.load(weights, policySettings);
-      return policy;
-    }),
-  );
   const { weightsHash, features } = model.info;
   const scaler = model.members.flatMap((member) => member.scaler);
   return new Session({
@@ -211,7 +214,7 @@ export async function createSession({ model, dataset, accounting, policySettings
     columns: [...new Set([...columns, ...columnsRead(features)])],
     features: streamOf(features, columns),
     scaler,
-    policy: new Ensemble(members),
+    policy: await ensembleOf(strategy),
     account: accounting,
   });
 }

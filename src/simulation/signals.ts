@@ -4,9 +4,11 @@ import type { BacktestRangeName } from '../contract/inspection';
 import type { Text } from '../contract/messages';
 import type { ModelInfo } from '../contract/models';
 import type { AccountConfig } from '../contract/results';
+import { hasStops, type StopLevels } from '../contract/stops';
 import type { Caveat, Criteria } from '../contract/verdict';
 import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
+import { stopSignals } from '../trading/stop-signals';
 import type { ModelDecisions } from './decisions';
 import type { Seen } from './in-sample';
 import type { Strategy } from './strategy';
@@ -85,6 +87,16 @@ export interface Signals {
   series: SignalSeries;
 }
 
-/** The positions as they leave Holdout. Long-only that was asked for after training cuts them here, as in the ledger. */
-export const exportedPositions = ({ source, series: { positions } }: Signals): SignalSeries['positions'] =>
-  source.accounting.longOnly ? positions.map((target) => Math.max(0, target)) : positions;
+export interface ExportedSignals {
+  positions: SignalSeries['positions'];
+  /** Where the account has any. */
+  stops?: StopLevels;
+}
+
+/** The signals as they leave Holdout. Stops, and long-only that was asked for after training, cut them as in the ledger. */
+export function exportedSignals({ source: { accounting }, market, series }: Signals): ExportedSignals {
+  const positions = accounting.longOnly ? series.positions.map((target) => Math.max(0, target)) : series.positions;
+  if (!hasStops(accounting)) return { positions };
+  const { positions: left, ...stops } = stopSignals(market, accounting, positions, { start: 0, end: positions.length });
+  return { positions: positions.map((_, row) => left[row]), stops };
+}

@@ -74,7 +74,7 @@ export async function explain(
   const width = info.features.length;
   const rawAt = history.from(market, oldest);
   const heldAt = (positions: Float32Array, row: number): number =>
-    heldInto(rulesAt(market, row), positions[row - 1] ?? 0);
+    decisions.overruled?.[row] ? 0 : heldInto(rulesAt(market, row), positions[row - 1] ?? 0);
   const effectsByMember = members.map(({ scaler, weights }, member) => {
     const data = Float32Array.from({ length: (bar + 1 - oldest) * width }, (_, i) =>
       standardise(rawAt(oldest + Math.floor(i / width), i % width), scaler[i % width]),

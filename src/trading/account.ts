@@ -101,6 +101,12 @@ export class Account {
     return this.state.stops.stoppedSide !== 0;
   }
 
+  /** The open trade's stop and target. Neither holds once an order to leave its side is waiting. */
+  get levels(): Pick<Trade, 'stop' | 'target'> {
+    const { stops, target } = this.state;
+    return this.stops !== null && stops.side * target > 0 ? this.stops.levelsOf(stops) : { stop: null, target: null };
+  }
+
   /** Whether only the price will move it, for as long as its target stays and no bar has a rule that acts. */
   get isIdle(): boolean {
     const { target, scale, filledWeight, rollFrom, units, ruin, stops } = this.state;

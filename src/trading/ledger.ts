@@ -19,7 +19,7 @@ export interface Ledger extends Paid {
   units: Float64Array;
   /** The same, but a bar in which a stop or a target closed the position has the units that it began with. */
   exposed: Float64Array;
-  /** The trailing stop at each close, where there is one; it means nothing at a close with no position. */
+  /** The trailing stop at each close, where the account has one; NaN while it is flat. */
   trail: Float64Array | null;
   trades: Trade[];
   netProfit: number;
@@ -53,7 +53,7 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
     curves.units[state.row - start] = state.units;
     account.placeOrder(bar, positions[state.row]);
     curves.equity[state.row - start] = config.capital + account.netProfit;
-    if (trail && stops) trail[state.row - start] = state.stops.side * stops.stopOf(state.stops);
+    if (trail && stops) trail[state.row - start] = (state.stops.side || NaN) * stops.stopOf(state.stops);
     if (!account.isIdle) continue;
     if (due <= state.row) due = nextDue(market, state.row + 1, end);
     const { row } = state;
@@ -70,6 +70,7 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
   const { netProfit, openTrade } = account;
   const { traded, ruin } = state;
   curves.equity.fill(config.capital + netProfit, state.row + 1 - start);
+  trail?.fill(NaN, state.row + 1 - start);
   if (openTrade) log.closed.push(openTrade);
   const [ruinedAt, ruinPrice] = [ruin?.row ?? null, ruin?.price ?? null];
   const exposed = stops === null ? curves.units : curves.units.slice();

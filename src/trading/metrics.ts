@@ -51,12 +51,16 @@ export function tradeFigures(trades: Trade[]) {
   };
 }
 
-function holdingFigures({ bars: { close } }: Market, { multiplier }: AccountConfig, { rows, equity, units }: Ledger) {
+function holdingFigures(
+  { bars: { close } }: Market,
+  { multiplier }: AccountConfig,
+  { rows, equity, units, exposed }: Ledger,
+) {
   let [held, peakLeverage] = [0, 0];
   for (let i = 0; i < units.length; i++) {
-    if (units[i] === 0) continue;
+    if (exposed[i] === 0) continue;
     held++;
-    const leverage = (Math.abs(units[i]) * close[rows.start + i] * multiplier) / equity[i];
+    const leverage = (Math.abs(units[i] * close[rows.start + i]) * multiplier) / equity[i];
     if (leverage > peakLeverage) peakLeverage = leverage;
   }
   return { exposure: held / units.length, peakLeverage };

@@ -1,6 +1,7 @@
 // How many units a target stands for. A member of a basket can be sized alike, given its own capital and equity.
 import { UserError } from '../contract/errors';
 import type { AccountConfig } from '../contract/results';
+import { hasStops, STOP_KEYS, type StopSettings } from '../contract/stops';
 
 export type Sizing = Pick<
   AccountConfig,
@@ -17,9 +18,14 @@ export const leverageLimit = ({ maxLeverage, volTarget }: Pick<Sizing, 'maxLever
 export const isPlain = ({ volTarget, maxLeverage, compound, lot }: Sizing): boolean =>
   !(volTarget || maxLeverage || compound || lot);
 
-/** Equal for two accounts whose positions differ at most in scale. Undefined for a plain one. */
-export function sizingKey(sizing: Sizing): string | undefined {
-  if (isPlain(sizing)) return undefined;
+/** Equal for two accounts whose positions differ at most in scale. Undefined for a plain one that goes by capital and has no stops. */
+export function sizingKey(config: Sizing & StopSettings): string | undefined {
+  const sizes = sizesKey(config);
+  return hasStops(config) ? JSON.stringify([sizes, ...STOP_KEYS.map((key) => config[key])]) : sizes;
+}
+
+function sizesKey(sizing: Sizing): string | undefined {
+  if (isPlain(sizing)) return sizing.quantity === null ? undefined : 'quantity';
   const { volTarget, maxLeverage, compound, lot, capital, quantity, multiplier } = sizing;
   // The size decides how positions are rounded to lots, and when a quantity meets the limit on leverage.
   const size = lot || quantity !== null ? [capital, quantity, multiplier] : [];
@@ -49,7 +55,7 @@ export function unitsOf(
 ): number {
   const { capital, multiplier, compound, lot } = sizing;
   const full = fullPosition(sizing, price, adjustment) * scale * (compound ? equity / capital : 1);
-  const most = (leverageLimit(sizing) * Math.max(equity, Number.MIN_VALUE)) / (price * multiplier);
+  const most = (leverageLimit(sizing) * Math.max(equity, Number.MIN_VALUE)) / (Math.abs(price) * multiplier);
   const size = Math.abs(target);
   if (!lot) return Math.sign(target) * Math.min(size * full, most);
   const step = lot / adjustment;

@@ -4,6 +4,7 @@ import { allCosts } from '../trading/costs';
 import { runLedger } from '../trading/ledger';
 import type { TrainingState } from '../agents/agent';
 import type { AgentPolicy } from '../agents/policy';
+import { positionsOf } from '../agents/stopped-policy';
 
 /** How a set of weights traded a range, at real costs. */
 export interface Outcome {
@@ -51,7 +52,7 @@ export function outcomeOf(
 /** Writes its result as numbers, for another thread to read. */
 export function evaluate(training: TrainingState, policy: AgentPolicy, weights: Weights, result: Float64Array): void {
   const pass = evaluatedRows(training);
-  const { positions } = policy.decide(weights, training, pass);
+  const positions = positionsOf(policy, weights, training, pass);
   const train = { start: Math.max(pass.start, training.train.start), end: training.train.end };
   const outcomes = [train, training.validation].map((rows) => outcomeOf(training, positions, rows));
   result.set(outcomes.flatMap((outcome) => FIELDS.map((field) => outcome[field])));

@@ -1,6 +1,7 @@
 // Runs an agent's solver: on the training range, for an honest score on validation, and then on both for the model.
 import type { Agent, Learned, SolverInput } from '../agents/agent';
 import { createPolicy } from '../agents/registry';
+import { positionsOf } from '../agents/stopped-policy';
 import type { Member } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import { faultIn } from './diagnoses';
@@ -25,7 +26,7 @@ export async function solve(
   const rows = hasValidation ? validation : train;
   const traded = async ({ design, weights }: Learned) => {
     const pass = { start: Math.max(0, rows.start - WARM_UP), end: rows.end };
-    const { positions } = (await createPolicy(design)).decide(weights, input, pass);
+    const positions = positionsOf(await createPolicy(design), weights, input, pass);
     return { positions, ...outcomeOf({ ...input, barDeviation: 0 }, positions, rows) };
   };
 

@@ -3,6 +3,7 @@
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
   import { type AccountConfig, guessedCosts, unstatedCarry } from '../../../src/contract/results';
   import type { SettingKey } from '../../../src/contract/settings';
+  import { hasStops, STOP_KEYS } from '../../../src/contract/stops';
   import type { Criteria } from '../../../src/contract/verdict';
   import { describeAccount } from '../../../src/presentation/results';
   import Flyout from '../../controls/Flyout.svelte';
@@ -22,10 +23,9 @@
       `costs.${cost}`,
       value,
     ]);
-    return [...all, ...Object.entries({ capital, quantity, volTarget, maxLeverage, compound, fill, ...criteria })] as [
-      SettingKey,
-      unknown,
-    ][];
+    const stops = STOP_KEYS.map((key) => [key, accounting[key] ?? null]);
+    const sizing = Object.entries({ capital, quantity, volTarget, maxLeverage, compound });
+    return [...all, ...sizing, ...stops, ...Object.entries({ fill, ...criteria })] as [SettingKey, unknown][];
   });
   let entries = $state<Partial<Record<SettingKey, string>>>({});
   const isChanged = $derived(Object.keys(shown.settings).length > 0);
@@ -77,14 +77,25 @@
           id="{id}{key}"
           class="figure"
           aria-invalid={!isValid(key, entry)}
-          placeholder={value !== null ? '' : key === 'quantity' ? 'By capital' : 'None'}
+          placeholder={value !== null
+            ? ''
+            : key === 'quantity'
+              ? 'By capital'
+              : setting.control === 'text'
+                ? '0.02 or 2atr'
+                : 'None'}
           bind:value={() => entry, (text) => enter(key, text)}
         />
         {#if !isValid(key, entry)}<p class="loss" role="alert">Must be {setting.expects}.</p>{/if}
       {/if}
     {/each}
     <p class="muted">
-      Rates are fractions: 0.001 is 0.1%. The decisions stay as they are; only their account is re-run.
+      Rates are fractions: 0.001 is 0.1%.
+      {#if hasStops(accounting)}
+        A model sees its stops, so it decides again. Each set of stops that you try counts as a trial.
+      {:else}
+        The decisions stay as they are; only their account is re-run.
+      {/if}
     </p>
     <p class="row">
       {#if guessed.length > 0}<button class="button" onclick={confirm}>Confirm costs</button>{/if}

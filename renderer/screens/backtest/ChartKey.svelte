@@ -16,6 +16,8 @@
   <span><i class="long"></i> Long entry</span>
   <span><i class="short"></i> Short entry</span>
   <span><i class="exit"></i> Exit</span>
+  {#if single?.some(({ stop }) => stop !== null)}<span><i class="stop"></i> Stop</span>{/if}
+  {#if single?.some(({ target }) => target !== null)}<span><i class="target"></i> Target</span>{/if}
   {#if window && window.refusedFormulas.length > 0}
     <span class="status truncate">
       Not drawn on these bars: {window.refusedFormulas.join('; ')}. Indicators says why.
@@ -49,6 +51,15 @@
   .short {
     background: var(--short);
     clip-path: polygon(0 0, 100% 0, 50% 100%);
+  }
+  .stop,
+  .target {
+    width: 14px;
+    height: 4px;
+    border-top: 2px solid var(--loss);
+  }
+  .target {
+    border-top: 2px dotted var(--gain);
   }
   .exit {
     width: 8px;

@@ -1,11 +1,13 @@
 <script lang="ts">
+  import { hasStops } from '../../../src/contract/stops';
   import { counted, signed } from '../../../src/presentation/format';
   import { toneOf } from '../../../src/presentation/metrics';
+  import { EXIT_LABELS } from '../../../src/presentation/stops';
   import type { Session } from './session.svelte';
 
   let { session }: { session: Session } = $props();
   const { listing, summary } = $derived(session.trades);
-  const { ranges } = $derived(session.inspection);
+  const { ranges, accounting } = $derived(session.inspection);
 </script>
 
 {#if summary}
@@ -31,6 +33,15 @@
   <option value="won">Won</option>
   <option value="lost">Lost</option>
 </select>
+{#if hasStops(accounting) || listing.exitReason}
+  <select
+    aria-label="Exit reason"
+    bind:value={() => listing.exitReason ?? '', (one) => (listing.exitReason = one || undefined)}
+  >
+    <option value="">Any exit</option>
+    {#each Object.entries(EXIT_LABELS) as [reason, label] (reason)}<option value={reason}>{label}</option>{/each}
+  </select>
+{/if}
 <input
   type="number"
   min="0"

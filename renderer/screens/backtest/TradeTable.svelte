@@ -5,6 +5,7 @@
   import { TRADE_COLUMNS } from '../../../src/presentation/columns';
   import { formatPrice, grouped, signed } from '../../../src/presentation/format';
   import { formatMetric, toneOf } from '../../../src/presentation/metrics';
+  import { EXIT_LABELS } from '../../../src/presentation/stops';
   import { formatOpening } from '../../../src/presentation/times';
   import Empty from '../../controls/Empty.svelte';
   import type { Session } from './session.svelte';
@@ -98,6 +99,7 @@
               <span role="gridcell">{formatPrice(trade.entryPrice)}</span>
               <span role="gridcell">{trade.open ? 'Still open' : when(trade.exitTime)}</span>
               <span role="gridcell">{formatPrice(trade.exitPrice)}</span>
+              <span role="gridcell">{trade.exitReason && EXIT_LABELS[trade.exitReason]}</span>
               <span role="gridcell">{grouped(trade.bars)}</span>
               <span role="gridcell" class="muted">{formatMetric('fees', trade.fees)}</span>
               <span role="gridcell" class={toneOf(trade.profit, session.isSuspect)}>{signed(trade.profit)}</span>
@@ -139,7 +141,7 @@
   }
   .line {
     display: grid;
-    grid-template-columns: 56px 48px repeat(2, minmax(110px, 1.6fr) 1fr) 0.8fr 0.8fr repeat(3, 1fr) 90px;
+    grid-template-columns: 56px 48px repeat(2, minmax(110px, 1.6fr) 1fr) 84px 0.8fr 0.8fr repeat(3, 1fr) 90px;
     align-items: center;
     gap: 10px;
     height: 22px;
@@ -176,7 +178,7 @@
   @container (width < 1120px) {
     .line {
       grid-template-columns:
-        48px 36px repeat(2, minmax(112px, 1.6fr) minmax(68px, 1fr)) 62px 0.7fr repeat(3, 1fr)
+        48px 36px repeat(2, minmax(112px, 1.6fr) minmax(68px, 1fr)) 72px 62px 0.7fr repeat(3, 1fr)
         0.9fr;
       gap: 4px;
       padding: 0 6px;

@@ -5,8 +5,10 @@
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
   import type { BarExplanation } from '../../../src/contract/inspection';
+  import type { ShownTrade } from '../../../src/contract/trades';
   import { brief, counted, fixed, formatPrice, grouped, signed, significant } from '../../../src/presentation/format';
   import { toneOf } from '../../../src/presentation/metrics';
+  import { describeLevels, EXIT_LABELS } from '../../../src/presentation/stops';
   import { formatMoment } from '../../../src/presentation/times';
   import type { Selection } from '../../chart/overlay';
   import Hint from '../../controls/Hint.svelte';
@@ -34,6 +36,8 @@
     untrack(load);
   });
 
+  const exitLabel = ({ exitReason }: ShownTrade): string =>
+    exitReason === null ? 'Open' : exitReason === 'signal' ? 'Exit' : EXIT_LABELS[exitReason];
   const sideOf = (position: number): string => (position === 0 ? 'flat' : position > 0 ? 'long' : 'short');
   const sized = (position: number): string =>
     Number.isInteger(position) ? sideOf(position) : `${significant(100 * Math.abs(position), 2)}% ${sideOf(position)}`;
@@ -71,7 +75,7 @@
           </strong>
         </p>
         <p class="row ends">
-          {#each [['Entry', trade.decisionBar, trade.entryPrice], [trade.open ? 'Open' : 'Exit', trade.exitDecisionBar, trade.exitPrice]] as const as [label, decided, price] (label)}
+          {#each [['Entry', trade.decisionBar, trade.entryPrice], [exitLabel(trade), trade.exitDecisionBar, trade.exitPrice]] as const as [label, decided, price] (label)}
             <button
               class="button figure"
               aria-pressed={bar === decided}
@@ -83,11 +87,16 @@
             </button>
           {/each}
         </p>
+        <p class="muted figure ends">
+          MAE {signed(trade.mae)}, MFE {signed(trade.mfe)}. {describeLevels(trade)}
+        </p>
       </section>
     {/if}
     <Loaded remote={explanation} what="the decision" retry={load}>
       {#snippet children(decision)}
-        {const { position, held, probabilities, value, inputs, method, time } = $derived(decision as BarExplanation)}
+        {const { position, held, stopped, probabilities, value, inputs, method, time } = $derived(
+          decision as BarExplanation,
+        )}
         <div>
           <p class="row">
             <strong class="choice">
@@ -105,6 +114,12 @@
             {/if}
           </p>
           <p class="muted">At the close of the {formatMoment(time, session.zone, fixedZone !== null)} bar</p>
+          {#if stopped}
+            <p>
+              {describeLevels({ stoppedBy: stopped.by })}
+              {#if stopped.refused !== 0}The signal is {sized(stopped.refused)}, and is not traded until it changes.{/if}
+            </p>
+          {/if}
         </div>
         {#if probabilities}
           <dl aria-label="Probabilities">

@@ -2,6 +2,7 @@
   import type { Model } from '../../../src/contract/models';
   import type { Output } from '../../../src/contract/operations';
   import { describeAge, describePosition } from '../../../src/presentation/results';
+  import { describeLevels } from '../../../src/presentation/stops';
   import { formatInZone } from '../../../src/presentation/times';
   import Notice from '../../controls/Notice.svelte';
   import { jobs } from '../../state/jobs.svelte';
@@ -44,6 +45,7 @@
       <span class="muted">
         at the close of the bar of {dates?.time ?? when(time)} in {dataset}, unchanged since {dates?.since ??
           `${when(since)} (${preferences.zone})`}.
+        {describeLevels(wanted.value as Output<'lastPosition'>)}
         {describeAge(age)}
       </span>
     </p>

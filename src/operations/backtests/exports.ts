@@ -13,7 +13,7 @@ import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Context, Handlers } from '../handler';
 import { type BacktestView, breakdownOf } from '../views/backtest-view';
 import { openBacktest } from './open';
-import { releasePositions } from './sources';
+import { releaseSignals } from './sources';
 
 const REPORT_CANDLES = 800;
 const EXTREME_TRADES = 10;
@@ -58,9 +58,9 @@ async function contentOf({ what, clock }: Input<'exportBacktest'>, judged: Judge
       return csvOf(equityTable({ time, capital: result.basis.accounting.capital, ranges, comparedNames }), context);
     }
     case 'signals': {
-      const positions = await releasePositions(context.workspace, result);
+      const { positions, stops } = await releaseSignals(context.workspace, result);
       const weights = weightsOf(result.market, result.basis.accounting, positions);
-      return csvOf(signalsTable(time, chart.rows, positions, result.series.outputs, weights), context);
+      return csvOf(signalsTable(time, chart.rows, positions, result.series.outputs, weights, stops), context);
     }
   }
 }

@@ -24,7 +24,7 @@ import { weightsOf } from '../../trading/volatility-target';
 import { loadMarket } from '../../workspace/datasets';
 import { readWithJoins } from '../../workspace/joins';
 import type { Handlers } from '../handler';
-import { loadSignals, openSource, releasePositions } from './sources';
+import { loadSignals, openSource, releaseSignals } from './sources';
 
 /** A model or a rule, as a function from bars to decisions. */
 async function deciderOf(workspace: string, { model, dataset: name, rule }: Input<'checkLookAhead'>) {
@@ -70,9 +70,15 @@ export const handlers: Handlers<typeof backtestOperations> = {
   async signals({ settings, ...model }, context) {
     const source = await openSource(context.workspace, { kind: 'model', ...model }, settings);
     const signals = await loadSignals(source, context);
+    const { positions, stops } = await releaseSignals(context.workspace, signals);
     // A model's positions are float32.
-    const position = (await releasePositions(context.workspace, signals)) as Float32Array;
-    return { time: signals.market.bars.time, position, weight: weightsOf(signals.market, source.accounting, position) };
+    const position = positions as Float32Array;
+    return {
+      time: signals.market.bars.time,
+      position,
+      weight: weightsOf(signals.market, source.accounting, position),
+      stops,
+    };
   },
 
   async checkLookAhead(input, { workspace, report, signal }) {

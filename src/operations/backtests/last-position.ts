@@ -10,7 +10,7 @@ import { openStrategy } from '../../simulation/strategy';
 import { weightsOf } from '../../trading/volatility-target';
 import { readModel } from '../../workspace/models';
 import type { Handler } from '../handler';
-import { loadSignals, releasePositions } from './sources';
+import { loadSignals, releaseSignals } from './sources';
 
 /** On the newest version of its own dataset. If other prices have taken that name, on the bars that it trained on. */
 async function sourceOnNewest(workspace: string, model: string, named?: string) {
@@ -23,9 +23,11 @@ async function sourceOnNewest(workspace: string, model: string, named?: string) 
   return modelSource({ ...info, warnings }, strategy);
 }
 
+const orNull = (level: number): number | null => (Number.isNaN(level) ? null : level);
+
 export const lastPosition: Handler<'lastPosition'> = async (input, context) => {
   const signals = await loadSignals(await sourceOnNewest(context.workspace, input.model, input.dataset), context);
-  const positions = await releasePositions(context.workspace, signals);
+  const { positions, stops } = await releaseSignals(context.workspace, signals);
   const { dataset } = signals.source;
   const times = signals.market.bars.time;
   const last = times.length - 1;
@@ -38,6 +40,11 @@ export const lastPosition: Handler<'lastPosition'> = async (input, context) => {
     position: positions[last],
     weight: weightsOf(signals.market, signals.source.accounting, positions)?.[last],
     since,
+    ...(stops && {
+      stop: orNull(stops.stop[last]),
+      target: orNull(stops.target[last]),
+      stoppedBy: stops.stoppedBy[last],
+    }),
     ...(isDaily(dataset) && { dates: { time: tradingDate(dataset, time), since: tradingDate(dataset, since) } }),
     warnings: warningsOn(signals, [{ start: last, end: last + 1 }]),
   };

@@ -1,7 +1,7 @@
 // From a request to its signals. What a source needs of `research` is handed down to it here.
 import type { SourceRequest } from '../../contract/backtest-request';
 import { noteSignals, recogniseSignals } from '../../research/trials';
-import { exportedPositions, type Signals, type SignalSource } from '../../simulation/signals';
+import { exportedSignals, type Signals, type SignalSource } from '../../simulation/signals';
 import { modelSource } from '../../simulation/sources/model';
 import { openStrategy } from '../../simulation/strategy';
 import { expectBars } from '../../workspace/bar-files';
@@ -55,7 +55,7 @@ export async function loadSignals(source: SignalSource, { workspace, report }: C
 }
 
 /** Positions that are to leave Holdout. A model's are logged first, so that they are known if they come back as a file. */
-export async function releasePositions(workspace: string, signals: Signals) {
+export async function releaseSignals(workspace: string, signals: Signals) {
   const { source, market, series } = signals;
   await noteSignals(workspace, {
     market,
@@ -63,5 +63,5 @@ export async function releasePositions(workspace: string, signals: Signals) {
     positions: series.positions,
     ...series.provenance,
   });
-  return exportedPositions(signals);
+  return exportedSignals(signals);
 }

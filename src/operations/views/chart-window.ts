@@ -63,7 +63,12 @@ function formulaOver(values: Float64Array, { start, end }: Rows): Candle['formul
   return Number.isFinite(high - low) ? { close, low, high } : { close, low: close, high: close };
 }
 
-function sidesOver({ rows, units }: Ledger, { start, end }: Rows) {
+function trailAt({ rows, trail }: Ledger, row: number): number | undefined {
+  const level = trail?.[row - rows.start] ?? NaN;
+  return Number.isFinite(level) ? level : undefined;
+}
+
+function sidesOver({ rows, exposed: units }: Ledger, { start, end }: Rows) {
   let [long, short] = [0, 0];
   for (let i = start - rows.start; i < end - rows.start; i++) {
     if (units[i] > 0) long++;
@@ -195,6 +200,7 @@ export class ChartData {
       ...sidesOver(strategy, rows),
       target: sum(positions, rows) / bars,
       outputs: outputs.length > 0 ? { short: output(0), flat: output(1), long: output(2), value: output(3) } : null,
+      trail: trailAt(strategy, rows.end - 1),
       equity: equityOver(strategy, rows),
       buyAndHold: equityOver(benchmark, rows),
       compared: compared.map((ledger) => equityOver(ledger, rows)),

@@ -1,4 +1,5 @@
-import type { ShownTrade, TradeListing } from '../../contract/trades';
+import { exitReason as reasons, isStopExit } from '../../contract/stops';
+import type { ShownTrade, TradeColumn, TradeListing } from '../../contract/trades';
 import type { Market } from '../../market/bars';
 import { firstRowFrom, type Rows } from '../../market/ranges';
 import type { Ledger } from '../../trading/ledger';
@@ -7,6 +8,11 @@ import type { Trade } from '../../trading/trade-log';
 /** A fill at a close comes after its bar, and one at an open before it. */
 const barsHeld = ({ decisionBar, exitBar, exitAtClose }: Trade): number =>
   exitBar - decisionBar - (exitAtClose ? 0 : 1);
+
+function sortKey(trade: Trade, column: Exclude<TradeColumn, 'number' | 'entryTime' | 'exitTime'>): number {
+  if (column === 'exitReason') return trade.exitReason ? reasons.options.indexOf(trade.exitReason) : -1;
+  return column === 'bars' ? barsHeld(trade) : trade[column];
+}
 
 /** The trades of every range in time order, and sorted and filtered views of them. */
 export class TradeList {
@@ -37,7 +43,7 @@ export class TradeList {
       ...trade,
       number: index + 1,
       range: this.#firsts.findLastIndex((first) => first <= index),
-      exitDecisionBar: trade.open ? null : trade.exitBar - (exitAtClose ? 0 : 1),
+      exitDecisionBar: trade.open ? null : trade.exitBar - (exitAtClose || isStopExit(trade.exitReason) ? 0 : 1),
       entryTime: time[trade.entryBar],
       exitTime: time[trade.exitBar],
       bars: barsHeld(this.all[index]),
@@ -49,16 +55,17 @@ export class TradeList {
     const key = JSON.stringify(listing);
     if (this.#listed?.key === key) return this.#listed;
 
-    const { range, side, outcome, fewestBars = 0, sortBy, descending } = listing;
+    const { range, side, outcome, exitReason, fewestBars = 0, sortBy, descending } = listing;
     const [start, end] = range === undefined ? [0, this.all.length] : this.#firsts.slice(range, range + 2);
     const passes = (trade: Trade): boolean =>
       (side === undefined || trade.side === side) &&
       (outcome === undefined || trade.profit > 0 === (outcome === 'won')) &&
+      (exitReason === undefined || trade.exitReason === exitReason) &&
       barsHeld(trade) >= fewestBars;
     const order = new Uint32Array(end - start || 0).map((_, i) => start + i).filter((i) => passes(this.all[i]));
 
     if (sortBy !== 'number' && sortBy !== 'entryTime' && sortBy !== 'exitTime') {
-      const keys = Float64Array.from(this.all, (trade) => (sortBy === 'bars' ? barsHeld(trade) : trade[sortBy]));
+      const keys = Float64Array.from(this.all, (trade) => sortKey(trade, sortBy));
       order.sort((a, b) => keys[a] - keys[b] || a - b);
     }
     if (descending) order.reverse();

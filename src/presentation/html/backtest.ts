@@ -11,6 +11,7 @@ import { formatPrice, money, percent } from '../format';
 import { MONTH_NAMES } from '../labels';
 import { inWords } from '../messages';
 import { costsAndSizing, describeBars } from '../results';
+import { EXIT_LABELS } from '../stops';
 import { formatClock, formatOpening } from '../times';
 import type { Content } from './html';
 import { aside, figure, metricsTable, notices, page, section, table, verdictSection } from './page';
@@ -46,7 +47,12 @@ function tradeTable(trades: ShownTrade[], zone: string, dated: boolean): Content
   const when = (time: number): string => formatOpening(time, zone, dated);
   const rows = trades.map(({ number, side, entryTime, entryPrice, exitTime, exitPrice, open, bars, ...rest }) => [
     ...[number, side > 0 ? 'Long' : 'Short', when(entryTime), formatPrice(entryPrice)],
-    ...[open ? 'Still open' : when(exitTime), formatPrice(exitPrice), bars],
+    ...[
+      open ? 'Still open' : when(exitTime),
+      formatPrice(exitPrice),
+      rest.exitReason ? EXIT_LABELS[rest.exitReason] : '',
+      bars,
+    ],
     ...[rest.fees, rest.profit, rest.mae, rest.mfe].map(money),
   ]);
   const headings = Object.values(TRADE_COLUMNS).map(({ label }) => label);

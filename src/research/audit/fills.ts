@@ -35,7 +35,8 @@ export class Fills {
     readonly config: AccountConfig,
     readonly ledger: Ledger,
   ) {
-    const { rows, units } = ledger;
+    // A stop counts as a fill at the next of these prices, so the bar that it fell in is not left out.
+    const { rows, exposed: units } = ledger;
     this.delay = config.fill === 'close' ? 0 : 1;
     this.path = new PricePath(market, this.delay ? market.bars.open : market.bars.close, rows);
     for (let i = 1; i < units.length; i++) {
@@ -59,7 +60,7 @@ export class Fills {
   /** What the position made between the close before this row and its open. */
   gainOfJumpTo(row: number): number {
     const { open, close } = this.path.market.bars;
-    const held = this.#endsFlat(row - 1) ? 0 : this.ledger.units[row - this.delay - this.ledger.rows.start];
+    const held = this.#endsFlat(row - 1) ? 0 : this.ledger.exposed[row - this.delay - this.ledger.rows.start];
     return held * (open[row] - close[row - 1]) * this.config.multiplier;
   }
 
@@ -76,7 +77,7 @@ export class Fills {
     const lastHeld = new Map<number, number>();
     this.rows.forEach((row, fill) => {
       const at = row + 1 - this.delay - this.ledger.rows.start;
-      const [before, after] = [Math.sign(this.ledger.units[at - 1]), Math.sign(this.ledger.units[at])];
+      const [before, after] = [Math.sign(this.ledger.exposed[at - 1]), Math.sign(this.ledger.exposed[at])];
       lastHeld.set(before, row);
       if (after !== 0 && !(row - (lastHeld.get(after) ?? NaN) < pause)) addCall(calls.afterPause, row, after);
       if (after === 0) addCall(calls.exits, row, -before);
@@ -118,7 +119,7 @@ export class Fills {
    */
   delayedBy(bars: number) {
     const { prices, rows } = this.path;
-    const { units } = this.ledger;
+    const { exposed: units } = this.ledger;
     let [both, squares, own, late, lateSquares, cross, ownSquares] = [0, 0, 0, 0, 0, 0, 0];
     for (let i = bars; i < units.length - this.delay; i++) {
       const row = rows.start + i - 1 + this.delay;

@@ -13,7 +13,7 @@ import { atMid } from '../../trading/spread';
 import type { RunOptions } from '../../training/trainer';
 import { gatherEvidence } from '../evidence';
 import { costOfFill } from '../scan/break-even';
-import { allRuns, fitRun, type StudyInput } from '../study/runs';
+import { allRuns, fitRun, type SeedRun, type StudyInput } from '../study/runs';
 import { recordOf, settleFold, testRows } from '../study/walk-forward';
 import { verdictOf } from '../verdict';
 import { annualSharpe } from '../verdict-tests';
@@ -88,19 +88,20 @@ function knowingTheEdge({ market, forecast, volatility }: Planted, config: Accou
 
 /** A study's record, made in memory. Null if a fold has no run that did not diverge. */
 async function walk(input: StudyInput, options: RunOptions): Promise<Float32Array | null> {
-  const { design, market } = input;
+  const { design } = input;
   const runs = allRuns(design);
   const outcomes = [];
   for (const fold of design.folds.keys()) {
-    const seeds: (Float32Array | null)[] = [];
+    const seeds: (SeedRun | null)[] = [];
     for (const [index, id] of runs.entries()) {
       if (id.fold !== fold) continue;
       const report: RunOptions['report'] = ({ stage, fraction }) =>
         options.report({ stage, fraction: (index + (fraction ?? 0)) / runs.length });
-      seeds.push((await fitRun(input, id, { ...options, report }))?.positions ?? null);
+      const run = await fitRun(input, id, { ...options, report });
+      seeds.push(run && { member: run.fitted.members[0], positions: run.positions });
     }
     try {
-      outcomes.push(await settleFold(market, design, fold, async () => seeds));
+      outcomes.push(await settleFold(input, fold, async () => seeds));
     } catch (error) {
       if (hasCode(error, 'fold-diverged')) return null;
       throw error;

@@ -3,7 +3,6 @@ import { datasetWarnings } from '../../contract/dataset-warnings';
 import { UserError } from '../../contract/errors';
 import { checkSettings } from '../../agents/registry';
 import type { Rows } from '../../market/ranges';
-import { medianPositions } from '../../agents/ensemble';
 import type { StudyResults } from '../../contract/studies';
 import { joined, testRows } from './walk-forward';
 import { loadMarket } from '../../workspace/datasets';
@@ -16,7 +15,15 @@ import { criteriaOf, resolveSettings } from '../../simulation/resolve';
 import type { Dataset } from '../../contract/datasets';
 import { type Plan, restorePlan } from '../../training/plan';
 import { plansOfFormat1 } from './format-1';
-import { columnsChosen, foldRows, readSeeds, recipeOfStudy, type StudyInput, ensembleOfFold } from './runs';
+import {
+  columnsChosen,
+  ensemblePositions,
+  foldRows,
+  readSeeds,
+  recipeOfStudy,
+  type StudyInput,
+  ensembleOfFold,
+} from './runs';
 
 export async function plansOf(workspace: string, name: string, stored: StoredStudy, dataset: Dataset) {
   if (!stored.trialKey) return plansOfFormat1(stored.design, dataset);
@@ -48,9 +55,9 @@ export async function openStudy(workspace: string, name: string) {
 export async function storedRecord(input: StudyInput, { byFold }: StudyResults): Promise<Float32Array> {
   const ensembles = [];
   for (const [fold, { chosen }] of byFold.entries()) {
-    const seeds = (await readSeeds(input, fold, chosen)).flatMap((run) => (run ? [run.positions] : []));
+    const seeds = (await readSeeds(input, fold, chosen)).filter((run) => run !== null);
     const { validation, test } = input.design.folds[fold];
-    ensembles.push(medianPositions(seeds).subarray(test.start - validation.start));
+    ensembles.push((await ensemblePositions(input, fold, chosen, seeds)).subarray(test.start - validation.start));
   }
   return joined(input.design, ensembles);
 }

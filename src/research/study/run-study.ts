@@ -85,9 +85,7 @@ export async function runStudy(input: StudyInput, stored: StoredStudy, options: 
     const isFinished = (fold: number): boolean => runs.every((id) => id.fold !== fold || done.has(runName(id)));
     const before = outcomes.length;
     for (let fold = before; fold < design.folds.length && isFinished(fold); fold++) {
-      const runsOf = async (candidate: number) =>
-        (await readSeeds(input, fold, candidate)).map((run) => run && run.positions);
-      outcomes.push(await settleFold(market, design, fold, runsOf));
+      outcomes.push(await settleFold(input, fold, (candidate) => readSeeds(input, fold, candidate)));
     }
     if (outcomes.length === before) return;
     if (before === 0) await logStudy(input, trialKeyOf(study));

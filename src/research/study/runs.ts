@@ -7,6 +7,8 @@ import type { StudyDesign, StudyResults } from '../../contract/studies';
 import type { Market } from '../../market/bars';
 import { type Rows, sliceMarket } from '../../market/ranges';
 import { readStudyRun, writeStudyRun } from '../../workspace/studies';
+import { hasStops } from '../../contract/stops';
+import { medianPositions } from '../../agents/ensemble';
 import { decide } from '../../simulation/decisions';
 import { recipeOf } from '../../simulation/signals';
 import { createStrategy } from '../../simulation/strategy';
@@ -124,6 +126,28 @@ export function readSeeds(
       );
     }),
   );
+}
+
+/** What one seed's run leaves. Positions begin with validation. */
+export interface SeedRun {
+  member: Member;
+  positions: Float32Array;
+}
+
+/** An ensemble's positions from the start of validation. A stop closes the position of all its seeds, so under stops they decide the test range again, together. */
+export async function ensemblePositions(input: StudyInput, fold: number, candidate: number, seeds: SeedRun[]) {
+  const positions = medianPositions(seeds.map((seed) => seed.positions));
+  const rows = foldRows(input.design, fold);
+  const plan = planOf(input, { fold, candidate, seed: 0 }, rows.start);
+  if (seeds.length === 1 || !hasStops(plan.accounting)) return positions;
+  const members = seeds.map(({ member }) => member);
+  const together = await decide(
+    createStrategy(tradableModel(plan, members), input.dataset),
+    sliceMarket(input.market, rows),
+  );
+  const { validation, test } = plan.split;
+  positions.set(together.positions.subarray(test.start), test.start - validation.start);
+  return positions;
 }
 
 /** The seeds of a fold's chosen candidate, none of which diverged, as one ensemble. */

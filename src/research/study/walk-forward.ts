@@ -1,5 +1,4 @@
 // Joins a study's runs into the one record that it declared, and sums that up.
-import { medianPositions } from '../../agents/ensemble';
 import { UserError } from '../../contract/errors';
 import type { StudyDesign, StudyResults } from '../../contract/studies';
 import type { Market } from '../../market/bars';
@@ -8,6 +7,7 @@ import { buyAndHold, type Ledger, runLedger } from '../../trading/ledger';
 import { median } from '../../market/median';
 import { solventReturns } from '../evidence';
 import { overfittingProbability } from '../statistics';
+import { ensemblePositions, type SeedRun, type StudyInput } from './runs';
 
 const PLOTTED_POINTS = 500;
 const MOST_BLOCKS = 12;
@@ -24,14 +24,14 @@ export interface FoldOutcome {
 
 /**
  * Picks the candidate whose ensemble made most on the fold's validation range.
- * @param runsOf each seed's positions from the start of validation to the end of test; null if the run diverged
+ * @param runsOf each seed's run; null if it diverged
  */
 export async function settleFold(
-  market: Market,
-  { folds, candidates, accounting }: StudyDesign,
+  input: StudyInput,
   fold: number,
-  runsOf: (candidate: number) => Promise<(Float32Array | null)[]>,
+  runsOf: (candidate: number) => Promise<(SeedRun | null)[]>,
 ): Promise<FoldOutcome> {
+  const [{ market }, { folds, candidates, accounting }] = [input, input.design];
   const { validation, test } = folds[fold];
   const inTest = (positions: Float32Array): Float32Array => positions.slice(test.start - validation.start);
   const outcome: FoldOutcome = { chosen: -1, validationProfits: [], ensembles: [], seeds: [] };
@@ -40,13 +40,13 @@ export async function settleFold(
   for (const candidate of candidates.keys()) {
     const runs = await runsOf(candidate);
     const sound = runs.every((run) => run !== null) ? runs : null;
-    const ensemble = sound && medianPositions(sound);
+    const ensemble = sound && (await ensemblePositions(input, fold, candidate, sound));
     if (ensemble) placed.set(ensemble, validation.start);
     const profit = ensemble && runLedger(market, accounting, placed, validation).netProfit;
     outcome.validationProfits.push(profit);
     outcome.ensembles.push(ensemble && inTest(ensemble));
     if (!sound || profit === null || profit <= best) continue;
-    [best, outcome.chosen, outcome.seeds] = [profit, candidate, sound.map(inTest)];
+    [best, outcome.chosen, outcome.seeds] = [profit, candidate, sound.map(({ positions }) => inTest(positions))];
   }
   if (outcome.chosen < 0) throw new UserError('fold-diverged', { fold: fold + 1 });
   return outcome;

@@ -4,6 +4,7 @@ import { Ensemble } from '../../../src/agents/ensemble';
 import { qLearning } from '../../../src/agents/q-learning/agent';
 import { AGENTS, catalogue } from '../../../src/agents/registry';
 import { rrl } from '../../../src/agents/rrl/agent';
+import { isStopExit } from '../../../src/contract/stops';
 import { formatTime, HOUR } from '../../../src/contract/time';
 import { adjust } from '../../../src/market/adjust';
 import { BarRule, SOURCE_RULES } from '../../../src/market/bars';
@@ -29,6 +30,8 @@ function roughMarket(seed, length, clock = {}, interval = HOUR) {
   const open = draw((_, row) => close[Math.max(0, row - 1)] * Math.exp(0.01 * random.normal()));
   const written = {
     ...barsOf(close, open),
+    high: draw((_, row) => Math.max(open[row], close[row]) * (1 + 0.004 * (row % 3))),
+    low: draw((_, row) => Math.min(open[row], close[row]) * (1 - 0.003 * (row % 4))),
     time: draw(() => (now += HOUR * (random.uniform() < 0.8 ? 1 : 3))),
     volume: draw(() => (random.uniform() < 0.15 ? 0 : 100 * random.uniform())),
     columns: new Map([['tip', draw(() => (random.uniform() < 0.1 ? NaN : random.normal()))]]),
@@ -97,6 +100,12 @@ async function expectFastPath(strategy, market, steps) {
   return ledger;
 }
 
+const STOPS = [
+  { stopLoss: 0.01 },
+  { stopLoss: '1atr', takeProfit: '1.5atr' },
+  { trailingStop: 0.015, takeProfit: 0.04 },
+];
+
 const accountSettings = fc.record({
   // The largest quantity is leveraged enough for ruin.
   quantity: fc.constantFrom(null, 3, 20_000),
@@ -119,47 +128,53 @@ describe.each([
   let model;
   beforeAll(async () => void (model = await makeModel()));
 
-  test('stepping equals the fast path, with the state saved, serialised and restored at every cut', async () => {
-    const met = { trades: 0, ruins: 0, rules: 0 };
-    let run = 0;
-    const property = fc.asyncProperty(fc.nat(), fc.nat(149), accountSettings, async (seed, cut, given) => {
-      // Every clock meets both fill rules, on bars and on ticks.
-      const [clock, fill, interval] = [CLOCKS[run % 4], run & 4 ? 'close' : 'next-open', run++ & 8 ? null : HOUR];
-      const market = roughMarket(seed, 150, clock, interval);
-      const sizing = given.quantity === null && seed % 2 ? { volTarget: 0.5, maxLeverage: 2, compound: true } : {};
-      const strategy = createStrategy(model, datasetOf(market), {
-        ...given,
-        ...sizing,
-        fill,
-        'costs.impact': interval && seed % 3 ? 0.02 : 0,
-      });
-      const [unbroken, fresh, ...relay] = await Promise.all([0, 1, 2, 3].map(() => createSession(strategy)));
-      const steps = rowsOf(market).map((row) => unbroken.onBar(fed(market, row)));
+  test.each(['without', 'with'])(
+    'stepping equals the fast path %s stops, with the state saved, serialised and restored at every cut',
+    async (stops) => {
+      const met = { trades: 0, ruins: 0, rules: 0, stops: 0 };
+      let run = 0;
+      const property = fc.asyncProperty(fc.nat(), fc.nat(149), accountSettings, async (seed, cut, given) => {
+        // Every clock meets both fill rules, on bars and on ticks.
+        const [clock, fill, interval] = [CLOCKS[run % 4], run & 4 ? 'close' : 'next-open', run++ & 8 ? null : HOUR];
+        const market = roughMarket(seed, 150, clock, interval);
+        const sizing = given.quantity === null && seed % 2 ? { volTarget: 0.5, maxLeverage: 2, compound: true } : {};
+        const strategy = createStrategy(model, datasetOf(market), {
+          ...given,
+          ...sizing,
+          ...(stops === 'with' && STOPS[run % 3]),
+          fill,
+          'costs.impact': interval && seed % 3 ? 0.02 : 0,
+        });
+        const [unbroken, fresh, ...relay] = await Promise.all([0, 1, 2, 3].map(() => createSession(strategy)));
+        const steps = rowsOf(market).map((row) => unbroken.onBar(fed(market, row)));
 
-      // Two sessions take turns, so whatever the state leaves out is stale. One bar goes to a session that saw none.
-      let state = relay[0].save();
-      const relayed = rowsOf(market).map((row) => {
-        const session = row === cut ? fresh : relay[row % 2];
-        session.restore(viaJson(state));
-        const decision = session.onBar(fed(market, row));
-        state = session.save();
-        return decision;
-      });
-      expect(viaJson(relayed)).toEqual(viaJson(steps));
+        // Two sessions take turns, so whatever the state leaves out is stale. One bar goes to a session that saw none.
+        let state = relay[0].save();
+        const relayed = rowsOf(market).map((row) => {
+          const session = row === cut ? fresh : relay[row % 2];
+          session.restore(viaJson(state));
+          const decision = session.onBar(fed(market, row));
+          state = session.save();
+          return decision;
+        });
+        expect(viaJson(relayed)).toEqual(viaJson(steps));
 
-      const { trades, ruinedAt } = await expectFastPath(strategy, market, steps);
-      // A backtest that ends at the cut agrees too, unless the cut takes away the contract that is rolled into.
-      if (!(market.rules[cut] & BarRule.roll))
-        await expectFastPath(strategy, sliceMarket(market, { start: 0, end: cut + 1 }), steps.slice(0, cut + 1));
-      met.trades += trades.length;
-      met.ruins += Number(ruinedAt !== null);
-      met.rules |= market.rules.reduce((all, rules) => all | rules);
-    });
-    await fc.assert(property, { seed: 1, numRuns: 16, endOnFailure: true });
-    expect(met.trades).toBeGreaterThan(50);
-    expect(met.ruins).toBeGreaterThan(0);
-    expect(met.rules).toBe(Object.values(BarRule).reduce((all, rule) => all | rule));
-  });
+        const { trades, ruinedAt } = await expectFastPath(strategy, market, steps);
+        // A backtest that ends at the cut agrees too, unless the cut takes away the contract that is rolled into.
+        if (!(market.rules[cut] & BarRule.roll))
+          await expectFastPath(strategy, sliceMarket(market, { start: 0, end: cut + 1 }), steps.slice(0, cut + 1));
+        met.trades += trades.length;
+        met.stops += trades.filter(({ exitReason }) => isStopExit(exitReason)).length;
+        met.ruins += Number(ruinedAt !== null);
+        met.rules |= market.rules.reduce((all, rules) => all | rules);
+      });
+      await fc.assert(property, { seed: 1, numRuns: 16, endOnFailure: true });
+      expect(met.trades).toBeGreaterThan(50);
+      if (stops === 'with') expect(met.stops).toBeGreaterThan(20);
+      else expect(met.ruins).toBeGreaterThan(0);
+      expect(met.rules).toBe(Object.values(BarRule).reduce((all, rule) => all | rule));
+    },
+  );
 
   test("it does so over more bars than the fast path's blocks hold, and its state does not grow", async () => {
     const market = roughMarket(7, 4300, CLOCKS[2]);

@@ -1,0 +1,55 @@
+import type { ShownTrade } from '../../src/contract/trades';
+import { formatPrice } from '../../src/presentation/format';
+import { faded } from './look';
+import type { Painter, Scene } from './overlay';
+
+/** A place along the candles, and a price. */
+type Point = [number, number];
+
+/** A stop's line, from the start of the entry's candle to the end of the exit's. A trailing one steps at each close. */
+function stopPath(trade: ShownTrade, first: number, { window: { candles }, scale }: Scene): Point[] {
+  const { side, entryBar, exitBar, exitPrice, exitReason } = trade;
+  const [from, to] = [scale.placeOf(entryBar), scale.placeOf(exitBar + 1)];
+  const points: Point[] = [[from, first]];
+  let level = first;
+  const stepTo = (place: number, next?: number): void => {
+    if (next !== undefined && side * next > side * level) points.push([place, level], [place, (level = next)]);
+  };
+  for (let index = Math.max(0, Math.floor(from)); candles[index]?.end <= exitBar; index++)
+    stepTo(index + 1, candles[index].trail);
+  // The bar that reached it may have moved it first.
+  if (exitReason === 'trailing-stop') stepTo(scale.middleOf(exitBar), exitPrice);
+  return [...points, [to, level]];
+}
+
+/** Each trade's stop as a solid line, and its target as a dotted one. The selected trade's are named. */
+export const drawStopLines: Painter = ({ context, width, x, y }, scene) => {
+  const { window, scale, palette, selection } = scene;
+  const selected = selection?.trade;
+  context.font = `500 10px ${palette.font}`;
+  context.textBaseline = 'middle';
+  for (const trade of [...window.trades.filter(({ number }) => number !== selected?.number), selected]) {
+    if (!trade || (trade.stop === null && trade.target === null)) continue;
+    const ends = [trade.entryBar, trade.exitBar + 1].map((row) => scale.placeOf(row));
+    if (x(ends[1]) < 0 || x(ends[0]) > width) continue;
+    const draw = (name: string, points: Point[], color: string, dash: number[]): void => {
+      context.strokeStyle = context.fillStyle = faded(color, trade === selected ? 1 : 0.75);
+      context.lineWidth = trade === selected ? 2 : 1.25;
+      context.setLineDash(dash);
+      context.beginPath();
+      for (const [place, price] of points) context.lineTo(x(place), y(price));
+      context.stroke();
+      const [place, price] = points[points.length - 1];
+      if (trade === selected) context.fillText(`${name} ${formatPrice(price)}`, x(place) + 6, y(price));
+    };
+    const { stop, target } = trade;
+    if (stop !== null) draw('Stop', stopPath(trade, stop, scene), palette.loss, []);
+    if (target !== null)
+      draw(
+        'Target',
+        ends.map((place) => [place, target]),
+        palette.gain,
+        [2, 2],
+      );
+  }
+};
