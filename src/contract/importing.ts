@@ -63,6 +63,10 @@ export type ReadingOptions = z.infer<typeof readingOptions>;
 
 export const importSource = readingFlags.extend({
   files: z.array(filePath).min(1),
+  basket: z.boolean().optional().describe('make a basket: of files named by symbol, or of one long or wide file'),
+  instruments: filePath
+    .optional()
+    .describe("a basket's table of instruments: symbol, class, currency, multiplier and costs"),
   instrument: instrumentPreset.optional().describe(`start from a preset: ${instrumentPreset.options.join(', ')}`),
 });
 export type ImportSource = z.infer<typeof importSource>;

@@ -11,18 +11,27 @@ import { TableReader } from './4-read/read-tables';
 import { checkRows } from './5-check/check-rows';
 import { fileNames, QualityReport } from './shared/quality-report';
 
+export interface MemberFiles {
+  sources: Source[];
+  shownElsewhere: ReturnType<typeof shownByAny>;
+}
+
 export interface ImportRequest extends Omit<ImportPlan, 'grid' | 'report'> {
   /** A folder for what is unpacked. */
   scratch: string;
+  /** A basket's member: its part of what is unpacked already, and what the other parts show. */
+  member?: MemberFiles;
 }
 
 export async function importBars(paths: string[], request: ImportRequest): Promise<ReadBars & { notes: Message[] }> {
-  const { options, clock, monitor, preview, scratch } = request;
+  const { options, clock, monitor, preview, scratch, member } = request;
   const interval = options.interval === undefined ? null : parseInterval(options.interval);
   const plan = { ...request, grid: interval ? gridOf(interval, clock) : null, report: new QualityReport() };
 
   // 1. Unpack: folders and archives to plain files.
-  const { sources, passedOver } = await unpack(paths, scratch, monitor, preview !== undefined);
+  const { sources, passedOver } = member
+    ? { ...member, passedOver: [] }
+    : await unpack(paths, scratch, monitor, preview !== undefined);
 
   // An order log has a fixed format, and its reader makes the bars itself.
   const read = await ((await isOrderLog(sources[0])) ? readOrderLogs : readTables)(sources, plan);
@@ -31,9 +40,9 @@ export async function importBars(paths: string[], request: ImportRequest): Promi
   return { ...read, notes };
 }
 
-async function readTables(sources: Source[], plan: ImportPlan): Promise<ReadBars> {
+async function readTables(sources: Source[], plan: ImportPlan & Pick<ImportRequest, 'member'>): Promise<ReadBars> {
   const reader = new TableReader(plan, bytesOf(sources));
-  const shownElsewhere = shownByAny(sources, plan.options);
+  const shownElsewhere = plan.member?.shownElsewhere ?? shownByAny(sources, plan.options);
   for (const source of sources) {
     // 2. Decode: bytes to a table of cells.
     const table = await openTable(source);

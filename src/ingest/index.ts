@@ -1,4 +1,5 @@
 // What makes and extends datasets. import-bars.ts shows how files become bars.
+export { importBasket } from './basket/import';
 export { appendToDataset } from './datasets/append';
 export { createDataset } from './datasets/create';
 export { previewImport } from './datasets/preview';

@@ -40,7 +40,8 @@ export const handlers: Handlers<typeof datasetOperations> = {
   async importDataset(input, context) {
     await expectBars('written');
     const importing = await withInspection(context);
-    const { appendToDataset, createDataset, replaceDataset } = await import('../ingest');
+    const { appendToDataset, createDataset, importBasket, replaceDataset } = await import('../ingest');
+    if (input.basket) return { ...(await importBasket(input, importing)), ...NO_DEPENDANTS };
     if (input.append) return { ...(await appendToDataset(input, importing)), ...NO_DEPENDANTS };
     const occupant = await claimName(context.workspace, input.name, input.force);
     if (!occupant) return { ...(await createDataset(input, importing)), ...NO_DEPENDANTS };

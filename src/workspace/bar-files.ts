@@ -1,5 +1,5 @@
 // A dataset's bars on disk, named by their hash and never changed: a Parquet file, or a delta on other bars.
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -128,7 +128,7 @@ export async function draftBars(
   { bars, ...described }: Omit<Described, 'hash' | 'bars'> & { bars: WrittenBars },
   base?: { hash: string; bars: WrittenBars },
 ): Promise<Draft> {
-  const draft = join(scratch, 'bars');
+  const draft = join(scratch, randomUUID());
   async function move(path: string): Promise<void> {
     await mkdir(barsFolder(workspace), { recursive: true });
     await rename(draft, path);

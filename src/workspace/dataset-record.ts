@@ -4,7 +4,9 @@ import { z } from 'zod';
 import { type Dataset, dataset } from '../contract/datasets';
 import { type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
 
-export const RECORD_FORMAT = 2;
+/** Only a record with a basket in it has the latest format, which a Holdout that knows no baskets then refuses. */
+export const RECORD_FORMAT = 3;
+const FORMAT_WITHOUT_BASKETS = 2;
 
 /** The name is the file's, so that renaming is one step. */
 const version = dataset.omit({ name: true });
@@ -55,7 +57,8 @@ export function formatRecord({ versions: kept, undone }: History): string {
   // By way of JSON, so that a field that is undefined equals one that is absent.
   const all: Fields[] = JSON.parse(JSON.stringify(versions.parse([...kept, ...undone])));
   const written = all.map((fields, index) => (index === 0 ? fields : differenceOf(fields, all[index - 1])));
-  const head = `{\n  "format": ${RECORD_FORMAT},\n  "undone": ${undone.length},\n  "versions": [`;
+  const format = all.some(({ members }) => members) ? RECORD_FORMAT : FORMAT_WITHOUT_BASKETS;
+  const head = `{\n  "format": ${format},\n  "undone": ${undone.length},\n  "versions": [`;
   return `${head}\n${written.map(formatVersion).join(',\n')}\n  ]\n}`;
 }
 

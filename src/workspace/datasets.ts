@@ -15,7 +15,7 @@ import { layFunding } from '../market/funding';
 import { readQuotes } from '../market/quotes';
 import { barRules } from '../market/rules';
 import { dateShiftOn } from '../market/trading-dates';
-import { draftBars, readBars, removeBars } from './bar-files';
+import { type Draft, draftBars, readBars, removeBars } from './bar-files';
 import {
   formatOf,
   formatRecord,
@@ -231,48 +231,63 @@ export interface SaveOptions {
   signal?: AbortSignal;
 }
 
-/** Stores bars under a name. What had the name stays as an earlier version, so that its results still open. */
+/** Bars that are written to a scratch folder, and what a record says of them. */
+export async function draftDataset(
+  workspace: string,
+  scratch: string,
+  bars: WrittenBars,
+  details: NewDataset,
+  over?: SaveOptions['over'],
+): Promise<DatasetDraft> {
+  const described = {
+    ...details,
+    first: barAt(bars, 0),
+    last: barAt(bars, bars.time.length - 1),
+    columns: [...bars.columns.keys()],
+    hasAdjustedClose: Boolean(bars.adjustedClose),
+  };
+  const base = over?.bars && { hash: over.dataset.hash, bars: over.bars };
+  const { hash, place } = await draftBars(workspace, scratch, { ...described, bars }, base);
+  const unsaid = { simulated: false, notes: [], adjustments: [] };
+  return { dataset: { ...unsaid, ...described, hash, bars: bars.time.length, createdAt: now() }, place };
+}
+
+export interface DatasetDraft extends Pick<Draft, 'place'> {
+  dataset: Dataset;
+}
+
+/** Makes a draft the newest version under its name. What had the name stays as an earlier one, so that its results still open. */
+export function commitDataset(
+  workspace: string,
+  draft: DatasetDraft,
+  { force, over, signal }: SaveOptions = {},
+): Promise<Dataset> {
+  return whileLocked(workspace, async () => {
+    if (signal?.aborted) throw new Cancelled();
+    const name = nameToStore([datasetShelf(workspace)], draft.dataset.name);
+    const occupant = await claimName(workspace, name, force || Boolean(over));
+    const history = occupant ?? { versions: [], undone: [] };
+    if (over && !isStoredAlike(history.versions[0] ?? {}, over.dataset))
+      throw new UserError('dataset-changed-meanwhile', { name });
+    const made = datasetSchema.parse({ ...draft.dataset, name, createdAt: now() });
+    const dataset = succeeding(withBarsOf(made, history), made);
+    if (occupant?.damaged) await writeAtomically(damagedCopyPath(workspace, name, occupant.damaged), occupant.damaged);
+    await draft.place();
+    await writeHistory(workspace, { versions: [dataset, ...history.versions], undone: history.undone });
+    return asStored(dataset);
+  });
+}
+
+/** Stores bars under a name. */
 export function saveDataset(
   workspace: string,
   bars: WrittenBars,
   details: NewDataset,
-  { force, over, signal }: SaveOptions = {},
+  options: SaveOptions = {},
 ): Promise<Dataset> {
-  return withScratch(workspace, async (scratch) => {
-    const described = {
-      ...details,
-      first: barAt(bars, 0),
-      last: barAt(bars, bars.time.length - 1),
-      columns: [...bars.columns.keys()],
-      hasAdjustedClose: Boolean(bars.adjustedClose),
-    };
-    const base = over?.bars && { hash: over.dataset.hash, bars: over.bars };
-    const draft = await draftBars(workspace, scratch, { ...described, bars }, base);
-    return whileLocked(workspace, async () => {
-      if (signal?.aborted) throw new Cancelled();
-      const name = nameToStore([datasetShelf(workspace)], details.name);
-      const occupant = await claimName(workspace, name, force || Boolean(over));
-      const history = occupant ?? { versions: [], undone: [] };
-      if (over && !isStoredAlike(history.versions[0] ?? {}, over.dataset))
-        throw new UserError('dataset-changed-meanwhile', { name });
-      const made = datasetSchema.parse({
-        simulated: false,
-        notes: [],
-        adjustments: [],
-        ...described,
-        name,
-        hash: draft.hash,
-        bars: bars.time.length,
-        createdAt: now(),
-      });
-      const dataset = succeeding(withBarsOf(made, history), made);
-      if (occupant?.damaged)
-        await writeAtomically(damagedCopyPath(workspace, name, occupant.damaged), occupant.damaged);
-      await draft.place();
-      await writeHistory(workspace, { versions: [dataset, ...history.versions], undone: history.undone });
-      return asStored(dataset);
-    });
-  });
+  return withScratch(workspace, async (scratch) =>
+    commitDataset(workspace, await draftDataset(workspace, scratch, bars, details, options.over), options),
+  );
 }
 
 /** What can change without the bars. */

@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll } from 'vitest';
 import { hasNativeTensorFlow } from '../../build/setup/tensorflow.js';
 import { perform } from '../../src/operations/perform';
+import { saveBasket } from '../../src/ingest/basket/draft';
 import { saveDataset } from '../../src/workspace/datasets';
 import { instrument } from './markets';
 
@@ -34,6 +35,13 @@ export function temporaryWorkspace() {
       perform(name, request, { workspace, threads: 2, report() {}, signal: new AbortController().signal, ...context }),
     addDataset: (name, bars, more = {}) =>
       saveDataset(workspace, bars, { name, interval: 60e6, instrument, source: 'test', ...more }),
+    /** Members as `simulateBasket` gives them, or just `{ name, bars }` for daily bars. */
+    addBasket: (name, members, more = {}) =>
+      saveBasket(
+        workspace,
+        { name, source: 'test', ...more },
+        members.map((member) => ({ interval: 86400e6, instrument, source: 'test', ...member })),
+      ),
   };
 }
 

@@ -1,5 +1,6 @@
 // Errors, warnings and findings are a code and its fields. src/presentation/messages words them for each front end.
 import type { BacktestsMessages } from './backtests';
+import type { BasketDataMessages } from './basket-data';
 import type { BasketMessages } from './baskets';
 import type { DatasetsMessages } from './datasets';
 import type { FormulaMessages } from './formulas';
@@ -29,6 +30,7 @@ export type Fields = GeneralMessages &
   TradingMessages &
   TrainingMessages &
   BacktestsMessages &
+  BasketDataMessages &
   BasketMessages &
   ScanMessages &
   StudiesMessages &

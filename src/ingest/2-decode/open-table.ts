@@ -11,7 +11,13 @@ const DECODERS = {
   feather: async () => (await import('./typed-tables')).featherTable,
 };
 
-export async function openTable(source: Source): Promise<Table> {
+/** One symbol's part of a file that holds several. It is decoded already. */
+export interface SourcePart extends Source {
+  open(): Promise<Table>;
+}
+
+export async function openTable(source: Source | SourcePart): Promise<Table> {
+  if ('open' in source) return source.open();
   const { name, format } = source;
   const refuse = blame(name, format === 'text' || format === 'json' ? undefined : format);
   const decode = await DECODERS[format]();

@@ -1,6 +1,7 @@
 // What every file format is turned into: rows of cells, with no meaning yet.
 
 import type { DecimalMark } from '../../contract/importing';
+import { formatTime } from '../../contract/time';
 import type { Numbered } from '../shared/quality-report';
 
 /** An empty cell is the empty string. */
@@ -107,4 +108,11 @@ export function toCell(value: unknown): Cell {
   if (typeof value === 'number') return Number.isFinite(value) ? value : '';
   if (typeof value === 'bigint') return Number(value);
   return value === null || value === undefined ? '' : String(value).trim();
+}
+
+/** A column of a format that has types, as cells. */
+export function cellsOf(column: Column): Cell[] {
+  if (!('micros' in column)) return Array.from(column as ArrayLike<Cell>, toCell);
+  const written = (time: number): string => (column.utc ? formatTime(time) : formatTime(time).slice(0, -1));
+  return Array.from(column.micros, (time) => (Math.abs(time) < 2 ** 53 ? written(time) : ''));
 }

@@ -2,19 +2,22 @@
 import { readFile } from 'node:fs/promises';
 import { DuckDBTypeId } from '@duckdb/node-api';
 import { type Schema, TimeUnit, Type } from '@uwdata/flechette';
-import { formatTime } from '../../contract/time';
 import { isZone } from '../../market/clock';
 import { asDouble, doublesOf, literalPath, openDatabase, streamQuery } from '../../market/duckdb';
 import type { Source } from '../1-unpack/unpack';
 import { refuseTooLargeToHold } from '../shared/limits';
 import { readArrow } from './arrow';
-import { type Block, BLOCK_ROWS, type Cell, type Column, HEAD_ROWS, RECORDS, type Table, toCell } from './table';
-
-function cellsOf(column: Column): Cell[] {
-  if (!('micros' in column)) return Array.from(column as ArrayLike<Cell>, toCell);
-  const written = (time: number): string => (column.utc ? formatTime(time) : formatTime(time).slice(0, -1));
-  return Array.from(column.micros, (time) => (Math.abs(time) < 2 ** 53 ? written(time) : ''));
-}
+import {
+  type Block,
+  BLOCK_ROWS,
+  type Cell,
+  cellsOf,
+  type Column,
+  HEAD_ROWS,
+  RECORDS,
+  type Table,
+  toCell,
+} from './table';
 
 /** `blocks` gives every record, with the first as row 1. */
 async function typedTable(

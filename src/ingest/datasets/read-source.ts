@@ -14,7 +14,7 @@ import type { Watcher } from '../3-detect/layout';
 import type { ReadBars } from '../4-read/import-plan';
 import { proposeDaysPerYear } from '../5-check/proposals';
 import { noteSpread } from '../5-check/quote-notes';
-import { importBars } from '../import-bars';
+import { importBars, type MemberFiles } from '../import-bars';
 import { foundIn, warning } from '../shared/stored-notes';
 
 export interface ImportContext extends Monitor {
@@ -53,7 +53,7 @@ function marketToInspect({ bars, interval, ticks }: ReadBars, instrument: Instru
 
 /** Files that are added to a `base` are read as its first were, unless the user says otherwise. */
 export async function readSource(
-  source: ImportSource & { simulated?: boolean },
+  source: ImportSource & { simulated?: boolean; member?: MemberFiles },
   context: ImportContext,
   base?: Dataset,
   preview?: Watcher,
@@ -66,7 +66,14 @@ export async function readSource(
   const instrument = base?.instrument ?? preset ?? { ...PLAIN_INSTRUMENT, zone: options.zone ?? 'UTC' };
 
   const read = await withScratch(context.workspace, (scratch) =>
-    importBars(source.files, { options, clock: instrument, monitor: throttled(context), preview, scratch }),
+    importBars(source.files, {
+      options,
+      clock: instrument,
+      monitor: throttled(context),
+      preview,
+      scratch,
+      member: source.member,
+    }),
   );
   const simulated = Boolean(source.simulated || base?.simulated);
   const columns = [...read.bars.columns.keys()];

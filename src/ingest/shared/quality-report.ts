@@ -5,13 +5,17 @@ import { type Place, ROW_FINDINGS, type RowFinding } from '../../contract/messag
 /** What messages call a table's rows, and the number that they give the first. */
 export interface Numbered {
   name: string;
-  numbering: { unit: Place['unit']; first: number };
+  numbering: {
+    unit: Place['unit'];
+    first: number;
+    /** In a part of a file, the file's row for each. */ rows?: ArrayLike<number>;
+  };
 }
 
-export const placeIn = ({ name, numbering: { unit, first } }: Numbered, row: number): Place => ({
+export const placeIn = ({ name, numbering: { unit, first, rows } }: Numbered, row: number): Place => ({
   file: name,
   unit,
-  number: row + first,
+  number: (rows?.[row] ?? row) + first,
 });
 
 const SHOWN_PLACES = 5;

@@ -1,6 +1,7 @@
 import type { Code, Fields, FrontEnd, Message, Text, Worded } from '../../contract/messages';
 import { plainMinus } from '../format';
 import { BACKTESTS } from './backtests';
+import { BASKET_DATA } from './basket-data';
 import { BASKETS } from './baskets';
 import { DATASETS } from './datasets';
 import { FORMULAS } from './formulas';
@@ -29,6 +30,7 @@ const WORDING: Wording<Fields> = {
   ...TRADING,
   ...TRAINING,
   ...BACKTESTS,
+  ...BASKET_DATA,
   ...BASKETS,
   ...SCAN,
   ...STUDIES,

@@ -7,7 +7,7 @@ import { COLUMN_ROLES } from '../labels';
 import { columnOption, option } from './import-options';
 import type { Wording } from './wording';
 
-const at = ({ file, unit, number }: Place): string => `${file ? `${file}, ` : ''}${unit} ${number}`;
+export const at = ({ file, unit, number }: Place): string => `${file ? `${file}, ` : ''}${unit} ${number}`;
 const barsOf = (count: number, interval: number): string => counted(count, `${formatInterval(interval)} bar`);
 const gapLength = (length: number): string =>
   length < MINUTE ? formatInterval(length) : length === MINUTE ? '1 minute' : timeSpan(length);

@@ -90,7 +90,7 @@ describe('a forced import', () => {
 
   test('is refused over a newer format', async () => {
     await add(csv(days));
-    const text = readFileSync(record, 'utf8').replace('"format": 2', '"format": 3');
+    const text = readFileSync(record, 'utf8').replace('"format": 2', '"format": 4');
     writeFileSync(record, text);
     await expect(replace(csv(days))).rejects.toThrow(/Update Holdout/);
     expect(readFileSync(record, 'utf8')).toBe(text);

@@ -1,0 +1,136 @@
+// The table of instruments: a row for each symbol, with its class, unit and costs.
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { z } from 'zod';
+import { symbolKey } from '../../contract/baskets';
+import type { BasketMember } from '../../contract/datasets';
+import { UserError } from '../../contract/errors';
+import type { DecimalMark } from '../../contract/importing';
+import { type Instrument, instrument, withStatedCosts } from '../../contract/instrument';
+import { message, type Message } from '../../contract/messages';
+import { someSymbols } from '../../contract/messages/basket-data';
+import { COST_NAMES } from '../../contract/results';
+import { COMMON_SETTINGS } from '../../contract/settings';
+import { withScratch } from '../../workspace/scratch';
+import { unpack } from '../1-unpack/unpack';
+import { isMissing, markShownBy, parseNumber } from '../2-decode/numbers';
+import { openTable } from '../2-decode/open-table';
+import { type Cell, filledWidth, isBlank, type Table } from '../2-decode/table';
+import { rank, words } from '../3-detect/column-names';
+import { placeIn } from '../shared/quality-report';
+import { lowest } from '../shared/statistics';
+import { warning } from '../shared/stored-notes';
+import { rowsOf } from './split';
+
+const NUMBERS: Record<string, z.ZodType> = {
+  ...instrument.pick({ multiplier: true, lot: true, rollsPerYear: true }).shape,
+  ...Object.fromEntries(COST_NAMES.map((cost) => [cost, COMMON_SETTINGS[`costs.${cost}`].schema])),
+};
+const KEYS = ['class', 'currency', ...Object.keys(NUMBERS)];
+
+const squeezed = (name: string): string => words(name).replaceAll(' ', '');
+const keyOf = (name: string): string | undefined =>
+  KEYS.find((key) => squeezed(key) === squeezed(name).replace(/^asset/, ''));
+
+type Row = Pick<BasketMember, 'class'> &
+  Partial<Pick<Instrument, 'currency' | 'multiplier' | 'lot' | 'rollsPerYear'>> &
+  Instrument['costs'];
+
+export interface InstrumentTable {
+  file: string;
+  rows: Map<string, { symbol: string; row: Row }>;
+  used: string[];
+  unused: string[];
+}
+
+function valueOf(key: string, cell: Cell, mark: DecimalMark, isInPercent: boolean): string | number | undefined {
+  const text = String(cell);
+  if (key === 'class') return text.length <= 64 ? text : undefined;
+  if (key === 'currency') return /^[a-z][a-z0-9]{1,11}$/i.test(text) ? text : undefined;
+  const value = parseNumber(cell, mark) / (isInPercent || text.endsWith('%') ? 100 : 1);
+  return NUMBERS[key].safeParse(value).success ? value : undefined;
+}
+
+async function readRows(table: Table): Promise<InstrumentTable> {
+  const { name: file, head } = table;
+  const symbolIn = (cells: Cell[]) => lowest([...cells.keys()], (index) => rank(String(cells[index]), 'symbol'));
+  const top = head.findIndex((cells) => symbolIn(cells) !== undefined);
+  const names = (head[Math.max(0, top)] ?? []).map(String);
+  const at = symbolIn(names);
+  if (at === undefined)
+    throw new UserError('instruments-no-symbol', { file, columns: names.filter(Boolean).slice(0, 20) });
+  const keys = names.map(keyOf);
+  const repeated = keys.find((key, index) => key && keys.indexOf(key) < index);
+  if (repeated) throw new UserError('instruments-column-repeats', { file, column: repeated });
+
+  const written: [row: number, cells: Cell[]][] = [];
+  for await (const block of table.blocks({ start: top + 1, columns: [...names.keys()] })) {
+    for (const [row, cells] of rowsOf(block, names.length).entries())
+      if (!isBlank(cells)) written.push([block.start + row, cells]);
+  }
+  const marks = written.flatMap(([, cells]) =>
+    cells.filter((_, index) => (keys[index] ?? '') in NUMBERS).map(markShownBy),
+  );
+  const mark = marks.includes('comma') && !marks.includes('point') ? 'comma' : 'point';
+
+  const rows: InstrumentTable['rows'] = new Map();
+  for (const [index, cells] of written) {
+    const [symbol, place] = [String(cells[at] ?? ''), placeIn(table, index)];
+    if (symbol === names[at]) continue;
+    if (filledWidth(cells) > names.length) {
+      const cause = message('ragged-row', { cells: filledWidth(cells), expected: names.length });
+      throw new UserError('unreadable-rows', { place, cause, count: 1 });
+    }
+    const values = keys.flatMap((key, column) => {
+      const cell = cells[column] ?? '';
+      if (!key || isMissing(cell)) return [];
+      const value = valueOf(key, cell, mark, names[column].includes('%'));
+      if (value === undefined)
+        throw new UserError('instruments-bad-cell', { place, column: key, cell: String(cell).slice(0, 40) });
+      return [[key, value]];
+    });
+    if (symbol === '' && values.length > 0) throw new UserError('row-without-symbol', { place });
+    const row: Row = Object.fromEntries(values);
+    if (!isDeepStrictEqual(rows.get(symbolKey(symbol))?.row ?? row, row))
+      throw new UserError('instruments-row-repeats', { place, symbol });
+    if (symbol !== '') rows.set(symbolKey(symbol), { symbol, row });
+  }
+  const unused = names.filter((name, index) => name && index !== at && !keys[index]);
+  return { file, rows, used: keys.filter((key) => key !== undefined), unused };
+}
+
+export function readInstruments(workspace: string, path: string): Promise<InstrumentTable> {
+  return withScratch(workspace, async (scratch) => {
+    const { sources } = await unpack([path], scratch, { report() {}, signal: new AbortController().signal });
+    return readRows(await openTable({ ...sources[0], name: basename(path) }));
+  });
+}
+
+/** What the table leaves empty stays as it was. */
+export function withRow<Member extends Pick<BasketMember, 'name' | 'instrument' | 'class'>>(
+  member: Member,
+  table: InstrumentTable | undefined,
+): Member {
+  const { class: group = member.class, ...row } = table?.rows.get(symbolKey(member.name))?.row ?? {};
+  const { costs = [], others = [] } = Object.groupBy(Object.entries(row), ([key]) =>
+    (COST_NAMES as readonly string[]).includes(key) ? 'costs' : 'others',
+  );
+  const stated = withStatedCosts(member.instrument, Object.fromEntries(costs));
+  return { ...member, class: group, instrument: { ...stated, ...Object.fromEntries(others) } };
+}
+
+/** What the table and a basket of these symbols have in common, and what they do not. */
+export function noteMatches(table: InstrumentTable | undefined, symbols: string[]): Message[] {
+  if (!table) return [];
+  const { file, rows, used, unused } = table;
+  const keys = new Set(symbols.map(symbolKey));
+  const spare = [...rows].filter(([key]) => !keys.has(key)).map(([, { symbol }]) => symbol);
+  const lacking = symbols.filter((symbol) => !rows.has(symbolKey(symbol)));
+  if (lacking.length === symbols.length)
+    throw new UserError('instruments-match-none', { file, listed: someSymbols(spare), members: someSymbols(symbols) });
+  return [
+    message('instruments-read', { file, count: symbols.length - lacking.length, used, unused }),
+    ...(spare.length > 0 ? [warning(message('instruments-without-bars', { file, ...someSymbols(spare) }))] : []),
+    ...(lacking.length > 0 ? [warning(message('members-without-row', { file, ...someSymbols(lacking) }))] : []),
+  ];
+}
