@@ -17,7 +17,7 @@ export interface Agent<Own extends Settings = Settings, OwnDesign extends Design
   selectedBy?: { key: SettingKey; value: unknown };
   /** Its inputs, if it does not read the `features` setting. */
   features?: string[];
-  /** Inputs that it has whatever that setting says. */
+  /** Inputs that it has whatever that setting says. They are made of returns, so it goes without them where prices reach zero. */
   needs?: string[];
   /** Refuses settings that do not go together, and fits the length of the run to the training range. */
   plan?(settings: Own, sources: Record<SettingKey, SettingSource>, size: DataSize): Own;

@@ -24,7 +24,7 @@ export function oneUnitAccount({ bars }: Market, account: AccountConfig, perUnit
     ...withoutStops(account),
     fill: 'close',
     quantity: 1,
-    capital: Math.ceil(1e6 * bars.close[0] * account.multiplier),
+    capital: Math.ceil(1e6 * (Math.abs(bars.close[0]) || 1) * account.multiplier),
     costs: { perUnit, rate: 0, slippage: 0, carryLong: 0, carryShort: 0 },
     ...{ volTarget: undefined, maxLeverage: undefined, compound: undefined, lot: undefined },
     quotes: undefined,

@@ -32,6 +32,7 @@ export function datasetWarnings(dataset: Dataset, features: string[] = []): Mess
     funding !== undefined &&
       unfundedFraction(funding, from, to) > 0.01 &&
       message('funding-incomplete', { first: funding.first, last: funding.last, gaps: funding.gaps }),
+    dataset.lowest !== undefined && message('prices-reach-zero', { lowest: dataset.lowest }),
     adjustments.length > 0 &&
       message('adjustments-unconfirmed', { name, adjustments, dateShift: dateShiftOf(dataset) }),
     columns.length > 0 && message('inputs-look-ahead', { columns }),

@@ -74,6 +74,8 @@ const oneInstrument = z.object({
   side: side.optional(),
   /** The source gave a close adjusted for splits and dividends. */
   hasAdjustedClose: z.boolean(),
+  /** Its lowest price, if that is zero or less. */
+  lowest: z.number().optional(),
   adjustments: z.array(adjustment),
   /** Jumps that the user declared real moves, each by the time of the first bar at the new level. */
   realJumps: z.array(isoTime).optional(),

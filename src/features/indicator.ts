@@ -11,6 +11,8 @@ export interface Indicator {
   inputs: Indicator[];
   /** The dataset's extra columns that it reads, through its inputs too. */
   columns: string[];
+  /** It divides one price by another, so it has no meaning where prices reach zero. */
+  isReturn?: boolean;
   /** How many numbers it remembers from bar to bar. They start at 0. */
   memory: number;
   /**
@@ -48,6 +50,8 @@ export function combine(
     return values;
   });
 }
+
+export const asReturn = (ratio: Indicator): Indicator => ({ ...ratio, isReturn: true });
 
 /** Something that the bars hold. */
 export const field = (name: string, read: (block: Market, room: () => Float64Array) => Float64Array): Indicator =>

@@ -1,8 +1,23 @@
 import { DAY, MINUTE } from '../contract/time';
 import { wallClock } from '../market/clock';
-import { close, combine, field, high, type Indicator, indicator, low, open, previous, rma, volume } from './indicator';
+import {
+  asReturn,
+  close,
+  combine,
+  field,
+  high,
+  type Indicator,
+  indicator,
+  low,
+  open,
+  previous,
+  rma,
+  volume,
+} from './indicator';
 
-export const logReturn = combine('logRatio', [close, previous(close)], (now, before) => Math.log(now / before));
+export const logReturn = asReturn(
+  combine('logRatio', [close, previous(close)], (now, before) => Math.log(now / before)),
+);
 export const size = combine('abs', [logReturn], Math.abs);
 export const direction = combine('sign', [logReturn], Math.sign);
 
@@ -67,9 +82,13 @@ function timeOfDay(wave: 'sin' | 'cos', hours: number): Indicator {
 export const OHLCV_FEATURES: Record<string, Indicator> = {
   return: logReturn,
   direction,
-  range: combine('range', [high, low, close], (high, low, close) => (high - low) / close),
-  upperWick: combine('upperWick', [open, high, close], (open, high, close) => (high - Math.max(open, close)) / close),
-  lowerWick: combine('lowerWick', [open, low, close], (open, low, close) => (Math.min(open, close) - low) / close),
+  range: asReturn(combine('range', [high, low, close], (high, low, close) => (high - low) / close)),
+  upperWick: asReturn(
+    combine('upperWick', [open, high, close], (open, high, close) => (high - Math.max(open, close)) / close),
+  ),
+  lowerWick: asReturn(
+    combine('lowerWick', [open, low, close], (open, low, close) => (Math.min(open, close) - low) / close),
+  ),
   trend4: rma(logReturn, 4),
   trend16: rma(logReturn, 16),
   trend64: rma(logReturn, 64),

@@ -2,7 +2,19 @@
 import { minus, ratioOrZero } from './formula/arithmetic';
 import { CALENDAR } from './formula/calendar';
 import { lag, sma } from './formula/windows';
-import { close, combine, high, type Indicator, indicator, low, open, previous, rma, volume } from './indicator';
+import {
+  asReturn,
+  close,
+  combine,
+  high,
+  type Indicator,
+  indicator,
+  low,
+  open,
+  previous,
+  rma,
+  volume,
+} from './indicator';
 import { direction, logReturn, OHLCV_FEATURES, relativeVolume, size, usualVolume } from './ohlcv';
 
 const WARM_UP = 20;
@@ -26,7 +38,8 @@ const scaled = (input: Indicator): Indicator =>
   combine('scaled', [input, previous(calm)], (value, factor) =>
     factor > 0 ? Math.max(-MOST_MOVE, Math.min(MOST_MOVE, value * factor)) : 0,
   );
-const logRatio = (a: Indicator, b: Indicator): Indicator => combine('logRatio', [a, b], (a, b) => Math.log(a / b));
+const logRatio = (a: Indicator, b: Indicator): Indicator =>
+  asReturn(combine('logRatio', [a, b], (a, b) => Math.log(a / b)));
 
 const move = scaled(logReturn);
 /** 0 up to `from`, and 1 from `to` on. */

@@ -1,4 +1,6 @@
+import { UserError } from '../contract/errors';
 import type { Market } from '../market/bars';
+import { reachesZero } from '../market/below-zero';
 import { sliceMarket } from '../market/ranges';
 import type { Indicator } from './indicator';
 
@@ -28,6 +30,7 @@ function partsOf(features: Indicator[]): Map<string, Part> {
 
 /** Indicators with their state, fed bars in time order. Any cutting of the bars into blocks gives the same values. */
 export class FeatureStream {
+  readonly readsReturns: boolean;
   private readonly nodes = new Map<string, Node>();
 
   /** @param memory holds its state, where that is part of another indicator's */
@@ -39,6 +42,7 @@ export class FeatureStream {
     for (const [key, { indicator, readers }] of partsOf(features)) {
       this.nodes.set(key, { indicator, readers, state: memory.subarray(used, (used += indicator.memory)) });
     }
+    this.readsReturns = [...this.nodes.values()].some(({ indicator }) => indicator.isReturn);
   }
 
   /** How many numbers these indicators remember together. */
@@ -54,6 +58,8 @@ export class FeatureStream {
     block: Market,
     roomFor: (key: string) => Float64Array = () => new Float64Array(block.bars.time.length),
   ): Generator<Float64Array> {
+    if (this.readsReturns && reachesZero(block.bars))
+      throw new UserError('needs-prices-above-zero', { what: 'features' });
     // Values are kept until their last reader has had them.
     const kept = new Map<string, { values: Float64Array; readers: number }>();
     const valuesOf = ({ key }: Indicator): Float64Array => {

@@ -2,7 +2,7 @@ import type { BasketMember, Bar as ShownBar } from '../contract/datasets';
 import type { Instrument } from '../contract/instrument';
 import { formatTime } from '../contract/time';
 
-/** Columns of equal length, in time order. A bar is identified by its row. Prices are finite and above zero. */
+/** Columns of equal length, in time order. A bar is identified by its row. Prices are finite, and may be zero or less. */
 export interface Bars {
   /** Opening time in UTC microseconds. Only ticks may share one. */
   time: Float64Array;

@@ -1,6 +1,8 @@
 // Edges of a known size, planted in real bars. Each return's sign is drawn again first, so that the volatility, the fat tails
 // and the volume stay real, and no real edge is left.
+import { UserError } from '../contract/errors';
 import type { Market } from './bars';
+import { reachesZero } from './below-zero';
 import { barsPerYear } from './calendar';
 import { Random } from './random';
 
@@ -111,6 +113,7 @@ function redraw(source: Market, edge: Edge, seed: number, { mean, deviation, gai
  * @param sharpe the annual Sharpe ratio, before costs, of holding the forecast over the variance. 0 leaves only noise.
  */
 export function plantEdge(source: Market, edge: Edge, sharpe: number, seed: number): Planted {
+  if (reachesZero(source.bars)) throw new UserError('needs-prices-above-zero', { what: 'power' });
   const count = source.bars.time.length;
   const strength: Strength = { mean: 0, deviation: 1, gain: 0 };
   let made = redraw(source, edge, seed, strength);

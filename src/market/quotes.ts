@@ -25,7 +25,7 @@ function positiveMedian(length: number, valueAt: (row: number) => number): numbe
 /** The last decimal place that prices are written to, though they have passed through float32. */
 function pointOf(prices: Float64Array): number {
   const sample = sampleOf(prices.length, (row) => prices[row]);
-  const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < 1e-7 * value;
+  const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) <= 1e-7 * Math.abs(value);
   const places = [0, 1, 2, 3, 4, 5, 6, 7].find((places) => sample.every((price) => isWhole(price * 10 ** places)));
   return 10 ** -(places ?? 8);
 }
@@ -52,7 +52,9 @@ function distancesOf(names: QuoteColumns, prices: Float64Array, bars: Bars, data
   }
   // Some vendors write a missing quote as 0.
   const from = (quotes: Float64Array | undefined, sign: number): Float64Array =>
-    prices.map((price, row) => (!quotes ? 0 : quotes[row] > 0 ? sign * (quotes[row] - price) : NaN));
+    prices.map((price, row) =>
+      !quotes ? 0 : quotes[row] > 0 || (quotes[row] < 0 && price <= 0) ? sign * (quotes[row] - price) : NaN,
+    );
   return { bid: from(bid, -1), ask: from(ask, 1) };
 }
 
@@ -109,7 +111,8 @@ export function readQuotes(
     positive += Number(widthAt(row) > 0);
   }
   const read = { columns: named.names, crossed, usual: positiveMedian(length, widthAt) };
-  const reach = (row: number): number => (Math.abs(known.bid[row]) + Math.abs(known.ask[row])) / written.close[row];
+  const reach = (row: number): number =>
+    (Math.abs(known.bid[row]) + Math.abs(known.ask[row])) / Math.abs(written.close[row]);
   if (crossed.length > Math.max(1, MOST_CROSSED * quoted)) return { ...read, fault: 'crossed' };
   if (positive === 0) return { ...read, fault: 'empty' };
   if (positiveMedian(length, reach) > WIDEST) return { ...read, fault: 'too-wide' };

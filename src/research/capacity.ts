@@ -1,6 +1,7 @@
 // Whether a record's fills fit in the market, and how much money it could trade.
 import type { Evidence } from '../contract/verdict';
 import type { Market } from '../market/bars';
+import { reachesZero } from '../market/below-zero';
 import { tradedVolume } from '../trading/impact';
 import { runLedger } from '../trading/ledger';
 import type { Fills } from './audit/fills';
@@ -35,7 +36,7 @@ export function capacityOf(
   if (!volume) return undefined;
   const impact = config.costs.impact || USUAL_IMPACT;
   const found = { participation: participationOf(fills, volume), impact, currency: config.currency, capital: null };
-  if (!config.costs.impact && ledger.netProfit <= 0) return found;
+  if (!config.costs.impact && (ledger.netProfit <= 0 || reachesZero(market.bars))) return found;
 
   // At k times the size, the profit before impact is k times as large, and the impact k^1.5 times.
   const traced = runLedger(

@@ -2,6 +2,7 @@
 import type { Dataset } from '../contract/datasets';
 import type { Criteria } from '../contract/verdict';
 import { rulesAt } from '../market/bars';
+import { aboveZero } from '../market/below-zero';
 import { parseTime } from '../market/clock';
 import { firstRowFrom, type Rows } from '../market/ranges';
 import { seenRows } from '../simulation/in-sample';
@@ -90,7 +91,8 @@ export async function recogniseSignals(workspace: string, record: Positions, row
     if (hasItsPositions || hasItsWeights) found.keys = keys;
     if (edited < RELATED) continue;
     // A rule that finds the same true edge as a model is related to it too, but does as well on unseen bars.
-    if (edited < DERIVED && !(gainFromSeen(market.bars.close, positions, rows, seenRows(seen, market)) > 1)) continue;
+    if (edited < DERIVED && !(gainFromSeen(aboveZero(market).bars.close, positions, rows, seenRows(seen, market)) > 1))
+      continue;
     if (lastFold) found.lastFold = lastFold;
     if (edited >= DERIVED) found.caveats = [...new Set([...(found.caveats ?? []), ...caveats])];
     const times = [seen, found.seen ?? seen].flatMap(({ from, to }) => [from, to]);

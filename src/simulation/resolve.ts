@@ -1,6 +1,7 @@
 import { catalogue, checkSettings } from '../agents/registry';
 import { usualCapital } from '../contract/currency';
 import type { Dataset } from '../contract/datasets';
+import { UserError } from '../contract/errors';
 import { displacedCarry, type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
 import type { ModelInfo } from '../contract/models';
 import { quotesCharged } from '../contract/quotes';
@@ -17,7 +18,7 @@ interface Layers {
   preset?: Partial<Settings>;
   instrument: Instrument;
   /** The instrument's dataset, to tell whether it is the model's own, and what it knows of the spread. */
-  dataset: Pick<Dataset, 'name' | 'hash'> & Partial<Pick<Dataset, 'columns' | 'side'>>;
+  dataset: Pick<Dataset, 'name' | 'hash'> & Partial<Pick<Dataset, 'columns' | 'side' | 'lowest'>>;
 }
 
 export interface Resolved {
@@ -138,6 +139,7 @@ export function resolveSettings(from: Layers): Resolved {
     multiplier,
   };
   checkSizing(sizing);
+  if (quantity === null && from.dataset?.lowest !== undefined) throw new UserError('quantity-needed');
   const charged = COST_NAMES.filter((cost) => (cost !== 'spread' && cost !== 'impact') || stated[cost]);
   const costs = Object.fromEntries(charged.map((cost) => [cost, settings[keyOf(cost)]])) as AccountConfig['costs'];
   const funding = from.instrument.funding?.id;

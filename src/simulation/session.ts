@@ -169,6 +169,7 @@ export class Session {
     const bar: Bar & Extras = { ...blankBar(), volume: 0, columns: {}, ...Object.fromEntries(given) };
     bar.nextAdjustment = slice[0].nextAdjustment ?? bar.adjustment;
     if (!isPossible(bar)) throw new UserError('impossible-bar');
+    if (bar.low <= 0) this.admitBelowZero();
     const { row, time: last } = this.account.state;
     // Only ticks may share a time.
     if (row >= 0 && (bar.time < last || (bar.time === last && this.parts.interval !== null)))
@@ -176,6 +177,13 @@ export class Session {
     bar.rules &= SOURCE_RULES;
     if (this.hours) bar.rules = this.hours.rulesOf(bar.time, bar.rules);
     return bar;
+  }
+
+  private admitBelowZero(): void {
+    const { account, features } = this.parts;
+    if (account.quantity === null) throw new UserError('quantity-needed');
+    if (account.costs.impact) throw new UserError('needs-prices-above-zero', { what: 'impact' });
+    if (features.readsReturns) throw new UserError('needs-prices-above-zero', { what: 'features' });
   }
 
   private featuresOf(bar: Bar & Extras): Float32Array {

@@ -3,6 +3,7 @@ import { UserError } from '../contract/errors';
 import { hasTickVolume } from '../contract/quotes';
 import type { AccountConfig } from '../contract/results';
 import type { Market } from '../market/bars';
+import { reachesZero } from '../market/below-zero';
 
 /** Volatility is of about this many bars. */
 const BARS = 50;
@@ -25,7 +26,7 @@ export class ImpactMeter {
   /** Returns the fraction by which one unit moves the price in this bar. @param volume as the exchange counts units */
   update(close: number, volume: number): number {
     const { state } = this;
-    if (state.close > 0) {
+    if (state.close > 0 && close > 0) {
       state.squares = (1 - 1 / BARS) * state.squares + Math.log(close / state.close) ** 2;
       state.weights = (1 - 1 / BARS) * state.weights + 1;
     }
@@ -54,6 +55,7 @@ export function withImpact(market: Market, { costs }: AccountConfig): Market {
   if (!costs.impact) return market;
   const [{ close }, volume, meter] = [market.bars, tradedVolume(market), new ImpactMeter()];
   if (!volume) throw new UserError('impact-needs-volume');
+  if (!known.has(close) && reachesZero(market.bars)) throw new UserError('needs-prices-above-zero', { what: 'impact' });
   const impact = known.get(close) ?? close.map((price, row) => meter.update(price, volume[row]));
   known.set(close, impact);
   return { ...market, impact };

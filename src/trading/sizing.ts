@@ -34,7 +34,9 @@ function sizesKey(sizing: Sizing): string | undefined {
 
 /** The units of a full position, at adjusted prices: the capital's worth, or a fixed quantity as the exchange counts it. */
 export function fullPosition({ capital, quantity, multiplier }: Sizing, price: number, adjustment: number): number {
-  return quantity === null ? capital / (price * multiplier) : quantity / adjustment;
+  if (quantity !== null) return quantity / adjustment;
+  if (price <= 0) throw new UserError('quantity-needed');
+  return capital / (price * multiplier);
 }
 
 /** 0.3 / 0.1 is a little under 3. */

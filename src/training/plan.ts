@@ -8,7 +8,7 @@ import type { Input } from '../contract/operations';
 import { itemsOf } from '../contract/setting-fields';
 import { COMMON_SETTINGS, type SettingKey } from '../contract/settings';
 import { formatTime } from '../contract/time';
-import { featureNames, formulaAsItem, orderFlowNames } from '../features/catalogue';
+import { featureNames, formulaAsItem, orderFlowNames, streamOf } from '../features/catalogue';
 import { scopeOf } from '../features/formula/compile';
 import { parseFormula } from '../features/formula/parse';
 import { checkFeatures } from '../features/table';
@@ -161,10 +161,12 @@ export function planRun(
     agent.features ?? [
       ...new Set([
         ...featureNames(resolved.settings.features, dataset.columns, scopeOf(dataset)),
-        ...(agent.needs ?? []),
+        ...(dataset.lowest === undefined ? (agent.needs ?? []) : []),
       ]),
     ];
   checkFeatures(features, dataset.columns, dataset.bars);
+  if (dataset.lowest !== undefined && streamOf(features, dataset.columns).readsReturns)
+    throw new UserError('needs-prices-above-zero', { what: 'features' });
   const lineage = parent && {
     ancestors: [{ name: parent.info.name, weightsHash: parent.info.weightsHash }, ...parent.info.ancestors],
     seen: parent.info.seen,

@@ -10,6 +10,7 @@ import { formatTime } from '../contract/time';
 import { adjust } from '../market/adjust';
 import { basketOf } from '../market/basket';
 import { barAt, type Market, seriesAsPrices, type WrittenBars } from '../market/bars';
+import { lowestUnderZero } from '../market/below-zero';
 import { rowsAsOf, type Timed } from '../market/closing-times';
 import { layFunding } from '../market/funding';
 import { readQuotes } from '../market/quotes';
@@ -245,6 +246,7 @@ export async function draftDataset(
     last: barAt(bars, bars.time.length - 1),
     columns: [...bars.columns.keys()],
     hasAdjustedClose: Boolean(bars.adjustedClose),
+    lowest: lowestUnderZero(bars),
   };
   const base = over?.bars && { hash: over.dataset.hash, bars: over.bars };
   const { hash, place } = await draftBars(workspace, scratch, { ...described, bars }, base);

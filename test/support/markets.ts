@@ -1,5 +1,6 @@
 // Markets and runs held in memory, for tests that need no workspace.
 import { formatTime, MINUTE } from '../../src/contract/time';
+import { lowestUnderZero } from '../../src/market/below-zero';
 import { readQuotes } from '../../src/market/quotes';
 import { fitModel, buildModel } from '../../src/training/fit';
 import { planRun } from '../../src/training/plan';
@@ -63,6 +64,7 @@ export function datasetOf({ bars, interval, instrument }) {
     instrument,
     simulated: true,
     adjustments: [],
+    lowest: lowestUnderZero(bars),
   };
 }
 

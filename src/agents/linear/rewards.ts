@@ -62,6 +62,7 @@ export function evenRewards({
   const rows = { start: train.start, end: validation.end };
   const { pnl } = pnlTableOf(market, account, rows);
   const input = names.indexOf(SIZING_INPUT);
+  if (input < 0) return scaledRewards(pnl, features, { input: 0, slope: 0 }, rows);
   const { mean, deviation } = scaler[input];
   const unevenness = ({ reward }: ScaledRewards): number =>
     dot(reward, reward) / reward.reduce((sum, value) => sum + Math.abs(value), 0) ** 2;

@@ -24,6 +24,9 @@ export interface TradingMessages {
   'funding-incomplete': { first: string; last: string; gaps?: { from: string; to: string }[] };
 
   'impact-needs-volume': object;
+  'prices-reach-zero': { lowest: number };
+  'quantity-needed': object;
+  'needs-prices-above-zero': { what: 'features' | 'impact' | 'scan' | 'power' };
   'sizing-conflict': { key: string };
   'quantity-not-lots': { quantity: number; lot: number };
   'capital-under-one-lot': { fraction: number; capital: number; needed: number; currency: string };

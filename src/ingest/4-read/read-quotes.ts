@@ -1,4 +1,7 @@
 import type { Quotes } from '../3-detect/quotes';
+import { mayBePlaceholder } from './placeholders';
+
+const isQuote = (price: number): boolean => price > 0 || (price < 0 && !mayBePlaceholder(price));
 
 /** The extra columns that hold the ask less the bid: at a bar's close, and at its open. */
 export const [SPREAD, SPREAD_AT_OPEN] = ['spread', 'spread_open'];
@@ -24,19 +27,19 @@ export class QuoteReader {
     const { quotes, latest } = this;
     const [bids, asks] = [numbers(quotes.bid).slice(), numbers(quotes.ask).slice()];
     for (let row = 0; this.carries && row < bids.length; row++) {
-      if (!(bids[row] > 0 || asks[row] > 0) || !isOwn(row)) continue;
-      if (bids[row] > 0) latest.bid = bids[row];
-      if (asks[row] > 0) latest.ask = asks[row];
+      if (!(isQuote(bids[row]) || isQuote(asks[row])) || !isOwn(row)) continue;
+      if (isQuote(bids[row])) latest.bid = bids[row];
+      if (isQuote(asks[row])) latest.ask = asks[row];
       [bids[row], asks[row]] = [latest.bid, latest.ask];
     }
-    this.scale ||= 10 ** (12 - Math.ceil(Math.log10(bids.find((bid) => bid > 0) ?? NaN)));
+    this.scale ||= 10 ** (12 - Math.ceil(Math.log10(Math.abs(bids.find(isQuote) ?? NaN))));
     const columns = new Map([
       [quotes.bid, bids],
       [quotes.ask, asks],
     ]);
     const joined = ([bid, ask]: number[], join: (bid: number, ask: number) => number): Float64Array => {
       const [low, high] = [bid, ask].map((index) => columns.get(index) ?? numbers(index));
-      return low.map((price, row) => (price > 0 && high[row] > 0 ? this.tidy(join(price, high[row])) : NaN));
+      return low.map((price, row) => (isQuote(price) && isQuote(high[row]) ? this.tidy(join(price, high[row])) : NaN));
     };
     const [spread, spreadAtOpen] = [[quotes.bid, quotes.ask], quotes.atOpen].map(
       (sides) => sides && joined(sides, (bid, ask) => ask - bid),

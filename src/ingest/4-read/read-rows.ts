@@ -11,6 +11,7 @@ import { columnLabel } from '../3-detect/header';
 import type { Layout } from '../3-detect/layout';
 import { EXTRA, type Frame, keepRows } from '../shared/frame';
 import { placeIn, type QualityReport } from '../shared/quality-report';
+import { Placeholders } from './placeholders';
 import { QuoteReader, SPREAD, SPREAD_AT_OPEN } from './read-quotes';
 
 /** Unique, and free of what would split a list of names or start a spreadsheet formula. */
@@ -70,6 +71,7 @@ export class RowReader {
   kept = 0;
   private unreadable?: Fields['unreadable-rows'];
   private previous = NaN;
+  private readonly placeholders = new Placeholders();
   /** For each spelling met, whether it is the chosen symbol. */
   private readonly symbols = new Map<string, boolean>();
   /** The origin of the table's row 0. */
@@ -142,13 +144,13 @@ export class RowReader {
     for (const [index, name] of this.extras) frame[EXTRA + name] = numbers(index);
     if (quoted) frame[EXTRA + SPREAD] = quoted.spread;
     if (quoted?.spreadAtOpen) frame[EXTRA + SPREAD_AT_OPEN] = quoted.spreadAtOpen;
-    const { time, high, low, origin, volume } = frame;
+    const { time, origin, volume } = frame;
     const sides = layout.ticks && at.side !== undefined ? (block.column(at.side) as Cell[]) : undefined;
     const { rows } = block;
 
     const keeps = (row: number): boolean => {
       origin[row] = this.start + block.start + row;
-      const isSound = open[row] > 0 && high[row] > 0 && low[row] > 0 && close[row] > 0 && !Number.isNaN(time[row]);
+      const isSound = !Number.isNaN(time[row]) && this.placeholders.isReal(frame, row);
       if (!isSound || (rows && (this.isRagged(rows[row]) || layout.header.isSummary(rows[row]))))
         return this.drop(block, frame, row);
       if (symbols && symbols[row] !== this.symbol.name && !this.isChosen(String(symbols[row]), block.start + row))

@@ -1,5 +1,6 @@
 // What a trader should know of bars that are sound in form: gaps and spikes.
 import { DAY } from '../../contract/time';
+import { reachesZero } from '../../market/below-zero';
 import { upperMedian } from '../../market/median';
 import type { Frame } from '../shared/frame';
 import type { QualityReport } from '../shared/quality-report';
@@ -30,6 +31,8 @@ function sampleRows(length: number, most: number): number[] {
 }
 
 export function noteSpikes({ high, low, close, origin }: Frame, report: QualityReport): void {
+  // Near zero, any move is a large part of the price.
+  if (reachesZero({ low })) return;
   const moves = sampleRows(close.length, 5000).map((row) => Math.abs(close[row] / close[row - 1] - 1));
   const limit = 1 + Math.max(0.02, 25 * upperMedian(moves.filter(Boolean)));
   for (let row = 1; row + 1 < close.length; row++) {

@@ -3,6 +3,7 @@ import type { Adjustment } from '../../contract/datasets';
 import { DAY, formatTime, HOUR } from '../../contract/time';
 import { isAdjustedByVendor, jumpAt } from '../../market/adjust';
 import type { Bars, WrittenBars } from '../../market/bars';
+import { reachesZero } from '../../market/below-zero';
 import { wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { upperMedian } from '../../market/median';
@@ -71,7 +72,7 @@ function rollRows(bars: Bars, breaks: number[]): number[] {
 
 export function proposeAdjustments(bars: WrittenBars, interval: number | null): Adjustment[] {
   const { time, close } = bars;
-  if (interval === null || isAdjustedByVendor(bars)) return [];
+  if (interval === null || isAdjustedByVendor(bars) || reachesZero(bars)) return [];
   const breaks: number[] = [];
   for (let row = 1; row < time.length; row++)
     if (time[row] - time[row - 1] >= Math.min(interval + HOUR / 2, 20 * HOUR)) breaks.push(row);

@@ -10,7 +10,7 @@ export function repairRanges({ open, high, low, close, origin }: Frame, report: 
   for (let row = 0; row < close.length; row++) {
     const top = high[row];
     const bottom = low[row];
-    if (top > 5 * bottom && wild++ === 0) first ??= origin[row];
+    if (bottom > 0 && top > 5 * bottom && wild++ === 0) first ??= origin[row];
     if (top >= open[row] && top >= close[row] && bottom <= open[row] && bottom <= close[row]) continue;
     report.add(top < bottom ? 'highUnderLow' : 'outsideRange', origin[row]);
     first ??= origin[row];

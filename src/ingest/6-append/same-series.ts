@@ -2,10 +2,17 @@
 import { message, type Message } from '../../contract/messages';
 import type { Bars } from '../../market/bars';
 import { firstRowFrom } from '../../market/ranges';
+import { liftFor } from '../../market/below-zero';
 import { upperMedian } from '../../market/median';
 import { stepsOf } from '../shared/statistics';
 
 type Prices = Pick<Bars, 'time' | 'open' | 'close'>;
+
+/** Both at one level above zero, so that their moves can be compared as returns. */
+function comparable(...both: [Prices, Prices]): Prices[] {
+  const lift = liftFor(...both.flatMap(({ open, close }) => [open, close]));
+  return lift ? both.map(({ time, open, close }) => ({ time, open: lift(open), close: lift(close) })) : both;
+}
 
 /** The mean absolute log return of the bars from `start` up to `end`, less the largest 2%, which may be splits. */
 function meanMove({ close }: Prices, start: number, end: number): number {
@@ -39,12 +46,15 @@ function largestMove(old: Prices, fresh: Prices, seam: Seam, interval: number | 
 }
 
 function levelDoubt(old: Prices, fresh: Prices, seams: Seam[], interval: number | null): Message | undefined {
-  const tried = seams.slice(0, 20);
+  const [tried, lifted] = [seams.slice(0, 20), comparable(old, fresh)];
   const doubts = tried.flatMap((seam) => {
     const [oldTime, freshTime] = [old.time[seam.old], fresh.time[seam.fresh]];
-    const oldPrice = (oldTime > freshTime ? old.open : old.close)[seam.old];
-    const freshPrice = (oldTime > freshTime ? fresh.close : fresh.open)[seam.fresh];
-    if (Math.abs(Math.log(freshPrice / oldPrice)) <= largestMove(old, fresh, seam, interval)) return [];
+    const atSeam = ([old, fresh]: Prices[]): number[] =>
+      oldTime > freshTime
+        ? [old.open[seam.old], fresh.close[seam.fresh]]
+        : [old.close[seam.old], fresh.open[seam.fresh]];
+    const [[oldPrice, freshPrice], [from, to]] = [atSeam([old, fresh]), atSeam(lifted)];
+    if (Math.abs(Math.log(to / from)) <= largestMove(lifted[0], lifted[1], seam, interval)) return [];
     return message('other-price-level', {
       old: { time: oldTime, price: oldPrice },
       added: { time: freshTime, price: freshPrice },
@@ -64,7 +74,7 @@ function volatilityDoubt(old: Prices, fresh: Prices): Message | undefined {
     for (let end = bars.time.length; end >= length; end -= stride) moves.push(meanMove(bars, end - length, end));
     return [Math.min(...moves), Math.max(...moves)];
   };
-  const [[oldLeast, oldMost], [least, most]] = [extremes(old), extremes(fresh)];
+  const [[oldLeast, oldMost], [least, most]] = comparable(old, fresh).map(extremes);
   if (oldMost > 0 && least > 3 * oldMost)
     return message('other-volatility', { wilder: 'added', ratio: least / oldMost });
   if (most > 0 && oldLeast > 3 * most) return message('other-volatility', { wilder: 'old', ratio: oldLeast / most });
@@ -100,7 +110,7 @@ export function isSameSeries(old: Prices, fresh: Prices, interval: number | null
       const row = firstRowFrom(time, from + ((to - from) * index) / SAMPLES);
       return Math.log(close[row]);
     });
-  const [oldPath, path] = [pathOf(old), pathOf(fresh)];
+  const [oldPath, path] = comparable(old, fresh).map(pathOf);
   const gaps = path.map((price, index) => price - oldPath[index]);
   const sizes = (values: number[]): number[] => values.map(Math.abs);
   const changes = (values: number[]): number[] => sizes(stepsOf(values));

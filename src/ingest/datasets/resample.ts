@@ -7,6 +7,7 @@ import { DAY, formatInterval, formatTime } from '../../contract/time';
 import { dateShift, isDaily } from '../../contract/trading-dates';
 import { adjust, jumpAt, LARGE_JUMP, placeAdjustments } from '../../market/adjust';
 import { BarRule, type WrittenBars } from '../../market/bars';
+import { aboveZero } from '../../market/below-zero';
 import { parseTime } from '../../market/clock';
 import { type Grid, gridOf, parseInterval } from '../../market/intervals';
 import { firstRowFrom, type Rows } from '../../market/ranges';
@@ -137,7 +138,7 @@ function carryJumps(source: Dataset, bars: WrittenBars, { startOf }: Grid, shift
 
   const real = (source.realJumps ?? []).map(rowOf);
   const realJumps = real.filter((row) => isBetween(row) && !isInside(row)).map(barOf);
-  const adjusted = adjust(bars, source.adjustments).bars;
+  const { bars: adjusted } = aboveZero(adjust(bars, source.adjustments));
   const hidden: string[] = [];
   for (let row = 1; row < time.length; row++) {
     const isLarge = Math.abs(Math.log(jumpAt(adjusted, row))) >= LARGE_JUMP;

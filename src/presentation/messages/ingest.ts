@@ -35,7 +35,7 @@ const FINDINGS: Record<RowFinding, [string, string]> = {
   otherSymbol: ['row', 'of other symbols left out'],
   missingPrice: ['row', 'with a missing price dropped'],
   unreadablePrice: ['row', 'with a price that is not a number dropped'],
-  notPositive: ['row', 'with a price of zero or less dropped'],
+  notPositive: ['row', 'with a stand-in for a price, such as 0 or -999, dropped'],
   highUnderLow: ['bar', 'with the high under the low, repaired to span the four prices'],
   outsideRange: ['bar', 'with the open or close outside the high and low, widened to hold them'],
   missingVolume: ['row', 'with a missing, unreadable or negative volume, set to 0'],

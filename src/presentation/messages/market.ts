@@ -23,7 +23,7 @@ export const MARKET: Wording<MarketMessages> = {
   'slice-size': ({ bars }) =>
     `This session trades one instrument, so it takes one bar at a time. It was given ${bars}.`,
   'impossible-bar': () =>
-    'A bar needs a time, prices above zero, an open and a close between its low and its high, and no negative volume.',
+    'A bar needs a time, an open and a close between its low and its high, and no negative volume.',
   'bar-out-of-order': ({ time, last }) =>
     `The bar of ${time} cannot follow that of ${last}. Give each bar once, in time order.`,
   'session-state-differs': () =>

@@ -54,6 +54,19 @@ export const TRADING: Wording<TradingMessages> = {
 
   'impact-needs-volume': (_, frontEnd) =>
     `costs.impact needs bars whose volume counts the units that traded. These are ticks, or have no such volume. Set it to 0, or say that the volume counts units with ${edit(frontEnd, '--volume units', 'Volume counts')}.`,
+  'prices-reach-zero': ({ lowest }) =>
+    `These prices go down to ${exact(lowest)}, so a percentage of the price means little, and near zero it costs almost nothing. Trade a quantity, state costs per unit and as a spread, and set stops in ATR.`,
+  'quantity-needed': (_, frontEnd) =>
+    `These prices reach zero or less, so a position cannot be sized by capital. ${frontEnd === 'cli' ? 'Give its units, as in --set quantity=1' : 'Give its units in “Quantity”'}.`,
+  'needs-prices-above-zero': ({ what }, frontEnd) =>
+    `These prices reach zero or less, so they have no returns. ${
+      {
+        features: `Built-in inputs are made of returns. Use formulas of differences in their place${frontEnd === 'cli' ? ', as in --set "features=change(close, 1) / atr(14), zscore(close, 50)"' : ', such as change(close, 1) / atr(14) or zscore(close, 50)'}.`,
+        impact: 'costs.impact is worked out from returns. Set it to 0, and state a spread in its place.',
+        scan: 'A scan tests forecasts of returns. Backtest a rule in its place, or import a series that is adjusted by ratio.',
+        power: 'A test of power plants its edges in returns. Import a series that is adjusted by ratio.',
+      }[what]
+    }`,
   'sizing-conflict': ({ key }, frontEnd) =>
     `${key} sizes positions by money, and quantity fixes their units, so they cannot both be set. ${frontEnd === 'cli' ? 'Add --set quantity=null' : 'Empty “Quantity”'}, or leave out ${key}.`,
   'quantity-not-lots': ({ quantity, lot }) =>

@@ -2,6 +2,7 @@
 import type { AccountConfig } from '../../contract/results';
 import { DAY } from '../../contract/time';
 import { BarRule, type Market } from '../../market/bars';
+import { aboveZero } from '../../market/below-zero';
 import type { Ledger } from '../../trading/ledger';
 import { addCall, type Calls, noCalls, PricePath } from './foresight';
 
@@ -31,12 +32,13 @@ export class Fills {
   readonly sizes: number[] = [];
 
   constructor(
-    market: Market,
+    traded: Market,
     readonly config: AccountConfig,
     readonly ledger: Ledger,
   ) {
     // A stop counts as a fill at the next of these prices, so the bar that it fell in is not left out.
     const { rows, exposed: units } = ledger;
+    const market = aboveZero(traded);
     this.delay = config.fill === 'close' ? 0 : 1;
     this.path = new PricePath(market, this.delay ? market.bars.open : market.bars.close, rows);
     for (let i = 1; i < units.length; i++) {

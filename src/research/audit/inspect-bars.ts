@@ -3,6 +3,7 @@ import { type Message, message } from '../../contract/messages';
 import { quotesCharged } from '../../contract/quotes';
 import { formatTime } from '../../contract/time';
 import type { Market } from '../../market/bars';
+import { aboveZero } from '../../market/below-zero';
 import { sliceMarket } from '../../market/ranges';
 import { atMid } from '../../trading/spread';
 import { sightOf } from './audit';
@@ -26,7 +27,7 @@ export function inspectBars(whole: Market, simulated: boolean): { leaks: string[
   const { length } = whole.bars.time;
   const latest = sliceMarket(whole, { start: Math.max(0, length - MOST_BARS), end: length });
   const quotes = quotesCharged({ instrument: whole.instrument, columns: [...whole.bars.columns.keys()] });
-  const market = quotes?.side === 'mid' ? latest : atMid(latest, { quotes, costs: {} });
+  const market = aboveZero(quotes?.side === 'mid' ? latest : atMid(latest, { quotes, costs: {} }));
   const { time, close, columns } = market.bars;
   const path = new PricePath(market, close, { start: 0, end: time.length });
   const forEach = Math.max(FEWEST_BARS, Math.floor(MOST_CELLS / columns.size));

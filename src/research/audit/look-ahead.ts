@@ -1,5 +1,6 @@
 import type { Decisions } from '../../agents/policy';
 import type { Market } from '../../market/bars';
+import { reachesZero } from '../../market/below-zero';
 import { Random } from '../../market/random';
 import { sliceMarket } from '../../market/ranges';
 
@@ -15,10 +16,12 @@ function alteredFrom(market: Market, cut: number): Market {
   const { time, open, high, low, close, volume, columns } = shorter.bars;
   const random = new Random(cut);
   const pivot = close[Math.max(0, cut - 1)];
+  const turned = reachesZero(shorter.bars)
+    ? (price: number): number => pivot + 1.5 * (pivot - price)
+    : (price: number, widening: number): number =>
+        pivot * (pivot / price) ** 1.5 * Math.exp(widening * random.uniform());
   const mirrored = (own: Float64Array, other: Float64Array, widening: number): Float64Array =>
-    own.map((price, bar) =>
-      bar < cut ? price : pivot * (pivot / other[bar]) ** 1.5 * Math.exp(widening * random.uniform()),
-    );
+    own.map((price, bar) => (bar < cut ? price : turned(other[bar], widening)));
   const other = (column: Float64Array): Float64Array =>
     column.map((value, bar) => (bar < cut ? value : (1 + Math.abs(value || 0)) * Math.exp(random.normal())));
   const bars = {

@@ -38,6 +38,7 @@ function endOfTraining(
 
 export function planScan(request: Omit<Input<'scan'>, 'dataset'>, dataset: Dataset, market: Market): ScanPlan {
   const { settings: given, feature, to } = request;
+  if (dataset.lowest !== undefined) throw new UserError('needs-prices-above-zero', { what: 'scan' });
   const key = Object.keys(checkSettings(given)).find((key) => !bearsOnScan(key));
   if (key) throw new UserError('not-for-scan', { key });
 

@@ -33,11 +33,15 @@ export interface Entrant extends Pick<RivalResult, 'kind' | 'formula' | 'feature
   trade(): Promise<Traded>;
 }
 
-function ruleEntrant({ workspace, dataset, market }: StudyInput, kind: Entrant['kind'], formula: string): Entrant {
+function ruleEntrant(
+  { workspace, design, dataset, market }: StudyInput,
+  kind: Entrant['kind'],
+  formula: string,
+): Entrant {
   async function trade() {
     // It may read other datasets than the study does.
     const own = await withJoins(workspace, dataset, [formula]);
-    const source = ruleSource(formula, own);
+    const source = ruleSource(formula, own, { quantity: design.accounting.quantity });
     const bars = own === dataset ? market : await loadMarket(workspace, own);
     const { positions, warnings, provenance } = await source.signalsOn(bars, workspace);
     return { positions, market: bars, inputs: provenance.inputs, warnings: [...source.warnings, ...warnings] };
@@ -52,13 +56,15 @@ const usualInputs = (preset: string): string[] =>
  * Ridge's own inputs, and whatever the study knows besides. A preset's dozens of views of the same prices would only
  * blunt it, and to withhold a column or a formula that the user added would flatter the agent.
  */
-function featuresForRidge({ plans }: StudyInput): string | undefined {
+function featuresForRidge({ plans, dataset }: StudyInput): string | undefined {
   const added = plans[0].flatMap(({ preset, settings, features, sources }) => {
     const items = itemsOf(settings.features);
     if (sources.features !== 'given') return columnsRead(features).length > 0 ? items : [];
     return items.filter((item) => item === 'orderflow' || !usualInputs(preset).includes(item));
   });
-  return added.length > 0 ? [...new Set([...usualInputs(RIDGE), ...added])].join(',') : undefined;
+  // Its own inputs are returns, which prices that reach zero do not have.
+  const own = dataset.lowest === undefined ? usualInputs(RIDGE) : [];
+  return added.length > 0 ? [...new Set([...own, ...added])].join(',') : undefined;
 }
 
 function ridgeEntrant(input: StudyInput, { threads, signal }: RivalOptions): Entrant {
@@ -66,7 +72,7 @@ function ridgeEntrant(input: StudyInput, { threads, signal }: RivalOptions): Ent
   const features = featuresForRidge(input);
   function planBeside({ split, settings, accounting }: Plan): Plan {
     const plan = planRun(
-      { preset: RIDGE, settings: features ? { features } : {} },
+      { preset: RIDGE, settings: { quantity: accounting.quantity, ...(features && { features }) } },
       dataset,
       market.bars.time,
       null,

@@ -22,7 +22,7 @@ describe('the quality report', () => {
 
     for (const found of [
       /^1 row with a missing price dropped \(line 10\)/,
-      /^1 row with a price of zero or less dropped \(line 20\)/,
+      /^1 row with a stand-in for a price, such as 0 or -999, dropped \(line 20\)/,
       /^1 bar with the high under the low.*\(line 30\)/,
       /^1 bar with the open or close outside.*\(line 40\)/,
       /^1 spike.*\(line 50\)/,

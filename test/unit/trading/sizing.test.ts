@@ -184,6 +184,10 @@ test('each sizing of a rule is a trial, and a capital is one only where position
     newTrialsOn('tried')(...all.map((settings) => ({ rule: 'sign(change(close, 7))', settings })));
   const sizings = [{ volTarget: 0.1 }, { compound: true }, { maxLeverage: 1 }];
   expect(await added({}, { capital: 500 }, ...sizings, { volTarget: 0.1, 'costs.rate': 0 })).toEqual([0, 1, 1, 1, 0]);
+  // A fixed quantity is another sizing than a fixed value, and so is each set of stops.
+  expect(await added({}, { quantity: 5 }, { quantity: 50 })).toEqual([1, 0]);
+  const stops = [{ stopLoss: 0.02 }, { stopLoss: '2%' }, { stopLoss: '2atr' }, { trailingStop: 0.02 }];
+  expect(await added({}, ...stops)).toEqual([1, 0, 1, 1]);
   await run('editDataset', { dataset: 'tried', lot: 1 });
   expect(await added({}, { capital: 500 }, {})).toEqual([1, 0]);
 });
