@@ -14,6 +14,7 @@ import { metricsOf } from '../trading/metrics';
 import { leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
 import { overlapsSeen, seenRows, unseenRows } from './in-sample';
 import type { NamedRows, Provenance, Signals, SignalSource } from './signals';
+import { stopWarnings } from './stop-warnings';
 
 /** The accounts of one range. Each starts flat, with the full capital. */
 export interface RangeLedgers {
@@ -150,6 +151,7 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
     ...spreadWarnings(market, accounting),
     ...leverageWarnings(market, accounting, headline.ledgers.strategy),
     ...lotWarnings(market, accounting, series.positions, headline.range),
+    ...stopWarnings(market, accounting, headline.ledgers.strategy),
     ...heldPastClose(market, headline.ledgers.strategy),
     ...compared.flatMap((other) =>
       warningsOn(other, [headline.range]).map((warning) =>

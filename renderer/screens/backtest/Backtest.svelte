@@ -12,10 +12,12 @@
   import { Remote } from '../../state/remote.svelte';
   import type { Opened } from './session.svelte';
   import { shown } from '../../state/backtest.svelte';
+  import QuantityPrompt from './QuantityPrompt.svelte';
   import StoredFigures from './StoredFigures.svelte';
   import Workbench from './Workbench.svelte';
 
-  const props: { source: SourceRequest; model?: Model; onopen: (opened: Opened) => void } = $props();
+  const props: { source: SourceRequest; model?: Model; needsQuantity: boolean; onopen: (opened: Opened) => void } =
+    $props();
   const { source, model } = untrack(() => ({ source: $state.snapshot(props.source), model: props.model }));
 
   const opened = new Remote<Opened>();
@@ -66,6 +68,8 @@
   <Empty title="Running the model over its bars" detail="This is done once; the decisions are kept.">
     <JobProgress job={preparing} />
   </Empty>
+{:else if opened.error && props.needsQuantity && !request.settings.quantity && !model?.accounting.quantity}
+  <QuantityPrompt />
 {:else if opened.error}
   <Empty title="This backtest cannot be drawn">
     <p role="alert">{opened.error}</p>

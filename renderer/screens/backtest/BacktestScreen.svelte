@@ -70,7 +70,12 @@
   <Loaded remote={library.modelList} what="the models" retry={() => library.refresh()}>
     <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
       {#if source}
-        {#key identity}<Backtest {source} {model} onopen={(one) => (opened = one)} />{/key}
+        {#key identity}<Backtest
+            {source}
+            {model}
+            needsQuantity={dataset?.lowest !== undefined}
+            onopen={(one) => (opened = one)}
+          />{/key}
       {:else if !library.modelList.pending}
         <Empty
           title="No models yet"

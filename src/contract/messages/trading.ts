@@ -24,6 +24,7 @@ export interface TradingMessages {
   'funding-incomplete': { first: string; last: string; gaps?: { from: string; to: string }[] };
 
   'impact-needs-volume': object;
+  'stops-filled-well': { count: number; gain: number };
   'prices-reach-zero': { lowest: number };
   'quantity-needed': object;
   'needs-prices-above-zero': { what: 'features' | 'impact' | 'scan' | 'power' };

@@ -3,6 +3,8 @@ import type { Frame } from '../shared/frame';
 
 /** In usual moves: how near the last price a doubtful one must be, before and after prices have been seen under zero. */
 const [NEAR, NEAR_ONCE_UNDER] = [4, 20];
+/** No market falls so far in one bar. Oil's day in 2020 was about 25 usual moves. */
+const MISPRINT = 200;
 
 export const mayBePlaceholder = (price: number): boolean =>
   price <= 0 && (price === 0 || price === -1 || /^-9{2,}(\.9+)?$/.test(String(price)));
@@ -32,6 +34,7 @@ export class Placeholders {
     const isNear = (to: number, moves: number): boolean => Math.abs(to - this.last) <= moves * this.usualMove;
     if (isNear(price, this.hasBeenUnder ? NEAR_ONCE_UNDER : NEAR)) return true;
     if (mayBePlaceholder(price)) return ofItsBar.some((other) => other < 0 && !mayBePlaceholder(other));
+    if (this.rows >= 20 && this.usualMove > 0 && !isNear(price, MISPRINT)) return false;
     // Some vendors put a minus before a price that was quoted and not traded.
     return this.hasBeenUnder || isNear(price, NEAR_ONCE_UNDER) || !isNear(-price, NEAR);
   }

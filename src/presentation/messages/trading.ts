@@ -1,7 +1,7 @@
 import type { FrontEnd } from '../../contract/messages';
 import type { TradingMessages } from '../../contract/messages/trading';
 import { formatTime } from '../../contract/time';
-import { counted, exact, grouped, percent, quoted, significant } from '../format';
+import { counted, exact, grouped, money, percent, quoted, significant } from '../format';
 import type { Wording } from './wording';
 
 /** How a fact about the instrument is stated: by a flag of `datasets edit`, or by a field on the Data screen. */
@@ -54,6 +54,8 @@ export const TRADING: Wording<TradingMessages> = {
 
   'impact-needs-volume': (_, frontEnd) =>
     `costs.impact needs bars whose volume counts the units that traded. These are ticks, or have no such volume. Set it to 0, or say that the volume counts units with ${edit(frontEnd, '--volume units', 'Volume counts')}.`,
+  'stops-filled-well': ({ count, gain }) =>
+    `${counted(count, 'stop')} filled at their own price inside a bar. At the closes of those bars, they would have made ${money(gain)} less. Prices may have jumped past them, and a real stop would slip. Try shorter bars, wider stops or more slippage.`,
   'prices-reach-zero': ({ lowest }) =>
     `These prices go down to ${exact(lowest)}, so a percentage of the price means little, and near zero it costs almost nothing. Trade a quantity, state costs per unit and as a spread, and set stops in ATR.`,
   'quantity-needed': (_, frontEnd) =>

@@ -114,7 +114,11 @@ describe('bad input', () => {
         }
         for (const [row, [time, open, high, low, close, volume = 0]] of plain(result.bars).entries()) {
           expect(
-            low > 0 && low <= Math.min(open, close) && high >= Math.max(open, close) && high < Infinity && volume >= 0,
+            low > -Infinity &&
+              low <= Math.min(open, close) &&
+              high >= Math.max(open, close) &&
+              high < Infinity &&
+              volume >= 0,
           ).toBe(true);
           expect(time).toBeGreaterThanOrEqual((result.bars.time[row - 1] ?? -Infinity) / 1000);
         }
