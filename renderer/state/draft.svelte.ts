@@ -6,7 +6,15 @@ import { type Setting, type SettingInfo, type SettingKey } from '../../src/contr
 export const draft = $state({
   /** The dataset that the entries were made for. */
   dataset: '',
-  preset: 'default',
+  /** Undefined until the user has chosen one. */
+  namedPreset: undefined as string | undefined,
+  /** The one that the engine would take. */
+  get preset(): string {
+    return this.namedPreset ?? catalogue.presetFor(enteredValues());
+  },
+  set preset(name: string | undefined) {
+    this.namedPreset = name;
+  },
   /** The model to train further, whose preset is then the one above. */
   fromModel: null as string | null,
   /** Empty takes the suggested name. */
@@ -42,6 +50,9 @@ export function valueOf(key: SettingKey, entry: string): unknown {
   const number = Number(GROUPED_NUMBER.test(text) ? text.replaceAll(',', '') : text);
   return Number.isFinite(number) ? number : text;
 }
+
+const enteredValues = (): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(draft.entries).map(([key, entry = '']) => [key, valueOf(key, entry)]));
 
 export function isValid(key: SettingKey, entry: string): boolean {
   const setting = catalogue.setting(key) as Partial<Setting> & SettingInfo;

@@ -19,12 +19,15 @@ export interface Recipe {
 
 /** Opens Train or New study with this filled in, and nothing else. */
 export function fillForm(
-  { dataset, preset = 'default', fromModel, settings = {}, feature = [] }: Recipe,
+  { dataset, preset, fromModel, settings = {}, feature = [] }: Recipe,
   screen: 'Train' | 'Studies' = 'Train',
 ): void {
   const entries = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, entryOf(value)]));
   if (feature.length > 0)
-    entries.features = [entries.features ?? catalogue.presetValue(preset, 'features'), ...feature].join(',');
+    entries.features = [
+      entries.features ?? catalogue.presetValue(preset ?? catalogue.presetFor(settings), 'features'),
+      ...feature,
+    ].join(',');
   Object.assign(draft, { dataset, preset, fromModel: fromModel ?? null, name: '', entries });
   // A search that was left in the form would make another study of it.
   if (screen === 'Studies') Object.assign(search, { name: '', axes: [] });

@@ -2,6 +2,7 @@
 import type { Job } from '../../src/contract/jobs';
 import type { Model } from '../../src/contract/models';
 import type { Output } from '../../src/contract/operations';
+import { catalogue } from './catalogue.svelte';
 import { failureOf, jobs } from './jobs.svelte';
 import { library } from './library.svelte';
 
@@ -87,7 +88,10 @@ export function allRuns(): Run[] {
       name,
       state: stateOf(parts),
       dataset: model?.dataset.name ?? recipe?.dataset,
-      preset: model?.preset ?? recipe?.preset,
+      preset:
+        model?.preset ??
+        recipe?.preset ??
+        (recipe && 'settings' in recipe ? catalogue.presetFor(recipe.settings) : undefined),
       ...parts,
     };
   });

@@ -1,7 +1,7 @@
 // What an agent must define.
 import type { z } from 'zod';
 import type { AgentInfo } from '../contract/catalogue';
-import type { Monitor } from '../contract/events';
+import type { Monitor, Readings } from '../contract/events';
 import type { Design, Member, Scale, Weights } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
 import type { AccountConfig } from '../contract/results';
@@ -15,6 +15,8 @@ import type { AgentPolicy } from './policy';
 export interface Agent<Own extends Settings = Settings, OwnDesign extends Design = Design> extends AgentInfo<Setting> {
   /** A value of a setting that hands a run to this agent, whichever preset it began from. */
   selectedBy?: { key: SettingKey; value: unknown };
+  /** It learns by trading an account, so it sees what depends on a path. The others read a table of payoffs. */
+  stepsAccount?: boolean;
   /** Its inputs, if it does not read the `features` setting. */
   features?: string[];
   /** Inputs that it has whatever that setting says. They are made of returns, so it goes without them where prices reach zero. */
@@ -100,6 +102,8 @@ export interface TrainingState<Own extends Settings = Settings> extends Training
   stepsPerRound: number;
   /** How many rounds may pass before the threads must synchronise. */
   roundsAtOnce: number;
+  /** How many times a round's parts are done and combined. Once, unless it says. */
+  epochs?: number;
   /** The pieces of a round that can run side by side. */
   parts: number;
   /** The standard deviation of a full position's profit in a bar, in money. */
@@ -115,9 +119,9 @@ export interface Learner {
   /** What it runs on, for the user to read. */
   backend: string;
   /** Does one part of the rounds from `first` up to `end`. */
-  learn(part: number, first: number, end: number): void;
+  learn(part: number, first: number, end: number, epoch: number): void;
   /** Runs on one thread, once every part is done. Returns false if the weights have diverged. */
   combine(round: number): boolean;
   /** Means since the last call. The reward is the one that it learns from. */
-  takeMetrics(): { reward: number; entropy: number | null };
+  takeMetrics(): Readings;
 }

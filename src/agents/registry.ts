@@ -9,6 +9,7 @@ import { a3c } from './a3c/agent';
 import type { Agent } from './agent';
 import { lstmRrl } from './lstm-rrl/agent';
 import type { AgentPolicy } from './policy';
+import { ppo } from './ppo/agent';
 import { qLearning } from './q-learning/agent';
 import { ridge } from './ridge/agent';
 import { rrl } from './rrl/agent';
@@ -19,6 +20,7 @@ export const AGENTS: Agent[] = [
   ridge,
   qLearning,
   a3c,
+  ppo,
   rrl,
   koker,
   ponomarev,

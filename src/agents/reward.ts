@@ -1,12 +1,71 @@
 // Rewards: a bar's net profit as the account makes it, in standard deviations of a full position's profit, then shaped.
 import type { AccountConfig } from '../contract/results';
-import { withoutStops } from '../contract/stops';
 import type { Market } from '../market/bars';
-import type { Environment } from '../trading/environment';
+import type { Ledger } from '../trading/ledger';
+import { sampleDeviation } from '../trading/ratios';
 import type { TrainingInput, TrainingState } from './agent';
 import { FILL_COST, LONG_PNL, PNL_COLUMNS, pnlTableOf, SHORT_PNL } from './pnl-table';
+import type { RewardSettings } from './reward-settings';
 
 const REPETITION_STEPS = 1000;
+/** A flat account's variance decays to zero, and its next trade would then be worth any reward. */
+const LEAST_VARIANCE = 0.01;
+
+// Slots of what a reward remembers of one account's path. Zeros are a fresh start.
+const [BARS, DRAWDOWN, MAX_DRAWDOWN, MEAN, SQUARE] = [0, 1, 2, 3, 4];
+export const REWARD_MEMORY = 5;
+
+/** Turns a bar's profit, in standard deviations, into its reward. */
+type Reward = (profit: number, memory: Float64Array, settings: RewardSettings) => number;
+
+export const REWARDS: Record<RewardSettings['reward'], Reward> = {
+  profit: (profit) => profit,
+
+  /** A bar pays for what it adds to its window's max drawdown, so a window sums to profit − penalty x max drawdown. */
+  drawdown(profit, memory, { drawdownPenalty, rewardWindow }) {
+    if (memory[BARS]++ % rewardWindow === 0) memory[DRAWDOWN] = memory[MAX_DRAWDOWN] = 0;
+    memory[DRAWDOWN] = Math.max(0, memory[DRAWDOWN] - profit);
+    const deepening = Math.max(0, memory[DRAWDOWN] - memory[MAX_DRAWDOWN]);
+    memory[MAX_DRAWDOWN] += deepening;
+    return profit - drawdownPenalty * deepening;
+  },
+
+  /**
+   * Moody and Saffell's differential Sharpe ratio: (B ΔA − A ΔB / 2) / (B − A²)^1.5, where A and B are moving averages of
+   * the profit and of its square. They start as those of a full position with no edge.
+   */
+  sharpe(profit, memory, { rewardWindow }) {
+    if (memory[BARS]++ === 0) memory[SQUARE] = 1;
+    const [mean, square] = [memory[MEAN], memory[SQUARE]];
+    const variance = Math.max(LEAST_VARIANCE, square - mean * mean);
+    const [meanChange, squareChange] = [profit - mean, profit * profit - square];
+    memory[MEAN] += meanChange / rewardWindow;
+    memory[SQUARE] += squareChange / rewardWindow;
+    return ((variance + mean * mean) * meanChange - 0.5 * mean * squareChange) / (variance * Math.sqrt(variance));
+  },
+};
+
+/** What a range's equity is worth under a reward, in money, and the standard error of that if there were no edge. */
+export function objectiveOf(
+  settings: RewardSettings,
+  { equity, netProfit }: Pick<Ledger, 'equity' | 'netProfit'>,
+  unit: number,
+  standardError: number,
+): { objective: number; objectiveError: number } {
+  if (settings.reward === 'profit' || equity.length === 0)
+    return { objective: netProfit, objectiveError: standardError };
+  const before = equity[equity.length - 1] - netProfit;
+  const profits = equity.map((now, bar) => now - (bar > 0 ? equity[bar - 1] : before));
+  if (settings.reward === 'drawdown') {
+    const memory = new Float64Array(REWARD_MEMORY);
+    const objective = profits.reduce((sum, profit) => sum + REWARDS.drawdown(profit, memory, settings), 0);
+    return { objective, objectiveError: standardError };
+  }
+  // The profit of this Sharpe ratio at the risk of a full position. Profits that never vary have no ratio.
+  const risk = sampleDeviation(profits);
+  if (!risk) return { objective: 0, objectiveError: 0 };
+  return { objective: (netProfit * unit) / risk, objectiveError: unit * Math.sqrt(profits.length) };
+}
 
 export interface RewardModel {
   /** The costs and sizing that rewards are made under. */
@@ -21,7 +80,7 @@ export interface RewardModel {
 /** One unit, filled at the close, for a fee per unit alone, and with no limit to losses. */
 export function oneUnitAccount({ bars }: Market, account: AccountConfig, perUnit: number): AccountConfig {
   return {
-    ...withoutStops(account),
+    ...account,
     fill: 'close',
     quantity: 1,
     capital: Math.ceil(1e6 * (Math.abs(bars.close[0]) || 1) * account.multiplier),
@@ -58,16 +117,9 @@ export function tradingCost({ pnl }: RewardModel, bar: number, feeFactor: number
   return feeFactor * pnl[PNL_COLUMNS * bar + FILL_COST];
 }
 
-/** The reward for the step that an account has just taken, less a penalty. */
-export function accountReward(
-  { unit, holdingPenalty }: RewardModel,
-  { stepCosts, target }: Environment,
-  profit: number,
-  feeFactor: number,
-  penalty: number,
-): number {
-  const extraFee = (feeFactor - 1) * stepCosts;
-  return (profit - extraFee) / unit - penalty - holdingPenalty * Math.abs(target);
+/** An account's profit in a step, in standard deviations, with its trading costs multiplied. */
+export function trainingProfit({ unit }: RewardModel, profit: number, costs: number, feeFactor: number): number {
+  return (profit - (feeFactor - 1) * costs) / unit;
 }
 
 /** The A3C paper's cure for buy and hold: a trading cost a step, for each full thousand steps with no change of position. */

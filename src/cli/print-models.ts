@@ -1,3 +1,4 @@
+import type { TrainingPoint } from '../contract/events';
 import type { Metrics } from '../contract/metrics';
 import { type Model, TRASH_DAYS } from '../contract/models';
 import type { Output } from '../contract/operations';
@@ -6,6 +7,7 @@ import type { TrainedModel } from '../contract/training';
 import { fixed, grouped, percentDone } from '../presentation/format';
 import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
 import { formatFigure, formatMetric, METRICS, metricsShown } from '../presentation/metrics';
+import { updateReadings } from '../presentation/readings';
 import {
   costsAndSizing,
   describeAccount,
@@ -54,6 +56,11 @@ export function metricsTable(columns: Column[]): string {
 
 const TITLES = { train: 'Train (in sample)', validation: 'Validation (in sample)', test: 'Test' };
 
+function lastReadings(point: TrainingPoint | undefined): string | undefined {
+  const readings = point && updateReadings(point);
+  return readings && `At the end of training: ${readings}.`;
+}
+
 function trained(model: TrainedModel): string {
   const { name, dataset, published } = model;
   const columns = RANGE_NAMES.flatMap((rangeName) => {
@@ -67,6 +74,7 @@ function trained(model: TrainedModel): string {
   return paragraphs(
     `${model.preset} on ${dataset.name}${dataset.simulated ? ' (a simulated market)' : ''}: ${grouped(model.steps)} steps at ` +
       `${grouped(model.stepsPerSecond)} a second on ${model.backend}; kept the weights of step ${grouped(model.chosenStep)}.`,
+    ...(model.trainingNotes ?? []),
     metricsTable(columns),
     describeRefit(model),
     verdictText(model) ?? model.metrics.test?.suspect,
@@ -76,6 +84,7 @@ function trained(model: TrainedModel): string {
     published &&
       `As the post counts: train ${fixed(published.trainReturnSum, 4)}, test ${fixed(published.testReturnSum, 4)}, ` +
         `buy and hold in test ${fixed(published.testBuyAndHoldSum, 4)}. ${PUBLISHED_CAUTION}`,
+    lastReadings(model.curve.at(-1)),
     ...model.diagnoses.map(({ finding, advice }) => `${finding} ${advice}`),
     !model.repeatable && 'The async schedule is not repeatable: the same seed gives other weights each time.',
     model.stopped && `Stopped early. Go on with: holdout resume "${name}"`,

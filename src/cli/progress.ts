@@ -1,6 +1,7 @@
 import { SingleBar } from 'cli-progress';
 import type { Progress } from '../contract/events';
 import { duration, grouped, money, percentDone, plainMinus } from '../presentation/format';
+import { updateReadings } from '../presentation/readings';
 
 /** Work that ends, or fails, sooner than this prints nothing but its result. */
 const QUIET_MS = 700;
@@ -26,6 +27,8 @@ export class ProgressBar {
     if (point) {
       const profit = point.validationProfit === null ? '' : `, validation ${money(point.validationProfit)}`;
       this.readings = `${grouped(point.stepsPerSecond)} steps/s${profit}`;
+      const updates = updateReadings(point);
+      if (updates) this.readings += `, ${updates}`;
     }
     const filled = Math.round(WIDTH * Math.min(1, fraction ?? 0));
     const parts = [

@@ -1,8 +1,17 @@
 // What is known of the agents without running them. The engine has it from the registry, and tells the window.
 import { UserError } from './errors';
 import { COMMON_SETTINGS, SETTING_GROUPS, type SettingInfo, type SettingKey } from './settings';
+import { STOP_KEYS } from './stops';
 
 export const DEFAULT_PRESET = 'default';
+/** It takes the default's place in a run that has `pathSettings`. */
+export const PATH_PRESET = 'ppo';
+
+/** The keys of those settings that make a bar's reward depend on the path to it, which no table of payoffs knows. */
+export const pathSettings = (settings: Record<SettingKey, unknown>): SettingKey[] => [
+  ...STOP_KEYS.filter((key) => settings[key]),
+  ...((settings.reward ?? 'profit') === 'profit' ? [] : ['reward']),
+];
 
 export interface Preset {
   summary: string;
@@ -78,6 +87,13 @@ export class Catalogue<Agent extends AgentInfo = AgentInfo> {
     const preset = this.findPreset(name);
     if (!preset) throw new UserError('unknown-preset', { preset: name, known: this.presets.map(({ name }) => name) });
     return preset;
+  }
+
+  /** The preset of a run that names none. A setting that only the default has, such as `critic`, keeps the run there. */
+  presetFor(given: Record<SettingKey, unknown>): string {
+    const keepsDefault = (key: SettingKey): boolean =>
+      this.findSetting(key) !== undefined && this.reads(DEFAULT_PRESET, key) && !this.reads(PATH_PRESET, key);
+    return pathSettings(given).length > 0 && !Object.keys(given).some(keepsDefault) ? PATH_PRESET : DEFAULT_PRESET;
   }
 
   /** The value that a preset gives a setting, or else its default. */

@@ -11,12 +11,28 @@ export const trainingPoint = z.object({
   /** Net profit in money at real costs; null when the validation range is empty. */
   validationProfit: z.number().nullable(),
   stepsPerSecond: z.number(),
+  /** PPO's. How far a round's updates had moved the policy by their last epoch, in nats. */
+  approxKl: z.number().optional(),
+  /** PPO's. The fraction of steps whose probability ratio was outside the clip range by then. */
+  clipFraction: z.number().optional(),
+  /** PPO's. 1 − the variance of the critic's error / that of the returns. */
+  explainedVariance: z.number().optional(),
 });
 export type TrainingPoint = z.infer<typeof trainingPoint>;
+/** The part of a point that the agent reports itself. */
+export type Readings = Omit<TrainingPoint, 'step' | 'validationProfit' | 'stepsPerSecond'>;
 
 /** A training fault that the curves show, in plain words, with what to try. */
 export const diagnosis = z.object({
-  fault: z.enum(['stopped-trading', 'stuck-long', 'stuck-short', 'churning', 'overfitting']),
+  fault: z.enum([
+    'stopped-trading',
+    'stuck-long',
+    'stuck-short',
+    'churning',
+    'overfitting',
+    'unstable-updates',
+    'poor-critic',
+  ]),
   finding: text,
   advice: text,
 });

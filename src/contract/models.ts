@@ -49,6 +49,8 @@ export const modelInfo = rangeResults.extend({
   weightsHash: z.string(),
   curve: z.array(trainingPoint),
   diagnoses: z.array(diagnosis),
+  /** Why its preset was chosen, and what its agent could not see of the account while it learned. */
+  trainingNotes: z.array(text).optional(),
   published: published.optional(),
   notes: z.string(),
   tags: tags.optional(),

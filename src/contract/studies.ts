@@ -39,6 +39,8 @@ export const studyDesign = z.object({
   candidates: z.array(candidate),
   /** The varied keys. */
   axes: z.array(z.string()),
+  /** Those of its plans, each once. */
+  trainingNotes: z.array(text).optional(),
 });
 export type StudyDesign = z.infer<typeof studyDesign>;
 

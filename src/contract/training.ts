@@ -29,6 +29,9 @@ export const trainingOperations = {
     repeatable: true,
     input: recipe,
     output: z.object({
+      preset: presetName,
+      /** Why that preset, if none was named, and what its agent will not see of the account. */
+      trainingNotes: z.array(text),
       settings: z.record(z.string(), z.unknown()),
       sources: z.record(z.string(), settingSource),
       ranges: byRange(range),

@@ -1,7 +1,7 @@
 import type { TrainingPoint } from '../contract/events';
 import type { Weights } from '../contract/members';
 import type { TrainingState } from '../agents/agent';
-import { type Evaluation, evaluatedRows, EVALUATION_SIZE, readEvaluation } from './evaluation';
+import { type Evaluation, evaluatedRows, EVALUATION_SIZE, type Outcome, readEvaluation } from './evaluation';
 import { EVALUATE, type SharedRunState } from './tasks';
 import { shared } from '../market/shared-memory';
 import type { ThreadPool } from './thread-pool';
@@ -17,10 +17,12 @@ export interface RunHistory {
   kept: { step: number; evaluation: Evaluation; weights: Weights } | null;
 }
 
+const errorOf = ({ objectiveError, standardError }: Outcome): number => objectiveError ?? standardError;
+
 /** The lower confidence bound of profit, so that a checkpoint which trades must beat a flat one by more than chance. */
 function scoreOf({ train, validation }: Evaluation): number {
-  const { netProfit, standardError } = validation ?? train;
-  return netProfit - 2 * standardError;
+  const outcome = validation ?? train;
+  return (outcome.objective ?? outcome.netProfit) - 2 * errorOf(outcome);
 }
 
 /**
@@ -29,7 +31,7 @@ function scoreOf({ train, validation }: Evaluation): number {
  */
 export function isWithinStandardError(later: Evaluation, earlier: Evaluation): boolean {
   if (!later.validation || !earlier.validation) return true;
-  return scoreOf(later) >= scoreOf(earlier) - earlier.validation.standardError;
+  return scoreOf(later) >= scoreOf(earlier) - errorOf(earlier.validation);
 }
 
 /** The rounds after which weights are evaluated: evenly spread, and few enough that evaluating stays the lesser work. */

@@ -1,9 +1,13 @@
-import type { Diagnosis } from '../contract/events';
+import type { Diagnosis, TrainingPoint } from '../contract/events';
 import { message } from '../contract/messages';
 import type { Evaluation, Outcome } from './evaluation';
 
 /** A fault is named once it has shown at this many checkpoints running, since early policies wander. */
 const PATIENCE = 3;
+/** Sound runs stay well under both. */
+const [HIGH_KL, HIGH_CLIP_FRACTION] = [0.05, 0.3];
+/** Under this, the critic is clearly worse than a constant. */
+const LOW_EXPLAINED_VARIANCE = -0.1;
 
 const found = (fault: Diagnosis['fault'], finding: Diagnosis['finding']): Diagnosis => ({
   fault,
@@ -42,10 +46,29 @@ function overfitting(history: Evaluation[]): Diagnosis | null {
   return validated.slice(-PATIENCE).every(overfits) ? found('overfitting', message('overfitting')) : null;
 }
 
+/** At any point of the run, since a policy that has been thrown far often stops moving afterwards. */
+function unstableUpdates(curve: TrainingPoint[]): Diagnosis | null {
+  const unstable = curve.flatMap(({ approxKl = 0, clipFraction = 0 }) =>
+    approxKl > HIGH_KL || clipFraction > HIGH_CLIP_FRACTION ? [{ approxKl, clipFraction }] : [],
+  );
+  if (unstable.length === 0) return null;
+  const worst = unstable.reduce((most, next) => (next.approxKl > most.approxKl ? next : most));
+  return found('unstable-updates', message('unstable-updates', worst));
+}
+
+function poorCritic(curve: TrainingPoint[]): Diagnosis | null {
+  const recent = curve.slice(-PATIENCE).map(({ explainedVariance = 0 }) => explainedVariance);
+  if (recent.length < PATIENCE || Math.max(...recent) >= LOW_EXPLAINED_VARIANCE) return null;
+  return found('poor-critic', message('poor-critic', { explainedVariance: recent[PATIENCE - 1] }));
+}
+
 /** The faults that hold at the latest checkpoint. Given the one kept, they are that one's. */
-export function diagnose(history: Evaluation[], kept?: Evaluation): Diagnosis[] {
+export function diagnose(
+  { history, curve }: { history: Evaluation[]; curve: TrainingPoint[] },
+  kept?: Evaluation,
+): Diagnosis[] {
   const recent = history.slice(-PATIENCE).map(faultOf);
   const persists = recent.length === PATIENCE && recent.every((each) => each?.fault === recent[0]?.fault);
   const fault = kept ? faultOf(kept) : persists ? recent[PATIENCE - 1] : null;
-  return [fault, overfitting(history)].filter((each) => each !== null);
+  return [fault, overfitting(history), unstableUpdates(curve), poorCritic(curve)].filter((each) => each !== null);
 }

@@ -1,10 +1,13 @@
 import type { Weights } from '../contract/members';
+import type { Settings } from '../contract/settings';
 import type { Rows } from '../market/ranges';
 import { allCosts } from '../trading/costs';
 import { runLedger } from '../trading/ledger';
 import type { TrainingState } from '../agents/agent';
 import type { AgentPolicy } from '../agents/policy';
 import { positionsOf } from '../agents/stopped-policy';
+import { objectiveOf } from '../agents/reward';
+import type { RewardSettings } from '../agents/reward-settings';
 
 /** How a set of weights traded a range, at real costs. */
 export interface Outcome {
@@ -17,10 +20,23 @@ export interface Outcome {
   short: number;
   /** Of the profit, if these positions had no edge: a bar's standard deviation x sqrt(sum of squared positions). */
   standardError: number;
+  /** What checkpoints compete on: the profit, as the run's reward counts it. Older checkpoints lack them. */
+  objective?: number;
+  objectiveError?: number;
 }
 export type Evaluation = { train: Outcome; validation: Outcome | null };
 
-const FIELDS = ['bars', 'netProfit', 'costs', 'trades', 'long', 'short', 'standardError'] as const;
+const FIELDS = [
+  'bars',
+  'netProfit',
+  'costs',
+  'trades',
+  'long',
+  'short',
+  'standardError',
+  'objective',
+  'objectiveError',
+] as const;
 export const EVALUATION_SIZE = 2 * FIELDS.length;
 
 /** A pass starts at most this far before validation. No agent remembers so far back, and large datasets stay quick. */
@@ -32,10 +48,10 @@ export const evaluatedRows = ({ train, validation }: TrainingState): Rows => ({
 });
 
 export function outcomeOf(
-  { market, account, barDeviation }: Pick<TrainingState, 'market' | 'account' | 'barDeviation'>,
+  { market, account, barDeviation, settings }: Pick<TrainingState, 'market' | 'account' | 'barDeviation' | 'settings'>,
   positions: Float32Array,
   rows: Rows,
-): Outcome {
+): Required<Outcome> {
   const ledger = runLedger(market, account, positions, rows);
   const { netProfit, trades } = ledger;
   let [long, short, squares] = [0, 0, 0];
@@ -46,7 +62,16 @@ export function outcomeOf(
   }
   const bars = rows.end - rows.start;
   const [costs, standardError] = [allCosts(ledger), barDeviation * Math.sqrt(squares)];
-  return { bars, netProfit, costs, trades: trades.length, long: long / bars, short: short / bars, standardError };
+  return {
+    bars,
+    netProfit,
+    costs,
+    trades: trades.length,
+    long: long / bars,
+    short: short / bars,
+    standardError,
+    ...objectiveOf(settings as Settings & RewardSettings, ledger, barDeviation, standardError),
+  };
 }
 
 /** Writes its result as numbers, for another thread to read. */

@@ -63,7 +63,7 @@ async function runRounds(
   const run = { steps, stepsPerSecond: steps / seconds, chosenStep: kept.step, stopped: ending !== 'finished' };
   return {
     members: [{ design, scaler, weights: kept.weights }],
-    summary: { backend, ...run, curve, diagnoses: diagnose(history, kept.evaluation) },
+    summary: { backend, ...run, curve, diagnoses: diagnose({ history, curve }, kept.evaluation) },
     features: input.features,
     diverged: ending instanceof Diverged ? ending : undefined,
   };
@@ -139,6 +139,7 @@ export async function buildModel(
     seen: { from: formatTime(Math.min(...span)), to: formatTime(Math.max(...span)) },
     ancestors: lineage?.ancestors ?? [],
     repeatable: isRepeatable(plan),
+    ...(plan.trainingNotes?.length ? { trainingNotes: plan.trainingNotes } : {}),
     notes: '',
     ...summary,
   };

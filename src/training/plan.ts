@@ -3,6 +3,7 @@ import { agentFor, agentOf, catalogue, checkSettings } from '../agents/registry'
 import { DEFAULT_PRESET } from '../contract/catalogue';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
+import type { Text } from '../contract/messages';
 import type { ModelInfo } from '../contract/models';
 import type { Input } from '../contract/operations';
 import { itemsOf } from '../contract/setting-fields';
@@ -19,6 +20,7 @@ import { type Resolved, resolveSettings } from '../simulation/resolve';
 import type { Split } from '../simulation/split';
 import type { ModelFile } from '../workspace/model-file';
 import { runsThatFit } from './memory';
+import { trainingNotes } from './training-notes';
 
 const FEWEST_TRAINING_BARS = 100;
 
@@ -32,6 +34,7 @@ export interface Plan extends Resolved {
   threads: number;
   /** What a model that is trained further brings with it. */
   lineage: Pick<ModelInfo, 'ancestors' | 'seen'> | null;
+  trainingNotes?: Text[];
 }
 
 /** A model to train further. */
@@ -66,7 +69,7 @@ function resolveRun(preset: string, given: Record<string, unknown>, dataset: Dat
 
 /** A recipe's settings, with the formulas of `--feature` after the inputs that it would have had. */
 export function withAddedFeatures(
-  { preset = DEFAULT_PRESET, settings }: Pick<Input<'planTraining'>, 'preset' | 'settings'>,
+  { settings, preset = catalogue.presetFor(settings) }: Pick<Input<'planTraining'>, 'preset' | 'settings'>,
   formulas: string[] = [],
   dataset: Dataset,
   parent: Parent | null = null,
@@ -141,7 +144,8 @@ export function planRun(
   /** A study's fold, in place of the `split` setting. */
   fold?: Split,
 ): Plan {
-  const preset = parent?.info.preset ?? request.preset ?? DEFAULT_PRESET;
+  const namedPreset = parent?.info.preset ?? request.preset;
+  const preset = namedPreset ?? catalogue.presetFor(request.settings);
   if (parent && request.preset && request.preset !== preset) {
     throw new UserError('parent-keeps-preset', { model: parent.info.name, preset });
   }
@@ -150,6 +154,8 @@ export function planRun(
   // A preset may have passed to another agent since the parent was trained.
   const isOutdated = parent && !named.model.design.safeParse(parent.members[0].design).success;
   const agent = isOutdated ? agentOf({ agent: agentOfFormat1({ preset, ...resolved }) }) : named;
+
+  const notes = trainingNotes(agent, preset, resolved, preset !== (namedPreset ?? DEFAULT_PRESET));
 
   const split = fold ?? splitRows(time, resolved.settings.split, dateShiftOn(time, dataset));
   const trainBars = split.train.end - split.train.start;
@@ -171,7 +177,7 @@ export function planRun(
     ancestors: [{ name: parent.info.name, weightsHash: parent.info.weightsHash }, ...parent.info.ancestors],
     seen: parent.info.seen,
   };
-  const plan = fitToData({ ...resolved, preset, agent: agent.name, features, split, lineage });
+  const plan = fitToData({ ...resolved, preset, agent: agent.name, features, split, lineage, trainingNotes: notes });
   runsThatFit(plan, dataset.bars);
   return plan;
 }

@@ -9,7 +9,7 @@ export const EVALUATE = 1;
 
 export interface SharedRunState {
   training: TrainingState;
-  /** The first round to learn, and the one to stop before. */
+  /** The first round to learn, the one to stop before, and the epoch. */
   rounds: Float64Array;
   /** Weights waiting to be evaluated, each with room for its result. */
   slots: { weights: Float64Array; result: Float64Array }[];
@@ -20,7 +20,7 @@ export async function joinRun({ training, rounds, slots }: SharedRunState) {
   const learner: Learner = await (agentOf(training.design).training as RoundTraining).join(training);
   const policy = await createPolicy(training.design);
   const handler: TaskHandler = (task, part) => {
-    if (task === LEARN) learner.learn(part, rounds[0], rounds[1]);
+    if (task === LEARN) learner.learn(part, rounds[0], rounds[1], rounds[2]);
     else evaluate(training, policy, slots[part].weights, slots[part].result);
   };
   return { handler, learner };

@@ -49,7 +49,7 @@ export async function train(agent: RoundTraining, input: TrainingInput, options:
   const threads = Math.min(options.threads, agent.threadsFor(input.settings));
   const training = agent.prepare({ ...input, market: beforeTest(input.market, input.validation.end) }, threads);
   resumeFrom?.state.forEach((saved, index) => training.state[index].set(saved));
-  const run: SharedRunState = { training, rounds: shared(Float64Array, 2), slots: slotsFor(training, threads) };
+  const run: SharedRunState = { training, rounds: shared(Float64Array, 3), slots: slotsFor(training, threads) };
   const { handler, learner } = await joinRun(run);
 
   const { curve = [], history = [], kept = null } = resumeFrom ?? {};
@@ -73,11 +73,20 @@ export async function train(agent: RoundTraining, input: TrainingInput, options:
       });
     };
     const checkpoints = new CheckpointSelector(run, pool, record, (point) =>
-      report({ point, diagnoses: diagnose(history) }),
+      report({ point, diagnoses: diagnose(record) }),
     );
     const addCheckpoint = (): Promise<void> => {
       const step = round * training.stepsPerRound;
       return checkpoints.add({ step, ...learner.takeMetrics(), stepsPerSecond: step / seconds });
+    };
+    /** Returns false if the weights have diverged. */
+    const learnUpTo = async (end: number): Promise<boolean> => {
+      for (let epoch = 0; epoch < (training.epochs ?? 1); epoch++) {
+        run.rounds.set([round, end, epoch]);
+        await pool.run(LEARN, training.parts);
+        if (!learner.combine(end - 1)) return false;
+      }
+      return true;
     };
     const save = async (): Promise<void> => {
       await checkpoints.flush();
@@ -92,9 +101,7 @@ export async function train(agent: RoundTraining, input: TrainingInput, options:
     while (due.length > 0 && !signal.aborted) {
       const before = performance.now();
       const end = Math.min(due[0], round + training.roundsAtOnce);
-      run.rounds.set([round, end]);
-      await pool.run(LEARN, training.parts);
-      if (!learner.combine(end - 1)) {
+      if (!(await learnUpTo(end))) {
         const { learningRate } = training.settings;
         ending = new Diverged('diverged', { step: end * training.stepsPerRound, learningRate });
         break;

@@ -1,4 +1,5 @@
-// The default preset's test profit, as a share of that of the strategy which knows each market's rule.
+// A preset's test profit, as a share of that of the strategy which knows each market's rule.
+// HOLDOUT_PRESET may name one in place of the default.
 import { simulateMarket } from '../../src/market/simulated';
 import { runLedger } from '../../src/trading/ledger';
 import { fit, marketOf, PLANTED_COSTS } from '../support/markets';
@@ -6,13 +7,14 @@ import { expectedProfit, MARKETS, plantedMarket } from '../support/planted';
 import { inSeconds } from './tools';
 
 const [BARS, SEEDS] = [150_000, [11, 12, 13]];
+const PRESET = process.env.HOLDOUT_PRESET ?? 'default';
 const percent = (share) => `${Math.round(100 * share)}%`;
 const sorted = (figures) => figures.toSorted((a, b) => a - b);
 const medianAndLeast = (figures) => [SEEDS.length >> 1, 0].map((place) => percent(sorted(figures)[place]));
 
 async function trained(bars, seed) {
   const [market, started] = [marketOf(bars), performance.now()];
-  const { model, decisions } = await fit(market, 'default', { ...PLANTED_COSTS, seed });
+  const { model, decisions } = await fit(market, PRESET, { ...PLANTED_COSTS, seed });
   return { market, ...model, ...decisions, seconds: (performance.now() - started) / 1000 };
 }
 

@@ -45,6 +45,11 @@ export async function run(workspace) {
     () =>
       fastest([true, false].map((oneCore) => peer('a2c_jax.py', [...shape, 10], { oneCore })));
   const sb3 = () => peer('a2c_sb3.py', [], { environment: 'sb3' });
+  // PyTorch too is often faster on one thread.
+  const sb3Ppo = (rollout) => () =>
+    fastest([1, 2].map((threads) => peer('ppo_sb3.py', [64, rollout, 3, 200_000, threads], { environment: 'sb3' })));
+  const ppo = (more) => ours('ppo', { features: 'columns', steps: 4e6, updateEpochs: 3, ...more });
+  const asPeer = { units: 0, denseAction: 64, denseValue: 64 };
   const numba = (bars) => () => peer('others.py', ['rrl', Math.round(0.6 * bars), 8]);
 
   return [
@@ -52,6 +57,14 @@ export async function run(workspace) {
     compare('paper-9, 38 inputs, against JAX', paper9(), jax(38, 64, 32)),
     compare('paper-8, 228 inputs, against JAX', paper8, jax(228, 128, 0)),
     compare('paper-9 against Stable-Baselines3 A2C', paper9(), sb3),
+    ...[50, 200].map((rollout) =>
+      compare(
+        `ppo, rollouts of ${rollout}, against Stable-Baselines3 PPO`,
+        ppo({ ...asPeer, rollout }),
+        sb3Ppo(rollout),
+      ),
+    ),
+    compare('ppo with its LSTM, against the same with none', ppo({}), sb3Ppo(50)),
     compare('paper-9 on all its threads against one', paper9(), paper9({ threads: 1 })),
     compare('paper-9 on ten times the bars against itself', paper9({}, MORE_BARS), paper9()),
     ...[BARS, MORE_BARS].flatMap((bars) =>

@@ -107,3 +107,25 @@ test("the post's plots and the paper's experiment are each one action", async ({
   const last = models.find(({ name }) => name === answer.value.rows.at(-1).model);
   expect(curve, "the curves are the latest architecture's alone").toEqual(last.curve);
 });
+
+test('a stop hands the run to ppo, which shows its own curves', async ({ app }) => {
+  const train = await app.open(TrainScreen);
+  const preset = train.form.getByRole('combobox', { name: 'Preset' });
+  await train.choose('Dataset', 'simulated-trend');
+  await train.openAdvanced();
+  await train.field('Stop loss').fill('3atr');
+  await expect(preset).toHaveValue('ppo');
+  await expect(train.form).toContainText('the default agent cannot learn with a stop loss');
+  await expect(train.field('Clip range')).toHaveValue('0.2');
+  await train.field('Steps').fill('50,000');
+  await train.trainButton.click();
+  await train.backtest();
+
+  await app.open(TrainScreen);
+  await expect(train.run).toContainText('The preset is ppo');
+  await expect(train.curve('Approximate KL')).toContainText('nats');
+  await expect(train.curve('Clipped fraction')).toContainText('%');
+  await expect(train.curve('Explained variance')).toContainText(/0\.\d/);
+  await train.choose('Preset', 'default');
+  await expect(train.form).toContainText('cannot see a stop loss while it learns');
+});

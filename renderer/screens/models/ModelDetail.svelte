@@ -12,6 +12,7 @@
   import InputImportance from '../../controls/InputImportance.svelte';
   import Menu, { type MenuItem } from '../../controls/Menu.svelte';
   import ModelBadges from '../../controls/ModelBadges.svelte';
+  import TrainingNotes from '../../controls/TrainingNotes.svelte';
   import Notice from '../../controls/Notice.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import { desktop, query } from '../../state/calls';
@@ -112,6 +113,7 @@
 
   <section aria-label="Results">
     <Diagnoses diagnoses={model.diagnoses} brief />
+    <TrainingNotes notes={model.trainingNotes} />
     {#each warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
     {#each opened.value?.warnings ?? [] as warning (warning)}
       <Notice tone="warning">

@@ -65,6 +65,8 @@
       accounting: plan.accounting,
       ranges: plan.folds[0],
       features: [],
+      preset: draft.preset,
+      trainingNotes: [],
       threads: 1,
       repeatable: true,
     };

@@ -43,5 +43,11 @@ export function recipeFor(dataset: string): Request<'planStudy'> {
   const keys = [...commonKeys(), ...(search.atRandom && search.axes.length > 0 ? (['samples'] as const) : [])];
   const given = keys.flatMap((key) => (entries[key] === undefined ? [] : [[key, valueOf(key, entries[key])]]));
   const vary = search.axes.filter(({ values }) => values.trim()).map(({ key, values }) => `${key}=${values}`);
-  return { dataset, preset: draft.preset, settings: Object.fromEntries(given), vary, against: [...search.against] };
+  return {
+    dataset,
+    preset: draft.namedPreset,
+    settings: Object.fromEntries(given),
+    vary,
+    against: [...search.against],
+  };
 }

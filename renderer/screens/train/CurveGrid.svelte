@@ -19,4 +19,7 @@
   div > :global(:last-child:nth-child(odd)) {
     grid-column: span 2;
   }
+  div:has(> :global(:nth-child(6))) {
+    min-height: 480px;
+  }
 </style>

@@ -1,8 +1,11 @@
 <script lang="ts">
   import type { TrainingPoint } from '../../../src/contract/events';
   import { learningCurve } from '../../../src/presentation/charts/training';
-  import { compact, rounded } from '../../../src/presentation/format';
+  import { compact, percent, rounded } from '../../../src/presentation/format';
   import ChartFigure from '../../chart/ChartFigure.svelte';
+
+  /** These have a place before the first point. */
+  const USUAL = ['reward', 'validationProfit', 'entropy', 'stepsPerSecond'];
 
   let { curve, currency }: { curve: TrainingPoint[]; currency: string } = $props();
 
@@ -10,7 +13,7 @@
     {
       field: 'reward',
       title: 'Reward',
-      help: "The mean reward per step on the train range. Its unit is one standard deviation of a bar's price change, not money.",
+      help: "The mean reward per step on the train range. It is the one that the agent learns from. Profit counts in standard deviations of a bar's price change, not in money.",
       unit: 'a step',
       format: (value: number) => rounded(value, 4),
     },
@@ -29,6 +32,27 @@
       format: (value: number) => rounded(value, 3),
     },
     {
+      field: 'approxKl',
+      title: 'Approximate KL',
+      help: "How far one round's updates move the policy, as a KL divergence. Over 0.05, they are too large: lower the learning rate.",
+      unit: 'nats',
+      format: (value: number) => rounded(value, 4),
+    },
+    {
+      field: 'clipFraction',
+      title: 'Clipped fraction',
+      help: "The steps at which an action's probability has changed by more than the clip range. Over 30%, the updates are too large.",
+      unit: 'of steps',
+      format: (value: number) => percent(value, 1),
+    },
+    {
+      field: 'explainedVariance',
+      title: 'Explained variance',
+      help: "How much of the returns' variance the critic predicts: 1 is all, and under 0 is worse than a constant. A market is mostly noise, so it stays low.",
+      unit: '',
+      format: (value: number) => rounded(value, 3),
+    },
+    {
       field: 'stepsPerSecond',
       title: 'Speed',
       help: 'Bars learned from in a second, over all workers.',
@@ -39,9 +63,11 @@
 </script>
 
 {#each curves as { field, title, help, unit, format } (field)}
-  {const points = $derived(curve.flatMap(({ step, [field]: value }) => (value === null ? [] : { step, value })))}
+  {const points = $derived(
+    curve.flatMap(({ step, [field]: value }) => (value === null || value === undefined ? [] : { step, value })),
+  )}
   <!-- A run with no validation range, or an agent that draws no actions, lacks a curve. -->
-  {#if curve.length === 0 || points.length > 0}
+  {#if points.length > 0 || (curve.length === 0 && USUAL.includes(field))}
     {const latest = $derived(points.at(-1))}
     <ChartFigure {title} {help} chart={learningCurve(title, points, format)} card>
       {#if latest}

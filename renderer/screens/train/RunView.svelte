@@ -11,6 +11,7 @@
   import JobProgress from '../../controls/JobProgress.svelte';
   import Notice from '../../controls/Notice.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import TrainingNotes from '../../controls/TrainingNotes.svelte';
   import { failureOf } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
@@ -62,6 +63,7 @@
         edge.{/if}
     </p>
   {/if}
+  <TrainingNotes notes={model?.trainingNotes} />
   <Diagnoses diagnoses={story?.diagnoses ?? []} />
 
   {#if model?.published}

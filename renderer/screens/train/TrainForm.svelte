@@ -14,6 +14,7 @@
   import Notice from '../../controls/Notice.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import TrainingNotes from '../../controls/TrainingNotes.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import { query } from '../../state/calls';
   import { jobs } from '../../state/jobs.svelte';
@@ -34,7 +35,7 @@
 
   const recipe = $derived({
     dataset: dataset.name,
-    preset: draft.preset,
+    preset: draft.namedPreset,
     fromModel: draft.fromModel ?? undefined,
     settings: givenSettings(),
   });
@@ -108,6 +109,7 @@
     </label>
     <p class="muted small">{summary}</p>
     {#if caution}<Notice tone="warning">{caution}</Notice>{/if}
+    <TrainingNotes notes={plan?.trainingNotes} />
     <label>Name <input bind:value={draft.name} placeholder={suggestedName} /></label>
   </section>
 

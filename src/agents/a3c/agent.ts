@@ -15,6 +15,7 @@ export const PLAIN_A3C = {
 export const a3c = neuralAgent({
   name: 'a3c',
   label: 'A3C',
+  stepsAccount: true,
   selectedBy: { key: 'critic', value: 'state' },
   presets: {
     a3c: {

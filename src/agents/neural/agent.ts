@@ -1,14 +1,13 @@
-// What Q-learning and A3C share: a recurrent network with a policy head and a value head, trained on workers' rollouts.
+// What Q-learning, A3C and PPO share: a recurrent network with a policy head and a value head, trained on workers' rollouts.
 import { UserError } from '../../contract/errors';
 import { type NetworkSpec, networkSpec } from '../../contract/members';
 import { layoutOf } from '../../nn/spec';
 import type { Agent } from '../agent';
 import { exporters } from './export';
 import { inputWidth } from './inputs';
-import { join } from './learner';
+import { join, type Learning } from './learner';
 import { type NeuralDesign, neuralDesign, NeuralPolicy } from './policy';
 import { NEURAL_SETTINGS, type NeuralSettings } from './settings';
-import type { UpdateRule } from './shard';
 import { type NeuralTraining, prepare, shardSize, specOf } from './state';
 
 /** By default a short range gets fewer steps, since more passes would only overfit it. */
@@ -17,10 +16,15 @@ const FEWEST_DEFAULT_STEPS = 200_000;
 
 const shardCount = (settings: NeuralSettings): number => Math.ceil(settings.workers / shardSize(settings));
 
-interface NeuralAlgorithm extends Pick<Agent, 'name' | 'label' | 'presets' | 'selectedBy'> {
+interface NeuralAlgorithm<Own extends NeuralSettings>
+  extends
+    Pick<Agent, 'name' | 'label' | 'presets' | 'selectedBy' | 'stepsAccount'>,
+    Partial<Pick<Agent, 'settings'>>,
+    Learning<Own> {
   /** How many numbers its value head gives. */
   values: NetworkSpec['values'];
-  update: UpdateRule;
+  /** How many updates it makes from each rollout. One, unless it says. */
+  epochs?(settings: Own): number;
   /** Refuses settings that it cannot learn with. */
   check?(settings: NeuralSettings): void;
 }
@@ -43,10 +47,17 @@ function arenaBytes(settings: NeuralSettings, spec: NetworkSpec, threads: number
   return 4 * (copies * layoutOf(spec).size + threads * shardSize(settings) * (settings.rollout + 1) * floatsARow);
 }
 
-export function neuralAgent({ values, update, check, ...own }: NeuralAlgorithm): Agent<NeuralSettings, NeuralDesign> {
+export function neuralAgent<Own extends NeuralSettings = NeuralSettings>({
+  values,
+  update,
+  report,
+  epochs,
+  check,
+  ...own
+}: NeuralAlgorithm<Own>): Agent<Own, NeuralDesign> {
   return {
-    ...own,
     settings: NEURAL_SETTINGS,
+    ...own,
     can: { study: true, pause: true, trainFurther: true },
     plan(settings, sources, size) {
       check?.(settings);
@@ -60,8 +71,8 @@ export function neuralAgent({ values, update, check, ...own }: NeuralAlgorithm):
       threadsFor: (settings) => (settings.backend === 'tensorflow' ? 1 : shardCount(settings)),
       arenaBytes: (settings, { features }, threads) =>
         arenaBytes(settings, specOf(settings, features, values), threads),
-      prepare: (input, threads) => prepare(own.name, values, input, threads),
-      join: (training: NeuralTraining) => join(training, update),
+      prepare: (input, threads) => ({ ...prepare(own.name, values, input, threads), epochs: epochs?.(input.settings) }),
+      join: (training: NeuralTraining) => join(training, { update, report } as Learning),
     },
     model: {
       design: neuralDesign,

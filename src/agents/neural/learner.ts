@@ -4,7 +4,9 @@ import { loadBackend } from '../../nn/backends';
 import type { Network } from '../../nn/network';
 import { applyGradients, pruneInputs } from '../../nn/optimiser';
 import { layoutOf } from '../../nn/spec';
+import type { Readings } from '../../contract/events';
 import type { Learner } from '../agent';
+import type { NeuralSettings } from './settings';
 import { Shard, type UpdateRule } from './shard';
 import { DIVERGED, ENTROPY, type NeuralTraining, REWARD, type ShardState, STEPS } from './state';
 
@@ -13,7 +15,14 @@ const PRUNING_WARMUP = 0.25;
 /** RMSProp also caps what the best input can pull back with. Unchecked, a short range would lose every input. */
 const STRONGEST_PULL = 0.4;
 
-export async function join(training: NeuralTraining, rule: UpdateRule): Promise<Learner> {
+/** How an algorithm learns. */
+export interface Learning<Own extends NeuralSettings = NeuralSettings> {
+  update: UpdateRule<Own>;
+  /** Its own readings, from the sum of a slot of the shards' totals. */
+  report?(total: (slot: number) => number): Partial<Readings>;
+}
+
+export async function join(training: NeuralTraining, { update: rule, report }: Learning): Promise<Learner> {
   const { settings, spec, parameters, shards, rolloutSteps, parts, train } = training;
   const arena = new Arena(training.arena);
   const backend = await loadBackend(settings.backend, arena);
@@ -22,16 +31,18 @@ export async function join(training: NeuralTraining, rule: UpdateRule): Promise<
   // A network holds nothing between rollouts, so a thread's shards share one for each batch size.
   const networks: Network[] = [];
 
-  function rollOut(index: number, round: number): void {
+  function learnShard(index: number, round: number, epoch: number): void {
     const batch = shards[index].workers.length;
     networks[batch] ??= backend.create({ spec, batch, steps: rolloutSteps + 1, learning: true });
-    (built[index] ??= new Shard(training, shards[index], networks[batch], rule)).rollOut(round);
+    const shard = (built[index] ??= new Shard(training, shards[index], networks[batch], rule));
+    if (epoch === 0) shard.rollOut(round);
+    else shard.replay(epoch);
   }
 
   function update(from: ShardState[], workers: number, round: number): void {
     const { learningRate: stepSize, weightDecay, averaging, sparsity } = settings;
     // The average reaches back over a fixed fraction of the run so far.
-    const follow = Math.min(1, workers / settings.workers / (averaging * (round + 1)));
+    const follow = Math.min(1, workers / settings.workers / (averaging * (round + 1) * (training.epochs ?? 1)));
     const gradients = from.map(({ gradient }) => gradient);
     // RMSProp scales an update's noise to 1, so this is the standard error of a gradient over the whole range.
     const standardError = Math.sqrt((workers * rolloutSteps) / (train.end - train.start));
@@ -48,7 +59,7 @@ export async function join(training: NeuralTraining, rule: UpdateRule): Promise<
   function runFree(part: number, first: number, end: number): void {
     for (let round = first; round < end; round++) {
       for (let index = part; index < shards.length; index += parts) {
-        rollOut(index, round);
+        learnShard(index, round, 0);
         update([shards[index]], 1, round);
       }
     }
@@ -56,14 +67,18 @@ export async function join(training: NeuralTraining, rule: UpdateRule): Promise<
 
   return {
     backend: backend.label,
-    learn: settings.schedule === 'async' ? runFree : rollOut,
+    learn: settings.schedule === 'async' ? runFree : (part, round, _end, epoch) => learnShard(part, round, epoch),
     combine(round) {
       if (settings.schedule === 'lockstep') update(shards, settings.workers, round);
       return !shards.some(({ totals }) => totals[DIVERGED]);
     },
     takeMetrics() {
       const total = (slot: number): number => shards.reduce((sum, { totals }) => sum + totals[slot], 0);
-      const metrics = { reward: total(REWARD) / total(STEPS), entropy: total(ENTROPY) / total(STEPS) };
+      const metrics = {
+        reward: total(REWARD) / total(STEPS),
+        entropy: total(ENTROPY) / total(STEPS),
+        ...report?.(total),
+      };
       for (const { totals } of shards) totals.fill(0);
       return metrics;
     },

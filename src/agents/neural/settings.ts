@@ -1,5 +1,6 @@
 import { choice, number, orNull, whole } from '../../contract/setting-fields';
 import { COMMON_SETTINGS, inGroup, type Settings, type ValuesOf } from '../../contract/settings';
+import { REWARD_SETTINGS } from '../reward-settings';
 
 const { features, backend, tensorboard, confidence, trainingFee, feeWarmup } = COMMON_SETTINGS;
 const [run, network, learning, shaping] = (['run', 'network', 'learning', 'shaping'] as const).map((group) =>
@@ -37,7 +38,7 @@ export const NEURAL_SETTINGS = {
   gamma: learning('Discount', number(0, 0.9999), 0.99,
     'The discount factor: the weight of a reward one bar later.'),
   entropy: learning('Entropy bonus', number(0, 10), 0.03,
-    "Higher values explore more. It is the weight of the policy's entropy in A3C, and the temperature of the policy in Q-learning."),
+    "Higher values explore more. It is the weight of the policy's entropy in A3C and PPO, and the temperature of the policy in Q-learning."),
   sparsity: learning('Sparsity', number(0, 100), 2.75,
     'A group lasso on the inputs: one is dropped unless the evidence for it is about this many standard errors.'),
   weightDecay: learning('Weight decay', number(0, 10), 0.005,
@@ -45,6 +46,7 @@ export const NEURAL_SETTINGS = {
   averaging: learning('Weight averaging', number(0, 1), 0.3,
     'Checkpoints hold a moving average of the weights over about this fraction of the run so far; 0 turns it off.'),
 
+  ...REWARD_SETTINGS,
   caution: shaping('Holding penalty', number(0, 100), 2,
     "A penalty for each bar in the market, in standard errors of the training range's mean return. It stops the agent from trading a drift that chance could explain."),
   repetitionPenalty: shaping('Repetition penalty', number(0, 1000), 0,

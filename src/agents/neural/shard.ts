@@ -3,20 +3,22 @@ import type { Network, Table } from '../../nn/network';
 import { ACTIONS, trunkWidth } from '../../nn/spec';
 import { feeFactor } from '../reward';
 import { softmax, weighted, writeInput } from './inputs';
-import { BAR, ENTROPY, HELD, type NeuralTraining, REWARD, type ShardState, STEPS } from './state';
+import type { NeuralSettings } from './settings';
+import { BAR, ENTROPY, HELD, type NeuralTraining, REWARD, type ShardState, STEPS, type Trajectory } from './state';
 
 /** The slope of a value loss of 0.25 x squared error. */
 export const VALUE_SLOPE = 0.5;
 
 /** An algorithm, for one shard's workers. */
-export type UpdateRule = (
-  training: NeuralTraining,
+export type UpdateRule<Own extends NeuralSettings = NeuralSettings> = (
+  training: NeuralTraining & { settings: Own },
   network: Network,
+  totals: Float64Array,
 ) => {
   /** Acts on the position that the policy sampled, and records the outcome in the rollout. */
   act(rollout: Rollout, step: number, wanted: number): void;
   /** Writes the gradient of a finished rollout's loss at the network's outputs. */
-  writeGradients(rollout: Rollout): void;
+  writeGradients(rollout: Rollout, epoch: number): void;
 };
 
 /** What happened to one worker during a round. */
@@ -24,24 +26,31 @@ export class Rollout {
   firstBar = 0;
   feeFactor = 1;
   random = new Random(0);
-  /** The `depth` positions held into the first step, and then one for each step. */
+  /** What lasts from one rollout to the next. */
+  readonly kept: Float64Array;
+  readonly rewardMemory: Float64Array;
+  readonly stops: Float64Array;
+  readonly trajectory: Trajectory;
   readonly held: Float32Array;
-  readonly actions: Uint8Array;
+  readonly actions: Float32Array;
   readonly rewards: Float64Array;
   readonly probabilities: Float32Array;
   private readonly depth: number;
+  private readonly batch: number;
 
   constructor(
     { rolloutSteps, settings }: NeuralTraining,
-    /** What lasts from one rollout to the next. */
-    readonly kept: Float64Array,
+    { workers, rewardMemories, stops, trajectories }: ShardState,
     /** Its place in its shard's batch. */
     readonly worker: number,
-    private readonly batch: number,
   ) {
     this.depth = settings.depth;
-    this.held = new Float32Array(settings.depth + rolloutSteps);
-    this.actions = new Uint8Array(rolloutSteps);
+    this.batch = workers.length;
+    this.kept = workers[worker];
+    this.rewardMemory = rewardMemories[worker];
+    this.stops = stops[worker];
+    this.trajectory = trajectories[worker];
+    ({ held: this.held, actions: this.actions } = this.trajectory);
     this.rewards = new Float64Array(rolloutSteps);
     this.probabilities = new Float32Array(ACTIONS * rolloutSteps);
   }
@@ -72,8 +81,8 @@ export class Shard {
     private readonly network: Network,
     update: UpdateRule,
   ) {
-    this.rollouts = state.workers.map((kept, index) => new Rollout(training, kept, index, state.workers.length));
-    this.rule = update(training, network);
+    this.rollouts = state.workers.map((_, index) => new Rollout(training, state, index));
+    this.rule = update(training, network, state.totals);
   }
 
   /** Leaves the gradient of this round's loss, summed over the shard's workers, in `state.gradient`. */
@@ -83,6 +92,7 @@ export class Shard {
     for (const rollout of rollouts) this.begin(rollout, round);
     network.setWeights(training.parameters.weights);
     network.setState(state.memory);
+    state.memoryBefore.set(state.memory);
 
     // The step after the last is taken only for its value.
     for (let step = 0; step <= rolloutSteps; step++) {
@@ -93,11 +103,27 @@ export class Shard {
     network.getState(rolloutSteps, state.memory);
 
     for (const rollout of rollouts) {
-      this.rule.writeGradients(rollout);
+      this.rule.writeGradients(rollout, 0);
       rollout.kept[BAR] = rollout.firstBar + rolloutSteps;
       rollout.kept.set(rollout.held.subarray(rolloutSteps), HELD);
     }
     state.totals[STEPS] += rolloutSteps * rollouts.length;
+    network.backward(rolloutSteps, state.gradient);
+  }
+
+  /** Takes the gradient of the latest rollouts' loss again, at the weights that the epochs before have left. */
+  replay(epoch: number): void {
+    const { training, state, network, rollouts } = this;
+    const { rolloutSteps } = training;
+    for (const rollout of rollouts) rollout.firstBar = rollout.kept[BAR] - rolloutSteps;
+    network.setWeights(training.parameters.weights);
+    network.setState(state.memoryBefore);
+    for (let step = 0; step < rolloutSteps; step++) {
+      for (const rollout of rollouts) this.observe(rollout, step);
+      network.forward(step);
+      for (const rollout of rollouts) this.readProbabilities(rollout, step);
+    }
+    for (const rollout of rollouts) this.rule.writeGradients(rollout, epoch);
     network.backward(rolloutSteps, state.gradient);
   }
 
@@ -110,7 +136,7 @@ export class Shard {
       // A new pass starts flat, with no memory, and at a varying bar so that rollouts are not always cut alike.
       const size = this.state.memory.length / this.rollouts.length;
       this.state.memory.fill(0, worker * size, (worker + 1) * size);
-      kept.fill(0);
+      for (const part of [kept, rollout.rewardMemory, rollout.stops]) part.fill(0);
       const room = Math.min(rolloutSteps, train.end - train.start - rolloutSteps);
       kept[BAR] = train.start + Math.floor(rollout.random.uniform() * room);
     }
@@ -126,12 +152,17 @@ export class Shard {
     if (keep) drawDropout(keep, row, trunkWidth(spec), spec.dropout, rollout.random);
   }
 
+  private readProbabilities(rollout: Rollout, step: number): void {
+    const { logits } = this.network;
+    softmax(logits.data, rollout.rowOf(step) * logits.stride, rollout.probabilities, ACTIONS * step);
+  }
+
   private sample(rollout: Rollout, step: number): void {
     const { probabilities } = rollout;
     const { logits } = this.network;
     const at = ACTIONS * step;
     const from = rollout.rowOf(step) * logits.stride;
-    softmax(logits.data, from, probabilities, at);
+    this.readProbabilities(rollout, step);
     const draw = rollout.random.uniform();
     const action = Number(draw >= probabilities[at]) + Number(draw >= probabilities[at] + probabilities[at + 1]);
 

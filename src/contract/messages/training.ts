@@ -15,6 +15,7 @@ export interface TrainingMessages {
   'preset-not-for-study': { preset: string };
   'gru-needs-tensorflow': object;
   'penalty-needs-state-critic': object;
+  'reward-needs-account': { preset: string; reward: string };
   'too-many-inputs': { depth: number; inputs: number };
   'too-many-for-ridge': { inputs: number; most: number };
   'too-many-epochs': { epochs: number; expects: string };
@@ -41,7 +42,13 @@ export interface TrainingMessages {
   /** A run failed, but left a model. */
   'saved-despite': { cause: Text; model: string; kept: 'model' | 'best-weights' };
 
-  // Models store these five.
+  // Models store these.
+  'preset-chosen': { preset: string; keys: string[] };
+  'trained-without-stops': { preset: string; keys: string[] };
+  'trained-on-full-positions': { preset: string; lots: boolean; impact: boolean };
+  'trained-without-compounding': object;
+  'unstable-updates': { approxKl: number; clipFraction: number };
+  'poor-critic': { explainedVariance: number };
   'stopped-trading': { range: Range; trades: number };
   'stuck-on-side': { range: Range; side: 'long' | 'short' };
   churning: { range: Range; costsOverGross: number };

@@ -18,9 +18,19 @@ export const handlers: Handlers<typeof trainingOperations> = {
   async planTraining(input, { workspace }) {
     const { market, plan } = await (await training()).openAndPlan(input, workspace);
     const ranges = mapSplit(plan.split, (rows) => describeRows(market, rows));
-    const { accounting, features, threads } = plan;
+    const { preset, trainingNotes = [], accounting, features, threads } = plan;
     const [settings, sources] = [readBy(plan, plan.settings), readBy(plan, plan.sources)];
-    return { settings, sources, ranges, accounting, features, threads, repeatable: isRepeatable(plan) };
+    return {
+      preset,
+      trainingNotes,
+      settings,
+      sources,
+      ranges,
+      accounting,
+      features,
+      threads,
+      repeatable: isRepeatable(plan),
+    };
   },
 
   resume: async ({ name }, context) => (await training()).resumeModel(name, context),

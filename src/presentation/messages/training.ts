@@ -1,5 +1,7 @@
+import { PATH_PRESET } from '../../contract/catalogue';
+import type { FrontEnd } from '../../contract/messages/text';
 import type { TrainingMessages } from '../../contract/messages/training';
-import { counted, fixed, grouped, percent } from '../format';
+import { counted, fixed, grouped, listed, percent } from '../format';
 import { EXPORT_LABELS } from '../labels';
 import type { Wording } from './wording';
 
@@ -21,7 +23,25 @@ const ADVICE = {
   churning: 'Raise the training fee so that it trades less, set a confidence threshold, or use longer bars.',
   overfitting:
     'The weights that did best on validation are the ones kept. Try more bars, fewer steps or fewer features.',
+  'unstable-updates': 'Lower the learning rate, or use fewer update epochs.',
+  'poor-critic': 'The policy is learning from wrong advantages. Lower the learning rate or the discount.',
 };
+
+const pathPreset = (frontEnd: FrontEnd): string =>
+  frontEnd === 'cli' ? `--preset ${PATH_PRESET}` : `the preset ${PATH_PRESET}`;
+
+const PATH_WORDS: Record<string, string> = {
+  stopLoss: 'a stop loss',
+  takeProfit: 'a take profit',
+  trailingStop: 'a trailing stop',
+  reward: 'this reward',
+};
+const pathWords = (keys: string[]): string =>
+  listed(
+    keys.map((key) => PATH_WORDS[key]),
+    Infinity,
+    'or',
+  );
 
 export const TRAINING: Wording<TrainingMessages> = {
   'unknown-setting': ({ key }, frontEnd) =>
@@ -35,6 +55,8 @@ export const TRAINING: Wording<TrainingMessages> = {
     `Only TensorFlow trains a GRU. Set ${frontEnd === 'cli' ? 'backend=tensorflow' : 'Back end to tensorflow'}.`,
   'penalty-needs-state-critic': (_, frontEnd) =>
     `The repetition penalty depends on the sampled actions, so only A3C can learn from it. Set ${frontEnd === 'cli' ? 'critic=state' : 'Critic to state'}, or the penalty to 0.`,
+  'reward-needs-account': ({ preset, reward }, frontEnd) =>
+    `The preset ${preset} cannot learn from the ${reward} reward, which depends on the account's path. Use ${pathPreset(frontEnd)}, or the profit reward.`,
   'too-many-inputs': ({ depth, inputs }) =>
     `A lookback (depth) of ${depth} bars makes ${grouped(inputs)} inputs, which is too many. Use a shorter one, or fewer features.`,
   'too-many-for-ridge': ({ inputs, most }) =>
@@ -76,6 +98,18 @@ export const TRAINING: Wording<TrainingMessages> = {
   'saved-despite': ({ cause, model, kept }) =>
     `${cause} ${kept === 'model' ? 'The model is' : 'Its best weights before that are'} saved as "${model}".`,
 
+  'preset-chosen': ({ preset, keys }, frontEnd) =>
+    `The preset is ${preset}, because the default agent cannot learn with ${pathWords(keys)}.` +
+    (keys.includes('reward')
+      ? ''
+      : ` PPO needs a stronger edge. To train the default agent without stops and test it with them, ${frontEnd === 'cli' ? 'give --preset default' : 'choose the preset default'}.`),
+  'trained-without-stops': ({ preset, keys }, frontEnd) =>
+    `The preset ${preset} cannot see ${pathWords(keys)} while it learns. Validation and every result do obey the stops. To learn with them, use ${pathPreset(frontEnd)}.`,
+  'trained-on-full-positions': ({ preset, lots, impact }, frontEnd) =>
+    `While it learns, the preset ${preset} ${listed([...(lots ? ['does not round positions to lots'] : []), ...(impact ? ["pays impact at a full position's rate on every order"] : [])])}. ` +
+    `Validation and every result use the true account. To learn on it too, use ${pathPreset(frontEnd)}.`,
+  'trained-without-compounding': () =>
+    'While it learns, an agent sizes positions by the starting capital. Validation and every result do compound.',
   'stopped-trading': ({ range, trades }) =>
     trades === 0
       ? `The agent has stopped trading: it made no trades in the ${range} range.`
@@ -86,6 +120,10 @@ export const TRAINING: Wording<TrainingMessages> = {
     `The agent is churning: in the ${range} range, costs come to ${percent(costsOverGross, 0)} of its gross profit.`,
   overfitting: () =>
     'The agent is overfitting: its training profit has gone on rising while its validation profit has fallen.',
+  'unstable-updates': ({ approxKl, clipFraction }) =>
+    `The updates are too large: the approximate KL divergence reached ${fixed(approxKl, 3)}, with ${percent(clipFraction, 0)} of the steps clipped.`,
+  'poor-critic': ({ explainedVariance }) =>
+    `The critic predicts returns worse than a constant would: its explained variance is ${fixed(explainedVariance, 2)}.`,
   'fault-advice': ({ fault }) => ADVICE[fault],
 
   'unknown-agent': ({ agent }) =>

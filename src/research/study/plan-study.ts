@@ -36,8 +36,10 @@ export function keyOfPlans({ dataset, seeds, madeOn }: StudyDesign, plans: Plan[
   return hashOf([dataset.key, seeds, essence, ...(madeOn ? joinsKey(madeOn) : [])]);
 }
 
-export const warningsOf = ({ dataset, plans }: Pick<StudyInput, 'dataset' | 'plans'>) =>
-  datasetWarnings(dataset, columnsRead(plans[0].flatMap(({ features }) => features)));
+export const warningsOf = ({ dataset, plans, design }: Pick<StudyInput, 'dataset' | 'plans' | 'design'>) => [
+  ...datasetWarnings(dataset, columnsRead(plans[0].flatMap(({ features }) => features))),
+  ...(design.trainingNotes ?? []),
+];
 
 export async function settleAgainst(workspace: string, typed: string[], dataset: Dataset): Promise<string[]> {
   const scope = scopeOf(await withJoins(workspace, dataset, typed));
@@ -50,7 +52,8 @@ export async function planStudy(
 ): Promise<Omit<StudyInput, 'name'> & { resolved: Resolved }> {
   const stored = await readDataset(workspace, request.dataset);
   await settleAgainst(workspace, request.against ?? [], stored);
-  const [{ preset = DEFAULT_PRESET, vary }, given] = [request, withTrials(request)];
+  const given = withTrials(request);
+  const { preset = catalogue.presetFor(given), vary } = request;
   const resolved = resolveSettings({ given, instrument: stored.instrument, dataset: stored });
   const { settings, sources, accounting } = resolved;
   if (sources.split === 'given') throw new UserError('not-for-study', { key: 'split' });
@@ -80,8 +83,13 @@ export async function planStudy(
   const runs = design.folds.length * design.candidates.length * design.seeds.length;
   if (runs > MOST_RUNS) throw new UserError('too-many-runs', { runs, most: MOST_RUNS });
   // The runs of one fold and candidate differ only in their seeds.
+  // Left unnamed, a run's plan comes to the same preset, and says why.
+  const isChosen = preset !== (request.preset ?? DEFAULT_PRESET) && !axes.includes('preset');
+  const recipes = isChosen ? candidates.map(({ settings }) => ({ settings })) : candidates;
   const plans = design.folds.map((fold) =>
-    candidates.map((candidate) => planRun(candidate, dataset, market.bars.time, null, rowsOf(fold, 0))),
+    recipes.map((recipe) => planRun(recipe, dataset, market.bars.time, null, rowsOf(fold, 0))),
   );
+  const notes = new Map(plans[0].flatMap((plan) => plan.trainingNotes ?? []).map((note) => [hashOf(note), note]));
+  if (notes.size > 0) design.trainingNotes = [...notes.values()];
   return { workspace, design, plans, dataset, market, resolved };
 }

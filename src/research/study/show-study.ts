@@ -94,7 +94,10 @@ export async function showStudy(workspace: string, name: string): Promise<Result
   const judgement = judged && (await judgeAgain(workspace, name, stored, judged, versions?.original));
   const chosen = judgement?.evidence.audit?.restsOn.columns;
   // Those stored at the start are of every setting searched, and of jumps that may have been settled since.
-  const own = versions && chosen ? datasetWarnings(versions.original, chosen) : stored.warnings;
+  const own =
+    versions && chosen
+      ? [...datasetWarnings(versions.original, chosen), ...(design.trainingNotes ?? [])]
+      : stored.warnings;
   const warnings = [...own, ...(versions ? changesSince(versions, 'study') : [])];
   const metrics = results.metrics && marked(results.metrics, judgement);
   const compared = {

@@ -6,7 +6,7 @@ const checkpoint = (validation = {}, train = {}) => ({
   train: { ...healthy, ...train },
   validation: { ...healthy, ...validation },
 });
-const faults = (history, kept?) => diagnose(history, kept).map(({ fault }) => fault);
+const faults = (history, kept?) => diagnose({ history, curve: [] }, kept).map(({ fault }) => fault);
 
 test.each([
   ['stopped-trading', { netProfit: 0, costs: 0, trades: 0, long: 0, short: 0 }],
@@ -29,4 +29,16 @@ test('overfitting is training profit rising while validation falls, each by more
   expect(faults(after(300, 900))).toEqual(['overfitting']);
   expect(faults(after(480, 900))).toEqual([]);
   expect(faults(after(300, 300))).toEqual([]);
+});
+
+test("PPO's readings name updates that are too large, and a critic that stays worse than a constant", () => {
+  const sound = { approxKl: 0.01, clipFraction: 0.08, explainedVariance: 0.1 };
+  const faultsOf = (...points) =>
+    diagnose({ history: [], curve: points.map((point) => ({ ...sound, ...point })) }).map(({ fault }) => fault);
+  const poor = { explainedVariance: -0.4 };
+  expect(faultsOf({}, {}, {})).toEqual([]);
+  expect(faultsOf({ approxKl: 0.3 }, {}, {})).toEqual(['unstable-updates']);
+  expect(faultsOf({}, { clipFraction: 0.4 })).toEqual(['unstable-updates']);
+  expect(faultsOf({}, poor, poor)).toEqual([]);
+  expect(faultsOf(poor, poor, poor)).toEqual(['poor-critic']);
 });

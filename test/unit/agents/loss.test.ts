@@ -2,10 +2,12 @@
 import * as tf from '@tensorflow/tfjs';
 import { expect, test } from 'vitest';
 import { a3cUpdate } from '../../../src/agents/a3c/update';
+import { ppoReport, ppoUpdate } from '../../../src/agents/ppo/update';
 import { qLearningUpdate } from '../../../src/agents/q-learning/update';
-import { prepare, REWARD } from '../../../src/agents/neural/state';
+import { prepare, REWARD, STEPS as STEPS_TOTAL } from '../../../src/agents/neural/state';
 import { Shard } from '../../../src/agents/neural/shard';
 import { FILL_COST, LONG_PNL, PNL_COLUMNS, SHORT_PNL } from '../../../src/agents/pnl-table';
+import { REWARD_MEMORY, REWARDS } from '../../../src/agents/reward';
 import { buildFeatures } from '../../../src/features/table';
 import { resolveSettings } from '../../../src/simulation/resolve';
 import { simulateMarket } from '../../../src/market/simulated';
@@ -19,7 +21,7 @@ tf.env().set('PROD', true);
 const STEPS = 30;
 
 /** One worker's first rollouts, with weights large enough that the actions are far from equally likely. */
-function play(given, rounds = 1, adjust?) {
+function play(given, rounds = 1, adjust?, rule?) {
   const market = marketOf(simulateMarket('trend', 1, 4000).bars);
   const train = { start: 0, end: 4000 };
   const { settings, accounting: account } = resolveSettings({
@@ -45,12 +47,12 @@ function play(given, rounds = 1, adjust?) {
     training,
     training.shards[0],
     network,
-    settings.critic === 'state' ? a3cUpdate : qLearningUpdate,
+    rule ?? (settings.critic === 'state' ? a3cUpdate : qLearningUpdate),
   );
   for (let round = 0; round < rounds; round++) shard.rollOut(round);
   const rows = ({ data, stride }, count, width) =>
     Array.from({ length: count }, (_, row) => Array.from(data.subarray(row * stride, row * stride + width)));
-  return { training, network, rows, worker: shard.rollouts[0] };
+  return { training, network, rows, shard, worker: shard.rollouts[0] };
 }
 
 function expectGradients({ network, rows, training }, loss) {
@@ -90,6 +92,99 @@ test("A3C's loss", () => {
       .sub(chosen.mul(advantages).sum())
       .sub(entropy.mul(0.01));
   });
+});
+
+test("PPO's loss and readings, once an update has moved the policy past the clip range", () => {
+  const given = { critic: 'state', gamma: 0.9, gaeLambda: 0.7, entropy: 0.05, clipRange: 0.2, updateEpochs: 2 };
+  const played = play(given, 2, undefined, ppoUpdate);
+  const { worker, network, rows, training, shard } = played;
+  const [seen, rewards] = [rows(network.values, STEPS + 1, 1).flat(), [...worker.rewards]];
+  const errors = rewards.map((reward, step) => reward + 0.9 * seen[step + 1] - seen[step]);
+  const advantages = errors.map((_, step) =>
+    errors.slice(step).reduce((sum, error, ahead) => sum + 0.63 ** ahead * error, 0),
+  );
+  const returns = tf.add(advantages, seen.slice(0, STEPS));
+  const chosen = (logits) =>
+    tf
+      .logSoftmax(logits)
+      .mul(tf.oneHot(Array.from(worker.actions), 3))
+      .sum(1);
+  const [before, gradient] = [rows(network.logits, STEPS, 3), [...training.shards[0].gradient]];
+
+  // With the same weights, an epoch sees what the rollout saw: its inputs, and the memory that it began with.
+  shard.replay(1);
+  expect(rows(network.logits, STEPS, 3)).toEqual(before);
+  expect([...training.shards[0].gradient]).toEqual(gradient);
+
+  const [{ totals }, cases] = [training.shards[0], new Set()];
+  for (const update of [1, 2, 3]) {
+    totals.fill(0);
+    training.parameters.weights.forEach((weight, i, weights) => (weights[i] = weight + 0.5 * Math.sin(update * i * i)));
+    shard.replay(1);
+    const ratioOf = (logits) => chosen(logits).sub(chosen(before)).exp();
+    expectGradients(played, (logits, values) => {
+      const [ratio, logP] = [ratioOf(logits), tf.logSoftmax(logits)];
+      const surrogate = tf.minimum(ratio.mul(advantages), ratio.clipByValue(0.8, 1.2).mul(advantages)).sum();
+      const entropy = logP.exp().mul(logP).sum().neg();
+      return values.flatten().sub(returns).square().sum().mul(0.25).sub(surrogate).sub(entropy.mul(0.05));
+    });
+
+    const ratios: number[] = ratioOf(rows(network.logits, STEPS, 3)).arraySync();
+    ratios.forEach((ratio, step) => cases.add(`${advantages[step] > 0} ${ratio > 1.2} ${ratio < 0.8}`));
+    const readings = ppoReport((slot) => (slot === STEPS_TOTAL ? STEPS : totals[slot]));
+    expect(readings.clipFraction).toBe(ratios.filter((ratio) => Math.abs(ratio - 1) > 0.2).length / STEPS);
+    expect(readings.approxKl).toBeCloseTo(tf.mean(ratios.map((ratio) => ratio - 1 - Math.log(ratio))).arraySync(), 5);
+  }
+  expect(cases.size, 'each sign of advantage, under, inside and over the range').toBe(6);
+});
+
+test("PPO's explained variance is that of the rollout's returns", () => {
+  const { worker, network, rows, training } = play({ critic: 'state', gamma: 0 }, 1, undefined, ppoUpdate);
+  const variance = (values) => tf.moments(values).variance.arraySync() as number;
+  const errors = tf.sub([...worker.rewards], rows(network.values, STEPS, 1).flat());
+  const { explainedVariance } = ppoReport((slot) => training.shards[0].totals[slot]);
+  expect(explainedVariance).toBeCloseTo(1 - variance(errors) / variance([...worker.rewards]), 5);
+});
+
+test.each([
+  ['A3C', a3cUpdate],
+  ['PPO', ppoUpdate],
+])(
+  "%s's rewards under a stop are the ledger's from one rollout to the next, and it sees that it is flat",
+  (_, rule) => {
+    const mostlyLong = ({ parameters: { weights }, spec }) => {
+      weights.fill(0);
+      weights[weights.length - (spec.recurrent[0] + 1) - 1] = 3.5;
+    };
+    const given = { critic: 'state', trailingStop: '3atr', takeProfit: '5atr' };
+    const { training, shard, worker, network, rows } = play(given, 0, mostlyLong, rule);
+    const [wanted, seen, rewards] = [[], [], []];
+    for (let round = 0; round < 40; round++) {
+      shard.rollOut(round);
+      wanted.push(...worker.actions.map((action) => action - 1));
+      seen.push(...rows(network.inputs, STEPS, 6).map((input) => input[5]));
+      rewards.push(...worker.rewards);
+    }
+    const ledger = runLedger(training.market, training.account, [...wanted, 0], { start: 0, end: wanted.length + 1 });
+    expect(ledger.trades.filter(({ exitReason }) => exitReason === 'trailing-stop').length).toBeGreaterThan(10);
+    expect(seen).toEqual([...ledger.units.subarray(0, seen.length)].map(Math.sign));
+    expect(seen.filter((held, bar) => held === 0 && wanted[bar - 1] === 1).length).toBeGreaterThan(10);
+    expect(rewards.reduce((sum, reward) => sum + reward) * training.reward.unit).toBeCloseTo(ledger.netProfit, 6);
+  },
+);
+
+test.each(['drawdown', 'sharpe'])('the %s reward that is plotted is the one that is learned from', (reward) => {
+  const [plain, { worker, training }] = ['profit', reward].map((reward) =>
+    play({ critic: 'state', gamma: 0, reward, rewardWindow: 10 }, 1, undefined, ppoUpdate),
+  );
+  const memory = new Float64Array(REWARD_MEMORY);
+  const rewards = plain.worker.rewards.map((profit) => REWARDS[reward](profit, memory, training.settings));
+  expect(rewards).not.toEqual(plain.worker.rewards);
+  worker.trajectory.returns.forEach((target, step) => expect(target).toBeCloseTo(rewards[step], 5));
+  expect(training.shards[0].totals[REWARD]).toBeCloseTo(
+    rewards.reduce((sum, each) => sum + each),
+    9,
+  );
 });
 
 test("Q-learning's loss", () => {

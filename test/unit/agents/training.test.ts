@@ -41,6 +41,9 @@ describe('on bars that it has not seen', () => {
   test('a3c earns most of it from a trend', async () => {
     expect(await shareOfBest('trend', 'a3c', { steps: 3e6 })).toBeGreaterThan(0.7);
   });
+  test('ppo earns most of it from a trend', async () => {
+    expect(await shareOfBest('trend', 'ppo', { steps: 1e6 })).toBeGreaterThan(0.85);
+  });
   test('rrl earns most of it from a trend', async () => {
     expect(await shareOfBest('trend', 'rrl', { starts: 2, epochs: 120 })).toBeGreaterThan(0.7);
   });
@@ -56,6 +59,7 @@ describe('one seed gives the same weights at any thread count', () => {
   test.each([
     ['default', { steps: 200_000, workers: 17 }],
     ['paper-9', { steps: 150_000 }],
+    ['ppo', { steps: 60_000, workers: 17, depth: 2, trailingStop: '2atr', reward: 'sharpe' }],
     ['rrl', { epochs: 300, starts: 5 }],
   ])('%s', async (preset, settings) => {
     const alone = await hashOf(preset, settings, { threads: 1 });
@@ -154,7 +158,7 @@ test('free-running workers learn, and are labelled as not repeatable', async () 
   expect(info.metrics.test.profitFactor).toBeGreaterThan(2);
 });
 
-test.each(['q-learning', 'paper-12'])('%s trains to the same weights on either back end', async (preset) => {
+test.each(['q-learning', 'paper-12', 'ppo'])('%s trains to the same weights on either back end', async (preset) => {
   const settings = { ...PLANTED_COSTS, steps: 600, rollout: 20, split: '300,0,0' };
   const [simd, tensorflow] = [
     (await fit(small, preset, settings)).model,

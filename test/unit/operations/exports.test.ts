@@ -24,6 +24,7 @@ const home = temporaryWorkspace();
 const ODD_COLUMNS = { features: 'return,trend16,columns' };
 const NETWORKS = {
   plain: ['q-learning', {}],
+  ppo: ['ppo', {}],
   stacked: ['q-learning', { ...ODD_COLUMNS, layers: 3, units: 7, dense: 5, depth: 2 }],
   gru: [
     'q-learning',

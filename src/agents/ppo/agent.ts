@@ -1,0 +1,21 @@
+import { neuralAgent } from '../neural/agent';
+import { PPO_SETTINGS, type PpoSettings } from './settings';
+import { ppoReport, ppoUpdate } from './update';
+
+export const ppo = neuralAgent<PpoSettings>({
+  name: 'ppo',
+  label: 'PPO',
+  stepsAccount: true,
+  settings: PPO_SETTINGS,
+  presets: {
+    ppo: {
+      summary:
+        'Proximal policy optimisation with an LSTM. It learns on the account of a backtest, so it sees stops, lots and drawdowns.',
+      settings: { gamma: 0.95, entropy: 0.06, feeWarmup: 0.3, learningRate: 0.003, sparsity: 2 },
+    },
+  },
+  values: 1,
+  update: ppoUpdate,
+  report: ppoReport,
+  epochs: ({ updateEpochs }) => updateEpochs,
+});
