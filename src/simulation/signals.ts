@@ -97,6 +97,11 @@ export interface ExportedSignals {
 export function exportedSignals({ source: { accounting }, market, series }: Signals): ExportedSignals {
   const positions = accounting.longOnly ? series.positions.map((target) => Math.max(0, target)) : series.positions;
   if (!hasStops(accounting)) return { positions };
-  const { positions: left, ...stops } = stopSignals(market, accounting, positions, { start: 0, end: positions.length });
-  return { positions: positions.map((_, row) => left[row]), stops };
+  const {
+    positions: left,
+    stop,
+    target,
+    stoppedBy,
+  } = stopSignals(market, accounting, positions, { start: 0, end: positions.length });
+  return { positions: positions.map((_, row) => left[row]), stops: { stop, target, stoppedBy } };
 }

@@ -10,17 +10,20 @@ import { tradedMarket } from './traded-market';
 export interface StopSignals extends StopLevels {
   /** 0 wherever a target is refused after a stop. */
   positions: Float64Array;
+  /** The target that stood at the close, before the new one. */
+  held: Float64Array;
 }
 
 /** The account starts flat at the first of the rows, and is never ruined. */
 export function stopSignals(whole: Market, config: AccountConfig, wanted: ArrayLike<number>, rows: Rows): StopSignals {
   const [market, log, bar] = [tradedMarket(whole, config), new TradeLog(), blankBar()];
   const account = new Account(config, market.interval, log, Infinity);
-  const [positions, stop, target] = [0, NaN, NaN].map((blank) => new Float64Array(rows.end).fill(blank));
+  const [positions, held, stop, target] = [0, 0, NaN, NaN].map((blank) => new Float64Array(rows.end).fill(blank));
   const stoppedBy = new Array<ExitReason | null>(rows.end).fill(null);
   for (let row = rows.start, reason: ExitReason | null = null; row < rows.end; row++) {
     account.onOpen(readBar(market, row, bar));
     account.onClose(bar);
+    held[row] = account.state.target;
     account.placeOrder(bar, wanted[row]);
     const { state } = account;
     for (const { exitReason } of log.closed.splice(0)) reason = isStopExit(exitReason) ? exitReason : null;
@@ -31,5 +34,5 @@ export function stopSignals(whole: Market, config: AccountConfig, wanted: ArrayL
     stop[row] = (levels.stop ?? NaN) / bar.nextAdjustment;
     target[row] = (levels.target ?? NaN) / bar.nextAdjustment;
   }
-  return { positions, stop, target, stoppedBy };
+  return { positions, held, stop, target, stoppedBy };
 }

@@ -32,7 +32,7 @@ export async function explainBar({ result, chart }: BacktestView, bar: number): 
   const index = source.segments.findIndex(({ rows }) => rows.start <= bar && bar < rows.end);
   if (index < 0) {
     const unknown = { probabilities: null, value: null, inputs: [], method: '' };
-    const [position, held] = [series.positions[bar], stops?.stoppedBy[bar - 1] ? 0 : (series.positions[bar - 1] ?? 0)];
+    const [position, held] = [series.positions[bar], stops?.held[bar] ?? series.positions[bar - 1] ?? 0];
     return { ...place, ...unknown, position, held, ...ifStopped(position) };
   }
   const [{ strategy }, decisions] = [source.segments[index], series.decisions[index]];

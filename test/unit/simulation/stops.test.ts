@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { HOUR } from '../../../src/contract/time';
 import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
-import { FREE, PLANTED_COSTS } from '../../support/markets';
+import { FREE, PLAIN_RRL, PLANTED_COSTS } from '../../support/markets';
 import { evidenceOf, walk, wander } from '../../support/walks';
 import { temporaryWorkspace } from '../../support/workspace';
 
@@ -89,17 +89,8 @@ test.each([
 );
 
 test("a study's record is the backtest of its ensembles, whose members all see each stop", async () => {
-  const brief = {
-    ...settings,
-    'costs.perUnit': 0,
-    caution: 0,
-    steps: 60_000,
-    units: 8,
-    dense: 8,
-    folds: 2,
-    seeds: 3,
-  };
-  const study = await run('study', { dataset: 'trend', name: 's', preset: 'q-learning', settings: brief });
+  const brief = { ...settings, ...PLAIN_RRL, starts: 1, epochs: 10, folds: 2, seeds: 3 };
+  const study = await run('study', { dataset: 'trend', name: 's', preset: 'rrl', settings: brief });
   const { ranges } = await run('inspect', { source: { kind: 'study', study: 's' } });
   expect(study.metrics.trades).toBeGreaterThan(50);
   expect(ranges[0].metrics.netProfit).toBe(study.metrics.netProfit);
