@@ -8,6 +8,7 @@ import { UserError } from '../contract/errors';
 import type { Operation } from '../contract/operation';
 import { type OperationName, operations } from '../contract/operations';
 import { readValue } from '../contract/setting-fields';
+import { asPlainFile } from './piped-input';
 
 export interface Shared {
   workspace?: string;
@@ -25,11 +26,13 @@ function unwrapped(schema: z.ZodType): z.ZodType {
   return wraps ? unwrapped(schema.unwrap() as z.ZodType) : schema;
 }
 
-function convert(field: z.ZodType, value: unknown): unknown {
+async function convert(field: z.ZodType, value: unknown): Promise<unknown> {
   const schema = unwrapped(field);
-  if (Array.isArray(value)) return value.map((item) => convert((schema as z.ZodArray<z.ZodType>).element, item));
+  if (Array.isArray(value))
+    return Promise.all(value.map((item) => convert((schema as z.ZodArray<z.ZodType>).element, item)));
   if (typeof value !== 'string') return value;
-  if (schema.meta()?.isPath) return fromCaller(value);
+  if (schema.meta()?.isPath)
+    return schema.meta()?.isWritten ? fromCaller(value) : asPlainFile(value, fromCaller(value));
   return schema instanceof z.ZodNumber || schema instanceof z.ZodObject ? readValue(value) : value;
 }
 
@@ -105,18 +108,15 @@ export function buildProgram(run: (name: OperationName, request: unknown, shared
     for (const [field, schema] of fields.filter(([field]) => !positional.includes(field))) {
       for (const option of optionsFor(field, schema)) made.addOption(option);
     }
-    made.action(() => {
+    made.action(async () => {
       const given = {
         ...made.opts(),
         ...Object.fromEntries(positional.map((field, i) => [field, made.processedArgs[i]])),
       };
       const valueOf = (field: string, schema: z.ZodType): unknown =>
         field === 'settings' ? settingsFrom(given) : convert(schema, given[field]);
-      return run(
-        name,
-        Object.fromEntries(fields.map(([field, schema]) => [field, valueOf(field, schema)])),
-        program.opts(),
-      );
+      const values = await Promise.all(fields.map(async ([field, schema]) => [field, await valueOf(field, schema)]));
+      return run(name, Object.fromEntries(values), program.opts());
     });
   }
   return program;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { rule } from './formulas';
 import { text } from './messages';
+import { valueFlags } from './importing';
 import { destinationPath, filePath, force, itemName, operation } from './operation';
 import { givenSettings } from './settings';
 import { type BacktestRequest, type FollowUp, MOST_COMPARED, sourceOf } from './backtest-request';
@@ -16,6 +17,7 @@ const flags = z.object({
   study: itemName.optional().describe('the study whose walk-forward record is wanted'),
   dataset: itemName.optional().describe('the bars to trade (default: those that the model trained on)'),
   zone: z.string().optional().describe('the zone of times in the positions that name none (default: that of the bars)'),
+  ...valueFlags.shape,
   clock: z.string().default('UTC').describe("the zone of the report's months and hours"),
   compare: z.array(itemName).max(MOST_COMPARED).default([]).describe('a model to lay over it; repeat it for more'),
   settings: givenSettings,
@@ -27,9 +29,9 @@ export function flagsOf({ source, settings, compared, zone }: FollowUp): Flags {
   return flags.parse({ ...named, settings, compare: compared, clock: zone });
 }
 
-export function requestOf({ model, positions, rule, study, dataset, zone, compare, settings }: Flags): BacktestRequest {
+export function requestOf({ compare, settings, ...source }: Flags): BacktestRequest {
   return {
-    source: sourceOf({ model, positions, rule, study, dataset, zone }, ['model', 'positions', 'rule', 'study']),
+    source: sourceOf(source, ['model', 'positions', 'rule', 'study']),
     settings,
     compared: compare,
   };

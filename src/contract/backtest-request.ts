@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UserError } from './errors';
 import { formula } from './formulas';
+import { type ValueFlags, valueFlags } from './importing';
 import { filePath, itemName } from './operation';
 import { givenSettings } from './settings';
 
@@ -9,7 +10,13 @@ export const sourceRequest = z.discriminatedUnion('kind', [
   /** With no dataset named, it is the very bars that the model trained on. */
   z.object({ kind: z.literal('model'), model: itemName, dataset: itemName.optional() }),
   /** `zone` is for times in the file that name none; without it they are on the clock of the dataset's files. */
-  z.object({ kind: z.literal('positions'), file: filePath, dataset: itemName, zone: z.string().optional() }),
+  z.object({
+    kind: z.literal('positions'),
+    file: filePath,
+    dataset: itemName,
+    zone: z.string().optional(),
+    ...valueFlags.shape,
+  }),
   /** A formula as the position. */
   z.object({ kind: z.literal('rule'), rule: formula, dataset: itemName }),
   /** Its walk-forward record. */
@@ -17,7 +24,7 @@ export const sourceRequest = z.discriminatedUnion('kind', [
 ]);
 export type SourceRequest = z.infer<typeof sourceRequest>;
 
-type SourceFlags = Partial<Record<SourceRequest['kind'] | 'dataset' | 'zone', string>>;
+type SourceFlags = Partial<Record<SourceRequest['kind'] | 'dataset' | 'zone', string>> & ValueFlags;
 
 /** The source that a command line names. @param kinds those that the command takes */
 export function sourceOf(flags: SourceFlags, kinds: SourceRequest['kind'][]): SourceRequest {
@@ -25,7 +32,7 @@ export function sourceOf(flags: SourceFlags, kinds: SourceRequest['kind'][]): So
   if (kinds.filter((kind) => flags[kind] !== undefined).length !== 1) throw new UserError('not-one-source', { kinds });
   if (model) return { kind: 'model', model, dataset };
   if (study && !dataset) return { kind: 'study', study };
-  if (positions && dataset) return { kind: 'positions', file: positions, dataset, zone };
+  if (positions && dataset) return { kind: 'positions', file: positions, dataset, zone, ...valueFlags.parse(flags) };
   if (rule !== undefined && dataset) return { kind: 'rule', rule, dataset };
   if (rule !== undefined) throw new UserError('rule-needs-dataset');
   throw new UserError(study ? 'study-takes-no-dataset' : 'positions-need-dataset');

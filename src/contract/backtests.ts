@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { rule } from './formulas';
+import { valueFlags } from './importing';
 import { basis } from './made-on';
 import { text } from './messages';
 import { metrics } from './metrics';
@@ -25,11 +26,12 @@ export const backtestOperations = {
     input: z.object({
       dataset: itemName,
       model: itemName.optional().describe('the model to run'),
-      positions: filePath.optional().describe('a CSV of time,position, as "signals" prints'),
+      positions: filePath.optional().describe('a CSV of time,position, as "signals" prints; - for standard input'),
       rule,
       from: z.string().optional().describe('the first time to include'),
       to: z.string().optional().describe('the first time to leave out'),
       zone,
+      ...valueFlags.shape,
       trials,
       settings: givenSettings,
     }),

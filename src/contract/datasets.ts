@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { columnRole, importSource, readingOptions } from './importing';
+import { columnRole, importSource, readingOptions, valueFlags } from './importing';
 import { instrument, instrumentPreset } from './instrument';
 import { text } from './messages/text';
 import { fitName } from './names';
@@ -21,11 +21,13 @@ export type Bar = z.infer<typeof bar>;
 export const adjustment = z.object({
   /** Of the first bar at the new level. */
   time: isoTime,
-  kind: z.enum(['split', 'roll']),
+  kind: z.enum(['split', 'roll', 'dividend']),
   /** The new level over the old: 0.5 for a two-for-one split. */
   ratio: z.number().positive(),
   /** Import only proposes; an adjustment acts once the user has confirmed it. */
   confirmed: z.boolean(),
+  /** The dataset's adjusted close does not allow for it. Beside an adjusted close, only such a one acts on prices. */
+  missedByVendor: z.boolean().optional(),
 });
 export type Adjustment = z.infer<typeof adjustment>;
 
@@ -137,6 +139,8 @@ export type Sketch = z.infer<typeof sketch>;
 const importPreview = z.object({
   /** Of the first file, as far as they were worked out. */
   columns: z.array(z.object({ name: z.string(), role: columnRole, cells: z.array(z.string()) })),
+  /** That of the first file, if it is text. */
+  encoding: z.string().optional(),
   /** Why the files cannot be read as they are; then there is no `read`. */
   problem: text.nullable(),
   read: z
@@ -259,14 +263,16 @@ export const datasetOperations = {
       funding: filePath
         .optional()
         .describe('funding rates of a perpetual future: a time (UTC unless it says) and a rate a row'),
+      ...valueFlags.shape,
       fundingColumn: flag('take the funding rates from this extra column'),
       dropFunding: z.boolean().default(false).describe('charge no funding'),
       confirmCosts: z.boolean().default(false).describe("take the preset's costs as your own, no longer assumed"),
       simulated: z.enum(['yes', 'no']).optional().describe('whether the prices are simulated: yes or no'),
-      confirm: flags('confirm the proposed split or roll of this date, or "all"'),
+      confirm: flags('confirm the proposed split, roll or dividend of this date, or "all"'),
       drop: flags('take the jump of this date, or "all" splits and rolls, as real moves'),
       split: flags('DATE=NEW:OLD: a split whose first new price is on this date, such as 2020-08-31=4:1'),
       roll: flags('DATE or DATE=RATIO: a roll whose first new price is then; the ratio defaults to the jump there'),
+      dividend: flags('DATE=AMOUNT: a dividend for one share, on its ex-date; or the extra column that holds them'),
     }),
     output: datasetInUse,
   }),
@@ -279,6 +285,7 @@ export const datasetOperations = {
       dataset: itemName,
       interval: z.string(),
       name: itemName.optional().describe('what to call it (default: DATASET-INTERVAL)'),
+      column: flags('sum=NAME or last=NAME: add up an extra column in each bar, or keep its last value'),
       force,
     }),
     /** With what was trained on the dataset that --force replaced. */

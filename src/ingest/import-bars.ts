@@ -3,7 +3,7 @@
 import { message, type Message } from '../contract/messages';
 import { gridOf, parseInterval } from '../market/intervals';
 import { bytesOf, type Source, unpack } from './1-unpack/unpack';
-import { openTable } from './2-decode/open-table';
+import { blameEncoding, openTable } from './2-decode/open-table';
 import { detectLayout, shownByAny } from './3-detect/layout';
 import type { ImportPlan, ReadBars } from './4-read/import-plan';
 import { isOrderLog, readOrderLogs } from './4-read/order-logs/read-logs';
@@ -31,7 +31,7 @@ export async function importBars(paths: string[], request: ImportRequest): Promi
   // 1. Unpack: folders and archives to plain files.
   const { sources, passedOver } = member
     ? { ...member, passedOver: [] }
-    : await unpack(paths, scratch, monitor, preview !== undefined);
+    : await unpack(paths, scratch, monitor, preview !== undefined, options.encoding);
 
   // An order log has a fixed format, and its reader makes the bars itself.
   const read = await ((await isOrderLog(sources[0])) ? readOrderLogs : readTables)(sources, plan);
@@ -50,10 +50,12 @@ async function readTables(sources: Source[], plan: ImportPlan & Pick<ImportReque
     // 3. Detect: the header, each column's role, the date order, the decimal mark and the zone.
     const like = reader.firstLayout;
     const watch = like ? undefined : plan.preview;
-    const layout = await detectLayout(table, plan.options, { like, shownElsewhere, watch }).catch(reader.skipIfEmpty);
+    const layout = await detectLayout(table, plan.options, { like, shownElsewhere, watch })
+      .catch(reader.skipIfEmpty)
+      .catch(blameEncoding(table));
 
     // 4. Read: cells to rows of numbers.
-    if (layout) await reader.read(table, layout, source.bytes);
+    if (layout) await reader.read(table, layout, source.bytes).catch(blameEncoding(table));
     if (reader.hasEnough) break;
   }
   // 5. Check: sort, repair and resample.

@@ -20,11 +20,33 @@ function laterRatios(length: number, placed: { row: number; ratio: number }[]): 
   return factors;
 }
 
-/** An adjusted close that differs from the close has allowed for every split already. */
+/** An adjusted close that is only a copy of the close allows for nothing. */
 export const isAdjustedByVendor = ({ adjustedClose, close }: WrittenBars): boolean =>
   adjustedClose?.some((price, row) => price !== close[row]) ?? false;
 
-/** Scales earlier prices so that a split or a roll is no move. The latest prices stay as written. */
+/** Whether the adjusted close steps by about this ratio at a bar. Vendors may be a day out with a dividend. */
+export function isInAdjustedClose(
+  bars: WrittenBars,
+  row: number,
+  { kind, ratio }: Pick<Adjustment, 'kind' | 'ratio'>,
+): boolean {
+  const { adjustedClose, close } = bars;
+  if (!adjustedClose) return false;
+  const step = (at: number): number => adjustedClose[at - 1] / close[at - 1] / (adjustedClose[at] / close[at]);
+  return (kind === 'dividend' ? [row, row - 1, row + 1] : [row]).some(
+    (at) => Math.log(step(at)) / Math.log(ratio) > 0.5,
+  );
+}
+
+function vendorFactors(adjustedClose: Float64Array, close: Float64Array, placed: ReturnType<typeof placeAdjustments>) {
+  const missed = laterRatios(
+    close.length,
+    placed.filter(({ missedByVendor }) => missedByVendor),
+  );
+  return adjustedClose.map((price, row) => (price / close[row]) * (missed?.[row] ?? 1));
+}
+
+/** Scales earlier prices so that a split, a roll or a dividend is no move. The latest prices stay as written. */
 export function adjust(
   written: WrittenBars,
   adjustments: Adjustment[],
@@ -33,7 +55,7 @@ export function adjust(
   const placed = placeAdjustments(bars.time, adjustments);
   const adjustment =
     adjustedClose && isAdjustedByVendor(written)
-      ? adjustedClose.map((price, row) => price / bars.close[row])
+      ? vendorFactors(adjustedClose, bars.close, placed)
       : laterRatios(bars.time.length, placed);
   if (!adjustment) return { bars, adjustment };
 

@@ -49,7 +49,7 @@ export const handlers: Handlers<typeof datasetOperations> = {
     return { ...(await replaceDataset(input, importing, occupant)), ...affected };
   },
 
-  async resampleDataset({ dataset, interval, force, ...named }, context) {
+  async resampleDataset({ dataset, interval, column, force, ...named }, context) {
     const { workspace } = context;
     const source = await readDataset(workspace, dataset);
     parseInterval(interval);
@@ -59,7 +59,7 @@ export const handlers: Handlers<typeof datasetOperations> = {
     const affected = occupant ? await dependantsOf(workspace, name) : NO_DEPENDANTS;
     const { resampleDataset } = await import('../ingest');
     return {
-      ...(await resampleDataset(source, { name, interval, force }, await withInspection(context))),
+      ...(await resampleDataset(source, { name, interval, column, force }, await withInspection(context))),
       ...affected,
     };
   },

@@ -13,11 +13,14 @@ export function describeDataset(dataset: Dataset): string {
   return `${size}, ${tradingDate(dataset, first.time)} to ${tradingDate(dataset, last.time)}`;
 }
 
-/** "4:1" for a split, new shares to old; "+9.89%" for a roll. */
+/** "4:1" for a split, new shares to old; "+9.89%" for a roll; "0.41%" of the price for a dividend. */
 export function adjustmentSize({ kind, ratio }: Adjustment): string {
   if (kind === 'roll') return `${signed(100 * (ratio - 1), (change) => fixed(change, 2))}%`;
-  const old = [1, 2, 3, 4].find((old) => Math.abs(old / ratio - Math.round(old / ratio)) < 1e-9 && old / ratio >= 1);
-  return old && ratio < 1 ? `${Math.round(old / ratio)}:${old}` : `1:${Number(ratio.toPrecision(6))}`;
+  if (kind === 'dividend') return `${fixed(100 * (1 - ratio), 2)}%`;
+  const isWhole = (old: number): boolean => Math.abs(old / ratio - Math.round(old / ratio)) < 1e-9 * (old / ratio);
+  const old = Array.from({ length: 20 * Math.ceil(Math.min(ratio, 50)) }, (_, less) => less + 1).find(isWhole);
+  if (old) return `${Math.round(old / ratio)}:${old}`;
+  return ratio < 1 ? `${Number((1 / ratio).toPrecision(6))}:1` : `1:${Number(ratio.toPrecision(6))}`;
 }
 
 export const describeAdjustment = (adjustment: Adjustment, dateShift: number | undefined): string =>

@@ -2,12 +2,19 @@
 import type { BacktestRangeName } from '../contract/inspection';
 import type { BacktestExport } from '../contract/backtest-exports';
 import type { ExportFormat } from '../contract/exports';
-import type { ColumnRole } from '../contract/importing';
+import type { ColumnRole, DateOrder } from '../contract/importing';
 import type { InstrumentPreset } from '../contract/instrument';
 
 export const VERDICTS = { edge: 'Edge', 'no-edge': 'No edge', unproven: 'Unproven', suspect: 'Suspect' } as const;
 
 export const MONTH_NAMES = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+export const DATE_ORDER_LABELS: Record<DateOrder, string> = {
+  dmy: 'Day first (dmy)',
+  mdy: 'Month first (mdy)',
+  ymd: 'Year first (ymd)',
+  roc: 'Taiwan’s years (roc)',
+};
 
 export const COLUMN_ROLES: Record<ColumnRole, string> = {
   date: 'Date',
@@ -28,6 +35,8 @@ export const COLUMN_ROLES: Record<ColumnRole, string> = {
   side: 'Side',
   symbol: 'Symbol',
   extra: 'Extra',
+  sum: 'Extra, added up',
+  last: 'Extra, last value',
   ignore: 'Ignore',
 };
 

@@ -2,7 +2,9 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import type { Dataset } from '../../../src/contract/datasets';
+  import type { ValueFlags } from '../../../src/contract/importing';
   import Flyout from '../../controls/Flyout.svelte';
+  import ValueFileFields from '../../controls/ValueFileFields.svelte';
   import { desktop } from '../../state/calls';
   import { library } from '../../state/library.svelte';
   import { openBacktest } from '../../state/backtest.svelte';
@@ -12,6 +14,7 @@
   let props: { dataset?: Dataset } = $props();
   let dataset = $derived((props.dataset ?? library.datasets.at(0))?.name);
   let zone = $state('');
+  let flags: ValueFlags = $state({});
   let open = $state(false);
 
   async function choose(): Promise<void> {
@@ -19,7 +22,7 @@
     const [file] = await desktop('pickFiles', { title: 'Open positions', kinds });
     if (!file || !dataset) return;
     open = false;
-    openBacktest({ kind: 'positions', file, dataset, zone: zone || undefined });
+    openBacktest({ kind: 'positions', file, dataset, zone: zone || undefined, ...flags });
   }
 </script>
 
@@ -45,6 +48,7 @@
           {#each open ? ZONES : [] as name (name)}<option value={name}>{name.replaceAll('_', ' ')}</option>{/each}
         </select>
       </label>
+      <ValueFileFields bind:flags />
       <button class="button primary" onclick={choose}>Choose the file</button>
     {:else}
       <p>First import the bars that they trade, on the Data screen.</p>

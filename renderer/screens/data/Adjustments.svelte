@@ -1,4 +1,4 @@
-<!-- @component A dataset's splits and rolls: proposals to confirm or drop, and a line to add or correct one. -->
+<!-- @component A dataset's splits, rolls and dividends: proposals to confirm or drop, and a line to add or correct one. -->
 <script lang="ts">
   import type { Adjustment, Dataset } from '../../../src/contract/datasets';
   import type { Request } from '../../../src/contract/operations';
@@ -14,6 +14,12 @@
   let { dataset }: { dataset: Dataset } = $props();
   const hasProposals = $derived(dataset.adjustments.some(({ confirmed }) => !confirmed));
   const dateShift = $derived(dateShiftOf(dataset));
+  const hasDividends = $derived(
+    dataset.hasAdjustedClose || dataset.adjustments.some(({ kind }) => kind === 'dividend'),
+  );
+  const dividendColumns = $derived(
+    hasDividends ? [] : dataset.columns.filter((name) => /div|分红|配当|дивид/i.test(name)),
+  );
   const editing = new Remote<string>();
   let entry = $state({ kind: 'split' as Adjustment['kind'] | 'drop', when: '', size: '' });
 
@@ -54,45 +60,64 @@
     </p>
   {/if}
   {#if dataset.adjustments.length > 0 || dataset.realJumps}
-    <table class="small">
-      <tbody>
-        {#each dataset.adjustments as adjustment (adjustment.time)}
-          {const { time, kind, confirmed } = $derived(adjustment)}
-          {const subject = $derived(describeAdjustment(adjustment, dateShift))}
-          <tr>
-            <td class="truncate">{formatBar(time, dateShift)}</td>
-            <td>{kind}</td>
-            <td class="figure">{adjustmentSize(adjustment)}</td>
-            <td class="figure">
-              {#if confirmed}<Badge>Confirmed</Badge>
-              {:else}<button class="link" aria-label="Confirm the {subject}" onclick={() => edit({ confirm: [time] })}>
-                  Confirm
-                </button>{/if}
-            </td>
-            <td class="figure">
-              <button class="link" aria-label="Drop the {subject}" onclick={() => edit({ drop: [time] })}>Drop</button>
-            </td>
-          </tr>
-        {/each}
-        {#each dataset.realJumps ?? [] as time (time)}
-          <tr>
-            <td class="truncate">{formatBar(time, dateShift)}</td>
-            <td colspan="2">jump</td>
-            <td class="figure"><Badge>Real move</Badge></td>
-            <td></td>
-          </tr>
-        {/each}
-      </tbody>
-    </table>
+    <div class="list">
+      <table class="small">
+        <tbody>
+          {#each dataset.adjustments as adjustment (adjustment.time + adjustment.kind)}
+            {const { time, kind, confirmed } = $derived(adjustment)}
+            {const subject = $derived(describeAdjustment(adjustment, dateShift))}
+            <tr>
+              <td class="truncate">{formatBar(time, dateShift)}</td>
+              <td>{kind}</td>
+              <td class="figure">{adjustmentSize(adjustment)}</td>
+              <td class="figure">
+                {#if confirmed}<Badge>Confirmed</Badge>
+                {:else}<button
+                    class="link"
+                    aria-label="Confirm the {subject}"
+                    onclick={() => edit({ confirm: [time] })}
+                  >
+                    Confirm
+                  </button>{/if}
+              </td>
+              <td class="figure">
+                <button class="link" aria-label="Drop the {subject}" onclick={() => edit({ drop: [time] })}>
+                  Drop
+                </button>
+              </td>
+            </tr>
+          {/each}
+          {#each dataset.realJumps ?? [] as time (time)}
+            <tr>
+              <td class="truncate">{formatBar(time, dateShift)}</td>
+              <td colspan="2">jump</td>
+              <td class="figure"><Badge>Real move</Badge></td>
+              <td></td>
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </div>
   {/if}
+  {#each dividendColumns as column (column)}
+    <p class="muted small">
+      If the prices are as traded: <button class="link" onclick={() => edit({ dividend: [column] })}>
+        Count the dividends in {column}
+      </button>
+    </p>
+  {/each}
   <form class="row" onsubmit={add}>
     <select aria-label="Kind" bind:value={entry.kind}>
-      <option value="split">Split</option><option value="roll">Roll</option><option value="drop">Real move</option>
+      <option value="split">Split</option><option value="roll">Roll</option><option value="dividend">
+        Dividend
+      </option><option value="drop">Real move</option>
     </select>
     <input aria-label="First day at the new price" placeholder="YYYY-MM-DD" required bind:value={entry.when} />
     <input
       aria-label="Ratio"
-      placeholder={entry.kind === 'split' ? 'New:old, as 4:1' : 'Ratio, or the jump'}
+      placeholder={{ split: 'New:old, as 4:1', roll: 'Ratio, or the jump', dividend: 'Amount a share', drop: '' }[
+        entry.kind
+      ]}
       disabled={entry.kind === 'drop'}
       bind:value={entry.size}
     />
@@ -103,6 +128,10 @@
 </section>
 
 <style>
+  .list {
+    max-height: 320px;
+    overflow-y: auto;
+  }
   td {
     padding: 4px 0 4px 8px;
   }

@@ -1,9 +1,11 @@
 <!-- @component The funding rates that a perpetual future's positions pay. -->
 <script lang="ts">
   import type { Dataset } from '../../../src/contract/datasets';
+  import type { ValueFlags } from '../../../src/contract/importing';
   import type { Input } from '../../../src/contract/operations';
   import { describeFunding } from '../../../src/presentation/datasets';
   import Notice from '../../controls/Notice.svelte';
+  import ValueFileFields from '../../controls/ValueFileFields.svelte';
   import { desktop, query } from '../../state/calls';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
@@ -12,11 +14,12 @@
 
   const funding = $derived(dataset.instrument.funding);
   const columns = $derived(dataset.columns.filter((name) => /fund|rate/i.test(name)));
+  let flags: ValueFlags = $state({});
   const saving = new Remote<void>();
 
   function save(change: Partial<Pick<Input<'editDataset'>, 'funding' | 'fundingColumn' | 'dropFunding'>>): void {
     void saving.load(async () => {
-      await query('editDataset', { dataset: dataset.name, ...change });
+      await query('editDataset', { dataset: dataset.name, ...flags, ...change });
       await library.refresh();
     });
   }
@@ -37,6 +40,7 @@
     {/if}
   </div>
   {#if saving.error}<Notice tone="error">{saving.error}</Notice>{/if}
+  {#if saving.error || Object.values(flags).some(Boolean)}<div class="small"><ValueFileFields bind:flags /></div>{/if}
   {#if funding}
     <p class="small">{describeFunding(funding)}.</p>
   {:else}

@@ -10,7 +10,8 @@
   import { untrack } from 'svelte';
   import type { ColumnRole, ImportSource } from '../../../src/contract/importing';
   import { counted, fileNameOf } from '../../../src/presentation/format';
-  import { INSTRUMENT_LABELS } from '../../../src/presentation/labels';
+  import { DATE_ORDER_LABELS, INSTRUMENT_LABELS } from '../../../src/presentation/labels';
+  import EncodingInput from '../../controls/EncodingInput.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { query } from '../../state/calls';
@@ -48,12 +49,7 @@
     },
     dateOrder: {
       label: 'Date order',
-      choices: [
-        ['', 'Automatic'],
-        ['dmy', 'Day first (dmy)'],
-        ['mdy', 'Month first (mdy)'],
-        ['ymd', 'Year first (ymd)'],
-      ],
+      choices: [['', 'Automatic'], ...Object.entries(DATE_ORDER_LABELS)],
     },
     decimal: {
       label: 'Decimal mark',
@@ -61,6 +57,15 @@
         ['', 'Automatic'],
         ['point', 'Point: 1,234.5'],
         ['comma', 'Comma: 1.234,5'],
+        ['32nds', "32nds: 110'210"],
+      ],
+    },
+    night: {
+      label: 'Monday’s night',
+      choices: [
+        ['', 'Automatic'],
+        ['friday', 'Begins on Friday'],
+        ['sunday', 'Begins on Sunday'],
       ],
     },
   };
@@ -84,6 +89,9 @@
     stamp: '',
     dateOrder: '',
     decimal: '',
+    night: '',
+    encoding: '',
+    only: '',
     series: false,
     ...given,
   });
@@ -104,7 +112,7 @@
 
   /** A role that only one column can have is taken from the column that had it. */
   function giveRole(index: number, role: ColumnRole): void {
-    const isShared = role === 'extra' || role === 'ignore';
+    const isShared = ['volume', 'extra', 'sum', 'last', 'ignore'].includes(role);
     const kept = column.filter(
       (choice) => !choice.endsWith(`=${index + 1}`) && (isShared || !choice.startsWith(`${role}=`)),
     );
@@ -141,11 +149,19 @@
         </select>
       </Field>
     {/each}
+    <Field label="Encoding"><EncodingInput bind:value={options.encoding} found={preview.value?.encoding} /></Field>
     <Field label="Symbol">
       <input
         value={options.symbol}
         placeholder="If the file holds several"
         onchange={(event) => (options.symbol = event.currentTarget.value.trim())}
+      />
+    </Field>
+    <Field label="Only rows with">
+      <input
+        value={options.only}
+        placeholder="A column’s value, as Series=EQ"
+        onchange={(event) => (options.only = event.currentTarget.value.trim())}
       />
     </Field>
     {#if append}

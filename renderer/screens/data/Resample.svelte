@@ -22,10 +22,13 @@
   const name = $derived(typedName.trim() || suggestedName);
   const replaces = $derived(name !== dataset.name && library.datasets.some((other) => other.name === name));
 
+  const joins: Record<string, string> = $state({});
+
   const work = new Remote<void>();
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    const request = { dataset: dataset.name, interval: interval.trim(), name, force: replaces };
+    const column = Object.entries(joins).flatMap(([name, join]) => (join ? `${join}=${name}` : []));
+    const request = { dataset: dataset.name, interval: interval.trim(), name, column, force: replaces };
     void work.load(async () => {
       const made = await jobs.run('resampleDataset', request);
       await library.refresh();
@@ -55,6 +58,22 @@
       {/each}
     </div>
     <Field label="Name"><input bind:value={typedName} placeholder={suggestedName} /></Field>
+    {#if dataset.columns.length > 0}
+      <details>
+        <summary class="muted">Extra columns</summary>
+        <div class="stack columns">
+          {#each dataset.columns as column (column)}
+            <Field label={column}>
+              <select bind:value={joins[column]}>
+                <option value="">Automatic</option><option value="sum">Added up</option><option value="last">
+                  Last value
+                </option>
+              </select>
+            </Field>
+          {/each}
+        </div>
+      </details>
+    {/if}
     {#if work.error}
       <Notice tone="error">{work.error}</Notice>
     {:else if replaces && !work.pending}
@@ -67,6 +86,11 @@
 </Dialog>
 
 <style>
+  .columns {
+    max-height: 220px;
+    padding-top: 8px;
+    overflow-y: auto;
+  }
   .lengths {
     align-items: end;
     gap: 2px;

@@ -38,6 +38,7 @@ export interface DatasetsMessages {
   'hours-on-assumed-zone': OfDataset & { zone: string };
   'flat-on-daily-bars': object;
   'not-between-bars': OfDataset & { when: string };
+  'dividends-not-counted': { column: string; count: number };
   'adjusted-already': OfDataset & { kind: Adjustment['kind'] };
   'bad-adjustment': { text: string; kind: Adjustment['kind'] };
   'no-such-jump': { time: number; from: number; to: number; kind: Adjustment['kind'] };
@@ -55,7 +56,6 @@ export interface DatasetsMessages {
   'append-other-time-of-day': { old: number; added: number };
   'append-disagrees': { time: number; old: number; added: number; count: number; shared: number };
   'append-needs-shared-bar': { time: number };
-  'append-lacks-adjusted-close': DatedAdjustment;
   'append-nothing-new': { last: string };
   'append-other-instrument': { sign: Text };
   'other-symbol': { old: string; added: string };

@@ -11,7 +11,7 @@ export interface Place {
 /** What the quality report counts, in the order in which it lists them. */
 // prettier-ignore
 export const ROW_FINDINGS = [
-  'title', 'blank', 'totals', 'noTime', 'ragged', 'otherSymbol', 'missingPrice', 'unreadablePrice', 'notPositive',
+  'title', 'blank', 'totals', 'noTime', 'ragged', 'otherSymbol', 'otherSeries', 'missingPrice', 'unreadablePrice', 'notPositive',
   'highUnderLow', 'outsideRange', 'missingVolume', 'signedAmount', 'noSide', 'unreadableExtra', 'missingAdjustment',
   'outOfOrder', 'repeatedHour', 'duplicate', 'conflict', 'spike',
 ] as const;
@@ -48,6 +48,8 @@ export interface IngestMessages {
   'no-market-file': { paths: string[] };
   'unsupported-file': InFile & { kind: 'xls' | 'archive' | 'binary' };
   'unreadable-file': InFile & { format: PackedFormat };
+  'unknown-encoding': { encoding: string };
+  'maybe-other-encoding': { cause: Text; encoding: string };
   'wrong-checksum': InFile;
   'invalid-json': InFile & { near?: string };
   'no-room-to-unpack': InFile;
@@ -60,13 +62,17 @@ export interface IngestMessages {
 
   // Detect
   'no-rows': InFile & { holds: 'nothing' | 'no-table' | 'no-data' };
-  'rows-wider-than-header': InFile & { names: number; cells: number };
+  'rows-wider-than-header': InFile & { names: number; cells: number; row: string[] };
   'bad-column-choice': { choice: string };
   'no-such-column': InFile & { wanted: string; columns: string[] };
   'role-given-twice': { role: ColumnRole };
   'no-date-column': InFile & { columns: string[] };
   'no-price-column': InFile & { columns: string[] };
   'several-price-columns': InFile & { role: ColumnRole; numbers: number[] };
+  'columns-unclear': InFile & { roles: ColumnRole[]; columns: string[] };
+  'not-a-number': SampledCell;
+  'bad-join-choice': { choice: string; columns: string[] };
+  'bad-row-choice': { choice: string };
   'lone-time-part': InFile & { part: ColumnRole };
   'not-a-date': SampledCell;
   'not-a-time-of-day': SampledCell;
@@ -74,13 +80,15 @@ export interface IngestMessages {
   'mixed-date-orders': InFile;
   'ambiguous-date': AmbiguousDate;
   'ambiguous-decimal': { place: Place; cell: string };
+  'ambiguous-32nds': { place: Place; cell: string };
 
   // Read
+  'several-series': InFile & { column: string; values: string[]; time: number };
   'bars-and-trades': { files: string[] };
   'symbol-changes': { place: Place; from: string; to: string; column: number };
   'unreadable-rows': { place: Place; cause: Text; count: number };
   'unreadable-time': { cells: string[] };
-  'unreadable-number': { cell: string; mark: DecimalMark };
+  'unreadable-number': { cell: string; mark: DecimalMark | 'fraction' };
   'ragged-row': { cells: number; expected: number };
   'no-usable-rows': InFile & { notes: Text[] };
 
@@ -103,14 +111,20 @@ export interface IngestMessages {
   'unsound-bars': { place: Place; count: number; rows: number };
   'conflicting-rows': { count: number; places: Place[] };
   'adjusted-close-changes-scale': { places: Place[] };
-  'stamp-needed': InFile & { interval: number };
+  'adjusted-close-unsound': { place: Place; close: number; adjusted: number };
+  'stamp-needed': InFile & { interval: number; sign: 'sessions' | 'layout' };
+  'clock-runs-back': { place: Place; count: number; mend: 'night' | 'bars' | 'dates' };
 
   // The quality report. These are stored.
   'rows-found': { finding: RowFinding; count: number; places: Place[] };
   'columns-read': { used: Partial<Record<ColumnRole, string>>; unused: string[] };
   'columns-empty': { columns: string[] };
   'column-missing': { column: 'open' | 'high-or-low' | 'volume' };
-  'column-names-lost': object;
+  'read-in-encoding': { encoding: string };
+  'prices-in-fractions': { cell: string; price: number };
+  'flat-bars-as-trades': object;
+  'nights-moved': { count: number; night: 'friday' | 'sunday' | 'small-hours' };
+  'columns-not-joined': { columns: string[] };
   'prices-are-mids': { bid: string; ask: string };
   'prices-are-one-side': { side: string; hasSpread: boolean };
   'newest-first': object;
@@ -123,7 +137,8 @@ export interface IngestMessages {
   'zone-assumed': object;
   'hour-written-twice': { time: number; place: Place };
   'moved-to-open': { interval: number };
-  'may-be-closes': { sign: 'sessions' | 'layout'; interval: number };
+  'may-be-closes': { interval: number };
+  'adjusted-close-by-subtraction': object;
   'adjusted-closes-joined': object;
   'rows-resampled': { rows: number; ticks: boolean; bars: number; interval: number };
   'kept-as-ticks': object;
@@ -139,9 +154,8 @@ export interface IngestMessages {
   'positions-column-unclear': InFile & { choices: string[] };
   'positions-column-empty': InFile & { column: string };
   'positions-column-chosen': { used: string; unused: string[] };
-  'positions-ambiguous-date': AmbiguousDate;
-  'positions-bad-row': { place: Place; cell: 'time' | 'position' | 'empty' };
-  'positions-several-symbols': InFile & { symbols: string[] };
+  'positions-bad-row': { place: Place; cell: 'time' | 'position' | 'empty'; text?: string };
+  'positions-several-symbols': InFile & { symbols: string[]; wanted?: string };
   'positions-zone-needed': InFile;
   'positions-fit-other-zone': InFile & { zone: string; other: string };
   'positions-early-zone': InFile & { zone: string; other: string };

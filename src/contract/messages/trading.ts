@@ -1,3 +1,4 @@
+import type { Place } from './ingest';
 import type { Text } from './text';
 
 /** The codes and fields of messages about costs and sizing. Times are in microseconds. */
@@ -10,7 +11,7 @@ export interface TradingMessages {
 
   /** `source` is a file or a column. */
   'funding-column-unclear': { file: string; choices: string[] };
-  'funding-bad-row': { file: string; line: number };
+  'funding-bad-row': { place: Place; text: string };
   'funding-several-symbols': { file: string; symbols: string[] };
   'funding-repeats': { source: string; time: number };
   'funding-empty': { source: string };

@@ -17,6 +17,7 @@ import {
   MAX_UNPACKED_BYTES,
   refuseTooLargeToHold,
 } from '../shared/limits';
+import { encodingOf, SAMPLE_BYTES } from './encoding';
 
 export interface Source {
   path: string;
@@ -24,6 +25,8 @@ export interface Source {
   name: string;
   bytes: number;
   format: 'text' | 'json' | 'xlsx' | 'parquet' | 'feather';
+  /** Of text and JSON. */
+  encoding?: string;
   /** Only its beginning was unpacked, for a preview. */
   partial?: boolean;
 }
@@ -63,8 +66,8 @@ export async function firstBytes(path: string, count: number): Promise<Buffer> {
 }
 
 /** By content, since names lie. */
-async function formatOf(path: string, file: string): Promise<Source['format'] | 'gzip' | 'zip'> {
-  const start = (await firstBytes(path, 256)).toString('latin1');
+function formatOf(bytes: Buffer, file: string): Source['format'] | 'gzip' | 'zip' {
+  const start = bytes.toString('latin1', 0, 8);
   if (start.startsWith('\x1f\x8b')) return 'gzip';
   if (start.startsWith('PK\x03\x04')) return 'zip';
   if (start.startsWith('PAR1')) return 'parquet';
@@ -72,8 +75,10 @@ async function formatOf(path: string, file: string): Promise<Source['format'] | 
   if (start.startsWith('\xd0\xcf\x11\xe0')) throw new UserError('unsupported-file', { file, kind: 'xls' });
   if (OTHER_ARCHIVES.some((mark) => start.startsWith(mark)))
     throw new UserError('unsupported-file', { file, kind: 'archive' });
-  return /^[\s\xef\xbb\xbf\xfe\xff]*(?:\{|\[\s*[[\]{\d"])/.test(start.replaceAll('\0', '')) ? 'json' : 'text';
+  return 'text';
 }
+
+const JSON_START = /^\s*(?:\{|\[\s*[[\]{\d"])/;
 
 /** Returns a handler that gives a failure to read a file its cause. `format` is that of the library which was at work. */
 export function blame(file: string, format?: PackedFormat): (error: NodeJS.ErrnoException) => never {
@@ -101,6 +106,7 @@ class Unpacker {
     private readonly scratch: string,
     private readonly monitor: Monitor,
     private readonly preview: boolean,
+    private readonly encoding: string | undefined,
   ) {}
 
   private get isFull(): boolean {
@@ -131,7 +137,13 @@ class Unpacker {
       throw new UserError('file-over-limit', { file: name, limit: 'depth', most: MAX_ARCHIVE_DEPTH });
     if (Math.max(this.sources.length, this.unpackedFiles) >= MAX_FILES)
       throw new UserError('too-many-files', { most: MAX_FILES });
-    const [format, { size: bytes }] = await Promise.all([formatOf(path, name), stat(path)]);
+    const [start, { size: bytes }] = await Promise.all([firstBytes(path, SAMPLE_BYTES), stat(path)]);
+    const format = formatOf(start, name);
+    if (format === 'text') {
+      const encoding = encodingOf(start, this.encoding);
+      const isJson = JSON_START.test(new TextDecoder(encoding).decode(start));
+      return void this.sources.push({ path, name, bytes, format: isJson ? 'json' : format, encoding, partial });
+    }
     if (format === 'zip') return this.addZip(path, name, depth).catch(blame(name, 'zip'));
     if (format !== 'gzip') return void this.sources.push({ path, name, bytes, format, partial });
     const packed = createReadStream(path);
@@ -189,8 +201,8 @@ class Unpacker {
 }
 
 /** `scratch` is a folder for what is unpacked. A preview takes only the first files, and the beginning of each. */
-export async function unpack(paths: string[], scratch: string, monitor: Monitor, preview = false) {
-  const unpacker = new Unpacker(scratch, monitor, preview);
+export async function unpack(paths: string[], scratch: string, monitor: Monitor, preview = false, encoding?: string) {
+  const unpacker = new Unpacker(scratch, monitor, preview, encoding);
   for (const path of new Set(paths)) await unpacker.addPath(path).catch(blame(path));
   const { sources, passedOver } = unpacker;
   if (sources.length === 0) throw new UserError('no-market-file', { paths });

@@ -35,9 +35,45 @@ function monthNumber(word: string): number {
   return monthNames.get(word.toLowerCase()) ?? NaN;
 }
 
-/** A two-digit year is the latest that is not in the future. */
+let weekdayNames: Set<string> | undefined;
+
+function isWeekday(word: string): boolean {
+  if (
+    /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?:星期|[周週])?[一二三四五六日天]|[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)$/i.test(
+      word,
+    )
+  )
+    return true;
+  weekdayNames ??= new Set(
+    LANGUAGES.flatMap((language) =>
+      (['long', 'short'] as const).flatMap((weekday) => {
+        const format = new Intl.DateTimeFormat(language, { weekday, timeZone: 'UTC' });
+        return Array.from(
+          { length: 7 },
+          (_, day) =>
+            format
+              .format(Date.UTC(2001, 0, day))
+              .toLowerCase()
+              .split(/[.-]/)[0],
+        );
+      }),
+    ),
+  );
+  return weekdayNames.has(word.toLowerCase());
+}
+
+/** The last word is tried first, since "mar" is both a month and a weekday. */
+function withoutWeekday(parts: string[]): string[] {
+  if (parts.length !== 4 || parts.filter((part) => /\d/.test(part)).length < 2) return parts;
+  const isName = (part: string): boolean => /\D/.test(part) && isWeekday(part);
+  return isName(parts[3]) ? parts.slice(0, 3) : isName(parts[0]) ? parts.slice(1) : parts;
+}
+
+const [ROC_YEAR_0, BUDDHIST_LEAD] = [1911, 543];
+
+/** A two-digit year is the latest that is not in the future. Thailand's 2567 is 2024. */
 function fullYear(digits: string): number {
-  if (digits.length !== 2) return digits.length === 4 ? Number(digits) : NaN;
+  if (digits.length !== 2) return digits.length === 4 ? Number(digits) - (/^25/.test(digits) ? BUDDHIST_LEAD : 0) : NaN;
   const year = 2000 + Number(digits);
   return year > new Date().getUTCFullYear() + 1 ? year - 100 : year;
 }
@@ -48,19 +84,24 @@ function midnight(year: string, month: number, day: string): number {
   return date.getUTCMonth() === month - 1 && day.length <= 2 && time > EARLIEST && time < LATEST ? time : NaN;
 }
 
-const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
-
 /** The order matters only where the text leaves it open. NaN if it is no date. */
 export function parseDate(text: string, order: DateOrder): number {
   const packed = /^(\d{4}|\d\d)(\d\d)(\d\d)$/.exec(text)?.slice(1);
-  const plain = text.replace(WEEKDAY, '').replace(/(?<=\d)(?:st|nd|rd|th)\b| de\b|[年月日]| г\.?$/g, ' ');
-  // A point and a comma together make a number, however much its parts resemble a date's.
-  if (/[^\p{L}\d ,./'-]|\d,\d+[.,]\d|\.\d+,\d|^-/u.test(plain)) return NaN;
-  const parts = packed ?? plain.match(/\d+|\p{L}+/gu) ?? [];
+  const plain = text.replace(
+    /(?<=\d)(?:st|nd|rd|th)\b| de\b|-feira|(?<=\d)[年月日년월일]|民國| г\.?$|[(（](?=\p{L})|(?<=\p{L})[)）]/gu,
+    ' ',
+  );
+  // A point and a comma together make a number, however much its parts resemble a date's. So does 25 3/16.
+  if (/[^\p{L}\d ,./'-]|\d,\d+[.,]\d|\.\d+,\d|^-|^\d+ \d+\/\d+$/u.test(plain)) return NaN;
+  const parts = packed ?? withoutWeekday(plain.match(/\d+|\p{L}+/gu) ?? []);
   if (parts.length === 2 && /^\d{4}-\d\d$/.test(text)) return midnight(parts[0], Number(parts[1]), '1');
   if (parts.length !== 3) return NaN;
   const [a, b, c] = parts;
   if (/\D/.test(a)) return midnight(c, monthNumber(a), b);
+  if (order === 'roc' && a.length < 4)
+    return /^\D*(?:1[0-4]\d|[1-9]\d)(?:[/年]|([.-])\d\d\1\d\d$)/.test(text)
+      ? midnight(`${ROC_YEAR_0 + Number(a)}`, Number(b), c)
+      : NaN;
   const yearFirst = a.length === 4 || (order === 'ymd' && c.length <= 2);
   if (/\D/.test(b)) return yearFirst ? midnight(a, monthNumber(b), c) : midnight(c, monthNumber(b), a);
   if (yearFirst) return midnight(a, Number(b), c);
@@ -71,8 +112,24 @@ export function parseDate(text: string, order: DateOrder): number {
 const CLOCK = /^(\d\d?)(?:[:.-](\d\d)(?:[:.-](\d\d)(?:[.,:](\d+))?)?)?(?:[\s-]?([ap])\.?m\.?)?$/i;
 const PACKED_CLOCK = /^(\d\d)(\d\d)(?:(\d\d)[. ]?(\d+)?)?$/;
 
+/** Rewrites 9時30分 as 9:30, and 下午 1:30 as 1:30 pm. */
+function withPlainClock(text: string): string {
+  if (!/[\u4e00-\ud7af]/.test(text)) return text;
+  return text
+    .replace(/(\d+)[時时시] ?(\d+)[分분](?: ?(\d+)[秒초])?/, (_, ...parts) =>
+      [parts[0], parts[1], parts[2] ?? '0'].map((part) => part.padStart(2, '0')).join(':'),
+    )
+    .replace(
+      /(?:(上午|午前|오전)|下午|午後|오후) ?([\d:]+)/,
+      (_, morning, clock) => ` ${clock} ${morning ? 'am' : 'pm'}`,
+    )
+    .replace(/(?<=[日일)])(?=\d\d?:)/, ' ')
+    .trim();
+}
+
 /** Microseconds after midnight, or NaN. */
-export function parseClock(text: string): number {
+export function parseClock(written: string): number {
+  const text = withPlainClock(written);
   const match = CLOCK.exec(text) ?? PACKED_CLOCK.exec(text);
   if (!match) return NaN;
   const [, hours, minutes = '0', seconds = '0', fraction, half] = match;
@@ -109,17 +166,17 @@ export function stampParser(order: DateOrder): (text: string) => Reading | null 
   // Thousands of rows in a run share a date.
   let [lastDate, day] = ['', NaN];
   return (written) => {
-    const text = written.replace(NO_BREAK_SPACE, ' ');
+    const text = withPlainClock(written.replace(NO_BREAK_SPACE, ' '));
     const [, date = text, clock, rest] = DATE_THEN_CLOCK.exec(text) ?? [];
     if (date !== lastDate) [lastDate, day] = [date, parseDate(date, order)];
     const sinceMidnight = clock ? parseClock(clock) : undefined;
     const wall = day + (sinceMidnight ?? 0);
-    const zone = rest ? parseZone(rest) : null;
+    const zone = rest ? (parseZone(rest) ?? (isWeekday(rest.replace(/[(),]/g, '').trim()) ? null : undefined)) : null;
     return Number.isNaN(wall) || zone === undefined ? null : { wall, zone, clock: sinceMidnight };
   };
 }
 
-export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd', 'roc'] as const;
 const PARSERS = DATE_ORDERS.map(stampParser);
 
 /** Whether text that is not a number is a date in some order. */

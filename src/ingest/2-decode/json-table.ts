@@ -1,5 +1,4 @@
 // Finds the table in a JSON document, whichever way round it was laid out.
-import { text } from 'node:stream/consumers';
 import { UserError } from '../../contract/errors';
 import type { Source } from '../1-unpack/unpack';
 import { MAX_COLUMNS, refuseTooLargeToHold } from '../shared/limits';
@@ -77,9 +76,10 @@ function parseJson(file: string, json: string): unknown {
   }
 }
 
-export async function jsonTable({ path, name, bytes }: Source): Promise<Table> {
+export async function jsonTable(source: Source): Promise<Table> {
+  const { name, bytes } = source;
   refuseTooLargeToHold(name, bytes);
-  const content = (await text(readText(path))).trim();
+  const content = [...readText(source)].join('').trim();
   // JSON Lines: a whole value on each line.
   const isLines = /^[[{].*[\]}]\s*\n\s*[[{]/.test(content.slice(0, 100_000));
   const document = parseJson(name, isLines ? `[${content.split(/\s*\n\s*/).join()}]` : content);

@@ -1,5 +1,5 @@
 // A text file as text, as lines, or as pieces of whole lines.
-import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../contract/errors';
 import type { Source } from '../1-unpack/unpack';
@@ -9,15 +9,6 @@ export const NEWLINE = 10;
 const RETURN = 13;
 const READ_BYTES = 2 ** 18;
 export const MAX_PIECE_BYTES = MAX_LINE_BYTES + READ_BYTES;
-const UTF16_MARKS = ['fffe', 'feff'];
-
-export async function* readText(path: string): AsyncGenerator<string> {
-  // Its tables of encodings are large, and most files need none.
-  const { DecodeStream } = await import('encoding-sniffer');
-  const [file, text] = [createReadStream(path), new DecodeStream({ defaultEncoding: 'utf-8' })];
-  file.on('error', (error) => text.destroy(error));
-  yield* file.pipe(text).on('close', () => file.destroy());
-}
 
 /** Reads into one buffer and on this thread: a stream's fresh buffers and waits cost as much as scanning them. */
 function* readBytes(path: string, atOnce: number): Generator<Buffer> {
@@ -29,10 +20,14 @@ function* readBytes(path: string, atOnce: number): Generator<Buffer> {
   }
 }
 
-async function* readUtf8(path: string, atOnce: number): AsyncGenerator<Buffer> {
-  const [first] = readBytes(path, 2);
-  if (!first || !UTF16_MARKS.includes(first.toString('hex'))) yield* readBytes(path, atOnce);
-  else for await (const text of readText(path)) yield Buffer.from(text);
+export function* readText({ path, encoding }: Source, atOnce = READ_BYTES): Generator<string> {
+  const decoder = new TextDecoder(encoding);
+  for (const bytes of readBytes(path, atOnce)) yield decoder.decode(bytes, { stream: true });
+}
+
+function* readUtf8(source: Source, atOnce: number): Generator<Buffer> {
+  if ((source.encoding ?? 'utf-8') === 'utf-8') yield* readBytes(source.path, atOnce);
+  else for (const text of readText(source, Math.ceil(atOnce / 4))) yield Buffer.from(text);
 }
 
 function endOfLastLine(bytes: Buffer): number {
@@ -42,11 +37,12 @@ function endOfLastLine(bytes: Buffer): number {
 }
 
 /** Whole lines in UTF-8, many at a time. Each piece lasts until the next is asked for. */
-export async function* readPieces({ path, name, partial, bytes: size }: Source): AsyncGenerator<Buffer> {
+export async function* readPieces(source: Source): AsyncGenerator<Buffer> {
+  const { name, partial, bytes: size } = source;
   // Thousands of small files must not each claim the room of a large one. Decoding at most triples a size.
   const pending = Buffer.allocUnsafe(Math.min(MAX_PIECE_BYTES, 3 * size));
   let length = 0;
-  for await (const bytes of readUtf8(path, Math.min(READ_BYTES, size))) {
+  for (const bytes of readUtf8(source, Math.min(READ_BYTES, size))) {
     if (bytes.includes(0)) throw new UserError('unsupported-file', { file: name, kind: 'binary' });
     pending.set(bytes, length);
     length += bytes.length;

@@ -1,5 +1,9 @@
 import type { DecimalMark } from '../../contract/importing';
+import { type FractionForm, looksLikeFraction, parseFraction } from './fractions';
 import type { Cell, Column } from './table';
+
+export type NumberForm = DecimalMark | FractionForm;
+export const isDecimalMark = (form: NumberForm): form is DecimalMark => form === 'point' || form === 'comma';
 
 /** A number as a program writes it. */
 export const PLAIN_NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -9,24 +13,34 @@ export const isMissing = (cell: Cell): boolean => typeof cell === 'string' && MI
 
 const CURRENCY =
   /(?:US|HK|NZ|[ACRS])?\p{Sc}|(?<![a-z])(?:USDT?|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|RUB|PLN|SEK|NOK|DKK|kr|zł|руб|Rs)\.?(?![a-z])/giu;
-const SUFFIXES: Record<string, number> = { '': 0, '%': 0, k: 3, m: 6, mio: 6, b: 9, bn: 9, mrd: 9, t: 12 };
+// prettier-ignore
+const SUFFIXES: Record<string, number> = {
+  '': 0, '%': 0, k: 3, m: 6, mio: 6, b: 9, bn: 9, mrd: 9, t: 12, тыс: 3, млн: 6, млрд: 9, 万: 4, 萬: 4, 亿: 8, 億: 8,
+};
 
 /** Thousands come in threes, or in the twos of a lakh; anything else is not a group. */
 const written = (group: string, mark: string): RegExp =>
   new RegExp(
-    `^([+-]?) ?([1-9]\\d{0,2}(?:[${group} '’]\\d{2,3})*[${group} '’]\\d{3}|\\d*)(?:[${mark}](\\d*))?(?:e([+-]?\\d+))? ?([a-z]*|%)\\.?$`,
+    `^([+-]?) ?([1-9]\\d{0,2}(?:[${group} '’]\\d{2,3})*[${group} '’]\\d{3}|\\d*)(?:[${mark}](\\d*))?(?:e([+-]?\\d+))? ?([a-zа-я]*|[%万萬亿億])\\.?$`,
     'i',
   );
 const WRITTEN = { point: written(',', '.'), comma: written('.', ',') };
 
+/** As 52 3/8 or 110 21/32. */
+function parseMixed(text: string): number {
+  const [, whole, above, below] = /^(\d+)[ -](\d+(?:\.\d+)?)\/(2|4|8|16|32|64|128|256)$/.exec(text) ?? [];
+  return Number(above) < Number(below) ? Number(whole) + Number(above) / Number(below) : NaN;
+}
+
 /** NaN for a cell that is not a number. */
-export function parseNumber(cell: Cell, mark: DecimalMark): number {
+export function parseNumber(cell: Cell, mark: NumberForm): number {
   if (typeof cell === 'number') return cell;
+  if (!isDecimalMark(mark)) return /^\d+$/.test(cell) ? Number(cell) : finite(parseFraction(cell, mark));
   if (mark === 'point' && PLAIN_NUMBER.test(cell)) return finite(parseFloat(cell));
   const text = cell.normalize('NFKC').replace(CURRENCY, '').replace('−', '-').trim();
   const [, sign, whole, fraction = '', exponent = '0', suffix] =
     WRITTEN[mark].exec(text.replace(/^\((.*)\)$/, '-$1')) ?? [];
-  if (!whole && !fraction) return NaN;
+  if (!whole && !fraction) return parseMixed(cell);
   // The suffix joins the exponent, because 83.86 * 1000 is not quite 83860.
   const power = Number(exponent) + SUFFIXES[suffix.toLowerCase()];
   return finite(Number(`${sign}${whole.replace(/\D/g, '')}.${fraction}e${power}`));
@@ -39,10 +53,11 @@ export const isNumber = (cell: Cell): boolean =>
   typeof cell === 'number' ||
   PLAIN_NUMBER.test(cell) ||
   !Number.isNaN(parseNumber(cell, 'point')) ||
-  !Number.isNaN(parseNumber(cell, 'comma'));
+  !Number.isNaN(parseNumber(cell, 'comma')) ||
+  looksLikeFraction(cell);
 
 /** A column that is numbers already is changed in place. */
-export function numbersOf(column: Column, mark: DecimalMark): Float64Array {
+export function numbersOf(column: Column, mark: NumberForm): Float64Array {
   if (Array.isArray(column)) {
     const values = new Float64Array(column.length);
     for (let row = 0; row < column.length; row++) values[row] = parseNumber(column[row], mark);

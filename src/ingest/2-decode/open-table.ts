@@ -1,4 +1,5 @@
 // From a plain file of any format to a table of cells.
+import { hasCode, UserError } from '../../contract/errors';
 import { blame, type Source } from '../1-unpack/unpack';
 import type { Body, Table } from './table';
 
@@ -10,6 +11,12 @@ const DECODERS = {
   parquet: async () => (await import('./typed-tables')).parquetTable,
   feather: async () => (await import('./typed-tables')).featherTable,
 };
+
+// prettier-ignore
+const MISREADINGS = [
+  'no-such-column', 'no-date-column', 'no-price-column', 'columns-unclear', 'not-a-date', 'not-a-number', 'unreadable-rows',
+  'positions-column-unclear', 'funding-column-unclear',
+] as const;
 
 /** One symbol's part of a file that holds several. It is decoded already. */
 export interface SourcePart extends Source {
@@ -30,5 +37,19 @@ export async function openTable(source: Source | SourcePart): Promise<Table> {
       refuse(error as Error);
     }
   }
-  return { ...table, blocks };
+  return { ...table, encoding: source.encoding, blocks };
+}
+
+/** Returns a handler of a failure to read a table, which names its encoding if the message shows letters that may be wrong. */
+export function blameEncoding({ encoding }: Table): (error: unknown) => never {
+  return (error) => {
+    const doubtful = encoding === 'utf-8' ? /\ufffd/ : /[^ -~]/;
+    if (
+      !encoding ||
+      !hasCode(error, ...MISREADINGS) ||
+      !doubtful.test(JSON.stringify({ ...error.reason.fields, file: '', place: '' }))
+    )
+      throw error;
+    throw new UserError('maybe-other-encoding', { cause: error.reason, encoding });
+  };
 }

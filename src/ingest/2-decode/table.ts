@@ -54,6 +54,7 @@ export interface Table extends Numbered {
   /** The first row holds the column names and every other is data. */
   hasNames?: boolean;
   separator?: string;
+  encoding?: string;
   /** Text from outside the rows, which may name a time zone. */
   caption?: string;
   /** The zone that a typed column of instants is meant to be shown in. */
@@ -107,10 +108,12 @@ export function tableOfRows(name: string, rows: Cell[][], numbering: Table['numb
 export function toCell(value: unknown): Cell {
   if (typeof value === 'number') return Number.isFinite(value) ? value : '';
   if (typeof value === 'bigint') return Number(value);
+  // As DuckDB writes bytes.
+  if (value instanceof Uint8Array) return Buffer.from(value).toString('hex').toUpperCase().replace(/../g, '\\x$&');
   return value === null || value === undefined ? '' : String(value).trim();
 }
 
-/** A column of a format that has types, as cells. */
+/** A column that is not `Runs`, as the head shows it. */
 export function cellsOf(column: Column): Cell[] {
   if (!('micros' in column)) return Array.from(column as ArrayLike<Cell>, toCell);
   const written = (time: number): string => (column.utc ? formatTime(time) : formatTime(time).slice(0, -1));

@@ -1,16 +1,25 @@
 // Which column is which: from the user's word first, then from names, then from what the columns hold.
 import { UserError } from '../../contract/errors';
-import { columnRole, type ColumnRole, type DecimalMark, type ReadingOptions } from '../../contract/importing';
+import { columnRole, type ColumnJoin, type ColumnRole, type ReadingOptions } from '../../contract/importing';
 import { isDateText } from '../2-decode/dates';
-import { isMissing, isNumber, parseNumber, parseSide } from '../2-decode/numbers';
+import { isNumber, type NumberForm, parseNumber, parseSide } from '../2-decode/numbers';
 import type { Cell } from '../2-decode/table';
 import { dateFormOf } from '../2-decode/time-forms';
 import { TIME_PARTS } from '../2-decode/time-parts';
 import type { TimeColumns } from '../2-decode/time-reader';
 import { fractionOf, lowest } from '../shared/statistics';
-import { isBookkeeping, isDerived, isKnownName, isNoPrice, type NamedRole, rank, words } from './column-names';
-import { findPrices, isCounter, isTurnover, roughness } from './column-shapes';
-import { type Header, listColumns } from './header';
+import {
+  isBookkeeping,
+  isDerived,
+  isKnownName,
+  isNoPrice,
+  type NamedRole,
+  rank,
+  volumeSideOf,
+  words,
+} from './column-names';
+import { BAR_PRICES, findPrices, isCounter, isNear, isTurnover, roughness } from './column-shapes';
+import { columnLabel, columnNamed, filledCells, type Header, listColumns } from './header';
 import { findTimeColumns } from './time-columns';
 
 interface RowOrder {
@@ -24,15 +33,19 @@ export class Roles {
   private readonly roles: (ColumnRole | undefined)[];
   /** The sampled cells of each column that hold something. */
   private readonly cells: Cell[][];
+  /** What the user said of extra columns. */
+  readonly joins = new Map<number, ColumnJoin>();
+  /** The header's names did not tell the prices. */
+  private hasUnknownNames = false;
 
   constructor(
     private readonly file: string,
     private readonly header: Header,
     { column = [], symbol }: ReadingOptions,
   ) {
-    const { names, sample, others } = header;
+    const { names, others } = header;
     this.roles = names.map(() => undefined);
-    this.cells = names.map((_, index) => sample.map((row) => row[index] ?? '').filter((cell) => !isMissing(cell)));
+    this.cells = names.map((_, index) => filledCells(header, index));
     // Several symbols may stand side by side, each named in a header row.
     const symbols = others.find((row) => symbol && row.includes(symbol)) ?? [];
     symbols.forEach((other, index) => index > 0 && other && other !== symbol && this.give(index, 'ignore'));
@@ -48,21 +61,47 @@ export class Roles {
     const [, left, wanted = ''] = /^(\w+)=(.+)$/.exec(choice) ?? [];
     const role = columnRole.safeParse(left).data;
     if (!role) throw new UserError('bad-column-choice', { choice });
-    const { names } = this.header;
-    const named = names.includes(wanted)
-      ? names.indexOf(wanted)
-      : names.findIndex((name) => words(name) === words(wanted));
-    const index = /^\d+$/.test(wanted) ? Number(wanted) - 1 : named;
-    if (!(index in names))
-      throw new UserError('no-such-column', { file: this.file, wanted, columns: listColumns(this.header) });
-    if (this.has(role) && role !== 'extra' && role !== 'ignore') throw new UserError('role-given-twice', { role });
-    this.give(index, role);
+    const index = columnNamed(this.file, this.header, wanted);
+    if (this.has(role) && !['volume', 'extra', 'ignore'].includes(role))
+      throw new UserError('role-given-twice', { role });
+    const isJoin = role === 'sum' || role === 'last';
+    if (isJoin) this.joins.set(index, role);
+    this.give(index, isJoin ? 'extra' : role);
   }
 
   private has = (role: ColumnRole): boolean => this.roles.includes(role);
   private free = (): number[] => [...this.roles.keys()].filter((index) => !this.roles[index]);
   private rank = (index: number, role: NamedRole): number => rank(this.header.names[index], role);
   private isNumeric = (index: number): boolean => fractionOf(this.cells[index], isNumber) > 0.5;
+
+  private isUnknown = (index: number): boolean => {
+    const name = this.header.names[index];
+    return !isKnownName(name) && !isDerived(name) && !isBookkeeping(name);
+  };
+
+  /** With no header, the usual order of columns settles what their values do not. */
+  private get isUnnamed(): boolean {
+    return this.header.names.every((name) => name === '');
+  }
+
+  private ask(roles: ColumnRole[], indexes: number[]): never {
+    const columns = indexes.map((index) => columnLabel(this.header, index));
+    throw new UserError('columns-unclear', { file: this.file, roles, columns });
+  }
+
+  /** Passed over in silence, a column of numbers in an unknown notation would leave its place to another. */
+  private refuseUnreadable(isWanted: (index: number) => boolean): void {
+    const hasDigits = (index: number): boolean => fractionOf(this.cells[index], (cell) => /\d/.test(`${cell}`)) > 0.5;
+    const index = this.free().find((index) => isWanted(index) && !this.isNumeric(index) && hasDigits(index));
+    if (index === undefined) return;
+    const cell = String(this.cells[index].find((cell) => !isNumber(cell))).slice(0, 40);
+    throw new UserError('not-a-number', {
+      file: this.file,
+      cell,
+      column: columnLabel(this.header, index),
+      number: index + 1,
+    });
+  }
 
   private give(index: number | undefined, role: ColumnRole): void {
     if (index !== undefined && index in this.roles) this.roles[index] = role;
@@ -87,19 +126,19 @@ export class Roles {
   }
 
   /** @param isSeries whether it holds no prices; if that is not known, its names and values tell */
-  findValues(marks: DecimalMark[], order: RowOrder, isSeries?: boolean): void {
+  findValues(marks: NumberForm[], order: RowOrder, isSeries?: boolean): void {
     const { names, sample } = this.header;
     const values = names.map((_, index) => sample.map((row) => parseNumber(row[index] ?? '', marks[index])));
     this.findLabels();
     if ((isSeries ?? this.looksLikeSeries(values)) && this.findSeries()) return;
     this.findPricesByName(values);
     if (!this.has('close') && !this.has('price')) this.findPricesByShape(values, order);
-    else this.findFourthPrice(values);
+    else this.findOtherPrices(values, order);
     const hasRange = (['open', 'high', 'low'] as const).some(this.has);
     if (hasRange && !this.has('close')) this.give(this.roles.indexOf('price'), 'close');
     const price = this.roles.indexOf(this.has('close') ? 'close' : 'price');
     if (price < 0) throw new UserError('no-price-column', { file: this.file, columns: listColumns(this.header) });
-    if (!this.has('volume')) this.findVolume(values, price);
+    if (!this.has('volume') && !this.findVolumeInParts(values, price)) this.findVolume(values, price);
 
     for (const index of this.free()) {
       const name = names[index];
@@ -162,6 +201,7 @@ export class Roles {
           role,
           numbers: tied.map((index) => index + 1),
         });
+      if (best === undefined && role !== 'price') this.refuseUnreadable((index) => this.rank(index, role) < 100);
       this.give(best, role);
     };
     for (const role of ['adjustedClose', 'open', 'high', 'low'] as const) named(role);
@@ -179,42 +219,94 @@ export class Roles {
       values,
       newestFirst,
     );
-    if (found && known.every((index) => Object.values(found).includes(index))) {
-      for (const role of ['open', 'high', 'low', 'close'] as const) if (!this.has(role)) this.give(found[role], role);
+    if (found && known.every((index) => BAR_PRICES.some((role) => found[role] === index))) {
+      const missing = BAR_PRICES.filter((role) => !this.has(role));
+      // A settlement or an average beside them could as well be the close.
+      const rivals = usable.filter(
+        (index) =>
+          missing.some((role) => found[role] === index) ||
+          (this.isUnknown(index) && isNear(values[index], values[found.close])),
+      );
+      const isOpen = rivals.length > missing.length || (!found.isShown && missing.includes('open'));
+      if (isOpen && !this.isUnnamed) this.ask(missing, rivals);
+      this.hasUnknownNames = !this.isUnnamed;
+      for (const role of missing) this.give(found[role], role);
     } else if (known.length === 0) {
-      const isUnnamed = this.header.row < 0 || this.header.names.every((name) => name === '');
       const prices = usable.filter(
         (index) => !isBookkeeping(this.header.names[index]) && !isCounter(values[index], true),
       );
       // A price moves little from row to row, and an amount a lot. Among named columns that is too little to go on.
       const calm = prices.filter((index) => roughness(values[index]) < 0.1 && roughness(values[index]) > 0);
+      if (calm.length === 0) this.refuseUnreadable((index) => /^\W?\d/.test(`${this.cells[index][0]}`));
       // Three calm columns are a damaged bar, unless they are a trade with its bid and ask.
-      if (calm.length < (sharesTimes ? 4 : 3) && (isUnnamed || prices.length === 1))
+      if (calm.length < (sharesTimes ? 4 : 3) && (this.isUnnamed || prices.length === 1))
         this.give(calm[0] ?? prices[0], 'price');
     }
   }
 
-  /** Where three of a bar's prices have known names, an unknown name beside them may be the fourth. */
-  private findFourthPrice(values: number[][]): void {
+  /** Beside a close with a known name, unknown names may be the bar's other prices. */
+  private findOtherPrices(values: number[][], { newestFirst, sharesTimes }: RowOrder): void {
     const known = this.roles.flatMap((role, index) =>
       /^(?:open|high|low|close|price)$/.test(role ?? '') ? [index] : [],
     );
     const missing = (['open', 'high', 'low'] as const).filter((role) => !this.has(role));
-    if (missing.length !== 1) return;
-    const fits = (index: number): boolean => {
-      const name = this.header.names[index];
-      if (isKnownName(name) || isDerived(name) || !known.some((other) => Math.abs(other - index) === 1)) return false;
+    if (missing.length === 0 || (missing.length > 1 && (sharesTimes || this.isUnnamed))) return;
+    const close = this.roles.indexOf(this.has('close') ? 'close' : 'price');
+    const unknown = this.free().filter((index) => this.isUnknown(index) && isNear(values[index], values[close]));
+    const fits = unknown.flatMap((_, first) => {
+      const run = unknown.slice(first, first + missing.length);
+      if (run.length < missing.length || !run.some((index) => known.some((other) => Math.abs(other - index) === 1)))
+        return [];
       const found = findPrices(
-        [...known, index].sort((a, b) => a - b),
+        [...known, ...run].sort((a, b) => a - b),
         values,
-        false,
+        newestFirst,
       );
-      return (
-        found !== null &&
-        (missing[0] === 'open' ? found.high !== index && found.low !== index : found[missing[0]] === index)
-      );
-    };
-    this.give(this.free().find(fits), missing[0]);
+      if (!found) return [];
+      const open = found.open === close ? found.close : found.open;
+      const fit = { ...found, open };
+      // Bands round an average look like a bar, but for an open that does not follow the close before it.
+      const isBar = missing.length < 3 || (found.isShown && found.close === close);
+      return isBar && missing.every((role) => run.includes(fit[role])) ? fit : [];
+    });
+    if (fits.length === 0) return;
+    if (!this.isUnnamed && (missing.length === 1 ? fits.length > 1 : unknown.length > missing.length))
+      this.ask(missing, unknown);
+    this.hasUnknownNames = missing.length > 1;
+    for (const role of missing) this.give(fits[0][role], role);
+  }
+
+  /** TradeStation has no volume in its bars, but that of rising and of falling trades. */
+  private findVolumeInParts(values: number[][], price: number): boolean {
+    const parts = this.free().filter(
+      (index) =>
+        volumeSideOf(this.header.names[index]) &&
+        !values[index].some((value) => value < 0) &&
+        values[index].some((value) => value > 1) &&
+        !isNear(values[index], values[price]),
+    );
+    const sides = parts.map((index) => volumeSideOf(this.header.names[index])).sort();
+    if (!['down,up', 'buy,sell'].includes(sides.join())) return false;
+    if (this.free().some((index) => !parts.includes(index) && this.rank(index, 'volume') < Infinity)) return false;
+    for (const index of parts) this.give(index, 'volume');
+    return true;
+  }
+
+  /** Under an unknown name, it is the one amount that is not the turnover of another. */
+  private findUnknownVolume(values: number[][], price: number): void {
+    const amounts = this.free().filter(
+      (index) =>
+        this.isUnknown(index) &&
+        values[index].every((value) => !(value < 0)) &&
+        roughness(values[index]) > 0.1 &&
+        roughness(values[index]) < Infinity &&
+        !this.cells[index].some((cell) => `${cell}`.endsWith('%')),
+    );
+    const units = amounts.filter(
+      (index) => !amounts.some((other) => isTurnover(values[index], values[other], values[price])),
+    );
+    if (units.length > 1) this.ask(['volume'], amounts);
+    this.give(units[0], 'volume');
   }
 
   private findVolume(values: number[][], price: number): void {
@@ -230,9 +322,11 @@ export class Roles {
         'volume',
       );
     }
+    this.refuseUnreadable((index) => this.rank(index, 'volume') < 100);
+    if (this.hasUnknownNames) return this.findUnknownVolume(values, price);
     // With no name to go by, it is the first number after the prices that is not one more price.
     const isPrice = (index: number): boolean =>
-      fractionOf(values[index], (value, row) => Math.abs(value / values[price][row] - 1) < 0.1) > 0.8 ||
+      isNear(values[index], values[price]) ||
       (this.has('close') &&
         roughness(values[index].map((value, row) => value / values[price][row])) < 0.002 &&
         new Set(values[index]).size > 2);

@@ -1,4 +1,5 @@
 // What a column's values say about it, when its name says nothing.
+import { upperMedian } from '../../market/median';
 import { fractionOf, stepsOf } from '../shared/statistics';
 
 /** The usual change from one row to the next, as a fraction; Infinity for a column that cannot be a price. */
@@ -17,15 +18,29 @@ export function isCounter(values: number[], strictly = false): boolean {
   return steps.every((step) => step > 0) || steps.every((step) => step < 0);
 }
 
-/** Whether one column is the other times the price. */
+/** Whether a column stays near a price, as another price of the same instrument does. */
+export const isNear = (values: number[], prices: number[]): boolean =>
+  fractionOf(values, (value, row) => Math.abs(value / prices[row] - 1) < 0.1) > 0.8;
+
+/** Whether one column is the other times the price, or times the price and a contract's multiplier. */
 export function isTurnover(money: number[], units: number[], prices: number[]): boolean {
   const rows = [...units.keys()].filter((row) => units[row] > 0);
-  const miss = (row: number, power: number): number =>
-    Math.abs(Math.log(money[row] / units[row] / prices[row] ** power));
-  return money !== units && fractionOf(rows, (row) => miss(row, 1) < 0.2 && miss(row, 1) < miss(row, -1)) > 0.8;
+  const excess = (row: number, power = 1): number => Math.log(money[row] / units[row] / prices[row] ** power);
+  const isPlain = (row: number): boolean => Math.abs(excess(row)) < Math.min(0.2, Math.abs(excess(row, -1)));
+  const multiplier = upperMedian(rows.map((row) => excess(row)));
+  const isMultiplied = (row: number): boolean =>
+    money[row] > 2 * units[row] && Math.abs(excess(row) - multiplier) < 0.02;
+  // Shares are a fixed multiple of lots.
+  const varies = rows.length >= 5 && rows.some((row) => Math.abs(excess(row, 0) - excess(rows[0], 0)) > 1e-9);
+  return money !== units && (fractionOf(rows, isPlain) > 0.8 || (varies && fractionOf(rows, isMultiplied) > 0.8));
 }
 
-export type PriceColumns = Record<'open' | 'high' | 'low' | 'close', number>;
+export const BAR_PRICES = ['open', 'high', 'low', 'close'] as const;
+
+export interface PriceColumns extends Record<(typeof BAR_PRICES)[number], number> {
+  /** The values, and not only the usual order of columns, tell the open from the close. */
+  isShown: boolean;
+}
 
 /** Four neighbouring columns of which one is always the highest and one the lowest. */
 export function findPrices(candidates: number[], values: number[][], newestFirst: boolean): PriceColumns | null {
@@ -56,9 +71,16 @@ export function findPrices(candidates: number[], values: number[][], newestFirst
         const [earlier, later] = newestFirst ? [row, rows[at]] : [rows[at], row];
         return sum + Math.abs(values[open][later] - values[close][earlier]);
       }, 0);
-    const isSwapped =
-      rows.length >= 3 && distance(right, left) < (rows.length >= 10 ? 0.8 : 0.1) * distance(left, right);
-    return { high, low, open: isSwapped ? right : left, close: isSwapped ? left : right };
+    const leads = (open: number, close: number): boolean =>
+      rows.length >= 3 && distance(open, close) < (rows.length >= 10 ? 0.8 : 0.1) * distance(close, open);
+    const isSwapped = leads(right, left);
+    return {
+      high,
+      low,
+      open: isSwapped ? right : left,
+      close: isSwapped ? left : right,
+      isShown: isSwapped || leads(left, right),
+    };
   }
   return null;
 }

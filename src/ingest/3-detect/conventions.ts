@@ -1,16 +1,20 @@
 // The habits of writing that one cell cannot settle: the order of a date's parts, the decimal mark and the zone.
 // Each is taken from evidence or from the user. None is guessed where a wrong guess would give other numbers.
 import { UserError } from '../../contract/errors';
-import type { DateOrder, DecimalMark } from '../../contract/importing';
+import type { DateOrder, DecimalMark, ReadingOptions } from '../../contract/importing';
 import type { Fields } from '../../contract/messages';
 import type { AmbiguousDate, Place } from '../../contract/messages/ingest';
 import { DATE_ORDERS, parseZone } from '../2-decode/dates';
+import { type FractionForm, fractionFormOf, looksLikeFraction } from '../2-decode/fractions';
 import { markShownBy } from '../2-decode/numbers';
 import type { Cell, ColumnKind, Table } from '../2-decode/table';
 import { dateReader } from '../2-decode/time-forms';
 import type { TimeColumns } from '../2-decode/time-reader';
 import { placeIn } from '../shared/quality-report';
-import type { Header } from './header';
+import { fractionOf } from '../shared/statistics';
+import { isNoPrice, rank } from './column-names';
+import { roughness } from './column-shapes';
+import { filledCells, type Header } from './header';
 
 /** What a table shows of one habit. With neither field, it has no cell that the habit bears on. */
 interface Evidence<Value, Doubt> {
@@ -41,11 +45,14 @@ function firstPlaceOf(table: Table, { start }: Header, cell: Cell): Place {
 /** The orders that a date of this shape could be in. */
 function ordersFor(date: string): readonly DateOrder[] {
   if (/^\d{4}\D|^\d{8}/.test(date)) return [];
+  if (/^\D*\d{3}\D/.test(date)) return ['roc'];
   const hasFullYear = /^[^:]*\b\d{4}\b/.test(date);
   // A month's name shows its own place, and nobody writes 01.02.2024 with the month first.
-  const mayBeMonthFirst = /(?:^|\s)\d\d?([/-])\d\d?\1\d|^\d\d? \d\d? \d|^\d{6}$/.test(date);
+  const mayBeMonthFirst = /(?:^|[^\d/.-])\d\d?([/-])\d\d?\1\d|^\d\d? \d\d? \d|^\d{6}$/.test(date);
   if (!mayBeMonthFirst && /^\p{L}{3}/u.test(date)) return ['dmy'];
-  return DATE_ORDERS.filter((order) => (order === 'ymd' ? !hasFullYear : order === 'dmy' || mayBeMonthFirst));
+  return (['dmy', 'mdy', 'ymd'] as const).filter((order) =>
+    order === 'ymd' ? !hasFullYear : order === 'dmy' || mayBeMonthFirst,
+  );
 }
 
 export async function findDateOrder(table: Table, header: Header, { date }: TimeColumns): Promise<DateEvidence> {
@@ -59,7 +66,9 @@ export async function findDateOrder(table: Table, header: Header, { date }: Time
     last: NaN,
   });
   const dates = header.sample.map((row) => row[date.index] ?? '');
-  const first = dates.find((cell) => DATE_ORDERS.some((order) => reader(order).read(cell)));
+  const isDate = (cell: Cell): boolean => DATE_ORDERS.some((order) => reader(order).read(cell));
+  // Taiwan's years had two digits until 2010.
+  const first = dates.find((cell) => /^\d{3}\D/.test(`${cell}`) && isDate(cell)) ?? dates.find(isDate);
   let readings = ordersFor(String(first)).map(reader);
   if (readings.length === 0) return {};
 
@@ -96,6 +105,14 @@ export async function findDateOrder(table: Table, header: Header, { date }: Time
 
 const isUngrouped = (cell: Cell): boolean => /^\d{4,}$/.test(String(cell));
 
+/** Prices such as 148.171 have a decimal point, which leaves the comma of a volume such as 61,546 to group it. */
+function groupsOnlyVolume({ separator }: Table, header: Header, columns: number[]): boolean {
+  const has = (mark: string, index: number): boolean =>
+    filledCells(header, index).some((cell) => `${cell}`.includes(mark));
+  const others = columns.filter((index) => rank(header.names[index], 'volume') === Infinity);
+  return separator === ',' && others.some((index) => has('.', index)) && !others.some((index) => has(',', index));
+}
+
 export async function findDecimalMark(table: Table, header: Header, columns: number[]): Promise<MarkEvidence> {
   let doubtful: Cell | undefined;
   for await (const cells of cellsIn(table, header, columns, 'whole')) {
@@ -115,7 +132,41 @@ export async function findDecimalMark(table: Table, header: Header, columns: num
     if (doubtful === undefined && table.separator !== ';') return {};
   }
   if (doubtful === undefined) return {};
+  if (groupsOnlyVolume(table, header, columns)) return { shown: 'point' };
   return { doubt: { place: firstPlaceOf(table, header, doubtful), cell: String(doubtful) } };
+}
+
+/** So many prices would not all read as 32nds by chance. */
+const ENOUGH_PRICES = 12;
+
+/**
+ * The columns of prices in fractions of a point, and their form. 110'210 is also how the Swiss write 110,210, but
+ * their prices do not pass from one thousand to the next without ever ending in 320 or more.
+ */
+export function findFractions(table: Table, header: Header, columns: number[], given: ReadingOptions['decimal']) {
+  const marked = (index: number): string[] =>
+    filledCells(header, index)
+      .map(String)
+      .filter((text) => !/^\d+$/.test(text));
+  const isCalm = (index: number): boolean =>
+    roughness(filledCells(header, index).map((cell) => parseInt(`${cell}`))) < 0.1;
+  const isMarked = (index: number): boolean => fractionOf(marked(index), (text) => /^\d+['’^-]\d/.test(text)) > 0.9;
+  const indexes = columns.filter(
+    (index) =>
+      isMarked(index) &&
+      isCalm(index) &&
+      rank(header.names[index], 'volume') === Infinity &&
+      !isNoPrice(header.names[index]),
+  );
+  const cells = indexes.flatMap(marked).filter((text) => /^\d+['’^-]\d/.test(text));
+  const mayBeGrouped = cells.every((text) => /^\d+(?:['’]\d{3})+(?:[.,]\d*)?$/.test(text));
+  const form: FractionForm | undefined = fractionFormOf(mayBeGrouped ? cells : cells.filter(looksLikeFraction));
+  if (cells.length === 0) return undefined;
+  if (!mayBeGrouped || given === '32nds') return { indexes, form: form ?? '32nds' };
+  if (given || !form || !cells.every(looksLikeFraction)) return undefined;
+  if (new Set(cells).size >= ENOUGH_PRICES && new Set(cells.map((text) => parseInt(text))).size > 1)
+    return { indexes, form };
+  throw new UserError('ambiguous-32nds', { place: firstPlaceOf(table, header, cells[0]), cell: cells[0] });
 }
 
 /** A spreadsheet rewrites its numbers in the user's locale but leaves text such as 27.72K, so columns can differ. */

@@ -5,7 +5,7 @@ import { isMissing, isNumber } from '../2-decode/numbers';
 import { type Cell, filledWidth, isBlank, isTotals, type Table } from '../2-decode/table';
 import { MAX_COLUMNS } from '../shared/limits';
 import { commonest, fractionOf } from '../shared/statistics';
-import { isKnownName, rank } from './column-names';
+import { isKnownName, rank, words } from './column-names';
 
 export interface Header {
   /** The row of the first data. */
@@ -15,8 +15,6 @@ export interface Header {
   width: number;
   /** Empty for a column that has none. */
   names: string[];
-  /** Some names were not in UTF-8, and are left empty. */
-  hasLostNames: boolean;
   /** The other header rows, such as tickers or units. */
   others: string[][];
   /** The first rows of data. */
@@ -30,6 +28,21 @@ export const columnLabel = ({ names }: Header, index: number): string => names[i
 /** As many as a message can list. */
 export const listColumns = (header: Header): string[] =>
   header.names.slice(0, 20).map((_, index) => columnLabel(header, index));
+
+/** By its name, or its number from 1. */
+export function columnNamed(file: string, header: Header, wanted: string): number {
+  const labels = header.names.map((_, index) => columnLabel(header, index));
+  const named = labels.includes(wanted)
+    ? labels.indexOf(wanted)
+    : labels.findIndex((name) => words(name) === words(wanted));
+  const index = /^\d+$/.test(wanted) ? Number(wanted) - 1 : named;
+  if (!(index in labels)) throw new UserError('no-such-column', { file, wanted, columns: listColumns(header) });
+  return index;
+}
+
+/** The sampled cells of a column that hold something. */
+export const filledCells = ({ sample }: Header, index: number): Cell[] =>
+  sample.map((row) => row[index] ?? '').filter((cell) => !isMissing(cell));
 
 const SAMPLE_ROWS = 400;
 
@@ -63,12 +76,19 @@ function withoutFooter(rows: Cell[][]): Cell[][] {
   return rows.slice(0, rows.findLastIndex((cells) => filledWidth(cells) > width / 2) + 1);
 }
 
-/** Makes room for the one column that has no name, where it is plain which that is. */
-function withOneMore(names: string[], firstRow: Cell[], { separator }: Table): string[] {
+/** Makes room for the columns that have no name, where it is plain which they are. */
+function withUnnamed(names: string[], firstRow: Cell[], width: number, { separator }: Table): string[] {
+  const dated = names.findIndex((name) => /date|time/i.test(name) || rank(name, 'date') < Infinity);
+  const holdsDate = (index: number): boolean => isDateText(String(firstRow[index] ?? ''));
+  const isClock = /^\d\d?:\d\d/.test(String(firstRow[dated + 1])) && rank(names[dated + 1] ?? '', 'time') === Infinity;
+  const isOneShort = names.length === width - 1;
+  // One name may stand over both a date and a time of day.
+  if (isOneShort && holdsDate(dated) && isClock) return names.toSpliced(dated + 1, 0, '');
   // R writes no name above its row names.
-  if (!/date|time/i.test(names[0]) && rank(names[0] ?? '', 'date') === Infinity) return ['', ...names];
+  if (isOneShort && !holdsDate(dated) && (dated !== 0 || holdsDate(1))) return ['', ...names];
   // Among commas or spaces, a cell too many may be half of a number or of a time.
-  return separator !== ',' && separator !== ' ' && isDateText(String(firstRow[0])) ? [...names, ''] : names;
+  const isPlain = separator !== ',' && separator !== ' ' && holdsDate(dated) && !isClock;
+  return isPlain ? [...names, ...new Array<string>(width - names.length).fill('')] : names;
 }
 
 export function findHeader(table: Table): Header {
@@ -86,14 +106,11 @@ export function findHeader(table: Table): Header {
   if (sample.length === 0) throw new UserError('no-rows', { file, holds: 'no-data' });
 
   const dataWidth = commonest(sample.map(filledWidth)).item ?? 0;
-  // A name in some old code page comes out as marks that mean nothing.
-  const isLost = (name: Cell): boolean => String(name).includes('\ufffd');
-  const hasLostNames = row >= 0 && head[row].some(isLost);
-  const written = row < 0 ? [] : head[row].map((name) => (isLost(name) ? '' : String(name)));
-  const names = row >= 0 && written.length === dataWidth - 1 ? withOneMore(written, sample[0], table) : written;
+  const written = row < 0 ? [] : head[row].map(String);
+  const names = row >= 0 && written.length < dataWidth ? withUnnamed(written, sample[0], dataWidth, table) : written;
   const width = row < 0 ? Math.max(dataWidth, commonest(sample.map(({ length }) => length)).item ?? 0) : names.length;
   if (row >= 0 && fractionOf(sample, (cells) => filledWidth(cells) > width) > 0.5)
-    throw new UserError('rows-wider-than-header', { file, names: width, cells: dataWidth });
+    throw new UserError('rows-wider-than-header', { file, names: width, cells: dataWidth, row: sample[0].map(String) });
   const others = head.slice(0, start).flatMap((cells, index) => (index === row ? [] : [cells.map(String)]));
 
   const below = others.slice(Math.max(0, row));
@@ -103,5 +120,5 @@ export function findHeader(table: Table): Header {
     { length: width },
     (_, index) => (index === 0 && row >= 0 && indexName) || (names[index] ?? ''),
   );
-  return { start, row, width, names: named, hasLostNames, others, sample, isSummary };
+  return { start, row, width, names: named, others, sample, isSummary };
 }

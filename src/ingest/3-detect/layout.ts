@@ -1,18 +1,21 @@
 // All that must be known of a table before its rows can be read.
 import { UserError } from '../../contract/errors';
-import type { ColumnRole, DecimalMark, ReadingOptions } from '../../contract/importing';
-import { DAY } from '../../contract/time';
+import type { ColumnJoin, ColumnRole, DateOrder, DecimalMark, ReadingOptions } from '../../contract/importing';
+import { DAY, MINUTE } from '../../contract/time';
 import type { Source } from '../1-unpack/unpack';
-import { parseNumber } from '../2-decode/numbers';
+import { isDateText } from '../2-decode/dates';
+import { isNumber, type NumberForm, parseNumber } from '../2-decode/numbers';
 import { openTable } from '../2-decode/open-table';
 import { blockOfRows, type Table } from '../2-decode/table';
 import { type TimeColumns, type TimeConventions, TimeReader } from '../2-decode/time-reader';
 import { placeIn } from '../shared/quality-report';
 import { commonest, fractionOf, stepsOf } from '../shared/statistics';
-import { isClosingTime } from './column-names';
+import { isClosingTime, isSeriesName } from './column-names';
 import { Roles } from './column-roles';
-import { findDateOrder, findDecimalMark, markOfColumn, statedZone } from './conventions';
-import { findHeader, type Header } from './header';
+import { BAR_PRICES } from './column-shapes';
+import { findDateOrder, findDecimalMark, findFractions, markOfColumn, statedZone } from './conventions';
+import { extraNames, joinOf } from './extra-columns';
+import { columnNamed, filledCells, findHeader, type Header } from './header';
 import { findPoint, findQuotes, type Quotes } from './quotes';
 import { isLastMoment } from './time-columns';
 
@@ -23,7 +26,18 @@ export interface Layout extends TimeConventions {
   /** It holds values that are not prices. */
   isSeries: boolean;
   /** Of each column. */
-  marks: DecimalMark[];
+  marks: NumberForm[];
+  /** A price that was written in fractions of a point, and its value. */
+  fraction?: { cell: string; price: number };
+  /** The dataset's name for each extra column. */
+  extras: Map<number, string>;
+  /** By those names. A column that is not here cannot be joined into longer bars. */
+  joins: Record<string, ColumnJoin>;
+  /** The columns that could tell one series of the symbol from another. */
+  labels: number[];
+  /** The rows to take: those with one of these values in this column. */
+  only?: { index: number; values: string[] };
+  encoding: Table['encoding'];
   /** The zone is the table's own word, not the user's or the default. */
   statesZone: boolean;
   /** The only time is named as the bar's end, or falls a millisecond short of the next bar. */
@@ -38,10 +52,13 @@ export interface Layout extends TimeConventions {
   shown: Conventions;
 }
 
-export type Conventions = Pick<ReadingOptions, 'dateOrder' | 'decimal'>;
+export interface Conventions {
+  dateOrder?: DateOrder;
+  decimal?: DecimalMark;
+}
 
 /** Told of each step, so that a preview can show how far the reading got before it failed. */
-export type Watcher = (header: Header, roles: Roles) => void;
+export type Watcher = (header: Header, roles: Roles, table: Table) => void;
 
 interface Surroundings {
   /** The layout of the import's first file. */
@@ -51,6 +68,29 @@ interface Surroundings {
   watch?: Watcher;
 }
 
+function rowsChosen(file: string, header: Header, choice: string | undefined): Layout['only'] {
+  if (choice === undefined) return undefined;
+  const [, wanted, values] = /^([^=]+)=(.+)$/.exec(choice) ?? [];
+  if (!wanted) throw new UserError('bad-row-choice', { choice });
+  return { index: columnNamed(file, header, wanted.trim()), values: values.split(',').map((value) => value.trim()) };
+}
+
+/** The columns of a table's times, and the order of their dates. Positions and funding rates are read by it too. */
+export async function detectTimes(
+  table: Table,
+  header: Header,
+  roles: Roles,
+  options: ReadingOptions,
+  shownElsewhere?: Surroundings['shownElsewhere'],
+) {
+  const times = roles.findTimes();
+  const dates = options.dateOrder ? { shown: options.dateOrder } : await findDateOrder(table, header, times);
+  const dateOrder = dates.doubt ? await shownElsewhere?.('dateOrder') : dates.shown;
+  if (dates.doubt && !dateOrder && !dates.harmless) throw new UserError('ambiguous-date', dates.doubt);
+  const stated = statedZone(table, header, times, options.zone !== undefined);
+  return { times, dateOrder, order: dateOrder ?? dates.harmless ?? 'ymd', stated };
+}
+
 export async function detectLayout(
   table: Table,
   options: ReadingOptions,
@@ -58,20 +98,21 @@ export async function detectLayout(
 ): Promise<Layout> {
   const header = findHeader(table);
   const roles = new Roles(table.name, header, options);
-  watch?.(header, roles);
-  const times = roles.findTimes();
+  watch?.(header, roles, table);
+  const { times, dateOrder, order, stated } = await detectTimes(table, header, roles, options, shownElsewhere);
 
-  const dates = options.dateOrder ? { shown: options.dateOrder } : await findDateOrder(table, header, times);
-  const dateOrder = dates.doubt ? await shownElsewhere?.('dateOrder') : dates.shown;
-  if (dates.doubt && !dateOrder && !dates.harmless) throw new UserError('ambiguous-date', dates.doubt);
-  const order = dateOrder ?? dates.harmless ?? 'ymd';
-
-  const numbers = options.decimal
-    ? { shown: options.decimal }
-    : await findDecimalMark(table, header, roles.numericColumns());
+  const given = options.decimal === '32nds' ? undefined : options.decimal;
+  const numeric = roles.numericColumns();
+  // A short file goes with the others of its import.
+  const isLikeBond = like?.fraction !== undefined || options.found?.inFractions;
+  const fractions = findFractions(table, header, numeric, options.decimal ?? (isLikeBond ? '32nds' : undefined));
+  const numbers = given ? { shown: given } : await findDecimalMark(table, header, numeric);
   const decimal = numbers.doubt ? await shownElsewhere?.('decimal') : numbers.shown;
   if (numbers.doubt && !decimal) throw new UserError('ambiguous-decimal', numbers.doubt);
-  const marks = header.names.map((_, index) => options.decimal ?? markOfColumn(header, index) ?? decimal ?? 'point');
+  const marks = header.names.map((_, index): NumberForm =>
+    fractions?.indexes.includes(index) ? fractions.form : (given ?? markOfColumn(header, index) ?? decimal ?? 'point'),
+  );
+  const valuesOf = (index: number): number[] => header.sample.map((row) => parseNumber(row[index] ?? '', marks[index]));
 
   const probe = new TimeReader(times, { order, zone: 0, newestFirst: false, ticks: true }, (row) =>
     placeIn(table, row),
@@ -88,10 +129,11 @@ export async function detectLayout(
   const hasPrices = all.includes('close') || all.includes('price');
 
   // Files appended to a dataset of one side's prices stay on that side.
-  const quotesIn = (): Quotes | undefined => {
-    const values = marks.map((mark, index) => header.sample.map((row) => parseNumber(row[index] ?? '', mark)));
-    return options.found?.atMid === false ? undefined : findQuotes(header, all, values, options.column);
-  };
+  const quotesIn = (): Quotes | undefined =>
+    options.found?.atMid === false
+      ? undefined
+      : findQuotes(header, all, [...marks.keys()].map(valuesOf), options.column);
+  const quotes = isAlike ? like.quotes : hasPrices ? quotesIn() : undefined;
 
   // A lone price at even steps, or once a day, is a close. Otherwise each row is a trade.
   const isEven =
@@ -99,18 +141,54 @@ export async function detectLayout(
   const isChosen = options.interval === 'tick' || options.column?.some((choice) => choice.startsWith('price='));
   // A few trades that are appended to others may be evenly spaced by chance.
   const isKnown = isChosen || options.found?.interval === null;
-  const ticks = hasPrices && !all.includes('close') && (like?.ticks ?? (all.includes('side') || isKnown || !isEven));
+  const isLonePrice = hasPrices && !all.includes('close');
+  // Some programs write a trade as a bar. The bars of a thin market may be as flat, but they begin on the minute.
+  const isFlat = (): boolean =>
+    BAR_PRICES.every((role) => all.includes(role)) &&
+    header.sample.every((row) => new Set(BAR_PRICES.map((role) => row[all.indexOf(role)])).size === 1);
+  const isUneven = !options.found && !isEven && sampled.length >= 5 && sampled.some((time) => time % MINUTE !== 0);
+  const ticks = isLonePrice
+    ? (like?.ticks ?? (all.includes('side') || isKnown || !isEven))
+    : (like?.ticks ?? (isKnown || isUneven)) && isFlat();
 
-  const stated = statedZone(table, header, times, options.zone !== undefined);
+  const settled = all.map((role) => (role === 'price' && !ticks ? (all.includes('close') ? 'extra' : 'close') : role));
+  const extras = extraNames(header, settled, quotes !== undefined);
+  const joinsOfExtras = (): Layout['joins'] => {
+    const volume = all.includes('volume') ? valuesOf(all.indexOf('volume')) : undefined;
+    const earlier = new Map(Object.entries(options.found?.joins ?? {}));
+    const joinAt = (index: number, name: string): ColumnJoin | undefined =>
+      roles.joins.get(index) ??
+      earlier.get(name) ??
+      (all[index] === 'volume' ? 'sum' : (joinOf(name, valuesOf(index), volume) ?? (hasPrices ? undefined : 'last')));
+    return Object.fromEntries(
+      [...extras].map(([index, name]) => [name, joinAt(index, name)]).filter(([, join]) => join),
+    );
+  };
+  const isLabel = (index: number): boolean => {
+    if (all[index] !== 'ignore' && all[index] !== 'extra') return false;
+    const cells = filledCells(header, index);
+    const repeats = new Set(cells).size <= Math.max(3, cells.length / 2);
+    return (
+      isSeriesName(header.names[index]) ||
+      (repeats && cells.some((cell) => !isNumber(cell) && !isDateText(`${cell}`)) && all[index] === 'ignore')
+    );
+  };
+  const [fraction] = fractions ? filledCells(header, fractions.indexes[0]).map(String) : [];
   // Dates with points or month names say nothing of how another file orders 01/02/2024.
   const isNumeric = /^\d+[/-]\d+[/-]|^\d{6}$/.test(String(header.sample[0][times.date.index]));
   const zone = stated ?? options.zone ?? 'UTC';
   return {
     header,
-    roles: all.map((role) => (role === 'price' && !ticks ? (all.includes('close') ? 'extra' : 'close') : role)),
+    roles: settled,
     times,
     order,
     marks,
+    fraction: fractions && { cell: fraction, price: parseNumber(fraction, fractions.form) },
+    extras,
+    joins: isAlike ? like.joins : joinsOfExtras(),
+    labels: isAlike ? like.labels : [...all.keys()].filter(isLabel),
+    only: rowsChosen(table.name, header, options.only),
+    encoding: table.encoding,
     zone: zone === 'UTC' ? 0 : zone,
     statesZone: stated !== undefined,
     newestFirst,
@@ -121,7 +199,7 @@ export async function detectLayout(
     isPackedWithSemicolons:
       header.row < 0 && table.separator === ';' && header.width === 6 && /^\d{8} \d{6}$/.test(`${header.sample[0][0]}`),
     shownIn: table.shownIn,
-    quotes: isAlike ? like.quotes : hasPrices ? quotesIn() : undefined,
+    quotes,
     shown: { dateOrder: isNumeric ? dateOrder : undefined, decimal },
   };
 }

@@ -3,9 +3,6 @@ import { mayBePlaceholder } from './placeholders';
 
 const isQuote = (price: number): boolean => price > 0 || (price < 0 && !mayBePlaceholder(price));
 
-/** The extra columns that hold the ask less the bid: at a bar's close, and at its open. */
-export const [SPREAD, SPREAD_AT_OPEN] = ['spread', 'spread_open'];
-
 /** Turns the sides of each row into mids and a spread, block after block. */
 export class QuoteReader {
   private readonly latest = { bid: NaN, ask: NaN };

@@ -3,45 +3,27 @@ import { UserError } from '../../contract/errors';
 import type { ColumnRole } from '../../contract/importing';
 import { type Fields, message, type Message } from '../../contract/messages';
 import type { RowFinding } from '../../contract/messages/ingest';
-import { isMissing, isNumber, numbersOf, parseSide } from '../2-decode/numbers';
-import { type Block, type Cell, type ColumnKind, filledWidth, isBlank, type Table } from '../2-decode/table';
+import { HOUR } from '../../contract/time';
+import { isDecimalMark, isMissing, isNumber, numbersOf, parseSide } from '../2-decode/numbers';
+import { type Block, type Cell, cellsOf, type ColumnKind, filledWidth, isBlank, type Table } from '../2-decode/table';
 import { timeKindOf, TimeReader } from '../2-decode/time-reader';
 import { words } from '../3-detect/column-names';
-import { columnLabel } from '../3-detect/header';
+import { SPREAD, SPREAD_AT_OPEN } from '../3-detect/extra-columns';
 import type { Layout } from '../3-detect/layout';
 import { EXTRA, type Frame, keepRows } from '../shared/frame';
 import { placeIn, type QualityReport } from '../shared/quality-report';
 import { Placeholders } from './placeholders';
-import { QuoteReader, SPREAD, SPREAD_AT_OPEN } from './read-quotes';
+import { QuoteReader } from './read-quotes';
 
-/** Unique, and free of what would split a list of names or start a spreadsheet formula. */
-function extraNames({ header, roles, quotes }: Layout): Map<number, string> {
-  const names = new Map<number, string>();
-  const taken = new Set<string>(quotes ? [SPREAD, SPREAD_AT_OPEN] : []);
-  for (const [index, role] of roles.entries()) {
-    if (role !== 'extra') continue;
-    const plain =
-      columnLabel(header, index)
-        .replace(/[\p{C}\s,;"<>]+/gu, ' ')
-        .replace(/^[ =+@-]+/, '')
-        .slice(0, 60)
-        .trim() || `column ${index + 1}`;
-    // An export writes the extra columns beside these.
-    let name = /^(?:time|open|high|low|close|price|volume|adj_close)$/i.test(plain) ? `other ${plain}` : plain;
-    for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${plain} ${copy}`;
-    taken.add(name.toLowerCase());
-    names.set(index, name);
-  }
-  return names;
-}
-
-function kindsOf({ roles, marks, times, quotes }: Layout): (ColumnKind | undefined)[] {
+function kindsOf({ roles, marks, times, quotes, only }: Layout): (ColumnKind | undefined)[] {
   const sides = quotes ? [quotes.bid, quotes.ask, ...(quotes.atOpen ?? []), ...[...quotes.mids.values()].flat()] : [];
   return roles.map((role, index) => {
-    if (sides.includes(index)) return marks[index];
+    const mark = isDecimalMark(marks[index]) ? marks[index] : 'text';
+    if (index === only?.index) return 'text';
+    if (sides.includes(index)) return mark;
     if (role === 'ignore') return undefined;
     if (role === 'symbol' || role === 'side') return 'text';
-    return timeKindOf(times, index) ?? marks[index];
+    return timeKindOf(times, index) ?? mark;
   });
 }
 
@@ -64,10 +46,21 @@ export interface SymbolChoice {
   isAsked: boolean;
 }
 
+export interface StepBack {
+  from: number;
+  to: number;
+  origin: number;
+}
+
+/** One a day for 40 years. */
+const MOST_STEPS_BACK = 15_000;
+
 export class RowReader {
   readonly times: TimeReader;
   /** The earliest and latest time, and the shortest step between two rows. */
   readonly span = { from: Infinity, to: -Infinity, step: Infinity };
+  /** Where the time goes back by more than a change of clocks explains, oldest row first. */
+  readonly stepsBack: StepBack[] = [];
   kept = 0;
   private unreadable?: Fields['unreadable-rows'];
   private previous = NaN;
@@ -77,6 +70,7 @@ export class RowReader {
   /** The origin of the table's row 0. */
   private readonly start: number;
   private readonly extras: Map<number, string>;
+  private readonly volumes: number[];
   private readonly quotes?: QuoteReader;
   private readonly at: Partial<Record<ColumnRole, number>>;
 
@@ -88,10 +82,11 @@ export class RowReader {
   ) {
     this.start = report.enter(table);
     this.times = new TimeReader(layout.times, layout, (row) => placeIn(table, row));
-    this.extras = extraNames(layout);
+    this.extras = layout.extras;
     // With the newest first, the row before is a later one.
     this.quotes =
       layout.quotes && new QuoteReader(layout.quotes, !layout.newestFirst && !layout.roles.includes('open'));
+    this.volumes = [...layout.roles.keys()].filter((index) => layout.roles[index] === 'volume');
     this.at = Object.fromEntries(layout.roles.map((role, index) => [role, index]));
   }
 
@@ -122,9 +117,11 @@ export class RowReader {
     const { at, layout, report } = this;
     const symbols = at.symbol === undefined ? undefined : (block.column(at.symbol) as ArrayLike<Cell>);
     const written = (index: number): Float64Array => numbersOf(block.column(index), layout.marks[index]);
+    const labels = layout.only && cellsOf(block.column(layout.only.index));
+    const isWanted = (row: number): boolean => !labels || layout.only?.values.includes(`${labels[row]}`) === true;
     const quoted = this.quotes?.read(
       written,
-      (row) => !symbols || !this.symbol.isAsked || this.isSame(`${symbols[row]}`),
+      (row) => isWanted(row) && (!symbols || !this.symbol.isAsked || this.isSame(`${symbols[row]}`)),
     );
     const column = (index: number): Float64Array => quoted?.columns.get(index) ?? written(index);
     const numbers = (index: number | undefined): Float64Array | undefined =>
@@ -137,7 +134,7 @@ export class RowReader {
       high: numbers(at.high) ?? (open === close ? close : close.map((last, row) => Math.max(last, open[row]))),
       low: numbers(at.low) ?? (open === close ? close : close.map((last, row) => Math.min(last, open[row]))),
       close,
-      volume: numbers(at.volume),
+      volume: sumOf(this.volumes.map(column)),
       adjustedClose: numbers(at.adjustedClose),
       origin: new Float64Array(block.count),
     };
@@ -150,6 +147,10 @@ export class RowReader {
 
     const keeps = (row: number): boolean => {
       origin[row] = this.start + block.start + row;
+      if (labels && !Number.isNaN(time[row]) && !isWanted(row)) {
+        report.add('otherSeries', origin[row]);
+        return false;
+      }
       const isSound = !Number.isNaN(time[row]) && this.placeholders.isReal(frame, row);
       if (!isSound || (rows && (this.isRagged(rows[row]) || layout.header.isSummary(rows[row]))))
         return this.drop(block, frame, row);
@@ -212,6 +213,8 @@ export class RowReader {
     const step = this.layout.newestFirst ? this.previous - time : time - this.previous;
     if (step < 0) this.report.add('outOfOrder', origin);
     else if (step > 0 && step < span.step) span.step = step;
+    if (step < -3 * HOUR && this.stepsBack.length < MOST_STEPS_BACK)
+      this.stepsBack.push({ from: Math.max(time, this.previous), to: Math.min(time, this.previous), origin });
     if (time < span.from) span.from = time;
     if (time > span.to) span.to = time;
     this.previous = time;
@@ -243,12 +246,16 @@ export class RowReader {
     const isBad = (cell: Cell): boolean => !isMissing(cell) && !(layout.quotes && isNumber(cell));
     const unreadable = indexes.find((index) => isBad(cellAt(block, index, row)));
     if (unreadable === undefined) return dropAs(roles.length > 0 ? 'missingPrice' : 'notPositive');
+    const mark = layout.marks[unreadable];
     return dropAs(
       'unreadablePrice',
-      message('unreadable-number', { cell: written(unreadable), mark: layout.marks[unreadable] }),
+      message('unreadable-number', { cell: written(unreadable), mark: isDecimalMark(mark) ? mark : 'fraction' }),
     );
   }
 }
+
+const sumOf = (columns: Float64Array[]): Float64Array | undefined =>
+  columns.length < 2 ? columns[0] : columns.reduce((sum, column) => sum.map((value, row) => value + column[row]));
 
 /** A trade's side, in the columns that add up to a bar's buying and selling. */
 function sideColumns(cells: Cell[], volume: Float64Array | undefined): Record<string, Float64Array | undefined> {

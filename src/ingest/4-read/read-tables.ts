@@ -4,11 +4,12 @@ import type { Message } from '../../contract/messages';
 import type { Table } from '../2-decode/table';
 import type { ZoneMark } from '../2-decode/time-reader';
 import type { Layout } from '../3-detect/layout';
-import { type Frame, FrameBuilder, inTimeOrder, reversed } from '../shared/frame';
+import { type Frame, FrameBuilder, inTimeOrder, mapColumns, reversed } from '../shared/frame';
 import { MAX_BARS, refuseTooMany } from '../shared/limits';
 import type { ImportPlan } from './import-plan';
 import { repairVolume, RowReader, type SymbolChoice } from './read-rows';
 import { joinRows } from './resample';
+import { refuseSeveralSeries } from './several-series';
 
 const PREVIEW_ROWS = 2000;
 
@@ -17,6 +18,7 @@ export interface FileRead {
   layout: Layout;
   rows: number;
   span: RowReader['span'];
+  stepsBack: RowReader['stepsBack'];
   /** Its times named no zone. */
   usedZone: boolean;
   zoneMarks: ZoneMark[];
@@ -67,7 +69,7 @@ export class TableReader {
       throw new UserError('bars-and-trades', { files: [files[0].name, table.name] });
     if (table.longestSheet) report.note('longest-sheet', { file: table.name, sheet: table.longestSheet });
     const joinsOn = layout.ticks ? grid : null;
-    if (!joinsOn && !preview && !this.symbol.isAsked) {
+    if (!joinsOn && !preview && !this.symbol.isAsked && !layout.only) {
       // A file's length is a guess from its first lines, so only one that is far too long is refused unread.
       const expected = (table.length * (allBytes - this.bytesRead)) / bytes;
       refuseTooMany(table.length / 1.3, layout.roles.filter((role) => role !== 'ignore').length);
@@ -83,7 +85,7 @@ export class TableReader {
       else {
         repairVolume(frame, report);
         const asWritten = (rows: Frame): Frame => (layout.newestFirst ? reversed(rows) : rows);
-        builder.add(asWritten(joinRows(inTimeOrder(asWritten(frame)), joinsOn)));
+        builder.add(asWritten(joinRows(inTimeOrder(asWritten(frame)), joinsOn, layout.joins)));
       }
       const fraction = (this.bytesRead + bytes * Math.min(1, rowsRead / table.length)) / allBytes;
       monitor.report({ stage: 'Reading', fraction });
@@ -92,6 +94,10 @@ export class TableReader {
       if (++this.blocks % 16 === 0) await new Promise(setImmediate);
     }
     if (layout.newestFirst) builder.reverseFrom(start);
+    if (!layout.ticks && layout.labels.length > 0 && reader.kept > 1) {
+      const own = mapColumns(builder.build(), (column) => column.subarray(start));
+      await refuseSeveralSeries(table, layout, own, report);
+    }
     this.bytesRead += bytes;
     const { usedZone, zoneMarks, has2400 } = reader.times;
     files.push({
@@ -99,6 +105,7 @@ export class TableReader {
       layout: { ...layout, header: { ...layout.header, sample: [] } },
       rows: reader.kept,
       span: reader.span,
+      stepsBack: reader.stepsBack,
       usedZone: usedZone && !layout.statesZone,
       zoneMarks,
       has2400,

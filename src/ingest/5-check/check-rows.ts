@@ -8,12 +8,13 @@ import type { ImportPlan, ReadBars } from '../4-read/import-plan';
 import { repairVolume } from '../4-read/read-rows';
 import type { FileRead, RowsRead } from '../4-read/read-tables';
 import { resample } from '../4-read/resample';
-import { inTimeOrder, toBars } from '../shared/frame';
-import { joinAdjustedCloses } from './adjusted-closes';
+import { EXTRA, inTimeOrder, toBars, withoutExtras } from '../shared/frame';
+import { checkAdjustedClose, joinAdjustedCloses } from './adjusted-closes';
 import { isStampedAtClose, moveToOpen } from './close-stamps';
 import { clockOf } from './file-clock';
 import { noteGaps, noteSpikes } from './gaps-and-spikes';
 import { noteLayout, noteZone, sideRead } from './layout-notes';
+import { moveNights } from './night-sessions';
 import { dropDuplicates, dropEmptyColumns, noteRepeatedHours, repairAdjustedClose, repairRanges } from './repair';
 
 /** Trades have no identity, so files that overlap would count some twice. */
@@ -39,6 +40,7 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
   noteLayout(files, report);
 
   // Sort and repair.
+  const hasMovedNights = moveNights(asRead, files, plan) || undefined;
   let frame = dropEmptyColumns(inTimeOrder(asRead), report);
   let interval = ticks ? null : usualStep(frame.time);
   if (ticks) refuseOverlap(files);
@@ -52,6 +54,7 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
     interval ??= grid?.interval ?? null;
   }
   repairVolume(frame, report);
+  checkAdjustedClose(frame, report);
   repairAdjustedClose(frame, report);
 
   // Stamp each bar with its open.
@@ -65,6 +68,9 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
     series: layout.isSeries || undefined,
     atMid: layout.quotes !== undefined,
     point: layout.point,
+    joins: Object.assign({}, ...files.map(({ layout }) => layout.joins).reverse()),
+    inFractions: layout.fraction && true,
+    hasMovedNights,
   };
   if ((interval ?? 0) < DAY) noteZone(files, options.zone, report);
   const zoneAssumed = options.zone === undefined && files.some(({ usedZone }) => usedZone);
@@ -78,7 +84,11 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
   if (resampled) {
     if (interval !== null && grid.interval % interval !== 0)
       throw new UserError('interval-does-not-divide', { file, interval, wanted: grid.interval });
-    [frame, interval] = [resample(frame, grid), grid.interval];
+    const { joins = {} } = found;
+    const names = new Set(files.flatMap(({ layout }) => [...layout.extras.values()]));
+    const unknown = [...names].filter((name) => !Object.hasOwn(joins, name) && frame[EXTRA + name]);
+    if (unknown.length > 0) report.note('columns-not-joined', { columns: unknown });
+    [frame, interval] = [resample(withoutExtras(frame, unknown), grid, joins), grid.interval];
     const rows = files.reduce((sum, { rows }) => sum + rows, 0);
     report.note('rows-resampled', { rows, ticks, bars: frame.time.length, interval });
   } else if (ticks) report.note('kept-as-ticks');

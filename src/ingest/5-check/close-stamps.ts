@@ -29,6 +29,14 @@ function stampShownBy(firsts: number[], interval: number): ReadingOptions['stamp
   return item === interval ? 'close' : item === 0 ? 'open' : undefined;
 }
 
+/** Sessions end at a round time. That is the last stamp if stamps are closes, and one bar later if they are opens. */
+function stampShownByEnds(lasts: number[], interval: number): ReadingOptions['stamp'] {
+  const roundness = (clock: number): number => [30, 15, 10, 5].find((minutes) => clock % (minutes * MINUTE) === 0) ?? 0;
+  const lead = (clock: number): number => roundness(clock) - roundness(clock + interval);
+  if (fractionOf(lasts, (clock) => lead(clock) > 0) > 0.5) return 'close';
+  return fractionOf(lasts, (clock) => lead(clock) < 0) > 0.5 ? 'open' : undefined;
+}
+
 /** Sessions begin within a bar after the instrument opens, and end with a bar at the moment that it closes. */
 function endsAtTheBell(
   { firsts, lasts }: ReturnType<typeof sessionEdges>,
@@ -64,9 +72,16 @@ export function isStampedAtClose(
   const shown = stampShownBy(edges.firsts, interval);
   const endsDays = files.some(({ has2400 }) => has2400) && modulo(wallClock(clock.zone)(frame.time[0]), DAY) !== 0;
   if (endsDays || endsAtTheBell(edges, interval, clock) || (isNinja && shown === 'close')) return true;
-  if (isNinja && !shown && interval > MINUTE) throw new UserError('stamp-needed', { file: files[0].name, interval });
-  if (shown === 'close') report.note('may-be-closes', { sign: 'sessions', interval });
-  else if (isNinja && !shown) report.note('may-be-closes', { sign: 'layout', interval });
+  const needed = (sign: 'layout' | 'sessions') =>
+    new UserError('stamp-needed', { file: files[0].name, interval, sign });
+  if (shown === 'close') {
+    // India opens at 09:15, so the start alone does not tell.
+    const atEnds = stampShownByEnds(edges.lasts, interval);
+    if (!atEnds) throw needed('sessions');
+    return atEnds === 'close';
+  }
+  if (isNinja && !shown && interval > MINUTE) throw needed('layout');
+  if (isNinja && !shown) report.note('may-be-closes', { interval });
   return false;
 }
 

@@ -9,9 +9,14 @@ import type { QualityReport } from '../shared/quality-report';
 
 function noteColumns({ header, roles }: Layout, report: QualityReport): void {
   const columns = roles.map((role, index) => [role, columnLabel(header, index)] as const);
+  const labelsOf = (wanted: ColumnRole): string[] => columns.flatMap(([role, label]) => (role === wanted ? label : []));
   report.note('columns-read', {
-    used: Object.fromEntries(columns.filter(([role]) => role !== 'extra' && role !== 'ignore')),
-    unused: columns.filter(([role]) => role === 'ignore').map(([, label]) => label),
+    used: Object.fromEntries(
+      columns
+        .filter(([role]) => role !== 'extra' && role !== 'ignore')
+        .map(([role]) => [role, labelsOf(role).join(' + ')]),
+    ),
+    unused: labelsOf('ignore'),
   });
 }
 
@@ -35,7 +40,10 @@ export function noteLayout(files: FileRead[], report: QualityReport): void {
   const has = (role: ColumnRole): boolean => layout.roles.includes(role);
   noteColumns(layout, report);
   noteQuotes(layout, report);
-  if (layout.header.hasLostNames) report.note('column-names-lost');
+  for (const { encoding = 'utf-8' } of files.map(({ layout }) => layout))
+    if (!encoding.startsWith('utf-')) report.note('read-in-encoding', { encoding });
+  if (layout.fraction) report.note('prices-in-fractions', layout.fraction);
+  if (layout.ticks && has('open')) report.note('flat-bars-as-trades');
   if (files.some(({ layout }) => layout.newestFirst)) report.note('newest-first');
   if (layout.isSeries) {
     const columns = layout.roles.flatMap((role, index) => (role === 'extra' ? columnLabel(layout.header, index) : []));

@@ -1,12 +1,14 @@
-// What import suggests from the bars, for the user to confirm: splits, rolls and the length of a year.
+// What import suggests from the bars, for the user to confirm: splits, rolls, dividends and the length of a year.
 import type { Adjustment } from '../../contract/datasets';
+import { message, type Message } from '../../contract/messages';
 import { DAY, formatTime, HOUR } from '../../contract/time';
-import { isAdjustedByVendor, jumpAt } from '../../market/adjust';
+import { adjust, jumpAt } from '../../market/adjust';
 import type { Bars, WrittenBars } from '../../market/bars';
 import { reachesZero } from '../../market/below-zero';
 import { wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { upperMedian } from '../../market/median';
+import { type Action, listedActions } from './listed-actions';
 
 const SPLITS = [1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100].flatMap((shares) => [
   shares,
@@ -18,6 +20,42 @@ function splitRatio(jump: number): number | undefined {
   const miss = (ratio: number): number => Math.abs(Math.log(jump / ratio));
   const nearest = SPLITS.reduce((best, ratio) => (miss(ratio) < miss(best) ? ratio : best));
   return miss(nearest) < (nearest > 0.6 && nearest < 1.6 ? 0.03 : 0.07) ? nearest : undefined;
+}
+
+/** Bonus issues, as new shares for each old one. Prices fall that far on news too, so the jump must stand alone. */
+const BONUS_ISSUES = [1.1, 1.2, 1.25, 1.3, 4 / 3, 1.4, 1.5, 1.6, 5 / 3, 1.7, 1.75, 1.8, 2.2, 2.5].map(
+  (shares) => 1 / shares,
+);
+
+/** The least jump that is proposed on its own: in logs, and in median overnight gaps. */
+const LONE = { least: 0.04, gaps: 12 };
+const NEIGHBOURS = 60;
+
+/** News brings wide bars and heavy volume with it. Round a split or a roll, the market is as calm as ever. */
+function standsAlone(bars: Bars, breaks: number[], at: number): boolean {
+  const { open, high, low, close, volume } = bars;
+  const row = breaks[at];
+  const size = (ratio: number): number => Math.abs(Math.log(ratio));
+  const jump = size(jumpAt(bars, row));
+  if (jump < LONE.least || row < 5 || row + 3 > close.length) return false;
+  const near = breaks.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS).filter((other) => other !== row);
+  if (near.length < 10) return false;
+  const usual = (measure: (row: number) => number): number => upperMedian(near.map(measure));
+  const gaps = near.map((other) => size(jumpAt(bars, other)));
+  // A session is a bar, or all the bars between two breaks.
+  const moves = breaks
+    .slice(Math.max(0, at - 2), at + 3)
+    .map((first, index, firsts) => size(close[(firsts[index + 1] ?? first + 1) - 1] / open[first]));
+  const nextGaps = [breaks[at - 1], breaks[at + 1]].map((other) => size(jumpAt(bars, other)) || 0);
+  const range = (other: number): number => size(high[other] / low[other]);
+  const isQuiet = !volume || volume[row] * Math.min(1, jumpAt(bars, row)) <= 2.5 * usual((other) => volume[other]);
+  return (
+    jump > LONE.gaps * upperMedian(gaps) &&
+    jump > 3 * Math.max(...moves, ...nextGaps) &&
+    jump > 2 * gaps.sort((a, b) => b - a)[2] &&
+    range(row) <= Math.max(2.5 * usual(range), jump / 8) &&
+    isQuiet
+  );
 }
 
 /** A jump over a pause in trading. */
@@ -70,30 +108,72 @@ function rollRows(bars: Bars, breaks: number[]): number[] {
   return (monthly.length > 0 ? monthly : rollsOn(quarterly, gaps, 2)).map(({ row }) => row);
 }
 
-export function proposeAdjustments(bars: WrittenBars, interval: number | null): Adjustment[] {
-  const { time, close } = bars;
-  if (interval === null || isAdjustedByVendor(bars) || reachesZero(bars)) return [];
+export interface Proposals {
+  adjustments: Adjustment[];
+  /** Of dividends that the file lists and that are not proposed. */
+  notes: Message[];
+}
+
+/**
+ * Of prices that have an adjusted close, only what that has missed is proposed.
+ * @param paysDividends the dataset has confirmed dividends already
+ * @param isWanted the bars at which to look
+ */
+export function proposeAdjustments(
+  written: WrittenBars,
+  interval: number | null,
+  paysDividends = false,
+  isWanted: (row: number) => boolean = () => true,
+): Proposals {
+  if (interval === null || reachesZero(written)) return { adjustments: [], notes: [] };
+  const { bars, adjustment } = adjust(written, []);
+  const { time, open, high, low, close } = bars;
   const breaks: number[] = [];
   for (let row = 1; row < time.length; row++)
     if (time[row] - time[row - 1] >= Math.min(interval + HOUR / 2, 20 * HOUR)) breaks.push(row);
-  const proposal = (row: number, kind: Adjustment['kind'], ratio: number): Adjustment => ({
-    time: formatTime(time[row]),
-    kind,
-    ratio,
-    confirmed: false,
-  });
+  const gaps = breaks.map((row) => Math.abs(Math.log(jumpAt(bars, row)))).sort((a, b) => a - b);
+  // A normal deviation is 1/1.28 of the size that four gaps in five stay under.
+  const noise = (gaps[Math.floor(0.8 * gaps.length)] ?? 0) / 1.28;
+  const { actions, uncounted } = listedActions(written, bars, noise, paysDividends);
+  const listed = new Set(actions.map(({ row }) => row));
+  const listedSplits = new Set(actions.filter(({ kind }) => kind === 'split').map(({ row }) => row));
 
   const isLevel = (a: number, b: number): boolean => Math.abs(Math.log(a / (b ?? a))) < 0.25;
-  const splits = breaks.flatMap((row) => {
+  const calm = breaks.filter((row) => isLevel(jumpAt(bars, row), 1) && !listed.has(row));
+  const mayRoll = interval <= DAY && !adjustment;
+  const rolls = new Set(mayRoll ? rollRows(bars, calm) : []);
+  const hasRanges = high.some((price, row) => price > low[row]);
+  const unlisted = breaks.flatMap((row, at): Action | [] => {
     const jump = jumpAt(bars, row);
+    if (rolls.has(row)) return { row, kind: 'roll', ratio: jump };
+    if (listedSplits.has(row)) return [];
     const ratio = isLevel(jump, 1) ? undefined : splitRatio(jump);
     // A bad print comes straight back.
-    const lasts = isLevel(bars.open[row], close[row + 1]) && isLevel(close[row - 1], close[row - 2]);
-    return ratio && lasts ? [proposal(row, 'split', ratio)] : [];
+    const lasts = isLevel(open[row], close[row + 1]) && isLevel(close[row - 1], close[row - 2]);
+    const isUsual = ratio !== undefined && lasts;
+    if (listed.has(row) || !standsAlone(bars, breaks, at))
+      return isUsual && !actions.some((one) => one.row === row && isLevel(one.ratio, jump))
+        ? { row, kind: 'split', ratio }
+        : [];
+    const miss = (other: number): number => Math.abs(Math.log(jump / other));
+    const [nearest] = [...BONUS_ISSUES, ...(isUsual ? [ratio] : [])].sort((a, b) => miss(a) - miss(b));
+    if (isUsual) return { row, kind: 'split', ratio: miss(ratio) < Math.max(0.03, 3 * noise) ? ratio : nearest };
+    if (rolls.size === 0 && miss(nearest) < Math.min(0.03, Math.max(0.005, 3 * noise)))
+      return { row, kind: 'split', ratio: nearest };
+    // With closes alone, a day's move cannot be told from a gap.
+    return mayRoll && hasRanges ? { row, kind: 'roll', ratio: jump } : [];
   });
-  const calm = breaks.filter((row) => isLevel(jumpAt(bars, row), 1));
-  const rolls = interval > DAY ? [] : rollRows(bars, calm).map((row) => proposal(row, 'roll', jumpAt(bars, row)));
-  return [...splits, ...rolls].sort((a, b) => a.time.localeCompare(b.time));
+
+  const missed = adjustment && { missedByVendor: true };
+  const adjustments = [...actions, ...unlisted]
+    .filter(({ row }) => isWanted(row))
+    .sort((a, b) => a.row - b.row)
+    .map(({ row, kind, ratio }) => ({ time: formatTime(time[row]), kind, ratio, confirmed: false, ...missed }));
+  const notes = uncounted.flatMap(({ column, rows }) => {
+    const count = rows.filter(isWanted).length;
+    return count > 0 ? message('dividends-not-counted', { column, count }) : [];
+  });
+  return { adjustments, notes };
 }
 
 /** 365, 312 or 252, from the weekdays that usually have bars. */

@@ -8,7 +8,7 @@ import { isAdjustedByVendor } from '../../market/adjust';
 import type { WrittenBars } from '../../market/bars';
 import { firstRowFrom } from '../../market/ranges';
 import type { ReadBars } from '../4-read/import-plan';
-import { resample } from '../4-read/resample';
+import { type Joins, resample } from '../4-read/resample';
 import { repairAdjustedClose } from '../5-check/repair';
 import { columnsOf, EXTRA, type Frame, FrameBuilder, mapColumns, toBars, toFrame } from '../shared/frame';
 import { refuseTooMany } from '../shared/limits';
@@ -161,14 +161,20 @@ function joinAdjustedCloses(old: Frame, fresh: Frame, shared: Seam[], seams: Sea
 }
 
 /** One bar from two parts of it, in the order given. */
-function joinParts(...parts: [Frame, number][]): Frame {
+function joinParts(joins: Joins, ...parts: [Frame, number][]): Frame {
   const builder = new FrameBuilder();
   for (const [frame, row] of parts) builder.add(mapColumns(frame, (column) => column.subarray(row, row + 1)));
-  return resample(builder.build(), { interval: 0, startOf: (time) => time });
+  return resample(builder.build(), { interval: 0, startOf: (time) => time }, joins);
 }
 
 /** The joined bars, and how many cells that the dataset's own bars had empty were filled. */
-function joinFrames(old: Frame, fresh: Frame, rows: Rows, shared: Shared[]): { frame: Frame; cells: number } {
+function joinFrames(
+  old: Frame,
+  fresh: Frame,
+  rows: Rows,
+  shared: Shared[],
+  joins: Joins,
+): { frame: Frame; cells: number } {
   const names = columnsOf({ ...old, ...Object.fromEntries(columnsOf(fresh)) }).map(([name]) => name);
   refuseTooMany(rows.old.length, names.length);
   const completed = shared.flatMap((bar) => {
@@ -176,9 +182,9 @@ function joinFrames(old: Frame, fresh: Frame, rows: Rows, shared: Shared[]): { f
       [old, bar.old],
       [fresh, bar.fresh],
     ];
-    if (bar.outcome === 'after') return { row: bar.row, whole: joinParts(was, added) };
+    if (bar.outcome === 'after') return { row: bar.row, whole: joinParts(joins, was, added) };
     if (bar.outcome !== 'before' && bar.outcome !== 'within') return [];
-    const whole = joinParts(added, was);
+    const whole = joinParts(joins, added, was);
     if (bar.outcome === 'within') whole.open[0] = old.open[bar.old];
     return { row: bar.row, whole };
   });
@@ -248,13 +254,13 @@ export function appendBars(existing: WrittenBars, base: Dataset, added: ReadBars
   if (overlap) throw new UserError('append-repeats-trades', { time: old.time[overlap.old] });
 
   const notes: Message[] = [];
-  // An adjusted close overrides every split and roll, and this one says nothing of the old bars.
+  // This adjusted close says nothing of the old bars, which have adjustments of their own.
   if (fresh.adjustedClose && base.adjustments.length > 0 && !isAdjustedByVendor(existing)) {
     fresh.adjustedClose = undefined;
     notes.push(message('adjusted-close-left-out'));
   } else notes.push(...joinAdjustedCloses(old, fresh, shared, seams));
 
-  const { frame, cells } = joinFrames(old, fresh, rows, shared);
+  const { frame, cells } = joinFrames(old, fresh, rows, shared, added.found.joins ?? {});
   const count = frame.time.length - old.time.length;
   const changed = shared.filter(({ outcome }) => outcome !== 'settled' && outcome !== 'keep');
   if (count + changed.length + cells === 0) throw new UserError('append-nothing-new', { last: base.last.time });

@@ -2,12 +2,24 @@
 import type { Adjustment, Dataset } from '../../contract/datasets';
 import { message, type Message } from '../../contract/messages';
 import { DAY, formatTime } from '../../contract/time';
-import { isAdjustedByVendor, jumpAt } from '../../market/adjust';
+import { isAdjustedByVendor, isInAdjustedClose, jumpAt } from '../../market/adjust';
 import type { WrittenBars } from '../../market/bars';
 import { parseTime } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 
 export type Jumps = Pick<Dataset, 'adjustments' | 'realJumps'>;
+
+export const paysDividends = ({ adjustments }: Jumps): boolean =>
+  adjustments.some(({ kind, confirmed }) => kind === 'dividend' && confirmed);
+
+/** A bar has one split or roll at most, and may have a dividend beside it. */
+export const slotOf = ({ time, kind }: Adjustment): string => `${time} ${kind === 'dividend'}`;
+
+/** Of two in one slot, the later stays. */
+export const inOrder = (adjustments: Adjustment[]): Adjustment[] =>
+  [...new Map(adjustments.map((one) => [slotOf(one), one])).values()].sort(
+    (a, b) => parseTime(a.time) - parseTime(b.time),
+  );
 
 /**
  * Where a jump of the old bars is among the new: at the same bar, inside a hole that has been filled, or some hours off
@@ -28,7 +40,12 @@ function findJump(when: string, old: WrittenBars | undefined, bars: WrittenBars,
   let [best, least] = [-1, Math.abs(Math.log(wanted)) / 2];
   for (let row = Math.max(1, firstRowFrom(bars.time, since - DAY)); bars.time[row] <= time + DAY; row++)
     if (miss(row) < least) [best, least] = [row, miss(row)];
-  if (best > 0) return { time: formatTime(bars.time[best]), jump: jumpAt(bars, best), isExact: least < 1e-3 };
+  if (best > 0)
+    return {
+      time: formatTime(bars.time[best]),
+      jump: jumpAt(bars, best),
+      isExact: least < Math.min(1e-3, Math.abs(Math.log(size ?? wanted)) / 4),
+    };
   // Outside the bars it does no harm, and an append may bring it back inside.
   return same === 0 || same === bars.time.length ? unmoved : null;
 }
@@ -43,26 +60,28 @@ export function carryAdjustments(
 ): Jumps & { proposed: Adjustment[]; notes: Message[] } {
   const notes: Message[] = [];
   const isAdjusted = isAdjustedByVendor(bars);
-  const kept = adjustments.flatMap((adjustment) => {
-    const { kind, ratio, confirmed } = adjustment;
-    const found = isAdjusted ? null : findJump(adjustment.time, old, bars, ratio);
-    if (!found) {
-      if (confirmed) notes.push(message('adjustment-removed', { adjustment, dateShift, vendorAdjusted: isAdjusted }));
+  const kept = adjustments.flatMap(({ time, kind, ratio, confirmed }): Adjustment | [] => {
+    const adjustment = { time, kind, ratio, confirmed, ...(isAdjusted && { missedByVendor: true }) };
+    const found = findJump(adjustment.time, old, bars, ratio);
+    const vendorAdjusted =
+      found !== null && isInAdjustedClose(bars, firstRowFrom(bars.time, parseTime(found.time)), adjustment);
+    // A dividend is too small to be found by its size: prices that were restated for it still jump about as much.
+    if (!found || vendorAdjusted || (kind === 'dividend' && !found.isExact)) {
+      if (confirmed) notes.push(message('adjustment-removed', { adjustment, dateShift, vendorAdjusted }));
       return [];
     }
     // A roll's ratio is its gap, so one of another size is not what the user confirmed.
     if (kind === 'roll' && !found.isExact) {
       notes.push(message('roll-resized', { adjustment, dateShift }));
-      return { kind, time: found.time, ratio: found.jump, confirmed: false };
+      return { ...adjustment, time: found.time, ratio: found.jump, confirmed: false };
     }
     return { ...adjustment, time: found.time };
   });
   const real = [...new Set(realJumps.flatMap((time) => findJump(time, old, bars)?.time ?? []))];
-  const known = new Set([...real, ...kept.map(({ time }) => time)]);
-  const proposed = proposals.filter(({ time }) => !known.has(time));
-  const byTime = new Map([...kept, ...proposed].map((adjustment) => [parseTime(adjustment.time), adjustment]));
+  const known = new Set(kept.map(slotOf));
+  const proposed = proposals.filter((one) => !real.includes(one.time) && !known.has(slotOf(one)));
   return {
-    adjustments: [...byTime].sort(([a], [b]) => a - b).map(([, adjustment]) => adjustment),
+    adjustments: inOrder([...kept, ...proposed]),
     realJumps: real.length > 0 ? real : undefined,
     proposed,
     notes,

@@ -48,7 +48,7 @@ async function shapeOf(source: Source, options: ImportSource) {
 
 /** @param isPreview takes only the first files, and the first rows of each */
 export async function findMembers(options: ImportSource, scratch: string, monitor: Monitor, isPreview = false) {
-  const { sources: all, passedOver } = await unpack(options.files, scratch, monitor, isPreview);
+  const { sources: all, passedOver } = await unpack(options.files, scratch, monitor, isPreview, options.encoding);
   // The table of instruments may lie among the bars.
   const sources = all.filter(({ path }) => path !== options.instruments);
   if (sources.length === 0) throw new UserError('no-market-file', { paths: options.files });

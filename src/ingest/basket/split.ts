@@ -66,8 +66,11 @@ class Part {
   }
 
   /** Messages about it give the lines of the whole file. */
-  asSource(whole: Source, { name, numbering: ofWhole, hasNames, separator, caption, shownIn }: Table): SourcePart {
-    const table = { name, hasNames, separator, caption, shownIn };
+  asSource(
+    whole: Source,
+    { name, numbering: ofWhole, hasNames, separator, caption, shownIn, encoding }: Table,
+  ): SourcePart {
+    const table = { name, hasNames, separator, caption, shownIn, encoding };
     const open = async (): Promise<Table> => {
       let head = this.top;
       for await (const { rows = [] } of this.blocks()) if ((head = head.concat(rows)).length >= HEAD_ROWS) break;

@@ -1,18 +1,15 @@
 // Adding bars to a stored dataset, as a new version of it.
-import type { Adjustment, Dataset } from '../../contract/datasets';
+import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { message } from '../../contract/messages';
 import { DAY } from '../../contract/time';
 import { dateShift, dateShiftOf, wasMovedToOpen } from '../../contract/trading-dates';
-import { isAdjustedByVendor } from '../../market/adjust';
 import type { WrittenBars } from '../../market/bars';
-import { parseTime } from '../../market/clock';
-import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
 import { readDataset, saveDataset } from '../../workspace/datasets';
 import { proposeAdjustments } from '../5-check/proposals';
 import { appendBars } from '../6-append/append-bars';
-import { carryAdjustments } from '../6-append/carry-adjustments';
+import { carryAdjustments, paysDividends } from '../6-append/carry-adjustments';
 import { withColumnFunding } from '../funding/attach';
 import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend } from '../shared/stored-notes';
 import { type ImportInput, noteProposals, sourceOf } from './create';
@@ -46,17 +43,8 @@ export async function appendToDataset(input: ImportInput, context: ImportContext
 
   const [old, shift] = [await readBars(workspace, base), dateShiftOf(base)];
   const { bars, notes, isNew, spans, appended } = appendBars(old, base, read, input.sameInstrument);
-  const amongNew = (bars: WrittenBars): Adjustment[] =>
-    proposeAdjustments(bars, base.interval).filter(({ time }) => {
-      const row = firstRowFrom(bars.time, parseTime(time));
-      return isNew(row) || isNew(row - 1);
-    });
-  if (isAdjustedByVendor(old) && !read.bars.adjustedClose) {
-    // Nothing could settle a split among bars that lack an adjusted close, while the others have one.
-    const split = amongNew({ ...bars, adjustedClose: undefined }).find(({ kind }) => kind === 'split');
-    if (split) throw new UserError('append-lacks-adjusted-close', { adjustment: split, dateShift: shift });
-  }
-  const { proposed, notes: carried, ...jumps } = carryAdjustments(base, old, bars, amongNew(bars), shift);
+  const found = proposeAdjustments(bars, base.interval, paysDividends(base), (row) => isNew(row) || isNew(row - 1));
+  const { proposed, notes: carried, ...jumps } = carryAdjustments(base, old, bars, found.adjustments, shift);
   const details = {
     ...base,
     ...jumps,
@@ -69,6 +57,7 @@ export async function appendToDataset(input: ImportInput, context: ImportContext
     notes: notesAfterAppend(base.notes, [
       ...notes,
       ...carried,
+      ...found.notes,
       ...noteProposals(proposed, shift),
       ...read.notes.map((note) => message('note-on-files', { files, note })),
     ]),

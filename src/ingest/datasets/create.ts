@@ -24,7 +24,7 @@ export function datasetOf(
   read: SourceRead,
 ): NewDataset & Pick<Dataset, 'notes' | 'adjustments'> {
   const { bars, interval, instrument, notes, leaks, zoneAssumed, options, symbol, resampled, span } = read;
-  const adjustments = proposeAdjustments(bars, interval);
+  const { adjustments, notes: ofDividends } = proposeAdjustments(bars, interval);
   const names = [symbol, ...files.map((file) => basename(file)), name];
   const currency = quoteCurrencyIn(names);
   const ofVolume = !preset && bars.volume && namesSpotFx(names) && { hasTickVolume: true };
@@ -36,7 +36,7 @@ export function datasetOf(
     simulated,
     symbol,
     side: read.side,
-    notes: [...notes, ...ofCurrency, ...noteProposals(adjustments, read.dateShift)],
+    notes: [...notes, ...ofCurrency, ...ofDividends, ...noteProposals(adjustments, read.dateShift)],
     leaks,
     zoneAssumed,
     adjustments,

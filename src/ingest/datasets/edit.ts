@@ -1,19 +1,21 @@
-// An edit of a dataset, which leaves its bars as they are. Its splits and rolls are settled here.
+// An edit of a dataset, which leaves its bars as they are. Its splits, rolls and dividends are settled here.
 import type { Adjustment, Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { DAY, formatTime } from '../../contract/time';
 import { isDaily, tradingDate } from '../../contract/trading-dates';
-import { isAdjustedByVendor, jumpAt } from '../../market/adjust';
-import type { WrittenBars } from '../../market/bars';
+import { adjust, isAdjustedByVendor, isInAdjustedClose, jumpAt } from '../../market/adjust';
+import type { Bars, WrittenBars } from '../../market/bars';
 import { parseTime, wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
 import { type DatasetEdits, readDataset, updateDataset } from '../../workspace/datasets';
+import { type Action, dividendsIn } from '../5-check/listed-actions';
+import { inOrder } from '../6-append/carry-adjustments';
 import { fundingOfColumn, fundingOfFile } from '../funding/attach';
 import { type Edit, editInstrument } from './edit-instrument';
 
 /** The first bar of the new price level. For a whole day, that is the bar with the day's largest jump. */
-function rowAt(bars: WrittenBars, when: string, dataset: Dataset): number {
+function rowAt(bars: Bars, when: string, dataset: Dataset, takesFirst = false): number {
   const { instrument, name } = dataset;
   const from = parseTime(when, instrument.zone);
   const isTradingDate = when.length === 10 && isDaily(dataset);
@@ -21,24 +23,44 @@ function rowAt(bars: WrittenBars, when: string, dataset: Dataset): number {
     ? bars.time.findIndex((time) => tradingDate(dataset, formatTime(time)) >= when)
     : firstRowFrom(bars.time, from);
   if (best <= 0 || best === bars.time.length) throw new UserError('not-between-bars', { name, when });
-  if (isTradingDate) return best;
+  if (isTradingDate || takesFirst) return best;
   const size = (row: number): number => Math.abs(Math.log(jumpAt(bars, row)));
   for (let row = best; when.length === 10 && bars.time[row] < from + DAY; row++) if (size(row) > size(best)) best = row;
   return best;
 }
 
-function newAdjustment(kind: Adjustment['kind'], text: string, bars: WrittenBars, dataset: Dataset): Adjustment {
-  if (isAdjustedByVendor(bars)) throw new UserError('adjusted-already', { name: dataset.name, kind });
+function actionsOf(kind: Adjustment['kind'], text: string, bars: WrittenBars, dataset: Dataset): Action[] {
+  const twice = new UserError('adjusted-already', { name: dataset.name, kind });
+  const amounts = kind === 'dividend' && bars.columns.get(text);
+  if (amounts && isAdjustedByVendor(bars)) throw twice;
+  if (amounts) return dividendsIn(bars, amounts);
+
   const [when, given] = text.split('=');
-  const row = rowAt(bars, when, dataset);
-  const jump = jumpAt(bars, row);
+  if (kind === 'dividend' && !given) throw new UserError('bad-adjustment', { text, kind });
+  const { bars: prices } = adjust(bars, []);
+  const row = rowAt(prices, when, dataset, kind === 'dividend');
+  const jump = jumpAt(prices, row);
   const [after, before] = given?.split(':').map(Number) ?? [];
-  const ratio = kind === 'split' ? before / after : given ? Number(given) : jump;
-  if (!(ratio > 0 && ratio < Infinity)) throw new UserError('bad-adjustment', { text, kind });
+  const ratio = {
+    split: before / after,
+    roll: given ? Number(given) : jump,
+    dividend: 1 - Number(given) / bars.close[row - 1],
+  }[kind];
+  if (!(ratio > 0 && ratio < (kind === 'dividend' ? 1 : Infinity)))
+    throw new UserError('bad-adjustment', { text, kind });
+  const asWritten = kind === 'roll' && !given ? jumpAt(bars, row) : ratio;
+  if (isInAdjustedClose(bars, row, { kind, ratio: asWritten })) throw twice;
   // Adjusting for a jump that is not there would make one.
   if (Math.abs(Math.log(jump / ratio)) > Math.abs(Math.log(jump)) + 0.1)
     throw new UserError('no-such-jump', { time: bars.time[row], from: bars.close[row - 1], to: bars.open[row], kind });
-  return { time: formatTime(bars.time[row]), kind, ratio, confirmed: true };
+  return [{ row, kind, ratio }];
+}
+
+function newAdjustments(edit: Edit, bars: WrittenBars, dataset: Dataset): Adjustment[] {
+  const missed = isAdjustedByVendor(bars) && { missedByVendor: true };
+  return (['split', 'roll', 'dividend'] as const)
+    .flatMap((kind) => (edit[kind] ?? []).flatMap((text) => actionsOf(kind, text, bars, dataset)))
+    .map(({ row, kind, ratio }) => ({ time: formatTime(bars.time[row]), kind, ratio, confirmed: true, ...missed }));
 }
 
 /** The splits and rolls of a time, a date or "all". */
@@ -65,10 +87,9 @@ function editJumps(dataset: Dataset, edit: Edit, added: Adjustment[], declaredRe
   const kept = dataset.adjustments
     .filter(({ time }) => !real.has(time))
     .map((adjustment) => (confirmed.includes(adjustment) ? { ...adjustment, confirmed: true } : adjustment));
-  const adjustments = new Map([...kept, ...added].map((adjustment) => [adjustment.time, adjustment]));
   for (const { time } of added) real.delete(time);
   return {
-    adjustments: [...adjustments.values()].sort((a, b) => byTime(a.time, b.time)),
+    adjustments: inOrder([...kept, ...added]),
     realJumps: real.size > 0 ? [...real].sort(byTime) : undefined,
   };
 }
@@ -77,10 +98,10 @@ function editJumps(dataset: Dataset, edit: Edit, added: Adjustment[], declaredRe
 async function editFunding(
   workspace: string,
   dataset: Dataset,
-  { funding: file, fundingColumn: column, dropFunding }: Edit,
+  { funding: file, fundingColumn: column, dropFunding, symbol, encoding, dateOrder }: Edit,
 ) {
   if ([file, column, dropFunding].filter(Boolean).length > 1) throw new UserError('funding-not-one-source');
-  if (file) return { funding: await fundingOfFile(workspace, file, dataset) };
+  if (file) return { funding: await fundingOfFile(workspace, file, dataset, { symbol, encoding, dateOrder }) };
   if (column)
     return { funding: await fundingOfColumn(workspace, column, await readBars(workspace, dataset), dataset.interval) };
   return dropFunding ? { funding: undefined } : {};
@@ -89,11 +110,9 @@ async function editFunding(
 export async function editDataset(workspace: string, edit: Edit): Promise<Dataset> {
   const dataset = await readDataset(workspace, edit.dataset);
   const unproposed = (edit.drop ?? []).filter((when) => when !== 'all' && adjustmentsOn(when, dataset).length === 0);
-  const needsBars = edit.split?.length || edit.roll?.length || unproposed.length;
+  const needsBars = edit.split?.length || edit.roll?.length || edit.dividend?.length || unproposed.length;
   const bars = needsBars ? await readBars(workspace, dataset) : null;
-  const added = (['split', 'roll'] as const).flatMap((kind) =>
-    bars ? (edit[kind] ?? []).map((text) => newAdjustment(kind, text, bars, dataset)) : [],
-  );
+  const added = bars ? newAdjustments(edit, bars, dataset) : [];
   const declaredReal = bars ? unproposed.map((when) => formatTime(bars.time[rowAt(bars, when, dataset)])) : [];
   const funding = await editFunding(workspace, dataset, edit);
   return updateDataset(workspace, edit.dataset, (latest) => ({

@@ -15,11 +15,13 @@ const SHOWN_ROWS = 6;
 export async function previewImport(input: Input<'previewImport'>, context: ImportContext): Promise<ImportPreview> {
   // The roles are worked out after the watcher is told of them, as far as the reading gets.
   let columns = (): ImportPreview['columns'] => [];
-  const watch: Watcher = (header, roles) => {
+  let encoding: string | undefined;
+  const watch: Watcher = (header, roles, table) => {
+    encoding = table.encoding;
     columns = () =>
       roles.all.map((role, index) => ({
         name: columnLabel(header, index),
-        role,
+        role: roles.joins.get(index) ?? role,
         cells: header.sample.slice(0, SHOWN_ROWS).map((row) => String(row[index] ?? '').slice(0, 60)),
       }));
   };
@@ -28,9 +30,9 @@ export async function previewImport(input: Input<'previewImport'>, context: Impo
     const { bars, interval, dateShift, notes } = await readSource(input, context, base, watch);
     const rows = Array.from(bars.time.subarray(0, SHOWN_ROWS), (_, row) => barAt(bars, row));
     const read = { rows, sketch: sketchOf(bars), interval, dateShift, notes, warnings: notes.filter(isWarning) };
-    return { columns: columns(), problem: null, read };
+    return { columns: columns(), encoding, problem: null, read };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { columns: columns(), problem: error.reason, read: null };
+    return { columns: columns(), encoding, problem: error.reason, read: null };
   }
 }

@@ -1,7 +1,7 @@
 // From the files and flags that the user gave, to bars and the instrument that they suggest.
 import type { Dataset } from '../../contract/datasets';
 import type { Monitor } from '../../contract/events';
-import { type ImportSource, readingFlags, type ReadingOptions } from '../../contract/importing';
+import { type Found, type ImportSource, readingFlags, type ReadingOptions } from '../../contract/importing';
 import { type Instrument, INSTRUMENT_PRESETS } from '../../contract/instrument';
 import type { Text } from '../../contract/messages';
 import { sideOfBars } from '../../contract/quotes';
@@ -10,6 +10,7 @@ import type { Market } from '../../market/bars';
 import { zoneOffset } from '../../market/clock';
 import { readQuotes } from '../../market/quotes';
 import { withScratch } from '../../workspace/scratch';
+import { isAdditive } from '../3-detect/column-names';
 import type { Watcher } from '../3-detect/layout';
 import type { ReadBars } from '../4-read/import-plan';
 import { proposeDaysPerYear } from '../5-check/proposals';
@@ -51,6 +52,10 @@ function marketToInspect({ bars, interval, ticks }: ReadBars, instrument: Instru
   return { ...adjust({ ...bars, columns }, []), rules: null, interval, instrument };
 }
 
+/** Where a dataset does not say how its extra columns were joined, it was by their names alone. */
+const joinsByName = ({ columns = [] }: Partial<Dataset>): Found['joins'] =>
+  Object.fromEntries(columns.map((name) => [name, isAdditive(name) ? 'sum' : 'last']));
+
 /** Files that are added to a `base` are read as its first were, unless the user says otherwise. */
 export async function readSource(
   source: ImportSource & { simulated?: boolean; member?: MemberFiles },
@@ -60,7 +65,9 @@ export async function readSource(
 ) {
   const preset = source.instrument && INSTRUMENT_PRESETS[source.instrument];
   const given = Object.entries(readingFlags.parse(source)).filter(([, value]) => value !== undefined);
-  const inherited = base ? { ...base.reading, found: foundIn(base) } : preset && { zone: preset.zone };
+  const inherited = base
+    ? { ...base.reading, found: { joins: joinsByName(base), ...foundIn(base) } }
+    : preset && { zone: preset.zone };
   const options: ReadingOptions = { ...inherited, ...Object.fromEntries(given) };
   zoneOffset(options.zone ?? 'UTC', 0);
   const instrument = base?.instrument ?? preset ?? { ...PLAIN_INSTRUMENT, zone: options.zone ?? 'UTC' };

@@ -9,7 +9,7 @@ import { barAt, type WrittenBars } from '../../market/bars';
 import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
 import { damagedCopyPath, type Occupant, saveDataset } from '../../workspace/datasets';
-import { carryAdjustments } from '../6-append/carry-adjustments';
+import { carryAdjustments, paysDividends } from '../6-append/carry-adjustments';
 import { isSameSeries, overlap, symbolDoubt } from '../6-append/same-series';
 import { withColumnFunding } from '../funding/attach';
 import { foundIn, warning } from '../shared/stored-notes';
@@ -82,6 +82,9 @@ async function readAsSame(
   ).adjustments;
   const proposals = open.filter(({ confirmed }) => !confirmed);
   const { proposed, notes, ...jumps } = carryAdjustments(settled, old, bars, proposals, shift);
+  const uncounted = paysDividends(jumps)
+    ? []
+    : fresh.notes.filter((note) => typeof note !== 'string' && note.code === 'dividends-not-counted');
   // Prices that merely could follow on are too little to take real ones for simulated.
   const shared = old && overlap(old, bars);
   const details = {
@@ -91,7 +94,7 @@ async function readAsSame(
     symbol: read.symbol ?? was.symbol,
     simulated: input.simulated || Boolean(was.simulated && (!shared || shared.from < shared.to)),
     earlierTerms: was.earlierTerms,
-    notes: [...read.notes, message('instrument-kept'), ...notes, ...noteProposals(proposed, shift)],
+    notes: [...read.notes, ...uncounted, message('instrument-kept'), ...notes, ...noteProposals(proposed, shift)],
   };
   refuseHoursOnAssumedZone(details);
   return { bars, details };

@@ -1,6 +1,7 @@
 // A dataset of longer bars, made from a stored one.
 import type { Adjustment, Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
+import type { ColumnJoin, Found } from '../../contract/importing';
 import { isSeries } from '../../contract/joins';
 import { message, type Message } from '../../contract/messages';
 import { DAY, formatInterval, formatTime } from '../../contract/time';
@@ -17,9 +18,10 @@ import { sessionClock } from '../../market/trading-hours';
 import { readBars } from '../../workspace/bar-files';
 import { saveDataset } from '../../workspace/datasets';
 import { resamplingKey } from '../../workspace/resampled';
+import { joinOf } from '../3-detect/extra-columns';
 import { quotedPrice } from '../3-detect/quotes';
-import { resample } from '../4-read/resample';
-import { keepRows, toBars, toFrame } from '../shared/frame';
+import { type Joins, resample } from '../4-read/resample';
+import { keepRows, toBars, toFrame, withoutExtras } from '../shared/frame';
 import { foundIn, isWarning, warning } from '../shared/stored-notes';
 import { noteProposals } from './create';
 import type { ImportContext } from './read-source';
@@ -156,9 +158,27 @@ function warningsOfHours({ instrument }: Dataset, { time }: WrittenBars, { inter
   return opensEarly ? [message('resampled-across-open', { open: hours.open })] : [];
 }
 
+const SAMPLE_ROWS = 2000;
+
+/** `choices` are the user's, as sum=NAME or last=NAME. */
+function joinsOf(source: Dataset, { columns, volume }: WrittenBars, choices: string[]): Joins {
+  const sample = (values: Float64Array): number[] => [...values.subarray(-SAMPLE_ROWS)];
+  const known = new Map(Object.entries(foundIn(source).joins ?? {}));
+  for (const choice of choices) {
+    const [, join, name] = /^(sum|last)=(.+)$/.exec(choice) ?? [];
+    if (!columns.has(name)) throw new UserError('bad-join-choice', { choice, columns: source.columns });
+    known.set(name, join as ColumnJoin);
+  }
+  const joinFor = (name: string, values: Float64Array): ColumnJoin | undefined =>
+    known.get(name) ??
+    joinOf(name, sample(values), volume ? sample(volume) : undefined) ??
+    (isSeries(source) ? 'last' : undefined);
+  return Object.fromEntries([...columns].map(([name, values]) => [name, joinFor(name, values)]));
+}
+
 export async function resampleDataset(
   source: Dataset,
-  { name, interval: text, force }: { name: string; interval: string; force: boolean },
+  { name, interval: text, column = [], force }: { name: string; interval: string; column?: string[]; force: boolean },
   { workspace, signal, report, inspect }: ImportContext,
 ): Promise<Dataset> {
   const interval = longerInterval(source, text);
@@ -179,7 +199,10 @@ export async function resampleDataset(
 
   // Join them.
   const { hidden, ...jumps } = carryJumps(source, rows, grid, ownShift);
-  const bars = toBars(resample(toFrame(onClosingLevel(rows, source.adjustments, grid)), grid));
+  const joins = joinsOf(source, all, column);
+  const unknown = source.columns.filter((name) => !joins[name]);
+  const frame = withoutExtras(toFrame(onClosingLevel(rows, source.adjustments, grid)), unknown);
+  const bars = toBars(resample(frame, grid, joins));
   const shift = interval < DAY ? undefined : (ownShift ?? dateShift(bars.time));
   const instrument = interval < DAY ? source.instrument : { ...source.instrument, flatByClose: undefined };
 
@@ -190,6 +213,7 @@ export async function resampleDataset(
   const notes = [
     message('rows-resampled', { rows: source.bars, ticks: source.interval === null, bars: bars.time.length, interval }),
     ...(isWhole ? [] : [message('resampled-last-left-out', { time: formatTime(lastStart), dateShift: shift })]),
+    ...(unknown.length > 0 ? [message('columns-not-joined', { columns: unknown })] : []),
     ...(outside > 0 ? [message('resampled-within-hours', { count: outside })] : []),
     ...noteProposals(
       jumps.adjustments.filter(({ confirmed }) => !confirmed),
@@ -220,7 +244,15 @@ export async function resampleDataset(
     ...{ sample: undefined, earlierTerms: undefined, spans: undefined, appended: undefined },
     resampledFrom: resamplingKey(source, interval),
     leaks: [...new Set([...(source.leaks ?? []), ...leaks])],
-    reading: { ...source.reading, interval: formatInterval(interval), found: { ...foundIn(source), dateShift: shift } },
+    reading: {
+      ...source.reading,
+      interval: formatInterval(interval),
+      found: {
+        ...foundIn(source),
+        joins: Object.fromEntries(Object.entries(joins).filter(([, join]) => join)) as Found['joins'],
+        dateShift: shift,
+      },
+    },
     source: message('source-resampled', { name: source.name, interval: source.interval }),
   };
   return saveDataset(workspace, bars, details, { force, signal });

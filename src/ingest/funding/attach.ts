@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
+import type { ValueFlags } from '../../contract/importing';
 import type { Funding, Instrument } from '../../contract/instrument';
 import { isSeries } from '../../contract/joins';
 import { message, type Text } from '../../contract/messages';
@@ -63,10 +64,15 @@ async function store(workspace: string, source: string, written: FundingRates, s
   };
 }
 
-export async function fundingOfFile(workspace: string, file: string, dataset: Dataset): Promise<Funding> {
+export async function fundingOfFile(
+  workspace: string,
+  file: string,
+  dataset: Dataset,
+  flags: ValueFlags = {},
+): Promise<Funding> {
   // The readers of tables are loaded on first use.
   const { readFundingFile } = await import('./read-file');
-  const rates = await withScratch(workspace, (scratch) => readFundingFile(file, 'UTC', scratch));
+  const rates = await withScratch(workspace, (scratch) => readFundingFile(file, flags, dataset.symbol, scratch));
   const span = [parseTime(dataset.first.time), parseTime(dataset.last.time) + (dataset.interval ?? 0)];
   return store(workspace, basename(file), rates, span);
 }

@@ -9,7 +9,7 @@ import { zoneOffset } from '../../market/clock';
 import type { Rows } from '../../market/ranges';
 import { foundIn } from '../shared/stored-notes';
 import { placePositions } from './match-bars';
-import { type PositionsFile, readPositions, type WeightReading } from './read-file';
+import { type PositionsFile, type PositionsReading, readPositions } from './read-file';
 import { type TimedPositions, timePositions } from './time-zone';
 
 /** On bars, a row that repeats a time with another position acts a bar later. Many such rows are several series. */
@@ -51,17 +51,10 @@ function holdPositions(position: Float64Array, acts: Float64Array, length: numbe
 }
 
 /** A user's own positions, a row a bar. `rows` are the bars from that of the first position to that of the last. */
-export async function positionsFromFile(
-  path: string,
-  zone: string | undefined,
-  dataset: Dataset,
-  market: Market,
-  weights?: WeightReading,
-) {
+export function layPositions(file: PositionsFile, zone: string | undefined, dataset: Dataset, market: Market) {
   const { bars, interval, instrument } = market;
   zoneOffset(zone ?? 'UTC', 0);
   const timeline = { time: bars.time, interval, instrument, found: foundIn(dataset) };
-  const file = await readPositions(path, zone !== undefined, weights);
   const { rows, warnings: ofClock } = timePositions(file, timeline, zone, dataset.reading?.zone);
   const { bar, missed, warnings: ofPeriods } = placePositions(rows, timeline);
   const warnings = [...file.warnings, ...ofClock, ...ofPeriods];
@@ -72,7 +65,7 @@ export async function positionsFromFile(
   const isBefore = (at: number): boolean => bar[at] === 0 && missed[at] === 1;
   if (bar[0] >= length || (bar.length > 1 && isBefore(bar.length - 1))) {
     const [first, last] = [dataset.first, dataset.last].map(({ time }) => barLabel(dataset, time));
-    throw new UserError('positions-outside-bars', { file: path, dataset: dataset.name, first, last });
+    throw new UserError('positions-outside-bars', { file: file.name, dataset: dataset.name, first, last });
   }
 
   const first = rows.position.findIndex((position) => !Number.isNaN(position));
@@ -87,4 +80,8 @@ export async function positionsFromFile(
   const [position, acts] = [rows.position, bar].map((column) => kept.map((at) => column[at]));
   const covered: Rows = { start: Math.min(acts[0], length - 1), end: Math.min(acts[acts.length - 1] + 1, length) };
   return { positions: holdPositions(position, acts, length), warnings, caveats, rows: covered, weight: file.weight };
+}
+
+export async function positionsFromFile(path: string, reading: PositionsReading, dataset: Dataset, market: Market) {
+  return layPositions(await readPositions(path, reading), reading.zone, dataset, market);
 }

@@ -38,6 +38,11 @@ export function keepRows(frame: Frame, keeps: (row: number) => boolean): Frame {
   return pickRows(frame, rows.subarray(0, kept));
 }
 
+export const withoutExtras = (frame: Frame, names: string[]): Frame => ({
+  ...frame,
+  ...Object.fromEntries(names.map((name) => [EXTRA + name, undefined])),
+});
+
 export const reversed = (frame: Frame): Frame => mapColumns(frame, (column) => column.toReversed());
 
 /** Rows that share a time keep their order. */

@@ -36,8 +36,12 @@ export class QualityReport {
     return Math.floor(origin / ROWS_A_FILE);
   }
 
+  rowOf(origin: number): number {
+    return origin % ROWS_A_FILE;
+  }
+
   placeOf(origin: number, withFile = this.tables.length > 1): Place {
-    const { file, ...row } = placeIn(this.tables[this.fileOf(origin)], origin % ROWS_A_FILE);
+    const { file, ...row } = placeIn(this.tables[this.fileOf(origin)], this.rowOf(origin));
     return withFile ? { file, ...row } : row;
   }
 
@@ -45,6 +49,10 @@ export class QualityReport {
     const tally = this.tallies.get(finding) ?? { count: 0, origins: [] };
     this.tallies.set(finding, tally);
     if (++tally.count <= SHOWN_PLACES) tally.origins.push(origin);
+  }
+
+  forget(finding: RowFinding): void {
+    this.tallies.delete(finding);
   }
 
   count(finding: RowFinding): number {

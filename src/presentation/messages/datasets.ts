@@ -7,9 +7,14 @@ import { counted, fixed, grouped, plural } from '../format';
 import { importAgain, option } from './import-options';
 import type { Wording } from './wording';
 
+const MOST_LISTED = 12;
+
 const jump = ({ adjustment, dateShift }: DatedAdjustment): string => describeAdjustment(adjustment, dateShift);
 const jumps = ({ adjustments, dateShift }: DatasetsMessages['adjustments-proposed']): string =>
-  adjustments.map((adjustment) => describeAdjustment(adjustment, dateShift)).join('; ');
+  [
+    ...adjustments.slice(0, MOST_LISTED).map((adjustment) => describeAdjustment(adjustment, dateShift)),
+    ...(adjustments.length > MOST_LISTED ? [`and ${adjustments.length - MOST_LISTED} more`] : []),
+  ].join('; ');
 const clockOf = (time: number): string => formatTime(time).slice(11, 16);
 
 export const DATASETS: Wording<DatasetsMessages> = {
@@ -48,12 +53,14 @@ export const DATASETS: Wording<DatasetsMessages> = {
   'flat-on-daily-bars': () => 'Flat by the close needs bars shorter than a day.',
   'not-between-bars': ({ name, when }) => `${when} is not between two bars of "${name}".`,
   'adjusted-already': ({ name, kind }) =>
-    `"${name}" is adjusted from its adjusted close already; a ${kind} would count twice.`,
+    `The adjusted close of "${name}" allows for that already, so the ${kind} would count twice.`,
+  'dividends-not-counted': ({ column, count }, frontEnd) =>
+    `The column ${column} holds ${counted(count, 'dividend')} that ${plural(count, 'is', 'are')} not counted. The prices do not clearly drop on those dates, so they may be adjusted already. If they are as traded, ${frontEnd === 'cli' ? `give datasets edit --dividend "${column}"` : 'count them under “Splits and rolls”'}.`,
   'bad-adjustment': ({ text, kind }) =>
-    `"${text}" is not a ${kind}. Write it as ${kind === 'split' ? '2020-08-31=4:1' : '2022-06-15 or 2022-06-15=1.099'}.`,
+    `"${text}" is not a ${kind}. Write it as ${{ split: '2020-08-31=4:1', roll: '2022-06-15 or 2022-06-15=1.099', dividend: "2024-03-15=1.59, less than the price, or as an extra column's name" }[kind]}.`,
   'no-such-jump': ({ time, from, to, kind }) =>
     `At ${formatTime(time)} the price goes from ${from} to ${to}, which is not that ${kind}. The date may be wrong, or the prices adjusted already.`,
-  'no-such-adjustment': ({ name, when }) => `"${name}" has no split or roll on ${when}.`,
+  'no-such-adjustment': ({ name, when }) => `"${name}" has no split, roll or dividend on ${when}.`,
 
   // Appends that are refused
   'append-with-other-flags': (_, frontEnd) =>
@@ -79,8 +86,6 @@ export const DATASETS: Wording<DatasetsMessages> = {
     `At ${formatTime(time)} the dataset closes at ${old} and the new files at ${added}; ${count} of ${shared} shared bars differ. They may be another instrument or zone, or restated after a split: import the whole history again.`,
   'append-needs-shared-bar': ({ time }) =>
     `Adjusted closes can be joined only on a shared bar. Download the new file so that it includes ${formatTime(time).slice(0, 10)}.`,
-  'append-lacks-adjusted-close': (split) =>
-    `The new files show a ${jump(split)}, but lack the adjusted close that the dataset is adjusted by. Append files that have one.`,
   'append-nothing-new': ({ last }) =>
     `The files hold nothing newer than the dataset's last bar, ${last}, and no bar that it lacks.`,
   'append-other-instrument': ({ sign }, frontEnd) =>

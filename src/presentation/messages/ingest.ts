@@ -1,8 +1,8 @@
 import { type ColumnRole, columnRole } from '../../contract/importing';
 import type { FrontEnd } from '../../contract/messages';
-import type { AmbiguousDate, IngestMessages, Place, RowFinding } from '../../contract/messages/ingest';
+import type { IngestMessages, Place, RowFinding } from '../../contract/messages/ingest';
 import { formatInterval, formatTime, HOUR, MINUTE } from '../../contract/time';
-import { counted, grouped, quoted, timeSpan } from '../format';
+import { counted, grouped, listed, quoted, timeSpan } from '../format';
 import { COLUMN_ROLES } from '../labels';
 import { columnOption, option } from './import-options';
 import type { Wording } from './wording';
@@ -11,8 +11,6 @@ export const at = ({ file, unit, number }: Place): string => `${file ? `${file},
 const barsOf = (count: number, interval: number): string => counted(count, `${formatInterval(interval)} bar`);
 const gapLength = (length: number): string =>
   length < MINUTE ? formatInterval(length) : length === MINUTE ? '1 minute' : timeSpan(length);
-const ambiguous = ({ place, cell }: AmbiguousDate): string =>
-  `${at(place)}: "${cell}" can be read in more than one order, and no other date settles which.`;
 
 const SPREAD_COLUMN = 'the extra column "spread" is the ask less the bid';
 
@@ -33,6 +31,7 @@ const FINDINGS: Record<RowFinding, [string, string]> = {
   noTime: ['row', 'with no readable time dropped'],
   ragged: ['row', 'with too few or too many cells dropped'],
   otherSymbol: ['row', 'of other symbols left out'],
+  otherSeries: ['row', 'of other series left out'],
   missingPrice: ['row', 'with a missing price dropped'],
   unreadablePrice: ['row', 'with a price that is not a number dropped'],
   notPositive: ['row', 'with a stand-in for a price, such as 0 or -999, dropped'],
@@ -65,6 +64,10 @@ export const INGEST: Wording<IngestMessages> = {
     (format === 'zip' || format === 'gzip'
       ? 'is packed in a way that Holdout does not read, as with a password. Download it again, or unpack it first.'
       : 'is of a kind that Holdout does not read. Download it again, or save it as CSV.'),
+  'unknown-encoding': ({ encoding }) =>
+    `"${encoding}" is not an encoding. Give a name such as utf-8, windows-1251, gbk or shift_jis.`,
+  'maybe-other-encoding': ({ cause, encoding }, frontEnd) =>
+    `${cause} The text was read as ${encoding}; if its letters look wrong, give the right one with ${option('--encoding', frontEnd)}.`,
   'wrong-checksum': ({ file }) => `${file} is damaged: its checksum is wrong.`,
   'invalid-json': ({ file, near }) =>
     `${file} is not valid JSON${near ? ` near “${near}”` : ''}. It may be cut short or damaged.`,
@@ -94,8 +97,8 @@ export const INGEST: Wording<IngestMessages> = {
       'no-table': `${file} holds no table.`,
       'no-data': `${file} has no rows of data: none holds both a time and a number.`,
     })[holds],
-  'rows-wider-than-header': ({ file, names, cells }) =>
-    `${file} has ${names} column names but rows of ${cells} cells. If its numbers hold commas, save it with quotes or semicolons.`,
+  'rows-wider-than-header': ({ file, names, cells, row }) =>
+    `${file} has ${names} column names but rows of ${cells} cells, such as ${quoted(row, 12)}. Add the missing names to its header; or, if its numbers hold commas, save it with quotes or semicolons.`,
   'bad-column-choice': ({ choice }) => `"${choice}" is not ROLE=COLUMN with one of ${columnRole.options.join(', ')}.`,
   'no-such-column': ({ file, wanted, columns }) => `${file} has no column "${wanted}". It has: ${columns.join(', ')}.`,
   'role-given-twice': ({ role }) => `Two columns were given as the ${role}.`,
@@ -105,6 +108,15 @@ export const INGEST: Wording<IngestMessages> = {
     `${file} has no closing or trade price among ${columns.join(', ')}. Name it with ${columnOption(frontEnd, 'close=COLUMN, or price=COLUMN for trades')}. For values that are not prices, use ${option('--series', frontEnd)}.`,
   'several-price-columns': ({ file, role, numbers }, frontEnd) =>
     `${file} has ${numbers.length} columns that could be the ${role}: numbers ${numbers.join(', ')}. Choose with ${option('--symbol', frontEnd)} or ${columnOption(frontEnd, `${role}=NUMBER`)}.`,
+  'columns-unclear': ({ file, roles, columns }, frontEnd) =>
+    `${file}: the names ${quoted(columns, 12)} are not known, and their values do not show which is the ${listed(roles)}. Say which with ${columnOption(frontEnd, roles.map((role) => `${role}=COLUMN`).join(' --column '))}, or mark those that are not as ${frontEnd === 'cli' ? 'extra=COLUMN' : '“Extra”'}.`,
+  'not-a-number': ({ file, cell, column, number }, frontEnd) =>
+    /\\x[\dA-F]{2}/.test(cell)
+      ? `${file}: ${column} holds bytes, such as "${cell}", and not numbers. Save it with plain numbers, from the program that wrote it.`
+      : `${file}: "${cell}" in ${column} is not a number that Holdout reads. Write it as 1234.5, or leave the column out with ${columnOption(frontEnd, `ignore=${number}`)}.`,
+  'bad-join-choice': ({ choice, columns }) =>
+    `"${choice}" is not sum=NAME or last=NAME with one of the extra columns: ${columns.join(', ') || 'there are none'}.`,
+  'bad-row-choice': ({ choice }) => `"${choice}" is not COLUMN=VALUE, such as Series=EQ or Series=EQ,BE.`,
   'lone-time-part': ({ file, part }, frontEnd) =>
     `${file}: the ${part} is not enough to tell the time. Name its other parts with ${columnOption(frontEnd)}.`,
   'not-a-date': ({ file, cell, column }) =>
@@ -117,12 +129,16 @@ export const INGEST: Wording<IngestMessages> = {
     `${file} writes some dates with the day first and some with the month first. Save them all one way.`,
   'ambiguous-date': (date, frontEnd) => {
     const choices = date.readings.map(({ order, time }) => `${order} for ${formatTime(time).slice(0, 10)}`);
-    return `${ambiguous(date)} ${frontEnd === 'cli' ? 'Give --date-order' : 'Set “Date order” to'} ${choices.join(', or ')}.`;
+    return `${at(date.place)}: "${date.cell}" can be read in more than one order, and no other date settles which. ${frontEnd === 'cli' ? 'Give --date-order' : 'Set “Date order” to'} ${choices.join(', or ')}.`;
   },
   'ambiguous-decimal': ({ place, cell }, frontEnd) =>
     `${at(place)}: "${cell}" could have a decimal mark or a thousands mark, and no other number settles it. ${frontEnd === 'cli' ? 'Give --decimal point or --decimal comma' : 'Choose the “Decimal mark”'}.`,
+  'ambiguous-32nds': ({ place, cell }, frontEnd) =>
+    `${at(place)}: "${cell}" could be a bond's price in 32nds or have a thousands mark, and no other price settles it. ${frontEnd === 'cli' ? 'Give --decimal 32nds or --decimal point' : 'Choose the “Decimal mark”'}.`,
 
   // Read
+  'several-series': ({ file, column, values, time }, frontEnd) =>
+    `${file} has rows of several series at ${formatTime(time)}: its column ${column} holds ${quoted(values)}. A dataset holds one. Choose it with ${option('--only', frontEnd)} "${column}=${values[0]}".`,
   'bars-and-trades': ({ files }) => `${files.join(' and ')} cannot be joined: one holds bars and the other trades.`,
   'symbol-changes': ({ place, from, to, column }, frontEnd) =>
     `${at(place)}: the symbol changes from "${from}" to "${to}", and a dataset holds one. Choose it with ${option('--symbol', frontEnd)}, or join them ${frontEnd === 'cli' ? `with --column ignore=${column}` : 'by setting that column to “Ignore”'}.`,
@@ -131,7 +147,7 @@ export const INGEST: Wording<IngestMessages> = {
   'unreadable-time': ({ cells }, frontEnd) =>
     `"${cells.join('" "')}" is not a time like the others (see ${option('--date-order', frontEnd)})`,
   'unreadable-number': ({ cell, mark }, frontEnd) =>
-    `"${cell}" is not a number with a decimal ${mark} (see ${option('--decimal', frontEnd)})`,
+    `"${cell}" is not a number ${mark === 'fraction' ? 'in fractions like the others' : `with a decimal ${mark}`} (see ${option('--decimal', frontEnd)})`,
   'ragged-row': ({ cells, expected }) => `the row has ${cells} cells, not ${expected}`,
   'no-usable-rows': ({ file, notes }) => [`${file} has no usable rows.`, ...notes].join(' '),
 
@@ -172,8 +188,18 @@ export const INGEST: Wording<IngestMessages> = {
     `${counted(count, 'row')} repeat a time with other prices, as ${places.map(at).join(' and ')} do. The files may hold several instruments, or times that a spreadsheet has rounded; if the rows are trades, ${frontEnd === 'cli' ? 'give --column price=COLUMN' : 'set the column of prices to “Trade price”'}.`,
   'adjusted-close-changes-scale': ({ places }) =>
     `The adjusted close changes scale between ${places.map(at).join(' and ')}. Download the files so that they share a bar, or as one.`,
-  'stamp-needed': ({ file, interval }, frontEnd) =>
-    `${file} is laid out as NinjaTrader exports, whose times mark the close of each bar. Taken as opens, its bars would be ${formatInterval(interval)} late. Import it with ${option('--stamp close', frontEnd)} if that is so, or else with ${option('--stamp open', frontEnd)}.`,
+  'adjusted-close-unsound': ({ place, close, adjusted }, frontEnd) =>
+    `${at(place)}: the adjusted close is ${adjusted} where the close is ${close}. It is not the close times a factor, so its returns are not those of a holder. Leave it out with ${columnOption(frontEnd, 'ignore=COLUMN')}; splits and dividends are then proposed from the prices.`,
+  'clock-runs-back': ({ place, count, mend }, frontEnd) =>
+    `${at(place)}: the clock runs backwards once a day (${counted(count, 'time')}), as when a night session has the date of the next trading day. Sorted, the rows would be in the wrong order. ${
+      {
+        night: `Say when Monday's night session begins: ${option('--night friday', frontEnd)}, as in China, Japan and Moscow, or ${option('--night sunday', frontEnd)}, as in Chicago.`,
+        bars: 'Holdout moves bars only: give each trade its calendar date.',
+        dates: 'Give each row its calendar date, and hours from 0 to 23.',
+      }[mend]
+    }`,
+  'stamp-needed': ({ file, interval, sign }, frontEnd) =>
+    `${sign === 'layout' ? `${file} is laid out as NinjaTrader exports, whose times mark` : `The sessions of ${file} begin ${formatInterval(interval)} past the hour or half hour, so its times may mark`} the close of each bar. Taken as opens, its bars would be ${formatInterval(interval)} late. Import it with ${option('--stamp close', frontEnd)} if that is so, or else with ${option('--stamp open', frontEnd)}.`,
 
   // The quality report
   'rows-found': ({ finding, count, places }) =>
@@ -191,8 +217,14 @@ export const INGEST: Wording<IngestMessages> = {
       'high-or-low': 'A column for the high or the low is missing, so it is taken from the open and the close.',
       volume: `No column is named as the volume. If an extra column holds it, say which with ${columnOption(frontEnd, 'volume=COLUMN')}.`,
     })[column],
-  'column-names-lost': () =>
-    'Some column names are not in UTF-8, so those columns were told by what they hold. Check them, or save the file as UTF-8.',
+  'read-in-encoding': ({ encoding }) => `The text was read as ${encoding}.`,
+  'prices-in-fractions': ({ cell, price }) => `The prices are in fractions of a point: ${cell} was read as ${price}.`,
+  'flat-bars-as-trades': () =>
+    'Each row has one price for its open, high, low and close, so the rows were read as trades.',
+  'nights-moved': ({ count, night }) =>
+    `${counted(count, 'bar')} of night sessions had the date of their trading day, and were moved to ${{ friday: 'the night after the trading day before it', sunday: 'the evening before it', 'small-hours': 'the morning after it' }[night]}.`,
+  'columns-not-joined': ({ columns }, frontEnd) =>
+    `Left out of the longer bars, since it is not known whether they add up: ${columns.join(', ')}. To keep one, ${frontEnd === 'cli' ? 'give --column sum=COLUMN or --column last=COLUMN' : 'choose “added up” or “last value” for it'}.`,
   'prices-are-mids': ({ bid, ask }) =>
     `The prices are the mid of the bid (${bid}) and the ask (${ask}), and ${SPREAD_COLUMN}.`,
   'prices-are-one-side': ({ side, hasSpread }) =>
@@ -211,8 +243,10 @@ export const INGEST: Wording<IngestMessages> = {
     `The hour from ${formatTime(time)} is written twice (${at(place)}), as when daylight saving ends; its repeated times were dropped. If the file's clock has daylight saving, name it with ${option('--zone', frontEnd)}.`,
   'moved-to-open': ({ interval }) =>
     `Times marked the close of each bar, and were moved back by ${formatInterval(interval)} to its open.`,
-  'may-be-closes': ({ sign, interval }, frontEnd) =>
-    `${sign === 'layout' ? "The layout is NinjaTrader's" : `Sessions begin ${formatInterval(interval)} past the hour or half hour`}, so these bars appear to be stamped at their close. If so, import them with ${option('--stamp close', frontEnd)}.`,
+  'may-be-closes': (_, frontEnd) =>
+    `The layout is NinjaTrader's, so these bars appear to be stamped at their close. If so, import them with ${option('--stamp close', frontEnd)}.`,
+  'adjusted-close-by-subtraction': () =>
+    'The adjusted close was made by subtracting amounts, which changes every return. It was worked out again with ratios.',
   'adjusted-closes-joined': () =>
     "The files' adjusted closes were put on the latest one's scale, by the bars that they share.",
   'rows-resampled': ({ rows, ticks, bars, interval }) =>
@@ -248,15 +282,14 @@ export const INGEST: Wording<IngestMessages> = {
   'positions-column-empty': ({ file, column }) => `${file} has no position in "${column}".`,
   'positions-column-chosen': ({ used, unused }) =>
     `The positions are from the column "${used}", not "${unused.join('" or "')}".`,
-  'positions-ambiguous-date': (date) => `${ambiguous(date)} Write the dates as 2024-07-01.`,
-  'positions-bad-row': ({ place, cell }) =>
+  'positions-bad-row': ({ place, cell, text }) =>
     ({
-      time: `${at(place)} has no readable time.`,
-      position: `${at(place)}: a position must be a number from -1 to 1, a percentage such as 50%, or long, short or flat.`,
+      time: `${at(place)} has no readable time: "${text}".`,
+      position: `${at(place)}: a position must be a number from -1 to 1, a percentage such as 50%, or long, short or flat; not "${text}".`,
       empty: `${at(place)}: a position must be a number from -1 to 1. After the first position, an empty cell could mean flat or no change: write 0 for flat, or leave the row out.`,
     })[cell],
-  'positions-several-symbols': ({ file, symbols }) =>
-    `${file} holds positions in ${symbols.length} symbols (${quoted(symbols)}), and a dataset holds one. Keep only its rows.`,
+  'positions-several-symbols': ({ file, symbols, wanted }, frontEnd) =>
+    `${file} holds positions in ${counted(symbols.length, 'symbol')} (${quoted(symbols)}), ${wanted ? `and none in "${wanted}"` : 'and a dataset holds one'}. Choose it with ${option('--symbol', frontEnd)}.`,
   'positions-zone-needed': ({ file }, frontEnd) =>
     `The times in ${file} name no zone, and the offsets in the dataset's files are those of no one zone. ${nameTheZone(frontEnd)}`,
   'positions-fit-other-zone': ({ file, zone, other }, frontEnd) =>

@@ -2,6 +2,8 @@ import type { FrontEnd } from '../../contract/messages';
 import type { TradingMessages } from '../../contract/messages/trading';
 import { formatTime } from '../../contract/time';
 import { counted, exact, grouped, money, percent, quoted, significant } from '../format';
+import { option } from './import-options';
+import { at } from './ingest';
 import type { Wording } from './wording';
 
 /** How a fact about the instrument is stated: by a flag of `datasets edit`, or by a field on the Data screen. */
@@ -30,10 +32,10 @@ export const TRADING: Wording<TradingMessages> = {
 
   'funding-column-unclear': ({ file, choices }) =>
     `${file} has ${choices.length > 0 ? `several columns that could be the rate (${quoted(choices)})` : 'no column of rates'}. Name one funding_rate.`,
-  'funding-bad-row': ({ file, line }) =>
-    `Row ${line} of ${file} is not a time and a funding rate. Correct or remove it.`,
-  'funding-several-symbols': ({ file, symbols }) =>
-    `${file} holds the funding of several instruments (${quoted(symbols)}). Keep the rows of one.`,
+  'funding-bad-row': ({ place, text }) =>
+    `${at(place)}: "${text}" is not a time or a funding rate. Correct or remove the row.`,
+  'funding-several-symbols': ({ file, symbols }, frontEnd) =>
+    `${file} holds the funding of ${quoted(symbols)}. Choose one with ${option('--symbol', frontEnd)}.`,
   'funding-repeats': ({ source, time }) => `${source} has two different funding rates for ${formatTime(time)}.`,
   'funding-empty': ({ source }) => `${source} holds no funding rate.`,
   'funding-outside-bars': ({ source, first, last, from, to }) =>

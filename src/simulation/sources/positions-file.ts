@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { datasetWarnings } from '../../contract/dataset-warnings';
 import type { Dataset } from '../../contract/datasets';
 import { hasCode } from '../../contract/errors';
+import { type ValueFlags, valueFlags } from '../../contract/importing';
 import { message } from '../../contract/messages';
 import type { AccountConfig } from '../../contract/results';
 import { barLabel } from '../../contract/trading-dates';
@@ -14,7 +15,7 @@ import { criteriaOf, resolveSettings } from '../resolve';
 import type { Provenance, SignalSource } from '../signals';
 import { refuseTrainingSettings } from '../strategy';
 
-interface PositionsFile {
+interface PositionsFile extends ValueFlags {
   file: string;
   /** For times in the file that name none. */
   zone?: string;
@@ -32,7 +33,9 @@ interface PositionsFile {
 const ifUnreadable = (error: unknown) =>
   hasCode(error, 'positions-bad-row', 'positions-column-empty') ? null : Promise.reject(error);
 
-export function positionsFileSource({ file, zone, dataset, given, recognise }: PositionsFile): SignalSource {
+export function positionsFileSource(request: PositionsFile): SignalSource {
+  const { file, dataset, given, recognise } = request;
+  const reading = { ...valueFlags.parse(request), zone: request.zone };
   refuseTrainingSettings(given);
   const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument, dataset });
   // A quantity or a volatility target sizes positions itself, so only without them does a weight say how much to hold.
@@ -42,13 +45,23 @@ export function positionsFileSource({ file, zone, dataset, given, recognise }: P
   const { size, mtimeMs } = statSync(file, { throwIfNoEntry: false }) ?? {};
   return {
     ...{ title: basename(file), dataset, accounting, criteria: criteriaOf(settings), segments: [] },
-    key: JSON.stringify([file, size, mtimeMs, zone, marketKey(dataset), dataset.reading, accounting.longOnly, limit]),
+    key: JSON.stringify([
+      file,
+      size,
+      mtimeMs,
+      reading,
+      marketKey(dataset),
+      dataset.reading,
+      accounting.longOnly,
+      limit,
+    ]),
     warnings: datasetWarnings(dataset),
 
     async signalsOn(market) {
       // The readers of tables are loaded on first use.
       const { positionsFromFile } = await import('../../ingest/positions/lay-on-bars');
-      const read = (isChosen: boolean) => positionsFromFile(file, zone, dataset, market, { limit, isChosen });
+      const read = (isChosen: boolean) =>
+        positionsFromFile(file, { ...reading, weights: { limit, isChosen } }, dataset, market);
       const written = await read(false);
       const weights = takesWeights && written.weight === 'unread' ? await read(true).catch(ifUnreadable) : null;
       const isSized = weights?.positions.every((weight, bar) => !weight || weight * written.positions[bar] > 0);

@@ -85,7 +85,7 @@ describe('bars are found', () => {
     expect(plain((await read(file)).bars)).toEqual(expected(rows));
   });
 
-  test('under names in an old code page, and the report says so', async () => {
+  test('under names in a language that import does not know', async () => {
     const cells = (row: Row, index: number) => [
       date(row),
       row.close,
@@ -97,10 +97,8 @@ describe('bars are found', () => {
       row.volume,
       turnover(row),
     ];
-    const file = table(days, Array(9).fill('\xc8\xd5\xc6\xda').join(), cells);
-    const { bars, notes } = await read(Buffer.from(file.join('\n'), 'latin1'));
-    expect(plain(bars)).toEqual(expected(days));
-    expect(notes.join()).toContain('not in UTF-8');
+    const file = table(days, 'Ημέρα,Κλείσιμο,Υψηλό,Χαμηλό,Άνοιγμα,Μεταβολή,Ποσοστό %,Όγκος,Τζίρος', cells);
+    expect(plain((await read(file)).bars)).toEqual(expected(days));
   });
 });
 

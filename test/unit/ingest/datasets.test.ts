@@ -122,7 +122,7 @@ describe('the store', () => {
 
   test.each(['.csv', '.csv.gz', '.parquet'])('an export as %s imports as the same bars', async (ending) => {
     const extras = (line: string, row: number) =>
-      `${line},${row ? `${row / 7},${row % 3 ? row : ''},${4000 + row}` : `=1+1,"a""); DROP TABLE bars; --",Adj Close`}`;
+      `${line},${row ? `${row / 7},${row % 3 ? row : ''},${0.97 * days[row - 1].close}` : `=1+1,"a""); DROP TABLE bars; --",Adj Close`}`;
     const ticks = ['time,price,size', '1704067200.000001,10,1', '1704067200.000001,11,2', '1704067207,12,1'];
     for (const [name, content] of Object.entries({
       [`bars${ending}`]: csv(days).map(extras),

@@ -32,7 +32,7 @@ async function on(rows: Row[], stamp: Stamp, options = {}, header = HEADER) {
   const lay = async (lines: string[] | string, zone?: string, change = (dataset) => dataset) => {
     const dataset = change(await readDataset(context.workspace, name));
     const market = await loadMarket(context.workspace, dataset);
-    const { positions, warnings, rows } = await positionsFromFile(write(lines), zone, dataset, market);
+    const { positions, warnings, rows } = await positionsFromFile(write(lines), { zone }, dataset, market);
     const changes = [...positions.keys()].filter((bar) => positions[bar] !== (positions[bar - 1] ?? 0));
     return {
       positions: [...positions],
@@ -347,7 +347,7 @@ describe('the rows and columns of a file', async () => {
     const lines = ['time,position', ...[1, -0.125, 0].map((position, row) => `${stamps[row]},${position}`)];
     const { positions } = await positionsFromFile(
       write(lines),
-      undefined,
+      {},
       dataset,
       await loadMarket(context.workspace, dataset),
     );

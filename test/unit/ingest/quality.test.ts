@@ -112,11 +112,16 @@ describe('clocks', () => {
     await expect(read(['time,close', ...rows], { zone: 'Mars/Olympus' })).rejects.toThrow(/not a time zone/);
   });
 
-  test('bars stamped at their close are noticed, and moved on request', async () => {
-    const sessions = (late: number) =>
-      [0, 1, 2, 3].flatMap((day) => walk(12, 5 * MINUTE_MS, Date.UTC(2024, 0, 1 + day, 10, late)));
-    expect((await read(csv(sessions(5)))).notes.join()).toContain('--stamp close');
-    expect((await read(csv(sessions(0)))).notes.join()).not.toContain('--stamp close');
-    expect(plain((await read(csv(sessions(5)), { stamp: 'close' })).bars)).toEqual(expected(sessions(0)));
+  test('sessions that begin a bar late are moved, left or asked about, by how they end', async () => {
+    const sessions = (first: number, count: number, minutes = 5) =>
+      [0, 1, 2, 3].flatMap((day) => walk(count, minutes * MINUTE_MS, Date.UTC(2024, 0, 1 + day, 10, first)));
+    const barsOf = async (rows, options = {}) => plain((await read(csv(rows), options)).bars);
+    expect(await barsOf(sessions(5, 12))).toEqual(expected(sessions(0, 12)));
+    expect(await barsOf(sessions(0, 12))).toEqual(expected(sessions(0, 12)));
+    expect(await barsOf(sessions(5, 12), { stamp: 'open' })).toEqual(expected(sessions(5, 12)));
+    // As in India, from 09:15 to 15:30.
+    expect(await barsOf(sessions(15, 25, 15))).toEqual(expected(sessions(15, 25, 15)));
+    await expect(barsOf(sessions(1, 12, 1))).rejects.toThrow(/begin 1m past the hour.*--stamp close/);
+    expect(await barsOf(sessions(1, 12, 1), { stamp: 'close' })).toEqual(expected(sessions(0, 12, 1)));
   });
 });

@@ -113,9 +113,9 @@ describe('resampling a dataset', () => {
 
   test("follows a vendor's adjusted close through a bar, and warns of a jump that a bar hides", async () => {
     const rows = walk(28, DAY_MS);
-    const written = (row: Row, day: number) => [
+    const written = (row: Row, day: number, from = 10) => [
       row.iso,
-      ...row.ohlcv.slice(0, 4).map((price) => price * (day < 10 ? 1.3 : 1)),
+      ...row.ohlcv.slice(0, 4).map((price) => price * (day < from ? 1.3 : 1)),
     ];
     await add('vendor', [
       'time,open,high,low,close,adj close',
@@ -125,8 +125,9 @@ describe('resampling a dataset', () => {
     expect(bars.open[1]).toBeCloseTo(rows[7].open, 6);
     expect(bars.high[1]).toBeCloseTo(Math.max(...rows.slice(7, 14).map(({ high }) => high)), 6);
 
-    await add('jumping', ['time,open,high,low,close', ...rows.map((row, day) => written(row, day).join())]);
-    expect((await resample('jumping', '1w')).notes.join()).toMatch(/hide 1 price jump .* first on 2024-01-11/);
+    // It comes too early for import to judge it.
+    await add('jumping', ['time,open,high,low,close', ...rows.map((row, day) => written(row, day, 3).join())]);
+    expect((await resample('jumping', '1w')).notes.join()).toMatch(/hide 1 price jump .* first on 2024-01-04/);
   });
 
   test('counts its trials with those of its source', async () => {

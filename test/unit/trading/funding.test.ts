@@ -102,7 +102,7 @@ test.each([
   [/does not overlap the bars/, '2020-01-01T00:00:00Z,0.0001', '2020-01-01T08:00:00Z,0.0001'],
   [/would be 1% for one payment/, `${timeOf(8)},0.01`, `${timeOf(16)},0.01`],
   [/two different funding rates for 2024-01-01T08/, `${timeOf(8)},0.0001`, `${timeOf(8)},0.0002`],
-  [/Row 3 of bad.csv/, `${timeOf(8)},0.0001`, `${timeOf(16)},high`, `${timeOf(24)},0.0001`],
+  [/bad.csv, line 3: "high"/, `${timeOf(8)},0.0001`, `${timeOf(16)},high`, `${timeOf(24)},0.0001`],
 ])('impossible rates are named: %s', async (words, ...lines) => {
   const funding = written('bad.csv', 'time,rate', ...lines);
   await expect(run('editDataset', { dataset: 'perp', funding })).rejects.toThrow(words);
