@@ -8,8 +8,9 @@ import type { AccountConfig } from '../contract/results';
 import type { Setting, SettingKey, Settings, SettingSource } from '../contract/settings';
 import type { Exporters } from '../export/formats';
 import type { FeatureTable } from '../features/table';
-import type { Market } from '../market/bars';
+import type { Basket, Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
+import type { BasketAccount } from '../trading/portfolio/allocation';
 import type { AgentPolicy } from './policy';
 
 export interface Agent<Own extends Settings = Settings, OwnDesign extends Design = Design> extends AgentInfo<Setting> {
@@ -32,7 +33,19 @@ export interface Agent<Own extends Settings = Settings, OwnDesign extends Design
    * that fits a range. That is called for the training range, to score the run on validation, and then for both together.
    */
   solver?(input: SolverInput<Own>, learned: Learned | null): Promise<(rows: Rows) => Learned<OwnDesign>>;
+  /** A solver that sees all of a basket's members at each time. To it, one instrument is a basket of one. */
+  panelSolver?(input: PanelInput<Own>): (rows: Rows) => Learned;
   model: ModelKind<OwnDesign>;
+}
+
+/** A basket, which ends where the test range begins. */
+export interface PanelInput<Own extends Settings = Settings> {
+  settings: Own;
+  market: Market & { basket: Basket };
+  account: BasketAccount;
+  /** The count of features, and a member's. Each table is made when it is asked for, since all may not fit at once. */
+  width: number;
+  featuresOf(member: number): FeatureTable;
 }
 
 export interface DataSize {

@@ -10,6 +10,7 @@ import type { Agent } from './agent';
 import { lstmRrl } from './lstm-rrl/agent';
 import type { AgentPolicy } from './policy';
 import { ppo } from './ppo/agent';
+import { portfolio } from './portfolio/agent';
 import { qLearning } from './q-learning/agent';
 import { ridge } from './ridge/agent';
 import { rrl } from './rrl/agent';
@@ -17,6 +18,7 @@ import { rrl } from './rrl/agent';
 // prettier-ignore
 export const AGENTS: Agent[] = [
   lstmRrl,
+  portfolio,
   ridge,
   qLearning,
   a3c,

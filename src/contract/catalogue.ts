@@ -4,6 +4,7 @@ import { COMMON_SETTINGS, SETTING_GROUPS, type SettingInfo, type SettingKey } fr
 import { STOP_KEYS } from './stops';
 
 export const DEFAULT_PRESET = 'default';
+export const BASKET_PRESET = 'portfolio';
 /** It takes the default's place in a run that has `pathSettings`. */
 export const PATH_PRESET = 'ppo';
 
@@ -90,7 +91,8 @@ export class Catalogue<Agent extends AgentInfo = AgentInfo> {
   }
 
   /** The preset of a run that names none. A setting that only the default has, such as `critic`, keeps the run there. */
-  presetFor(given: Record<SettingKey, unknown>): string {
+  presetFor(given: Record<SettingKey, unknown>, dataset?: { members?: unknown }): string {
+    if (dataset?.members) return BASKET_PRESET;
     const keepsDefault = (key: SettingKey): boolean =>
       this.findSetting(key) !== undefined && this.reads(DEFAULT_PRESET, key) && !this.reads(PATH_PRESET, key);
     return pathSettings(given).length > 0 && !Object.keys(given).some(keepsDefault) ? PATH_PRESET : DEFAULT_PRESET;

@@ -49,8 +49,7 @@ export const COST_NAMES = costName.options;
 export const side = z.enum(['bid', 'mid', 'ask']);
 export type Side = z.infer<typeof side>;
 
-/** The costs and sizing of a result. Every result shows them. */
-export const accounting = z.object({
+const oneAccount = z.object({
   fill: z.enum(['next-open', 'close']),
   capital: z.number(),
   quantity: z.number().nullable(),
@@ -63,6 +62,8 @@ export const accounting = z.object({
   takeProfit: stopDistance.optional(),
   trailingStop: stopDistance.optional(),
   multiplier: z.number(),
+  /** Rolls whose dates are unknown. They are paid as carry. */
+  rollsPerYear: z.number().optional(),
   longOnly: z.boolean(),
   costs: costValues,
   /** The columns whose spread is charged, and the side that the bars are. A test of costs sets `multiple`. */
@@ -76,7 +77,41 @@ export const accounting = z.object({
   /** Where each stated value came from: a flag or form, or the instrument. Results stored earlier do not say. */
   stated: z.partialRecord(z.enum([...COST_NAMES, 'multiplier']), z.enum(['given', 'instrument'])).optional(),
 });
+
+export const ALLOCATIONS = ['equal-risk', 'correlation', 'equal-weight', 'none'] as const;
+
+/** What is a member's own, of an account. */
+export const memberCosts = oneAccount.pick({
+  ...{ costs: true, multiplier: true, lot: true, rollsPerYear: true, quotes: true, funding: true },
+  ...{ currency: true, daysPerYear: true, assumed: true, stated: true },
+} as const);
+
+/** How a basket's capital is shared out. */
+const portfolio = z.object({
+  allocation: z.enum(ALLOCATIONS),
+  maxWeight: z.number().optional(),
+  marketNeutral: z.boolean().optional(),
+  /** Its members' bars may close hours apart, so nothing is filled before the next close. */
+  fillsAtNextClose: z.boolean(),
+  members: z.array(memberCosts.extend({ symbol: z.string() })),
+});
+export type PortfolioConfig = z.infer<typeof portfolio>;
+
+/** The costs and sizing of a result. Every result shows them. A basket's `costs` are the medians of its members', and only shown. */
+export const accounting = oneAccount.extend({ portfolio: portfolio.optional() });
 export type AccountConfig = z.infer<typeof accounting>;
+
+/** An account with other costs, and a basket's with other costs for each member. */
+export function withCosts(
+  config: AccountConfig,
+  change: <Own extends Pick<AccountConfig, 'costs' | 'quotes'>>(own: Own) => Own,
+): AccountConfig {
+  const { portfolio } = config;
+  return {
+    ...change(config),
+    ...(portfolio && { portfolio: { ...portfolio, members: portfolio.members.map(change) } }),
+  };
+}
 
 /** Every cost that is a guess: those of `assumed`, and any other that a preset charges. */
 export function guessedCosts({ costs, assumed, stated }: AccountConfig): CostName[] {

@@ -18,7 +18,7 @@ export const standing = z.enum(['ahead', 'level', 'behind', 'unknown']);
 export type Standing = z.infer<typeof standing>;
 
 export const rival = z.object({
-  kind: z.enum(['buy-and-hold', 'trend', 'reversal', 'ridge', 'given']),
+  kind: z.enum(['buy-and-hold', 'trend', 'reversal', 'ridge', 'equal-weight', 'equal-risk', 'momentum', 'given']),
   /** What `backtest --rule` takes. Null for buy and hold, and for ridge. */
   formula: z.string().nullable(),
   /** Ridge's inputs, where the study has added to its own. */

@@ -1,5 +1,6 @@
 // The settings that belong to no one agent. Each agent declares its own in its folder, in the same way.
 import { z } from 'zod';
+import { ALLOCATIONS } from './results';
 import { choice, type Control, type Field, isNumber, list, number, onOff, orNull, whole } from './setting-fields';
 import { distanceField } from './stops';
 
@@ -58,6 +59,10 @@ const split = list(
   'three fractions that sum to 1 (0.6,0.2,0.2), two dates (2024-07-01,2024-10-01) or three counts of bars',
   isSplit,
 );
+const date = list(
+  'a date, such as 2015-01-01',
+  (items) => items.length === 0 || (items.length === 1 && /^\d{4}-\d\d-\d\d/.test(items[0])),
+);
 const features = list(
   'a list of scaled, ohlcv, orderflow, columns, column names and formulas',
   (items) => items.length > 0 && !items.includes(''),
@@ -102,6 +107,12 @@ export const COMMON_SETTINGS = {
     'The contract multiplier: one unit is worth its price times this.'),
   longOnly: account('Long only', onOff, false,
     'Stay flat in place of going short.'),
+  allocation: account('Allocation', choice(...ALLOCATIONS), 'equal-risk',
+    "How a basket's capital is shared. equal-risk sizes each member by its volatility; correlation also cuts members that move together; equal-weight gives each the same money; none takes positions as weights."),
+  maxWeight: account('Max weight', orNull(number(0.0001, 1000)), null,
+    'The most that a basket may put in one member, as a fraction of capital: 0.1 is 10%. Empty is no limit.'),
+  marketNeutral: account('Market neutral', onOff, false,
+    "Keep a basket's longs and shorts equal in value."),
   confidence: inGroup('account')('Confidence', number(0, 1), 0,
     'Outside training, keep the last position unless the most likely action has at least this probability.'),
 
@@ -137,6 +148,8 @@ export const COMMON_SETTINGS = {
     'Runs of each setting in each fold. They form an ensemble, whose median position is judged.'),
   testShare: study('Test fraction', number(0.05, 0.9), 0.5,
     'The last fraction of the bars, which the test ranges cover together.'),
+  testFrom: study('Test from', date, '',
+    'The date on which the test ranges begin, such as 2015-01-01. It takes the place of the test fraction.'),
   validationShare: study('Validation fraction', number(0.05, 0.5), 0.25,
     "The fraction of a fold's earlier bars on which it selects its weights and settings."),
   window: study('Window', choice('anchored', 'rolling'), 'anchored',
@@ -151,6 +164,9 @@ export const COMMON_SETTINGS = {
   trials: verdict('Trials elsewhere', whole(0, 1e9), 0,
     'How many strategies, settings or instruments you tried outside this workspace. They are added to its own count.'),
 };
+
+/** Those that only a basket has a use for. */
+export const BASKET_SETTINGS = ['allocation', 'maxWeight', 'marketNeutral'];
 
 export type SettingKey = string;
 /** The common settings by their types, and the agents' own among the rest. */

@@ -17,7 +17,15 @@ export const hasStops = ({ stopLoss, takeProfit, trailingStop }: StopSettings): 
 export const withoutStops = <Config extends StopSettings>(config: Config): Config =>
   hasStops(config) ? { ...config, stopLoss: undefined, takeProfit: undefined, trailingStop: undefined } : config;
 
-export const exitReason = z.enum(['signal', 'stop-loss', 'trailing-stop', 'take-profit', 'session-end', 'ruin']);
+export const exitReason = z.enum([
+  'signal',
+  'stop-loss',
+  'trailing-stop',
+  'take-profit',
+  'session-end',
+  'last-bar',
+  'ruin',
+]);
 export type ExitReason = z.infer<typeof exitReason>;
 
 export const isStopExit = (reason: ExitReason | null): boolean =>

@@ -37,7 +37,12 @@ const cause = z.discriminatedUnion('code', [
 export type Cause = z.infer<typeof cause>;
 
 /** A reason not to believe a record, and the profit that it accounts for. A decisive one makes it `suspect`. */
-const doubt = z.object({ cause, gain: z.number(), decisive: z.boolean() });
+const doubt = z.object({
+  cause,
+  gain: z.number(),
+  decisive: z.boolean(),
+  /** In a basket: the members that it was found in, the worst first. */ symbols: z.array(z.string()).optional(),
+});
 export type Doubt = z.infer<typeof doubt>;
 
 /** The `early-` ones are ways to read a file of positions that may make it act before it was known. */

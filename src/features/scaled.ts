@@ -135,5 +135,14 @@ export const CLOCKS: Record<string, Indicator> = {
   cosWeek: week('cos'),
 };
 
+/** For a basket, whose many members can pay for inputs that are too slow to learn from one. */
+export const POOLED_FEATURES: Record<string, Indicator> = {
+  meanMove252: sma(move, 252),
+  skew256: rma(
+    combine('cubed', [move], (move) => move ** 3),
+    256,
+  ),
+};
+
 /** Saved models name their inputs by these keys, so a definition never changes: add a new key instead. */
 export const SCALED_FEATURES = { ...DIRECTIONAL, ...CONDITIONS, ...CLOCKS };

@@ -1,4 +1,4 @@
-import type { BasketMember, Bar as ShownBar } from '../contract/datasets';
+import type { Bar as ShownBar } from '../contract/datasets';
 import type { Instrument } from '../contract/instrument';
 import { formatTime } from '../contract/time';
 
@@ -99,9 +99,8 @@ export interface Market {
   basket?: Basket;
 }
 
-/** One instrument of a basket, on its own bars. In a slice it may have none. */
+/** One instrument of a basket, on its own bars, in the order of its dataset's `members`. In a slice it may have none. */
 export interface MemberMarket {
-  dataset: BasketMember;
   market: Market;
   /** For each of its bars, the row of the whole basket. */
   slots: Int32Array;

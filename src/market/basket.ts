@@ -58,24 +58,45 @@ export function closeTogether(members: BasketMember[]): boolean {
 }
 
 /** @param members of one interval, each with at least one bar */
-export function basketOf(
-  members: Pick<MemberMarket, 'dataset' | 'market'>[],
-  instrument: Market['instrument'],
-): Market {
+export function basketOf(members: { market: Market }[], instrument: Market['instrument']): Market {
   const clocks = members.map(({ market }) => clockOf(market));
   const time = clocks.reduce(union);
   const { interval, dateShift } = members[0].market;
-  const laid = members.map(({ dataset, market }, index): MemberMarket => {
+  const laid = members.map(({ market }, index): MemberMarket => {
     const slots = slotsOn(time, clocks[index]);
     const last = slots[slots.length - 1];
     const hasEnded = time[time.length - 1] - time[last] > LONGEST_CLOSURE + (interval ?? 0);
-    return { dataset, market, slots, end: hasEnded ? last : Infinity };
+    return { market, slots, end: hasEnded ? last : Infinity };
   });
   return {
     ...{ bars: indexOf(time, laid), adjustment: null, rules: null, interval, instrument },
     dateShift: dateShift === undefined ? undefined : 0,
     basket: { members: laid, origin: 0 },
   };
+}
+
+/** One instrument as a basket of one. */
+export function asBasket(market: Market): Market & { basket: Basket } {
+  const alone = () => ({ market, slots: Int32Array.from(market.bars.time.keys()), end: Infinity });
+  return { ...market, basket: market.basket ?? { members: [alone()], origin: 0 } };
+}
+
+/**
+ * Values for a market: one instrument's as they are made, and a basket's with a column for each member.
+ * @param absent the value before a member begins, and after it ends
+ */
+export function byMember<Values extends Float32Array | Float64Array>(
+  market: Market,
+  make: (own: Market) => Values,
+  absent = 0,
+): Values | Float32Array {
+  const { basket } = market;
+  if (!basket) return make(market);
+  const all = new Float32Array(market.bars.time.length * basket.members.length).fill(absent);
+  basket.members.forEach(
+    ({ market: own, slots }, member) => slots.length > 0 && setColumn(basket, all, member, make(own)),
+  );
+  return all;
 }
 
 /** One member's column of a basket's positions or weights, at its own bars. */

@@ -15,6 +15,8 @@ export type Kernels = Record<
   | 'gruGates'
   | 'gruBlend'
   | 'trader'
+  | 'portfolioForward'
+  | 'portfolioBackward'
   | 'add'
   | 'sumOfSquares'
   | 'rmsProp',

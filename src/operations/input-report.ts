@@ -44,6 +44,7 @@ export async function reportOnModel(
   { train, validation }: ModelInfo['ranges'],
   inHand?: Pick<Decided, 'market' | 'positions' | 'features'>,
 ): Promise<InputReport> {
+  if (strategy.dataset.members) return { unusedColumns: unusedColumns([strategy]) };
   const rows = { start: train.start, end: (validation ?? train).end };
   const measured = await cached(workspace, [decisionsKey(strategy), rows], async () => {
     const market = inHand?.market ?? (await loadMarket(workspace, strategy.dataset));
@@ -65,6 +66,7 @@ type Study = Result<'showStudy'>;
 async function reportOnStudy(workspace: string, study: Study): Promise<InputReport> {
   const { name, folds, byFold } = study;
   const { segments, market } = await studySegments(workspace, name);
+  if (market.basket) return { unusedColumns: unusedColumns(segments.map(({ strategy }) => strategy)) };
   const subject = segments.map(({ rows, strategy }) => [rows, decisionsKey(strategy)]);
   const measured = await cached(workspace, subject, async () => {
     const all: Decided[] = [];

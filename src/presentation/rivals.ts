@@ -23,6 +23,21 @@ const KINDS: Record<Rival['kind'], { label: string; inSentence: string; help: st
     help: 'Trades against recent moves. It was chosen before the first test range.',
   },
   ridge: { label: 'Ridge', inSentence: 'ridge', help: "A linear forecast, fitted on each fold's earlier bars." },
+  'equal-weight': {
+    label: 'Equal weight',
+    inSentence: 'equal weight',
+    help: 'Long in every member, with the same money in each.',
+  },
+  'equal-risk': {
+    label: 'Equal risk',
+    inSentence: 'equal risk',
+    help: 'Long in every member, with the same volatility in each.',
+  },
+  momentum: {
+    label: 'Momentum',
+    inSentence: 'the momentum rule',
+    help: 'Long in members that have risen over a year and short in the others, with the same volatility in each.',
+  },
   given: { label: 'Your rule', inSentence: 'your rule', help: 'A formula that you gave.' },
 };
 

@@ -7,6 +7,7 @@ export const EXIT_LABELS: Record<ExitReason, string> = {
   'trailing-stop': 'Trailing stop',
   'take-profit': 'Take profit',
   'session-end': 'Session end',
+  'last-bar': 'Its last bar',
   ruin: 'Ruin',
 };
 

@@ -1,15 +1,18 @@
-import type { AccountConfig } from '../contract/results';
+import { type AccountConfig, withCosts } from '../contract/results';
 import { HOUR } from '../contract/time';
-import { type Evidence, isBeyondBelief, LATE_TICKS } from '../contract/verdict';
+import { type Audit, type Evidence, isBeyondBelief, LATE_TICKS } from '../contract/verdict';
+import { widthOf } from '../market/basket';
 import type { Market } from '../market/bars';
 import { periodsOf } from '../market/calendar';
 import { describeRows, type Rows } from '../market/ranges';
 import { areCostsAssumed } from '../simulation/cost-warnings';
 import { type Ledger, runLedger } from '../trading/ledger';
 import { periodReturns } from '../trading/metrics';
-import { atMid } from '../trading/spread';
+import { withGivenWeights } from '../trading/portfolio/ledger';
 import { auditOf, type Sources } from './audit/audit';
-import { Fills, gainOf } from './audit/fills';
+import { auditOfBasket } from './audit/basket';
+import { type Fills, gainOf } from './audit/fills';
+import { type Part, partsOf } from './audit/parts';
 import { unsettledJumps } from './audit/jumps';
 import { capacityOf } from './capacity';
 import { mirroredLedger, permutedProfits } from './permutation';
@@ -21,8 +24,10 @@ const FEWEST_TO_RESAMPLE = 10;
 
 /** A rebate shrinks as costs grow: doubling it would flatter. */
 function atMultiple(config: AccountConfig, multiple: number): AccountConfig {
-  const scaled = Object.entries(config.costs).map(([name, cost = 0]) => [name, cost + (multiple - 1) * Math.abs(cost)]);
-  return { ...config, costs: Object.fromEntries(scaled), quotes: config.quotes && { ...config.quotes, multiple } };
+  return withCosts(config, (own) => {
+    const scaled = Object.entries(own.costs).map(([name, cost = 0]) => [name, cost + (multiple - 1) * Math.abs(cost)]);
+    return { ...own, costs: Object.fromEntries(scaled), quotes: own.quotes && { ...own.quotes, multiple } };
+  });
 }
 
 /** The returns of each period, up to the one in which the account was ruined, and how many there were in all. */
@@ -33,7 +38,14 @@ export function solventReturns(market: Market, config: AccountConfig, ledger: Le
 }
 
 /** Ticks, or bars so thin that most have a single price. */
-function areTrades({ bars: { high, low }, interval }: Market, { start, end }: Rows): boolean {
+function areTrades({ path: { market, rows } }: Fills): boolean {
+  const [
+    {
+      bars: { high, low },
+      interval,
+    },
+    { start, end },
+  ] = [market, rows];
   let single = 0;
   for (let bar = start; bar < end; bar++) single += Number(high[bar] === low[bar]);
   return interval === null || (interval < HOUR && single > (end - start) / 2);
@@ -70,19 +82,21 @@ export interface PositionRecord extends Sources {
   within?: Rows | null;
 }
 
-/** A bid that falls as the spread widens is no move that a fill could gain by. */
-const fillsOf = ({ market, accounting: config }: PositionRecord, ledger: Ledger): Fills =>
-  new Fills(config.quotes?.side === 'mid' ? market : atMid(market, config), config, ledger);
+function audit(record: PositionRecord, ledger: Ledger, parts: Part[], returns: Float64Array): Audit {
+  const { z } = gainOf(returns);
+  const { market } = record;
+  return market.basket ? auditOfBasket(parts, { market, ledger }, record, z) : auditOf(parts[0].fills, record, z);
+}
 
 /** Clears most records for far less than their evidence costs. */
 export function mayBeSuspect(record: PositionRecord, ledger: Ledger): boolean {
-  const fills = fillsOf(record, ledger);
+  const parts = partsOf(record.market, record.accounting, ledger);
   // A loss or a single trade that read no column is checked only for jumps.
   const isPlain = record.inputs.length === 0 && (ledger.netProfit <= 0 || ledger.trades.length <= 1);
-  if (isPlain) return unsettledJumps(record.dataset, fills).rows.length > 0;
+  if (isPlain && !record.market.basket) return unsettledJumps(record.dataset, parts[0].fills).rows.length > 0;
   const { returns, perYear } = exposedReturns(record.market, record.accounting, ledger);
   const sharpe = (momentsOf(returns)?.sharpe ?? 0) * Math.sqrt(perYear);
-  const { doubts } = auditOf(fills, record, gainOf(returns).z);
+  const { doubts } = audit(record, ledger, parts, returns);
   return isBeyondBelief(sharpe, Infinity) || doubts.some(({ decisive }) => decisive);
 }
 
@@ -90,23 +104,26 @@ export function gatherEvidence(
   record: PositionRecord,
   ledger = runLedger(record.market, record.accounting, record.positions, record.rows),
 ): Evidence {
-  const { market, accounting: config, positions, rows } = record;
-  const within = record.within ?? rows;
-  const fills = fillsOf(record, ledger);
+  const { market, rows } = record;
+  // A basket's weights are made once, and then traded late or at other costs.
+  const [config, positions] = [withGivenWeights(record.accounting), ledger.portfolio?.weights ?? record.positions];
+  const [within, width] = [record.within ?? rows, widthOf(market)];
+  const parts = partsOf(market, config, ledger);
   const { returns, perYear } = exposedReturns(market, config, ledger);
   const moments = momentsOf(returns);
   const interval = moments && returns.length >= FEWEST_TO_RESAMPLE ? bootstrapSharpe(returns) : null;
   const profitLateBy = (bars: number): number => {
-    const late = new Float64Array(rows.end);
-    for (let bar = rows.start + bars; bar < rows.end; bar++) late[bar] = positions[bar - bars];
+    const late = new Float64Array(width * rows.end);
+    for (let at = width * (rows.start + bars); at < late.length; at++) late[at] = positions[at - width * bars];
     return runLedger(market, config, late, rows).netProfit;
   };
   const isCut = within.start < rows.start || within.end > rows.end;
-  const uncut = isCut && exposedReturns(market, config, runLedger(market, config, positions, within)).returns;
+  const uncut =
+    isCut && exposedReturns(market, config, runLedger(market, record.accounting, record.positions, within)).returns;
 
   return {
     ...(uncut && { uncut: { periods: uncut.length, moments: momentsOf(uncut) } }),
-    ...(areTrades(market, rows) && { lateTicksProfit: Math.min(...LATE_TICKS.map(profitLateBy)) }),
+    ...(parts.some(({ fills }) => areTrades(fills)) && { lateTicksProfit: Math.min(...LATE_TICKS.map(profitLateBy)) }),
     range: describeRows(market, rows),
     periods: returns.length,
     periodsPerYear: perYear,
@@ -116,14 +133,14 @@ export function gatherEvidence(
     costsAssumed: areCostsAssumed(market, config, rows),
     moments,
     sharpeInterval: interval && { low: interval.low * Math.sqrt(perYear), high: interval.high * Math.sqrt(perYear) },
-    shifted: permutedProfits(fills, mirroredLedger(record)),
+    shifted: permutedProfits(parts, ledger, mirroredLedger({ market, accounting: config, positions, rows })),
     lateProfit: profitLateBy(1),
     profitByCost: COST_MULTIPLES.map((multiple) => ({
       multiple,
       netProfit:
         multiple === 1 ? ledger.netProfit : runLedger(market, atMultiple(config, multiple), positions, rows).netProfit,
     })),
-    capacity: capacityOf(market, fills, positions, record.dataset.simulated),
-    audit: auditOf(fills, record, gainOf(returns).z),
+    capacity: capacityOf({ market, config, positions }, ledger, parts, record.dataset.simulated),
+    audit: audit(record, ledger, parts, returns),
   };
 }

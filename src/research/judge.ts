@@ -23,6 +23,8 @@ export async function judge(workspace: string, shown: Shown): Promise<Judgement>
 /** The times of a suspect record's unsettled jumps, if it would not be suspect were they all real moves. */
 function jumpsToBlame(record: PositionRecord): string[] | undefined {
   const { dataset, market, accounting, positions, rows } = record;
+  // A basket whose jumps are settled is another version, with results of its own.
+  if (market.basket) return undefined;
   const fills = new Fills(market, accounting, runLedger(market, accounting, positions, rows));
   const times = unsettledJumps(dataset, fills).rows.map((row) => formatTime(market.bars.time[row]));
   if (times.length === 0) return undefined;

@@ -6,12 +6,13 @@
 import type { AccountConfig } from '../contract/results';
 import { hasStops } from '../contract/stops';
 import type { Evidence } from '../contract/verdict';
+import { widthOf } from '../market/basket';
 import type { Market } from '../market/bars';
 import { Random } from '../market/random';
 import type { Rows } from '../market/ranges';
 import { type Ledger, runLedger } from '../trading/ledger';
 import { allowedTarget } from '../trading/targets';
-import type { Fills } from './audit/fills';
+import type { Part } from './audit/parts';
 
 const COPIES = 500;
 /** Neighbouring bars share a sign, so that millions of bars take no longer. */
@@ -26,14 +27,22 @@ export function mirroredLedger(record: {
 }): Ledger | null {
   const { market, accounting, positions, rows } = record;
   if (!hasStops(accounting)) return null;
-  const opposite = new Float64Array(rows.end).map(
+  const opposite = new Float64Array(widthOf(market) * rows.end).map(
     (_, row) => -allowedTarget(0, accounting.longOnly, positions[row], 0),
   );
   return runLedger(market, { ...accounting, longOnly: false }, opposite, rows);
 }
 
-/** What each block made by holding more or less than the mean position. The mean itself earns the drift, which is no skill. */
-function timingProfits(fills: Fills, mirrored: Ledger | null): Float64Array {
+/** For each row of a record: what it made by timing, and the squared stakes that it made it with. */
+type Timing = Record<'profits' | 'exposures', Float64Array>;
+
+/** Adds what an instrument made by holding more or less than its mean position. The mean itself earns the drift, which is no skill. */
+function addTiming(
+  { profits, exposures }: Timing,
+  { fills, rowOf }: Part,
+  mirrored: Ledger | null,
+  first: number,
+): void {
   const { prices, rows } = fills.path;
   const { exposed } = fills.ledger;
   const units = mirrored ? exposed.map((own, i) => (own - mirrored.exposed[i]) / 2) : exposed;
@@ -46,19 +55,29 @@ function timingProfits(fills: Fills, mirrored: Ledger | null): Float64Array {
     mean += stakes[i] / (count - 1);
     drift += fills.moveFrom(offset + i) / prices[offset + i] / (count - 1);
   }
-  // Blocks hold equal parts of the exposure, so that a record which seldom trades still has many.
-  const exposure = stakes.reduce((sum, stake, i) => sum + (i > 0 ? (stake - mean) ** 2 : 0), 0);
-  const blocks = new Float64Array(MOST_BLOCKS);
-  for (let i = 1, before = 0; i < count && exposure > 0; i++) {
-    const move = fills.moveFrom(offset + i) / prices[offset + i] - drift;
-    blocks[Math.min(MOST_BLOCKS - 1, Math.floor((MOST_BLOCKS * before) / exposure))] += (stakes[i] - mean) * move;
-    before += (stakes[i] - mean) ** 2;
+  for (let i = 1; i < count; i++) {
+    const row = rowOf(rows.start + i) - first;
+    profits[row] += (stakes[i] - mean) * (fills.moveFrom(offset + i) / prices[offset + i] - drift);
+    exposures[row] += (stakes[i] - mean) ** 2;
   }
+}
+
+/** Blocks hold equal parts of the exposure, so that a record which seldom trades still has many. */
+function inBlocks({ profits, exposures }: Timing): Float64Array {
+  const exposure = exposures.reduce((sum, own) => sum + own, 0);
+  const blocks = new Float64Array(MOST_BLOCKS);
+  for (let row = 0, before = 0; row < profits.length && exposure > 0; before += exposures[row++])
+    blocks[Math.min(MOST_BLOCKS - 1, Math.floor((MOST_BLOCKS * before) / exposure))] += profits[row];
   return blocks;
 }
 
-export function permutedProfits(fills: Fills, mirrored: Ledger | null = null): Evidence['shifted'] {
-  const [blocks, random, own] = [timingProfits(fills, mirrored), new Random(1), fills.ledger.netProfit];
+/** A basket's members share each block's sign, since they move together. */
+export function permutedProfits(parts: Part[], ledger: Ledger, mirrored: Ledger | null = null): Evidence['shifted'] {
+  const { start, end } = ledger.rows;
+  const timing = { profits: new Float64Array(end - start), exposures: new Float64Array(end - start) };
+  const opposites = mirrored?.portfolio?.ledgers() ?? [mirrored];
+  for (const part of parts) addTiming(timing, part, opposites[part.member] ?? null, start);
+  const [blocks, random, own] = [inBlocks(timing), new Random(1), ledger.netProfit];
   const copies = Array.from({ length: COPIES }, () => {
     let flipped = 0;
     for (let block = 0, bits = 0; block < blocks.length; block++, bits >>= 1) {

@@ -1,4 +1,7 @@
 // Whether a file of positions is a model's own signals, though cut, rounded, shifted, filtered or blended on the way.
+import type { AccountConfig } from '../contract/results';
+import type { Market } from '../market/bars';
+import { sha256 } from '../workspace/hash';
 import { firstRowFrom, type Rows } from '../market/ranges';
 import { mean, sampleDeviation } from '../trading/ratios';
 
@@ -12,6 +15,21 @@ const EDITS = [(position: number) => position, Math.sign, (position: number) => 
 export interface Sample {
   times: number[];
   positions: number[];
+}
+
+/**
+ * A record as one position a row. A basket's is a sum of its members', each with a factor that its symbol draws, so two records
+ * are about as alike in that sum as they are member by member, whatever other members they have.
+ */
+export function asOneSeries(market: Market, config: AccountConfig, positions: ArrayLike<number>): ArrayLike<number> {
+  if (!market.basket || !config.portfolio) return positions;
+  const factors = config.portfolio.members.map(({ symbol }) => parseInt(sha256(symbol).slice(0, 4), 16) / 0x8000 - 1);
+  const least = config.longOnly ? 0 : -Infinity;
+  return new Float64Array(positions.length / factors.length).map((_, row) => {
+    let sum = 0;
+    for (let i = 0; i < factors.length; i++) sum += factors[i] * Math.max(least, positions[row * factors.length + i]);
+    return sum;
+  });
 }
 
 export function sampleOf(time: Float64Array, positions: ArrayLike<number>): Sample {

@@ -9,12 +9,13 @@ import { seenRows } from '../simulation/in-sample';
 import { isPresetItem, type Provenance } from '../simulation/signals';
 import { sizingKey } from '../trading/sizing';
 import { allowedTarget } from '../trading/targets';
-import { weightsOf } from '../trading/volatility-target';
+import { withGivenWeights } from '../trading/portfolio/ledger';
+import { weightsOf } from '../trading/weights';
 import { hashOf, sha256 } from '../workspace/hash';
 import { loggedSignals, logSignals } from '../workspace/signal-log';
 import { countTrials, footprintOf, logTrial, shorterTrials } from '../workspace/trials';
 import type { PositionRecord } from './evidence';
-import { gainFromSeen, likeness, SAME, sampleOf } from './same-signals';
+import { asOneSeries, gainFromSeen, likeness, SAME, sampleOf } from './same-signals';
 import { noteTakingUp } from './taking-up';
 
 /** A record of positions whose result is about to be shown. */
@@ -26,10 +27,11 @@ export interface Shown extends PositionRecord, Provenance {
 type Positions = Pick<Shown, 'market' | 'accounting' | 'positions'>;
 
 /** The time and the new target of each change, in turn. */
-function changesOf({ market, accounting, positions }: Positions): Float64Array {
+function changesOf({ market, accounting, positions: all }: Positions): Float64Array {
+  const [positions, longOnly] = [asOneSeries(market, accounting, all), accounting.longOnly && !market.basket];
   const changes: number[] = [];
   for (let bar = 0, held = 0; bar < positions.length; bar++) {
-    const target = Math.fround(allowedTarget(rulesAt(market, bar), accounting.longOnly, positions[bar], held));
+    const target = Math.fround(allowedTarget(rulesAt(market, bar), longOnly, positions[bar], held));
     if (target !== held) changes.push(market.bars.time[bar], (held = target) + 0);
   }
   return new Float64Array(changes);
@@ -49,16 +51,17 @@ export async function noteSignals(workspace: string, record: Positions & Provena
   const { market, accounting, positions, seen, inputs, keys = [], lastFold, caveats } = record;
   if (!seen || inputs === 'file') return;
   const weights = weightsOf(market, accounting, positions)?.subarray(0, positions.length);
+  const sampled = (values: ArrayLike<number>) => sampleOf(market.bars.time, asOneSeries(market, accounting, values));
   const sample = {
     keys: [key ?? keyOf(record), ...keys],
     seen,
     lastFold,
     caveats,
-    ...sampleOf(market.bars.time, positions),
+    ...sampled(positions),
     sizing: sizingKey(accounting),
     weights: weights && {
-      positions: sampleOf(market.bars.time, weights).positions,
-      sizing: sizingKey({ ...accounting, volTarget: undefined }),
+      positions: sampled(weights).positions,
+      sizing: sizingKey(withGivenWeights({ ...accounting, volTarget: undefined })),
     },
   };
   // Signals are no result, so a full or read-only disk does not withhold them.
@@ -78,16 +81,17 @@ export async function recogniseSignals(workspace: string, record: Positions, row
   const changes = changesOf(record);
   if (changes.length === 0) return found;
   const own = sizingKey(record.accounting);
+  const { market, accounting } = record;
+  const [positions, weighted] = [record.positions, traded].map((values) => asOneSeries(market, accounting, values));
   for await (const { keys, seen, lastFold, caveats = [], sizing, weights, ...sample } of loggedSignals(workspace)) {
-    const { market, positions } = record;
     const { plain, edited } = keys.includes(keyOfChanges(changes, sizing))
       ? { plain: 1, edited: 1 }
       : likeness(sample, market.bars.time, positions, rows);
-    const hasItsPositions = plain >= SAME && traded === positions && sizing === own;
+    const hasItsPositions = plain >= SAME && traded === record.positions && sizing === own;
     const hasItsWeights =
       weights &&
       weights.sizing === own &&
-      likeness({ ...sample, ...weights }, market.bars.time, traded, rows).plain >= SAME;
+      likeness({ ...sample, ...weights }, market.bars.time, weighted, rows).plain >= SAME;
     if (hasItsPositions || hasItsWeights) found.keys = keys;
     if (edited < RELATED) continue;
     // A rule that finds the same true edge as a model is related to it too, but does as well on unseen bars.
@@ -118,7 +122,8 @@ export async function noteTrial(workspace: string, shown: Shown): Promise<number
   const others = changes.length === 0 && shown.seen ? [] : [...(shown.keys ?? []), ...earlier];
   await logTrial(workspace, where, [...new Set([key, ...others])]);
   await noteSignals(workspace, shown, key);
-  const { market, positions: values, recipe = [], rows, within } = shown;
+  const { market, recipe = [], rows, within } = shown;
+  const values = asOneSeries(market, shown.accounting, shown.positions);
   const isLearned = shown.inputs !== 'file' && recipe.some(isPresetItem);
   await noteTakingUp(workspace, {
     where,

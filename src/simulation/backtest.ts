@@ -11,7 +11,7 @@ import { BarRule, type Market } from '../market/bars';
 import { describeRows, type Rows } from '../market/ranges';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
-import { leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
+import { basketWarnings, leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
 import { overlapsSeen, seenRows, unseenRows } from './in-sample';
 import type { NamedRows, Provenance, Signals, SignalSource } from './signals';
 import { stopWarnings } from './stop-warnings';
@@ -148,6 +148,7 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
       signals,
       results.map(({ range }) => range),
     ),
+    ...basketWarnings(accounting, source.dataset.simulated, headline.ledgers.strategy),
     ...spreadWarnings(market, accounting),
     ...leverageWarnings(market, accounting, headline.ledgers.strategy),
     ...lotWarnings(market, accounting, series.positions, headline.range),

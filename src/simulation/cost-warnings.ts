@@ -5,11 +5,17 @@ import type { AccountConfig } from '../contract/results';
 import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
 import { valueOf } from '../trading/costs';
+import { membersIn } from '../trading/portfolio/portfolio';
 import type { Ledger } from '../trading/ledger';
 import { lotShortfall, roundedAway } from '../trading/lots';
 
 /** Empty where the spread is paid, or where nothing says that there is one. */
-export function spreadWarnings(market: Market, { quotes, costs }: AccountConfig): Message[] {
+export function spreadWarnings(market: Market, config: AccountConfig): Message[] {
+  const { quotes, costs } = config;
+  if (market.basket) {
+    const all = membersIn(market, config, { start: 0, end: market.bars.time.length });
+    return all.flatMap((own) => spreadWarnings(own.market, own.config)).slice(0, 1);
+  }
   if (!quotes || costs.spread !== undefined) return [];
   if (quotes.columns.length === 0) return [message('spread-needed', { side: quotes.side })];
   return market.quotes ? [] : [message('spread-not-charged', { columns: quotes.columns })];
@@ -17,6 +23,8 @@ export function spreadWarnings(market: Market, { quotes, costs }: AccountConfig)
 
 /** Whether a result on these rows rests on a cost that is a guess, or that it could not pay. */
 export function areCostsAssumed(market: Market, config: AccountConfig, { start, end }: Rows): boolean {
+  if (market.basket)
+    return membersIn(market, config, { start, end }).some((own) => areCostsAssumed(own.market, own.config, own.rows));
   const [{ funding }, { time }] = [market.instrument, market.bars];
   const lacksFunding = funding !== undefined && unfundedFraction(funding, time[start], time[end - 1]) > 0.1;
   return config.assumed.length > 0 || spreadWarnings(market, config).length > 0 || lacksFunding;
@@ -40,4 +48,25 @@ export function lotWarnings(
   if (shortfall) return [message('capital-under-one-lot', shortfall)];
   const fraction = roundedAway(market, config, positions, rows);
   return fraction > 0.25 ? [message('positions-under-one-lot', { fraction })] : [];
+}
+
+/** What a reader must know of any result on a basket. */
+export function basketWarnings({ portfolio, currency }: AccountConfig, simulated: boolean, ledger?: Ledger): Message[] {
+  if (!portfolio) return [];
+  const { members } = portfolio;
+  const foreign = members.filter((member) => member.currency !== currency);
+  const { weights, members: totals } = ledger?.portfolio ?? {};
+  const isWanted = (member: number): boolean => {
+    const { start = 0, end = 0 } = ledger?.rows ?? {};
+    // An order of the last two rows has no time to be filled.
+    for (let row = start; row < end - 2; row++) if (weights?.[row * members.length + member]) return true;
+    return false;
+  };
+  const unfilled = members.filter(({ lot }, member) => lot && totals?.[member].trades === 0 && isWanted(member));
+  const [others, small] = [foreign, unfilled].map((some) => some.map(({ symbol }) => symbol));
+  return [
+    ...(simulated ? [] : [message('survivors')]),
+    ...(others.length > 0 ? [message('other-currencies', { currency, symbols: others })] : []),
+    ...(small.length > 0 ? [message('members-under-one-lot', { symbols: small })] : []),
+  ];
 }

@@ -6,6 +6,7 @@ import { createPolicy } from '../agents/registry';
 import { stepUnderStops, type StoppedDecisions, withOverruling } from '../agents/stopped-policy';
 import { hasStops } from '../contract/stops';
 import { buildFeatures, type FeatureTable } from '../features/table';
+import { byMember, widthOf } from '../market/basket';
 import type { Market } from '../market/bars';
 import { sliceMarket } from '../market/ranges';
 import { isCached, readCached, writeCached } from '../workspace/cache';
@@ -67,8 +68,31 @@ export async function ensembleOf({ model, policySettings }: Strategy): Promise<E
   return new Ensemble(members);
 }
 
+/**
+ * Each instrument is decided on its own bars, with the same weights and a memory of its own. The portfolio decides which side
+ * it is held on, so no policy hears of a stop. Only positions are kept: an instrument is explained by deciding it again.
+ */
+async function decideBasket(strategy: Strategy, market: Market): Promise<ModelDecisions> {
+  const { model, policySettings: settings } = strategy;
+  const policies = await Promise.all(model.members.map(({ design }) => createPolicy(design, settings.backend)));
+  const positions = byMember(market, (own) => {
+    const rows = { start: 0, end: own.bars.time.length };
+    const each = Array.from(tablesOf(strategy, own), ([{ weights }, features], index) =>
+      policies[index].decide(weights, { market: own, features, settings }, rows),
+    );
+    return ensembleDecisions(each).positions;
+  });
+  return onlyPositions(positions);
+}
+
+const onlyPositions = (positions: Float32Array): ModelDecisions => ({
+  ...{ positions, outputs: new Float32Array(0), states: new Float32Array(0) },
+  members: [],
+});
+
 /** @param features the first member's table, where the caller has it already */
 export async function decide(strategy: Strategy, market: Market, features?: FeatureTable): Promise<ModelDecisions> {
+  if (market.basket) return decideBasket(strategy, market);
   const rows = { start: 0, end: market.bars.time.length };
   const { accounting, policySettings } = strategy;
   let tables: Iterable<[Member, FeatureTable]> = tablesOf(strategy, market, features);
@@ -99,13 +123,18 @@ export function cacheDecisions(
     workspace,
     decisionsKey(strategy),
     {},
-    { ...Object.fromEntries(arrays), ...(overruled && { positions, overruled }) },
+    {
+      ...Object.fromEntries(arrays),
+      ...(overruled && { overruled }),
+      ...((overruled || members.length === 0) && { positions }),
+    },
   );
 }
 
 /** From the cache, or else made and cached. The market holds the strategy's bars. */
 export async function decisionsOf(workspace: string, strategy: Strategy, market: Market): Promise<ModelDecisions> {
   const cached = await readCached(workspace, decisionsKey(strategy), ({ array }): ModelDecisions => {
+    if (market.basket) return onlyPositions(array('positions') as Float32Array);
     const members = strategy.model.members.map((_, index) => {
       const part = (name: string): Float32Array => array(`${index}/${name}`) as Float32Array;
       return { positions: part('positions'), outputs: part('outputs'), states: part('states') };
@@ -113,7 +142,7 @@ export async function decisionsOf(workspace: string, strategy: Strategy, market:
     const stopped = hasStops(strategy.accounting) ? ['positions', 'overruled'].map((name) => [name, array(name)]) : [];
     return { ...ensembleDecisions(members), ...Object.fromEntries(stopped), members };
   });
-  if (cached?.positions.length === market.bars.time.length) return cached;
+  if (cached?.positions.length === widthOf(market) * market.bars.time.length) return cached;
   const decisions = await decide(strategy, market);
   await cacheDecisions(workspace, strategy, decisions);
   return decisions;

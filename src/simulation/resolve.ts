@@ -1,15 +1,22 @@
 import { catalogue, checkSettings } from '../agents/registry';
 import { usualCapital } from '../contract/currency';
-import type { Dataset } from '../contract/datasets';
+import type { Adjustment, BasketMember, Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import { displacedCarry, type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
 import type { ModelInfo } from '../contract/models';
 import { quotesCharged } from '../contract/quotes';
 import { type AccountConfig, COST_NAMES, type CostName } from '../contract/results';
-import { COMMON_SETTINGS, type SettingKey, type Settings, type SettingSource } from '../contract/settings';
+import {
+  BASKET_SETTINGS,
+  COMMON_SETTINGS,
+  type SettingKey,
+  type Settings,
+  type SettingSource,
+} from '../contract/settings';
 import { STOP_KEYS } from '../contract/stops';
 import type { Criteria } from '../contract/verdict';
 import { checkSizing } from '../trading/sizing';
+import { withPortfolio } from './basket-account';
 
 interface Layers {
   /** From flags, a config file or the form. */
@@ -18,7 +25,8 @@ interface Layers {
   preset?: Partial<Settings>;
   instrument: Instrument;
   /** The instrument's dataset, to tell whether it is the model's own, and what it knows of the spread. */
-  dataset: Pick<Dataset, 'name' | 'hash'> & Partial<Pick<Dataset, 'columns' | 'side' | 'lowest'>>;
+  dataset: Pick<Dataset, 'name' | 'hash'> &
+    Partial<Pick<Dataset, 'columns' | 'side' | 'lowest' | 'members' | 'adjustments'>>;
 }
 
 export interface Resolved {
@@ -108,8 +116,10 @@ function isFeeStated(settings: Settings, stated: Stated, model?: Model): boolean
   return Boolean(stated.rate || (stated.perUnit && perUnit !== 0 && !paidBoth));
 }
 
+const isConfirmedRoll = ({ kind, confirmed }: Adjustment): boolean => kind === 'roll' && confirmed;
+
 /** Takes each setting from the first layer that has it. A stated value beats an assumed one, wherever each came from. */
-export function resolveSettings(from: Layers): Resolved {
+function resolveOne(from: Layers): Resolved {
   const layers = layersOf(from);
   const layerOf = (key: SettingKey): Layer | undefined => layers.find(([, values]) => values[key] !== undefined);
   const each = (valueOf: (key: SettingKey) => unknown) =>
@@ -128,7 +138,7 @@ export function resolveSettings(from: Layers): Resolved {
   }
 
   const { fill, capital, quantity, multiplier, longOnly } = settings;
-  const { currency, daysPerYear, lot } = from.instrument;
+  const { currency, daysPerYear, lot, rollsPerYear } = from.instrument;
   const sizing = {
     capital,
     quantity,
@@ -157,12 +167,28 @@ export function resolveSettings(from: Layers): Resolved {
       costs,
       quotes,
       funding,
+      // Rolls whose dates are known are paid on those dates.
+      ...(rollsPerYear && !from.dataset?.adjustments?.some(isConfirmedRoll) && { rollsPerYear }),
       currency,
       daysPerYear,
       assumed,
       stated,
     },
   };
+}
+
+export function resolveSettings(from: Layers): Resolved {
+  const [whole, members] = [resolveOne(from), from.dataset?.members];
+  const resolveMember = (member: BasketMember): AccountConfig => {
+    const dataset = { ...member, name: from.dataset.name, hash: from.dataset.hash };
+    return resolveOne({ ...from, instrument: member.instrument, dataset }).accounting;
+  };
+  if (members) return withPortfolio(whole, members, members.map(resolveMember));
+  const key = BASKET_SETTINGS.find(
+    (key) => whole.sources[key] === 'given' && whole.settings[key] !== catalogue.setting(key).default,
+  );
+  if (key) throw new UserError('setting-for-basket', { key });
+  return whole;
 }
 
 /** Puts back the costs and the instrument's details that something began with, whatever they would resolve to now. */

@@ -96,7 +96,8 @@ export interface ExportedSignals {
 /** The signals as they leave Holdout. Stops, and long-only that was asked for after training, cut them as in the ledger. */
 export function exportedSignals({ source: { accounting }, market, series }: Signals): ExportedSignals {
   const positions = accounting.longOnly ? series.positions.map((target) => Math.max(0, target)) : series.positions;
-  if (!hasStops(accounting)) return { positions };
+  // In a basket, stops act on weights, which may be on the other side.
+  if (!hasStops(accounting) || market.basket) return { positions };
   const {
     positions: left,
     stop,

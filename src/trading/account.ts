@@ -2,7 +2,7 @@ import type { AccountConfig } from '../contract/results';
 import { type ExitReason, hasStops } from '../contract/stops';
 import { HOUR } from '../contract/time';
 import { type Bar, BarRule } from '../market/bars';
-import { carryOf, carryRate, feeOf, fundingOf, type Paid, slippageOf, valueOf } from './costs';
+import { carryOf, feeOf, fundingOf, type Paid, paysToHold, slippageOf, valueOf } from './costs';
 import { acceptsOrders, type FillPoint, fillPrice, fillsAtClose, hasTraded, worstPrice } from './fills';
 import { impactOf } from './impact';
 import { fullPosition, isPlain, resizesOnRoll, unitsOf } from './sizing';
@@ -81,7 +81,7 @@ export class Account {
     private readonly lossLimit = config.capital,
   ) {
     this.stops = hasStops(config) ? new Stops(config) : null;
-    this.hasCarry = config.costs.carryLong !== 0 || config.costs.carryShort !== 0;
+    this.hasCarry = config.costs.carryLong !== 0 || config.costs.carryShort !== 0 || Boolean(config.rollsPerYear);
     this.meetsMarket = paysSpread(config) || Boolean(config.costs.impact);
     this.isPlainlySized = isPlain(config);
   }
@@ -111,7 +111,7 @@ export class Account {
   get isIdle(): boolean {
     const { target, scale, filledWeight, rollFrom, units, ruin, stops } = this.state;
     if (stops.stoppedSide !== 0 && stops.stoppedTarget === 0) return false;
-    return target * scale === filledWeight && rollFrom === null && carryRate(this.config, units) === 0 && ruin === null;
+    return target * scale === filledWeight && rollFrom === null && !paysToHold(this.config, units) && ruin === null;
   }
 
   unrealisedAt(price: number): number {
@@ -283,7 +283,8 @@ export class Account {
     this.state.filledWeight = 0;
   }
 
-  private ruinAt(bar: Bar, at: FillPoint, price: number): void {
+  /** Closes the position for good. A portfolio calls it too, when the capital that its accounts share is gone. */
+  ruinAt(bar: Bar, at: FillPoint, price: number): void {
     this.closeOut(bar, at, price, 'ruin');
     this.state.ruin = { row: this.state.row, price };
   }
@@ -352,7 +353,7 @@ export class Account {
 
   private payCarry(price: number, elapsed: number): void {
     const { state, config } = this;
-    if (carryRate(config, state.units) === 0) return;
+    if (!paysToHold(config, state.units)) return;
     const carry = carryOf(config, state.units, price, elapsed);
     state.carry += carry;
     state.realised -= carry;

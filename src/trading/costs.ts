@@ -2,7 +2,7 @@
 import type { AccountConfig } from '../contract/results';
 import { YEAR } from '../market/calendar';
 
-type Costs = Pick<AccountConfig, 'costs' | 'multiplier'>;
+type Costs = Pick<AccountConfig, 'costs' | 'multiplier' | 'rollsPerYear'>;
 
 export const valueOf = ({ multiplier }: Costs, units: number, price: number): number =>
   Math.abs(units * price) * multiplier;
@@ -31,8 +31,15 @@ export const allCosts = (paid: Paid): number => fillCosts(paid) + paid.carry + p
 export const carryRate = ({ costs }: Costs, units: number): number =>
   units > 0 ? costs.carryLong : units < 0 ? costs.carryShort : 0;
 
+export const paysToHold = (config: Costs, units: number): boolean =>
+  carryRate(config, units) !== 0 || (units !== 0 && Boolean(config.rollsPerYear));
+
+/** Rolls whose dates are unknown are paid evenly through the year, each as two fills. */
 export function carryOf(config: Costs, units: number, price: number, elapsed: number): number {
-  return (valueOf(config, units, price) * carryRate(config, units) * elapsed) / YEAR;
+  const rolls = config.rollsPerYear
+    ? 2 * config.rollsPerYear * (feeOf(config, units, price, 1) + slippageOf(config, units, price))
+    : 0;
+  return ((valueOf(config, units, price) * carryRate(config, units) + rolls) * elapsed) / YEAR;
 }
 
 /** Longs pay a positive rate, and shorts receive it. */

@@ -3,35 +3,21 @@ import { withoutStops } from '../contract/stops';
 import { BarRule, type Bars, type Market, readBar, SOURCE_RULES } from '../market/bars';
 import { type Rows, sliceMarket } from '../market/ranges';
 import { Account, gainOf } from './account';
-import { type Paid, paidBy } from './costs';
+import { paidBy } from './costs';
 import { worstPrice } from './fills';
+import { equalWeight, runPortfolio } from './portfolio/ledger';
 import { widestQuotes } from './spread';
+import type { Ledger } from './statement';
 import type { Stops, StopState } from './stops';
 import { allowedTarget } from './targets';
-import { type Trade, TradeLog } from './trade-log';
+import { TradeLog } from './trade-log';
 import { tradedMarket } from './traded-market';
 
-export interface Ledger extends Paid {
-  rows: Rows;
-  /** At each close of the range; index 0 is `rows.start`. */
-  equity: Float64Array;
-  /** Signed units held into each close of the range, before any fill at that close. */
-  units: Float64Array;
-  /** The same, but a bar in which a stop or a target closed the position has the units that it began with. */
-  exposed: Float64Array;
-  /** The trailing stop at each close, where the account has one; NaN while it is flat. */
-  trail: Float64Array | null;
-  trades: Trade[];
-  netProfit: number;
-  /** The value of all fills. */
-  traded: number;
-  /** The bar in which equity reached zero and the account was closed out, and the price there, before slippage. */
-  ruinedAt: number | null;
-  ruinPrice: number | null;
-}
+export type { Ledger };
 
 /** Trades a range: it starts flat and acts on `positions[row]`, the target wanted at each bar's close. */
 export function runLedger(whole: Market, config: AccountConfig, positions: ArrayLike<number>, rows: Rows): Ledger {
+  if (whole.basket) return runPortfolio(whole, config, positions, rows);
   const { start, end } = rows;
   const market = sliceMarket(tradedMarket(whole, config), { start: 0, end });
   const curves = { rows, equity: new Float64Array(end - start), units: new Float64Array(end - start) };
@@ -153,6 +139,7 @@ function skipIdleBars(
 
 /** The benchmark: one full long position, on the same bars and costs. It keeps no trading hours and has no stops, but it does roll. */
 export function buyAndHold(market: Market, config: AccountConfig, rows: Rows): Ledger {
+  if (market.basket) return equalWeight(market, config, rows);
   const rules = market.rules?.map((rule) => rule & SOURCE_RULES) ?? null;
   return runLedger({ ...market, rules }, withoutStops(config), new Float32Array(rows.end).fill(1), rows);
 }

@@ -19,8 +19,11 @@ export const isPlain = ({ volTarget, maxLeverage, compound, lot }: Sizing): bool
   !(volTarget || maxLeverage || compound || lot);
 
 /** Equal for two accounts whose positions differ at most in scale. Undefined for a plain one that goes by capital and has no stops. */
-export function sizingKey(config: Sizing & StopSettings): string | undefined {
-  const sizes = sizesKey(config);
+export function sizingKey(config: Sizing & StopSettings & Pick<AccountConfig, 'portfolio'>): string | undefined {
+  const { allocation, maxWeight, marketNeutral } = config.portfolio ?? {};
+  const sizes = allocation
+    ? JSON.stringify([sizesKey(config), allocation, maxWeight, marketNeutral])
+    : sizesKey(config);
   return hasStops(config) ? JSON.stringify([sizes, ...STOP_KEYS.map((key) => config[key])]) : sizes;
 }
 

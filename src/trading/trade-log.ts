@@ -28,6 +28,8 @@ export interface Trade {
   mae: number;
   mfe: number;
   open: boolean;
+  /** In a basket's ledger, whose rows its bars then are. */
+  member?: number;
 }
 
 function markExcursion(trade: Trade, profit: number): void {

@@ -69,7 +69,3 @@ export function withScale(market: Market, config: Targeting): Market {
   latest.set(close, { key, scale });
   return { ...market, scale };
 }
-
-/** The signed fraction of capital that each position stands for. Undefined where that is the position itself. */
-export const weightsOf = (market: Market, config: Targeting, positions: ArrayLike<number>): Float64Array | undefined =>
-  withScale(market, config).scale?.map((scale, row) => scale * positions[row] + 0);

@@ -1,5 +1,6 @@
 import type { Weights } from '../contract/members';
 import type { Settings } from '../contract/settings';
+import { widthOf } from '../market/basket';
 import type { Rows } from '../market/ranges';
 import { allCosts } from '../trading/costs';
 import { runLedger } from '../trading/ledger';
@@ -55,12 +56,13 @@ export function outcomeOf(
   const ledger = runLedger(market, account, positions, rows);
   const { netProfit, trades } = ledger;
   let [long, short, squares] = [0, 0, 0];
-  for (let bar = rows.start; bar < rows.end; bar++) {
+  const width = widthOf(market);
+  for (let bar = rows.start * width; bar < rows.end * width; bar++) {
     long += Math.max(0, positions[bar]);
     short += Math.max(0, -positions[bar]);
     squares += positions[bar] ** 2;
   }
-  const bars = rows.end - rows.start;
+  const bars = (rows.end - rows.start) * width;
   const [costs, standardError] = [allCosts(ledger), barDeviation * Math.sqrt(squares)];
   return {
     bars,

@@ -1,8 +1,10 @@
 // From a plan and its bars to a model in memory.
+import { setImmediate } from 'node:timers/promises';
 import type { RoundTraining, TrainingInput } from '../agents/agent';
 import type { Monitor } from '../contract/events';
 import { SIMD } from '../nn/backends';
 import { solve } from './solve';
+import { solveBasket } from './solve-basket';
 import { agentFor } from '../agents/registry';
 import { diagnose } from './diagnoses';
 import { Diverged, type RunOptions, train } from './trainer';
@@ -16,6 +18,7 @@ import type { RangeName, RangeResults } from '../contract/results';
 import { formatTime } from '../contract/time';
 import { columnsRead } from '../features/catalogue';
 import { buildFeatures, type FeatureTable } from '../features/table';
+import { widthOf } from '../market/basket';
 import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
 import { describeRows, sliceMarket } from '../market/ranges';
@@ -76,11 +79,21 @@ export async function fitModel(
   options: RunOptions,
 ): Promise<FitResult> {
   const { settings, split, accounting: account, features: names } = plan;
-  const { training, solver } = agentFor(plan);
+  const { training, solver, panelSolver } = agentFor(plan);
   const started = performance.now();
   if ('fit' in training) {
     const { member, ...own } = await training.fit({ settings, market, features: names, ...split }, options);
     return { members: [member], summary: { ...inOneGo(settings.steps, started, own.backend), ...own } };
+  }
+
+  if (panelSolver) {
+    options.report({ stage: 'Fitting the trader', fraction: null });
+    // Nothing else lets a stop be heard between the runs of a study.
+    await setImmediate();
+    if (options.signal.aborted) throw new Cancelled();
+    const { member, heldOut, ...found } = await solveBasket(panelSolver, plan, market);
+    const summary = inOneGo(widthOf(market) * (split.validation.end - split.train.start), started, SIMD);
+    return { members: [member], summary: { ...summary, ...found }, heldOut };
   }
 
   options.report({ stage: 'Building features', fraction: null });

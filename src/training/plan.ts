@@ -1,6 +1,5 @@
 // A request to train, resolved and checked before any work is done.
 import { agentFor, agentOf, catalogue, checkSettings } from '../agents/registry';
-import { DEFAULT_PRESET } from '../contract/catalogue';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { Text } from '../contract/messages';
@@ -12,6 +11,7 @@ import { formatTime } from '../contract/time';
 import { featureNames, formulaAsItem, orderFlowNames, streamOf } from '../features/catalogue';
 import { scopeOf } from '../features/formula/compile';
 import { parseFormula } from '../features/formula/parse';
+import { inOwnUnits } from '../features/pooled';
 import { checkFeatures } from '../features/table';
 import { parseTime } from '../market/clock';
 import { splitRows } from '../market/ranges';
@@ -69,7 +69,7 @@ function resolveRun(preset: string, given: Record<string, unknown>, dataset: Dat
 
 /** A recipe's settings, with the formulas of `--feature` after the inputs that it would have had. */
 export function withAddedFeatures(
-  { settings, preset = catalogue.presetFor(settings) }: Pick<Input<'planTraining'>, 'preset' | 'settings'>,
+  { preset, settings }: Pick<Input<'planTraining'>, 'preset' | 'settings'>,
   formulas: string[] = [],
   dataset: Dataset,
   parent: Parent | null = null,
@@ -77,7 +77,12 @@ export function withAddedFeatures(
   if (formulas.length === 0) return settings;
   // In a list, a bracket that is never closed would swallow the next formula.
   for (const formula of formulas) if (!dataset.columns.includes(formula)) parseFormula(formula);
-  const { features } = resolveRun(parent?.info.preset ?? preset, settings, dataset, parent).settings;
+  const { features } = resolveRun(
+    parent?.info.preset ?? preset ?? catalogue.presetFor(settings, dataset),
+    settings,
+    dataset,
+    parent,
+  ).settings;
   return { ...settings, features: [features, ...formulas.map(formulaAsItem)].join(',') };
 }
 
@@ -145,7 +150,7 @@ export function planRun(
   fold?: Split,
 ): Plan {
   const namedPreset = parent?.info.preset ?? request.preset;
-  const preset = namedPreset ?? catalogue.presetFor(request.settings);
+  const preset = namedPreset ?? catalogue.presetFor(request.settings, dataset);
   if (parent && request.preset && request.preset !== preset) {
     throw new UserError('parent-keeps-preset', { model: parent.info.name, preset });
   }
@@ -155,7 +160,8 @@ export function planRun(
   const isOutdated = parent && !named.model.design.safeParse(parent.members[0].design).success;
   const agent = isOutdated ? agentOf({ agent: agentOfFormat1({ preset, ...resolved }) }) : named;
 
-  const notes = trainingNotes(agent, preset, resolved, preset !== (namedPreset ?? DEFAULT_PRESET));
+  const notes = trainingNotes(agent, preset, resolved, preset !== (namedPreset ?? catalogue.presetFor({}, dataset)));
+  if (dataset.members && !agent.panelSolver) throw new UserError('preset-not-for-basket', { preset });
 
   const split = fold ?? splitRows(time, resolved.settings.split, dateShiftOn(time, dataset));
   const trainBars = split.train.end - split.train.start;
@@ -166,7 +172,9 @@ export function planRun(
   const features = parent?.info.features ??
     agent.features ?? [
       ...new Set([
-        ...featureNames(resolved.settings.features, dataset.columns, scopeOf(dataset)),
+        ...featureNames(resolved.settings.features, dataset.columns, scopeOf(dataset)).flatMap((name) =>
+          dataset.members ? inOwnUnits(name) : name,
+        ),
         ...(dataset.lowest === undefined ? (agent.needs ?? []) : []),
       ]),
     ];

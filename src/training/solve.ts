@@ -11,7 +11,7 @@ import { withoutIdleBars } from './idle-bars';
 /** A pass starts this far before the range that it is scored on. */
 const WARM_UP = 5000;
 
-interface Solved extends Pick<ModelInfo, 'refit' | 'diagnoses'> {
+export interface Solved extends Pick<ModelInfo, 'refit' | 'diagnoses'> {
   member: Member;
   heldOut?: Float32Array;
 }

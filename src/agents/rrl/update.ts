@@ -11,6 +11,7 @@ import { shared } from '../../market/shared-memory';
 import { Arena, type SharedArena } from '../../nn/arena';
 import { SIMD } from '../../nn/backends';
 import type { Learner, TrainingInput, TrainingState } from '../agent';
+import { adam, SQUARES_DECAY } from '../linear/adam';
 import { FILL_COST, LONG_PNL, PNL_COLUMNS, pnlTableOf, SHORT_PNL } from '../pnl-table';
 import { feeFactor } from '../reward';
 import type { RrlDesign } from './policy';
@@ -19,8 +20,6 @@ import { PAIR, BarBlock, type Ratio, TraderPair } from './trader';
 
 /** Threads meet to report after about this many steps. */
 const STEPS_AT_ONCE = 4_000_000;
-/** Adam's. */
-const [MOMENTUM, SQUARES_DECAY, EPSILON] = [0.9, 0.99, 1e-12];
 /** Inputs are standardised, so a weight this large has long since pinned the tanh. */
 const DIVERGED = 1000;
 /** The bars that volatility is measured over, and the least variance, as a fraction of the whole range's. */
@@ -127,15 +126,6 @@ function penalise({ theta, squares }: Start, gradient: Float64Array, threshold: 
     gradient[i] -= threshold * unbiased * slope;
   }
   if (theta[inputs] > LATCHING) gradient[inputs] -= 2 * threshold * unbiased * Math.sqrt(squares[inputs]);
-}
-
-function adam({ theta, momentum, squares }: Start, gradient: Float64Array, rate: number, update: number): void {
-  const unbiased = Math.sqrt(1 - SQUARES_DECAY ** (update + 1)) / (1 - MOMENTUM ** (update + 1));
-  for (let i = 0; i < theta.length; i++) {
-    momentum[i] = MOMENTUM * momentum[i] + (1 - MOMENTUM) * gradient[i];
-    squares[i] = SQUARES_DECAY * squares[i] + (1 - SQUARES_DECAY) * gradient[i] ** 2;
-    theta[i] += (rate * unbiased * momentum[i]) / (Math.sqrt(squares[i]) + EPSILON);
-  }
 }
 
 function shuffled(count: number, random: Random): number[] {

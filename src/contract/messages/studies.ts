@@ -16,7 +16,7 @@ export interface StudiesMessages {
   'rivals-compared': {
     agent: 'traded' | 'flat' | 'losing' | 'suspect';
     rivals: {
-      kind: 'buy-and-hold' | 'trend' | 'reversal' | 'ridge' | 'given';
+      kind: 'buy-and-hold' | 'trend' | 'reversal' | 'ridge' | 'equal-weight' | 'equal-risk' | 'momentum' | 'given';
       standing: 'ahead' | 'level' | 'behind' | 'unknown';
       isRuined: boolean;
       isSuspect: boolean;

@@ -7,7 +7,7 @@ import { abs, binary, choose, constant, log, mapped, minus, over, plus, ratioOrZ
 import { CALENDAR, tradingDay } from './calendar';
 import * as bar from './prices';
 import * as smoothing from './smoothing';
-import { standardize } from './standardize';
+import { relative, standardize } from './standardize';
 import * as windows from './windows';
 
 const { ema } = smoothing;
@@ -83,6 +83,7 @@ export const FUNCTIONS = new Map<string, Definition>(Object.entries({
   std: define([x, n2], 'Standard deviation of the last n values, dividing by n', std),
   zscore: define([x, n2], '(x - sma) / std, and 0 where x has not varied', windows.zscore),
   standardize: define([x], 'The z-score of x among all its values so far; 0 where x is empty, and for the first 19', standardize),
+  relative: define([x], 'x over the root mean square of its values so far, which fade over 1,024 bars', relative),
   highest: define([x, n], 'Highest of the last n values, with this one', highest),
   lowest: define([x, n], 'Lowest of the last n values, with this one', lowest),
   median: define([x, { ...slowN, least: 1 }], 'Median of the last n values', windows.median),

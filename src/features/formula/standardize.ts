@@ -22,3 +22,19 @@ export const standardize = (input: Indicator): Indicator =>
     state.set([count, mean, squares]);
     return scores;
   });
+
+const USUAL_SIZE_SPAN = 1024;
+
+/** A value over its own usual size: the root of a slow mean of its squares. It keeps its sign, and loses its unit. */
+export const relative = (input: Indicator): Indicator =>
+  indicator('relative', [input], 2, ([values], state) => {
+    const ratios = new Float64Array(values.length).fill(NaN);
+    let [count, squares] = state;
+    for (let i = 0; i < values.length; i++) {
+      if (!Number.isFinite(values[i])) continue;
+      squares += (values[i] ** 2 - squares) / Math.min(USUAL_SIZE_SPAN, ++count);
+      ratios[i] = squares > 0 ? values[i] / Math.sqrt(squares) : 0;
+    }
+    state.set([count, squares]);
+    return ratios;
+  });

@@ -21,8 +21,8 @@ export function valuesAt(values: Float64Array, rows: Int32Array): Float64Array {
 }
 
 /** A rule's target at each close: its value cut to -1..1, and flat where it is empty. */
-export const positionsFrom = (values: Float64Array): Float64Array =>
-  values.map((value) => Math.max(-1, Math.min(1, value)) || 0);
+export const positionsFrom = <Values extends Float32Array | Float64Array>(values: Values): Values =>
+  values.map((value) => Math.max(-1, Math.min(1, value)) || 0) as Values;
 
 export function rulePositions(market: Market, rule: string): Float64Array {
   const [values] = formulaValues(market, [rule]);
@@ -33,8 +33,8 @@ export function rulePositions(market: Market, rule: string): Float64Array {
 export function formulaWarnings(
   market: Market,
   formula: string,
-  values: Float64Array,
-  asUsed = (own: Float64Array) => own,
+  values: Float32Array | Float64Array,
+  asUsed = (own: typeof values) => own,
 ): Message[] {
   if (!values.some(Number.isFinite)) return [message('formula-never-ready', { formula })];
   const { firstFactors } = market;

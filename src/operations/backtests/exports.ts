@@ -8,7 +8,7 @@ import { zoneOffset } from '../../market/clock';
 import { backtestReport } from '../../presentation/html/backtest';
 import { inWords } from '../../presentation/messages';
 import { judgeBacktest } from '../../research/judge';
-import { weightsOf } from '../../trading/volatility-target';
+import { weightsOf } from '../../trading/weights';
 import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Context, Handlers } from '../handler';
 import { type BacktestView, breakdownOf } from '../views/backtest-view';

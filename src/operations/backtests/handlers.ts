@@ -20,7 +20,7 @@ import { runBacktest } from '../../simulation/backtest';
 import { decide } from '../../simulation/decisions';
 import { withTrials } from '../../simulation/resolve';
 import { openStrategy } from '../../simulation/strategy';
-import { weightsOf } from '../../trading/volatility-target';
+import { weightsOf } from '../../trading/weights';
 import { loadMarket } from '../../workspace/datasets';
 import { readWithJoins } from '../../workspace/joins';
 import type { Handlers } from '../handler';

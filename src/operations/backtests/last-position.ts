@@ -7,7 +7,7 @@ import { versionsOf } from '../../simulation/dataset-versions';
 import { continuesOriginal } from '../../simulation/same-prices';
 import { modelSource } from '../../simulation/sources/model';
 import { openStrategy } from '../../simulation/strategy';
-import { weightsOf } from '../../trading/volatility-target';
+import { weightsOf } from '../../trading/weights';
 import { readModel } from '../../workspace/models';
 import type { Handler } from '../handler';
 import { loadSignals, releaseSignals } from './sources';

@@ -1,6 +1,25 @@
 import type { BasketMessages } from '../../contract/messages/baskets';
+import { counted, listed } from '../format';
 import type { Wording } from './wording';
 
 export const BASKETS: Wording<BasketMessages> = {
   'not-for-basket': ({ name }) => `"${name}" is a basket, and this works on one instrument at a time.`,
+  'setting-for-basket': ({ key }) => `The setting ${key} is for a basket, and this dataset is one instrument.`,
+  'basket-setting-refused': ({ key }) =>
+    key === 'quantity'
+      ? 'A basket is sized by capital, so it takes no quantity. Set capital or volTarget.'
+      : "This basket's daily bars may close hours apart, so a fill at the close could use a price that came later. Leave fill unset, or give every member the same trading hours.",
+  'neutral-long-only': () =>
+    'A market-neutral portfolio needs shorts, so it cannot be long only. Unset one of the two.',
+  'preset-not-for-basket': ({ preset }) =>
+    `The preset ${preset} repeats a published study of one instrument, so it takes no basket.`,
+  'test-from-conflict': () => 'testFrom and testShare both say where the test ranges begin. Set only one.',
+  'test-from-outside': ({ date, first, last }) =>
+    `testFrom is ${date}, but the bars run from ${first} to ${last}. Choose a date with bars before it and after it.`,
+  survivors: () =>
+    'A list of instruments that was picked today holds only those that survived. That flatters every result on it, and long ones most.',
+  'other-currencies': ({ currency, symbols }) =>
+    `Prices are not in ${currency} for ${counted(symbols.length, 'member')} (${listed(symbols, 5)}). Each counts by its return in its own currency, as if that were hedged at no cost, and is not rounded to lots.`,
+  'members-under-one-lot': ({ symbols }) =>
+    `The capital is too small for one lot of ${listed(symbols, 5)} at the weights that were wanted, so ${symbols.length > 1 ? 'they were' : 'it was'} never traded.`,
 };

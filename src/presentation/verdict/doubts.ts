@@ -2,7 +2,7 @@
 import { joinedIn } from '../../contract/joins';
 import { DAY, MINUTE } from '../../contract/time';
 import type { Cause, Doubt, Evidence, FalsePrice } from '../../contract/verdict';
-import { counted, money, percent, quoted, timeSpan } from '../format';
+import { listed, counted, money, percent, quoted, timeSpan } from '../format';
 
 type RestsOn = { columns?: string[]; file?: boolean };
 
@@ -89,6 +89,6 @@ function findingOf({ cause, gain }: Doubt, netProfit: number, { file }: RestsOn)
 }
 
 export const describeDoubt = (doubt: Doubt, { netProfit, audit }: Evidence): [finding: string, remedy: string] => [
-  `${findingOf(doubt, netProfit, audit?.restsOn ?? {})}.`,
+  `${doubt.symbols ? `In ${listed(doubt.symbols, 3)}: ` : ''}${findingOf(doubt, netProfit, audit?.restsOn ?? {})}.`,
   remedyOf(doubt.cause, audit?.restsOn ?? {}),
 ];

@@ -13,7 +13,7 @@ import { findLeaks, foresightOfChanges } from './leaks';
 import { unpaidSpread } from './spread';
 
 export interface Sources {
-  dataset: Pick<Dataset, 'simulated' | 'adjustments' | 'realJumps' | 'leaks'>;
+  dataset: Pick<Dataset, 'simulated' | 'adjustments' | 'realJumps' | 'leaks' | 'members'>;
   /** The extra columns that a model reads; `file` for positions made elsewhere. */
   inputs: string[] | 'file';
   caveats?: Audit['caveats'];

@@ -118,7 +118,7 @@ async function nextStepsOf(workspace: string, study: Study, monitor: Monitor): P
 
 /** A study whose bars are gone is still shown, without them. */
 export async function withNextSteps(workspace: string, study: Study, monitor: Monitor): Promise<Study> {
-  if (!study.finished || study.verdict === 'edge') return study;
+  if (!study.finished || study.verdict === 'edge' || study.accounting.portfolio) return study;
   try {
     return { ...study, nextSteps: await nextStepsOf(workspace, study, monitor) };
   } catch (error) {

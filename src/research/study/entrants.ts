@@ -4,10 +4,13 @@ import { catalogue } from '../../agents/registry';
 import { Cancelled, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import type { Text } from '../../contract/messages';
+import type { AccountConfig } from '../../contract/results';
 import type { RivalResult } from '../../contract/rivals';
 import { itemsOf } from '../../contract/setting-fields';
 import { COMMON_SETTINGS } from '../../contract/settings';
 import { columnsRead } from '../../features/catalogue';
+import { barsPerYear } from '../../market/calendar';
+import { plainlyAllocated } from '../../trading/portfolio/ledger';
 import type { SignalSeries } from '../../simulation/signals';
 import { ruleSource } from '../../simulation/sources/rule';
 import { type Plan, planRun } from '../../training/plan';
@@ -15,7 +18,7 @@ import { loadMarket } from '../../workspace/datasets';
 import { withJoins } from '../../workspace/joins';
 import type { PositionRecord } from '../evidence';
 import { type ChosenRule, chooseRule } from './rival-rules';
-import { fitRun, type StudyInput } from './runs';
+import { fitRun, inTest, type StudyInput } from './runs';
 import { joined } from './walk-forward';
 
 export const RIDGE = 'ridge';
@@ -30,6 +33,8 @@ export interface Traded extends Pick<PositionRecord, 'market' | 'inputs'> {
 
 export interface Entrant extends Pick<RivalResult, 'kind' | 'formula' | 'features'> {
   chosen?: ChosenRule;
+  /** Where it is not sized as the study is. */
+  accounting?: AccountConfig;
   trade(): Promise<Traded>;
 }
 
@@ -86,11 +91,11 @@ function ridgeEntrant(input: StudyInput, { threads, signal }: RivalOptions): Ent
   async function trade() {
     const plans = input.plans.map(([own]) => [planBeside(own)]);
     const parts = [];
-    for (const [fold, { validation, test }] of design.folds.entries()) {
+    for (const fold of design.folds.keys()) {
       await pause(signal);
       const run = await fitRun({ ...input, plans }, { fold, candidate: 0, seed: 0 }, { threads, signal, report() {} });
       if (!run) throw new UserError('fold-diverged', { fold: fold + 1 });
-      parts.push(run.positions.slice(test.start - validation.start));
+      parts.push(inTest(design, fold, run.positions));
     }
     return { positions: joined(design, parts), market, inputs: columnsRead(plans[0][0].features), warnings: [] };
   }
@@ -103,7 +108,28 @@ export async function pause(signal: AbortSignal): Promise<void> {
   if (signal.aborted) throw new Cancelled();
 }
 
-export const entrantsOf = (input: StudyInput, against: string[], options: RivalOptions): Entrant[] => [
+/** A year of bars, unless the bars before the first test range are too few to fill it. */
+function momentumRule({ market, design }: StudyInput): string {
+  const bars = Math.min(Math.round(barsPerYear(market)), design.folds[0].test.start);
+  return `sign(change(close, ${bars}))`;
+}
+
+/** A basket's rules are sized as `backtest --rule` sizes them, within the study's limits on side. */
+function basketEntrants(input: StudyInput, against: string[]): Entrant[] {
+  const { accounting: own } = input.design;
+  const long = plainlyAllocated(own, 'equal-risk');
+  const portfolio = long.portfolio && { ...long.portfolio, marketNeutral: own.portfolio?.marketNeutral };
+  const rule = (kind: Entrant['kind'], formula: string): Entrant => ({
+    ...ruleEntrant(input, kind, formula),
+    accounting: kind === 'equal-risk' ? long : { ...long, portfolio },
+  });
+  return [rule('equal-risk', '1'), rule('momentum', momentumRule(input)), ...against.map((one) => rule('given', one))];
+}
+
+export const entrantsOf = (input: StudyInput, against: string[], options: RivalOptions): Entrant[] =>
+  input.market.basket ? basketEntrants(input, against) : instrumentEntrants(input, against, options);
+
+const instrumentEntrants = (input: StudyInput, against: string[], options: RivalOptions): Entrant[] => [
   ...(['trend', 'reversal'] as const).map((kind) => {
     const chosen = chooseRule(kind, input.market, input.design);
     return { ...ruleEntrant(input, kind, chosen.formula), chosen };

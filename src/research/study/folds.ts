@@ -1,7 +1,10 @@
 import { UserError } from '../../contract/errors';
-import type { RangeName } from '../../contract/results';
+import { endsOf, type RangeName } from '../../contract/results';
 import { COMMON_SETTINGS, type Settings } from '../../contract/settings';
-import type { Rows } from '../../market/ranges';
+import type { Market } from '../../market/bars';
+import { parseTime } from '../../market/clock';
+import { describeRows, firstRowFrom, type Rows } from '../../market/ranges';
+import type { Resolved } from '../../simulation/resolve';
 
 type Shape = Pick<Settings, 'folds' | 'window' | 'gap' | 'testShare' | 'validationShare'>;
 
@@ -10,6 +13,17 @@ type Folds = Record<RangeName, Rows>[];
 const usualGap = (bars: number): number => Math.min(100, Math.ceil(bars / 200));
 const firstTestRow = (bars: number, testShare: number): number => Math.round(bars * (1 - testShare));
 const validationBars = (earlier: number, validationShare: number): number => Math.ceil(validationShare * earlier);
+
+/** The `testShare` that the setting `testFrom` stands for, if that is set. On daily bars, a date is a trading date. */
+export function sharesFrom(market: Market, { settings: { testFrom }, sources }: Resolved): Partial<Shape> {
+  if (!testFrom) return {};
+  if (sources.testShare === 'given') throw new UserError('test-from-conflict');
+  const { time } = market.bars;
+  const row = firstRowFrom(time, parseTime(testFrom) - (testFrom.includes(':') ? 0 : (market.dateShift ?? 0)));
+  if (row > 0 && row < time.length) return { testShare: 1 - row / time.length };
+  const [first, last] = endsOf(describeRows(market, { start: 0, end: time.length }));
+  throw new UserError('test-from-outside', { date: testFrom, first, last });
+}
 
 /** The test ranges tile the end of the bars. Before each come its own train and validation, with a gap after each. */
 export function walkForward(bars: number, shape: Shape): Folds {

@@ -19,6 +19,7 @@ import {
   columnsChosen,
   ensemblePositions,
   foldRows,
+  inTest,
   readSeeds,
   recipeOfStudy,
   type StudyInput,
@@ -56,8 +57,7 @@ export async function storedRecord(input: StudyInput, { byFold }: StudyResults):
   const ensembles = [];
   for (const [fold, { chosen }] of byFold.entries()) {
     const seeds = (await readSeeds(input, fold, chosen)).filter((run) => run !== null);
-    const { validation, test } = input.design.folds[fold];
-    ensembles.push((await ensemblePositions(input, fold, chosen, seeds)).subarray(test.start - validation.start));
+    ensembles.push(inTest(input.design, fold, await ensemblePositions(input, fold, chosen, seeds)));
   }
   return joined(input.design, ensembles);
 }

@@ -1,5 +1,4 @@
 // A request for a study, resolved and checked before any run.
-import { DEFAULT_PRESET } from '../../contract/catalogue';
 import { datasetWarnings } from '../../contract/dataset-warnings';
 import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
@@ -8,9 +7,10 @@ import type { Input } from '../../contract/operations';
 import { catalogue, checkSettings } from '../../agents/registry';
 import type { StudyDesign } from '../../contract/studies';
 import { describeRows } from '../../market/ranges';
-import { walkForward } from './folds';
+import { sharesFrom, walkForward } from './folds';
 import { candidatesOf, FIXED_BY_STUDY } from './search';
 import { loadMarket, marketKey, readDataset } from '../../workspace/datasets';
+import { basketWarnings } from '../../simulation/cost-warnings';
 import { type Resolved, resolveSettings, withTrials } from '../../simulation/resolve';
 import { columnsRead } from '../../features/catalogue';
 import { scopeOf, settleFormula } from '../../features/formula/compile';
@@ -20,6 +20,7 @@ import { joinsKey, withJoins } from '../../workspace/joins';
 import { rowsOf, type StudyInput } from './runs';
 
 const MOST_RUNS = 10_000;
+const SIZING_OF_PRESETS = ['allocation', 'volTarget'];
 
 /** The other settings lay a study out, or judge it. */
 const shapesRuns = (key: string): boolean =>
@@ -38,6 +39,7 @@ export function keyOfPlans({ dataset, seeds, madeOn }: StudyDesign, plans: Plan[
 
 export const warningsOf = ({ dataset, plans, design }: Pick<StudyInput, 'dataset' | 'plans' | 'design'>) => [
   ...datasetWarnings(dataset, columnsRead(plans[0].flatMap(({ features }) => features))),
+  ...basketWarnings(design.accounting, dataset.simulated),
   ...(design.trainingNotes ?? []),
 ];
 
@@ -53,8 +55,11 @@ export async function planStudy(
   const stored = await readDataset(workspace, request.dataset);
   await settleAgainst(workspace, request.against ?? [], stored);
   const given = withTrials(request);
-  const { preset = catalogue.presetFor(given), vary } = request;
-  const resolved = resolveSettings({ given, instrument: stored.instrument, dataset: stored });
+  const { preset = catalogue.presetFor(given, stored), vary } = request;
+  // A preset may say how its positions are sized. The study has one account, whichever presets it searches.
+  const sizing = Object.entries(catalogue.preset(preset).settings).filter(([key]) => SIZING_OF_PRESETS.includes(key));
+  const layers = { given, preset: Object.fromEntries(sizing), instrument: stored.instrument, dataset: stored };
+  const resolved = resolveSettings(layers);
   const { settings, sources, accounting } = resolved;
   if (sources.split === 'given') throw new UserError('not-for-study', { key: 'split' });
   if (settings.tensorboard) throw new UserError('not-for-study', { key: 'tensorboard' });
@@ -70,11 +75,13 @@ export async function planStudy(
     madeOn: madeOnOf(dataset),
     accounting,
     window: settings.window,
-    folds: walkForward(dataset.bars, settings).map(({ train, validation, test }) => ({
-      train: describeRows(market, train),
-      validation: describeRows(market, validation),
-      test: describeRows(market, test),
-    })),
+    folds: walkForward(dataset.bars, { ...settings, ...sharesFrom(market, resolved) }).map(
+      ({ train, validation, test }) => ({
+        train: describeRows(market, train),
+        validation: describeRows(market, validation),
+        test: describeRows(market, test),
+      }),
+    ),
     seeds: Array.from({ length: settings.seeds }, (_, index) => (settings.seed + index) % 2 ** 32),
     candidates,
     axes,
@@ -84,7 +91,7 @@ export async function planStudy(
   if (runs > MOST_RUNS) throw new UserError('too-many-runs', { runs, most: MOST_RUNS });
   // The runs of one fold and candidate differ only in their seeds.
   // Left unnamed, a run's plan comes to the same preset, and says why.
-  const isChosen = preset !== (request.preset ?? DEFAULT_PRESET) && !axes.includes('preset');
+  const isChosen = preset !== (request.preset ?? catalogue.presetFor({}, stored)) && !axes.includes('preset');
   const recipes = isChosen ? candidates.map(({ settings }) => ({ settings })) : candidates;
   const plans = design.folds.map((fold) =>
     recipes.map((recipe) => planRun(recipe, dataset, market.bars.time, null, rowsOf(fold, 0))),

@@ -11,7 +11,7 @@ import { periodReturns } from '../../trading/metrics';
 import { logRival } from '../../workspace/rival-log';
 import { footprintOf } from '../../workspace/trials';
 import { gatherEvidence, mayBeSuspect } from '../evidence';
-import { sampleOf } from '../same-signals';
+import { asOneSeries, sampleOf } from '../same-signals';
 import { sharpeDifference } from '../sharpe-difference';
 import { keyOf } from '../trials';
 import { verdictOf } from '../verdict';
@@ -60,8 +60,9 @@ function audited({ design, dataset }: StudyInput, traded: Traded, ledger: Ledger
 /** So that it is known again if the user takes it up. */
 async function noteShown(input: StudyInput, { formula, chosen }: Entrant, positions: Positions): Promise<void> {
   const { workspace, design, dataset, market } = input;
+  const { accounting } = design;
   await logRival(workspace, {
-    key: keyOf({ market, accounting: design.accounting, positions }),
+    key: keyOf({ market, accounting, positions }),
     where: footprintOf(dataset, market, testRows(design)),
     name: formula ?? recipeOf({ preset: RIDGE, features: [] })[0],
     beside: recipeOfStudy(input),
@@ -69,7 +70,7 @@ async function noteShown(input: StudyInput, { formula, chosen }: Entrant, positi
       others: chosen.among.filter((other) => other !== formula),
       where: footprintOf(dataset, market, chosen.rows),
     },
-    ...sampleOf(market.bars.time, positions),
+    ...sampleOf(market.bars.time, asOneSeries(market, accounting, positions)),
   });
 }
 
@@ -84,14 +85,18 @@ export async function rivalsOf(
   options: RivalOptions,
 ): Promise<RivalResult[]> {
   const { ledgers, buyAndHold } = backtestOnTestRanges(input, record);
-  function figuresOf(traded: Traded, ledger: Ledger, unmarked: Metrics) {
-    const metrics = audited(input, traded, ledger, unmarked);
+  function figuresOf(own: StudyInput, traded: Traded, ledger: Ledger, unmarked: Metrics) {
+    const metrics = audited(own, traded, ledger, unmarked);
     const compared = metrics.suspect ? NOT_COMPARED : compare(input, ledgers.strategy, ledger);
     return { metrics, ...compared, warnings: traded.warnings };
   }
   const held = { positions: new Float32Array(record.length).fill(1), market: input.market, inputs: [], warnings: [] };
   const rivals: RivalResult[] = [
-    { kind: 'buy-and-hold', formula: null, ...figuresOf(held, ledgers.benchmark, buyAndHold) },
+    {
+      kind: input.market.basket ? 'equal-weight' : 'buy-and-hold',
+      formula: null,
+      ...figuresOf(input, held, ledgers.benchmark, buyAndHold),
+    },
   ];
 
   async function run(entrant: Entrant): Promise<RivalResult> {
@@ -102,9 +107,10 @@ export async function rivalsOf(
       throw error;
     });
     if (!('positions' in traded)) return { kind, formula, features, metrics: null, ...NOT_COMPARED, ...traded };
-    const result = backtestOnTestRanges(input, traded.positions);
-    if (result.metrics.trades) await noteShown(input, entrant, traded.positions);
-    return { kind, formula, features, ...figuresOf(traded, result.ledgers.strategy, result.metrics) };
+    const own = { ...input, design: { ...input.design, accounting: entrant.accounting ?? input.design.accounting } };
+    const result = backtestOnTestRanges(own, traded.positions);
+    if (result.metrics.trades) await noteShown(own, entrant, traded.positions);
+    return { kind, formula, features, ...figuresOf(own, traded, result.ledgers.strategy, result.metrics) };
   }
 
   const entrants = entrantsOf(input, against, options);

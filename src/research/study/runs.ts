@@ -4,6 +4,7 @@ import type { Dataset } from '../../contract/datasets';
 import { Cancelled } from '../../contract/errors';
 import type { Member } from '../../contract/members';
 import type { StudyDesign, StudyResults } from '../../contract/studies';
+import { widthOf } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import { type Rows, sliceMarket } from '../../market/ranges';
 import { readStudyRun, writeStudyRun } from '../../workspace/studies';
@@ -50,6 +51,12 @@ export const foldRows = ({ folds }: StudyDesign, fold: number): Rows => ({
   end: folds[fold].test.end,
 });
 
+/** The part of a run's positions, which begin with validation, that is in its test range. */
+export function inTest({ folds, accounting }: StudyDesign, fold: number, positions: Float32Array): Float32Array {
+  const { validation, test } = folds[fold];
+  return positions.slice((accounting.portfolio?.members.length ?? 1) * (test.start - validation.start));
+}
+
 /** A fold's ranges as bare rows, counted from this one. */
 export function rowsOf({ train, validation, test }: Split, firstRow: number): Split {
   const moved = ({ start, end }: Rows): Rows => ({ start: start - firstRow, end: end - firstRow });
@@ -90,7 +97,7 @@ export async function fitRun(input: StudyInput, id: RunId, options: RunOptions) 
 
   const strategy = createStrategy(tradableModel(plan, fitted.members), input.dataset);
   const { positions } = await decide(strategy, market, fitted.features);
-  const fromValidation = positions.subarray(plan.split.validation.start);
+  const fromValidation = positions.subarray(widthOf(market) * plan.split.validation.start);
   // A search chooses among candidates on validation, so it must see what each did before it was fitted there.
   if (fitted.heldOut) fromValidation.set(fitted.heldOut);
   return { fitted, positions: fromValidation };
@@ -139,7 +146,7 @@ export async function ensemblePositions(input: StudyInput, fold: number, candida
   const positions = medianPositions(seeds.map((seed) => seed.positions));
   const rows = foldRows(input.design, fold);
   const plan = planOf(input, { fold, candidate, seed: 0 }, rows.start);
-  if (seeds.length === 1 || !hasStops(plan.accounting)) return positions;
+  if (seeds.length === 1 || input.market.basket || !hasStops(plan.accounting)) return positions;
   const members = seeds.map(({ member }) => member);
   const together = await decide(
     createStrategy(tradableModel(plan, members), input.dataset),

@@ -8,6 +8,7 @@ import { type Message, message } from '../../contract/messages';
 import type { Metrics } from '../../contract/metrics';
 import type { RivalResult } from '../../contract/rivals';
 import type { Result } from '../../contract/operations';
+import { basketWarnings } from '../../simulation/cost-warnings';
 import { changesSince } from '../../simulation/dataset-changes';
 import { versionsIfAny } from '../../simulation/dataset-versions';
 import { gatherEvidence } from '../evidence';
@@ -96,7 +97,11 @@ export async function showStudy(workspace: string, name: string): Promise<Result
   // Those stored at the start are of every setting searched, and of jumps that may have been settled since.
   const own =
     versions && chosen
-      ? [...datasetWarnings(versions.original, chosen), ...(design.trainingNotes ?? [])]
+      ? [
+          ...datasetWarnings(versions.original, chosen),
+          ...basketWarnings(design.accounting, design.dataset.simulated),
+          ...(design.trainingNotes ?? []),
+        ]
       : stored.warnings;
   const warnings = [...own, ...(versions ? changesSince(versions, 'study') : [])];
   const metrics = results.metrics && marked(results.metrics, judgement);

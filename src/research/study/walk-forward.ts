@@ -1,13 +1,14 @@
 // Joins a study's runs into the one record that it declared, and sums that up.
 import { UserError } from '../../contract/errors';
 import type { StudyDesign, StudyResults } from '../../contract/studies';
+import { widthOf } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
 import { buyAndHold, type Ledger, runLedger } from '../../trading/ledger';
 import { median } from '../../market/median';
 import { solventReturns } from '../evidence';
 import { overfittingProbability } from '../statistics';
-import { ensemblePositions, type SeedRun, type StudyInput } from './runs';
+import { ensemblePositions, inTest, type SeedRun, type StudyInput } from './runs';
 
 const PLOTTED_POINTS = 500;
 const MOST_BLOCKS = 12;
@@ -33,20 +34,23 @@ export async function settleFold(
 ): Promise<FoldOutcome> {
   const [{ market }, { folds, candidates, accounting }] = [input, input.design];
   const { validation, test } = folds[fold];
-  const inTest = (positions: Float32Array): Float32Array => positions.slice(test.start - validation.start);
   const outcome: FoldOutcome = { chosen: -1, validationProfits: [], ensembles: [], seeds: [] };
-  const placed = new Float32Array(test.end);
+  const placed = new Float32Array(widthOf(market) * test.end);
   let best = -Infinity;
   for (const candidate of candidates.keys()) {
     const runs = await runsOf(candidate);
     const sound = runs.every((run) => run !== null) ? runs : null;
     const ensemble = sound && (await ensemblePositions(input, fold, candidate, sound));
-    if (ensemble) placed.set(ensemble, validation.start);
+    if (ensemble) placed.set(ensemble, widthOf(market) * validation.start);
     const profit = ensemble && runLedger(market, accounting, placed, validation).netProfit;
     outcome.validationProfits.push(profit);
-    outcome.ensembles.push(ensemble && inTest(ensemble));
+    outcome.ensembles.push(ensemble && inTest(input.design, fold, ensemble));
     if (!sound || profit === null || profit <= best) continue;
-    [best, outcome.chosen, outcome.seeds] = [profit, candidate, sound.map(({ positions }) => inTest(positions))];
+    [best, outcome.chosen, outcome.seeds] = [
+      profit,
+      candidate,
+      sound.map(({ positions }) => inTest(input.design, fold, positions)),
+    ];
   }
   if (outcome.chosen < 0) throw new UserError('fold-diverged', { fold: fold + 1 });
   return outcome;
@@ -59,8 +63,9 @@ export const testRows = ({ folds }: StudyDesign, finished = folds.length): Rows 
 
 /** Lays one array for each fold end to end, at the dataset's rows. */
 export function joined(design: StudyDesign, parts: Float32Array[]): Float32Array {
-  const positions = new Float32Array(testRows(design, parts.length).end);
-  parts.forEach((part, fold) => positions.set(part, design.folds[fold].test.start));
+  const width = design.accounting.portfolio?.members.length ?? 1;
+  const positions = new Float32Array(width * testRows(design, parts.length).end);
+  parts.forEach((part, fold) => positions.set(part, width * design.folds[fold].test.start));
   return positions;
 }
 

@@ -35,7 +35,7 @@ export function provenanceOf(model: ModelFacts, strategy: Strategy): Provenance 
 
 export function modelSeries(model: ModelFacts, strategy: Strategy, decisions: ModelDecisions): SignalSeries {
   const { positions, outputs } = decisions;
-  const rows = { start: 0, end: positions.length };
+  const rows = { start: 0, end: positions.length / (strategy.dataset.members?.length ?? 1) };
   return { positions, outputs, rows, decisions: [decisions], provenance: provenanceOf(model, strategy), warnings: [] };
 }
 

@@ -4,6 +4,7 @@ import { message } from '../../contract/messages';
 import { barLabel } from '../../contract/trading-dates';
 import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
 import { formulaValues, formulaWarnings, positionsFrom } from '../../features/formula/values';
+import { byMember, widthOf } from '../../market/basket';
 import { marketKey } from '../../workspace/datasets';
 import type { Seen } from '../in-sample';
 import { formulasKey } from '../../workspace/joins';
@@ -32,12 +33,13 @@ export function ruleSource(
     inSampleWarning: seen && message('rule-from-scan', { until: barLabel(dataset, seen.to) }),
 
     async signalsOn(market) {
-      const [values] = formulaValues(market, [rule]);
-      const ready = values.findIndex(Number.isFinite);
+      // Until a member begins it has no value, and so no position.
+      const values = byMember(market, (own) => formulaValues(own, [rule])[0], NaN);
+      const [width, ready] = [widthOf(market), values.findIndex(Number.isFinite)];
       return {
         positions: positionsFrom(values),
         outputs: new Float32Array(0),
-        rows: { start: Math.max(0, ready), end: values.length },
+        rows: { start: Math.max(0, Math.floor(ready / width)), end: values.length / width },
         decisions: [],
         provenance: { inputs: columns, seen, recipe: [rule] },
         warnings: formulaWarnings(market, rule, values, positionsFrom),

@@ -1,3 +1,4 @@
+import { widthOf } from '../../market/basket';
 import type { Rows } from '../../market/ranges';
 import { barsOfPass, decisionsKey, decisionsOf } from '../decisions';
 import type { SignalSource } from '../signals';
@@ -30,10 +31,11 @@ export function studySource(title: string, record: StudyRecord, isAsStored: bool
       }
       // The folds may have chosen agents of different kinds, and then only positions are common to all.
       const width = Math.min(...decisions.map(({ positions, outputs }) => outputs.length / positions.length));
-      const [positions, outputs] = [1, width].map((each) => new Float32Array(each * market.bars.time.length));
+      const columns = widthOf(market);
+      const [positions, outputs] = [columns, width].map((each) => new Float32Array(each * market.bars.time.length));
       for (const [fold, { rows, strategy }] of segments.entries()) {
         const [from, to] = [rows.start, rows.end].map((row) => row - (strategy.rows?.start ?? 0));
-        positions.set(decisions[fold].positions.subarray(from, to), rows.start);
+        positions.set(decisions[fold].positions.subarray(columns * from, columns * to), columns * rows.start);
         outputs.set(decisions[fold].outputs.subarray(width * from, width * to), width * rows.start);
       }
       return { positions, outputs, rows, decisions, provenance: { inputs, recipe }, warnings: [] };

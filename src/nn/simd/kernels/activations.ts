@@ -31,7 +31,7 @@ function sigmoid(x: v128): v128 {
   return f32x4.div(constant(0), inline.always(onePlusExp2(times(x, constant(1)))));
 }
 
-function tanh(x: v128): v128 {
+export function tanh(x: v128): v128 {
   const half = f32x4.div(constant(0), inline.always(onePlusExp2(times(x, constant(2)))));
   return f32x4.sub(f32x4.add(half, half), constant(0));
 }
@@ -41,19 +41,19 @@ function sigmoidSlope(y: v128): v128 {
   return f32x4.relaxed_nmadd(y, y, y);
 }
 
-function tanhSlope(y: v128): v128 {
+export function tanhSlope(y: v128): v128 {
   return f32x4.relaxed_nmadd(y, y, constant(0));
 }
 
-function low(at: usize): v128 {
+export function low(at: usize): v128 {
   return v128.load(at);
 }
 
-function high(at: usize): v128 {
+export function high(at: usize): v128 {
   return v128.load(at, 16);
 }
 
-function storePair(at: usize, first: v128, second: v128): void {
+export function storePair(at: usize, first: v128, second: v128): void {
   v128.store(at, first);
   v128.store(at, second, 16);
 }

@@ -6,4 +6,5 @@
 export { addColumnSums, copy, multiply } from './matrix';
 export { gruBlend, gruGates, lstmBackward, lstmForward, scale, tanhBackward, tanhForward } from './activations';
 export { add, rmsProp, sumOfSquares } from './optimiser';
+export { portfolioBackward, portfolioForward } from './portfolio';
 export { trader } from './trader';

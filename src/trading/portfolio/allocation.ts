@@ -1,0 +1,137 @@
+// From each member's position, between -1 and 1, to its weight: the signed fraction of capital that is put in it.
+import type { AccountConfig, PortfolioConfig } from '../../contract/results';
+import { widthOf } from '../../market/basket';
+import type { Basket, Market } from '../../market/bars';
+import { leverageLimit } from '../sizing';
+import type { CorrelationMatrix } from './correlation';
+import { type Risks, risksOf } from './risk-model';
+
+/** With no target for the whole, each member is sized to this annual volatility, and the capital is shared equally. */
+const MEMBER_VOLATILITY = 0.15;
+/** A weight that a target sizes moves at every bar. It is traded only to within this part of the usual position's risk. */
+const BAND = 0.2;
+
+export type BasketAccount = AccountConfig & { portfolio: PortfolioConfig };
+
+const needsCorrelations = ({ portfolio, volTarget }: BasketAccount): boolean =>
+  portfolio.allocation === 'correlation' || (volTarget !== undefined && portfolio.allocation !== 'none');
+
+const isByRisk = ({ allocation }: PortfolioConfig): boolean =>
+  allocation === 'equal-risk' || allocation === 'correlation';
+const readsRisk = (config: BasketAccount): boolean => isByRisk(config.portfolio) || needsCorrelations(config);
+
+const NO_RISKS: Risks = { volatility: new Float32Array(0), correlations: [] };
+
+/** Takes out of some bets the least that leaves their weights summing to 0. A bet's weight is its size times its unit. */
+export function neutralise(bets: Float64Array, units: Float64Array): void {
+  let [net, squares] = [0, 0];
+  for (let i = 0; i < bets.length; i++) {
+    net += bets[i] * units[i];
+    squares += units[i] * units[i];
+  }
+  for (let i = 0; squares > 0 && i < bets.length; i++) bets[i] -= (units[i] * net) / squares;
+}
+
+export class Allocator {
+  /** The weights wanted at the latest close. They are all that it remembers. */
+  readonly weights: Float64Array;
+  private readonly bets: Float64Array;
+  private readonly units: Float64Array;
+  private readonly risks: Float64Array;
+  private readonly room: Float64Array;
+
+  constructor(
+    private readonly config: BasketAccount,
+    members: number,
+  ) {
+    [this.weights, this.bets, this.units, this.risks, this.room] = Array.from(
+      { length: 5 },
+      () => new Float64Array(members),
+    );
+  }
+
+  /**
+   * @param volatility each member's; 0 if it has not been measured
+   * @param isListed 1 for each member that has begun and not ended
+   */
+  step(
+    positions: ArrayLike<number>,
+    volatility: Float32Array,
+    isListed: Uint8Array,
+    correlation: CorrelationMatrix | null,
+  ): Float64Array {
+    const { bets, units, risks, weights } = this;
+    const { longOnly, volTarget, portfolio } = this.config;
+    const { allocation, marketNeutral } = portfolio;
+    const [byRisk, needsVolatility] = [isByRisk(portfolio), readsRisk(this.config)];
+    const hasTarget = volTarget !== undefined && allocation !== 'none';
+    let [count, isFlat] = [0, true];
+    for (let i = 0; i < bets.length; i++) {
+      const takesPart = needsVolatility ? volatility[i] > 0 : isListed[i] === 1;
+      units[i] = !takesPart ? 0 : byRisk ? MEMBER_VOLATILITY / volatility[i] : 1;
+      bets[i] = !takesPart || (longOnly && positions[i] < 0) ? 0 : positions[i];
+      if (takesPart) count++;
+      if (bets[i] !== 0) isFlat = false;
+    }
+    if (isFlat) return weights.fill(0);
+
+    if (allocation === 'correlation') correlation?.diversify(bets);
+    for (let i = 0; i < bets.length; i++) if (units[i] === 0 || (longOnly && bets[i] < 0)) bets[i] = 0;
+    if (marketNeutral) neutralise(bets, units);
+
+    let [scale, gross, squares] = [allocation === 'none' ? 1 : 1 / count, 0, 0];
+    for (let i = 0; i < bets.length; i++) {
+      risks[i] = bets[i] * units[i] * volatility[i];
+      gross += Math.abs(risks[i]);
+      squares += risks[i] * risks[i];
+    }
+    // Until the correlations are known, every member is taken to go wrong at once.
+    if (hasTarget) scale = gross > 1e-9 ? volTarget / (correlation?.volatilityOf(risks, this.room) ?? gross) : 0;
+    const band = needsCorrelations(this.config) ? BAND * scale * Math.sqrt(squares / count) : 0;
+    for (let i = 0; i < bets.length; i++) {
+      const wanted = scale * bets[i] * units[i];
+      const slack = band > 0 && wanted !== 0 ? band / volatility[i] : 0;
+      weights[i] = Math.max(wanted - slack, Math.min(wanted + slack, weights[i]));
+    }
+    return this.limit();
+  }
+
+  /** The limits come last, so that nothing undoes them. */
+  private limit(): Float64Array {
+    const { weights, config } = this;
+    const { maxWeight = Infinity, marketNeutral } = config.portfolio;
+    let [long, short] = [0, 0];
+    for (let i = 0; i < weights.length; i++) {
+      weights[i] = Math.max(-maxWeight, Math.min(maxWeight, weights[i]));
+      if (weights[i] > 0) long += weights[i];
+      else short -= weights[i];
+    }
+    const side = Math.min(long, short);
+    const cut = Math.min(1, leverageLimit(config) / (marketNeutral ? 2 * side : long + short));
+    const [ofLong, ofShort] = marketNeutral ? [(cut * side) / long, (cut * side) / short] : [cut, cut];
+    for (let i = 0; i < weights.length; i++) if (weights[i] !== 0) weights[i] *= weights[i] > 0 ? ofLong : ofShort;
+    return weights;
+  }
+}
+
+/** The weights that a basket's positions stand for, laid out as they are, from the first row up to `end`. */
+export function allocate(
+  market: Market,
+  config: BasketAccount,
+  positions: ArrayLike<number>,
+  end = positions.length / widthOf(market),
+): Float32Array {
+  const { members, origin } = market.basket as Basket;
+  const width = members.length;
+  const { volatility, correlations } = readsRisk(config) ? risksOf(market, needsCorrelations(config)) : NO_RISKS;
+  const allocator = new Allocator(config, width);
+  const [weights, own, isListed] = [new Float32Array(end * width), new Float64Array(width), new Uint8Array(width)];
+  for (let row = 0, at = 0; row < end; row++, at += width) {
+    for (let i = 0; i < width; i++) {
+      own[i] = positions[at + i];
+      isListed[i] = +(members[i].slots[0] <= origin + row && origin + row < members[i].end);
+    }
+    weights.set(allocator.step(own, volatility.subarray(at, at + width), isListed, correlations[row] ?? null), at);
+  }
+  return weights;
+}

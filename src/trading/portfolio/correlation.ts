@@ -1,0 +1,63 @@
+// Correlations, shrunk towards none and kept as a Cholesky factor.
+
+/** A few years cannot measure thousands of correlations, and an inverse magnifies their errors. So most of each is given up. */
+const SHRINKAGE = 0.7;
+
+/** Where a row of a lower triangle begins. */
+const rowAt = (row: number): number => (row * (row + 1)) / 2;
+
+export class CorrelationMatrix {
+  private readonly factor: Float32Array;
+
+  /** @param products the sums of the products of the members' moves, as a lower triangle */
+  constructor(
+    products: Float64Array,
+    private readonly size: number,
+  ) {
+    const factor = (this.factor = new Float32Array(products.length));
+    const deviations = Float64Array.from({ length: size }, (_, i) => Math.sqrt(products[rowAt(i) + i]) || 1);
+    for (let i = 0; i < size; i++) {
+      for (let j = 0, own = rowAt(i); j <= i; j++) {
+        const other = rowAt(j);
+        let rest = i === j ? 1 : ((1 - SHRINKAGE) * products[own + j]) / (deviations[i] * deviations[j]);
+        for (let k = 0; k < j; k++) rest -= factor[own + k] * factor[other + k];
+        factor[own + j] = i === j ? Math.sqrt(rest) : rest / factor[other + j];
+      }
+    }
+  }
+
+  /** Multiplies by the inverse of the shrunk matrix, in place. Members that move together then share one bet. */
+  diversify(bets: Float64Array): void {
+    const { factor, size } = this;
+    for (let i = 0; i < size; i++) {
+      const own = rowAt(i);
+      let rest = bets[i];
+      for (let k = 0; k < i; k++) rest -= factor[own + k] * bets[k];
+      bets[i] = rest / factor[own + i];
+    }
+    for (let i = size - 1; i >= 0; i--) {
+      const own = rowAt(i);
+      const solved = (bets[i] /= factor[own + i]);
+      for (let k = 0; k < i; k++) bets[k] -= factor[own + k] * solved;
+    }
+  }
+
+  /**
+   * The volatility of a portfolio, by the correlations as they were measured: shrunk ones would understate it.
+   * @param risks each position's own volatility, signed
+   * @param room is overwritten
+   */
+  volatilityOf(risks: Float64Array, room: Float64Array): number {
+    const { factor, size } = this;
+    let [alone, shrunk] = [0, 0];
+    room.fill(0);
+    for (let i = 0; i < size; i++) {
+      const [own, risk] = [rowAt(i), risks[i]];
+      if (risk !== 0) for (let k = 0; k <= i; k++) room[k] += factor[own + k] * risk;
+      alone += risk * risk;
+    }
+    for (let k = 0; k < size; k++) shrunk += room[k] * room[k];
+    // A hedge that was perfect in the past is not trusted to stay so.
+    return Math.sqrt(Math.max(alone / 4, (shrunk - SHRINKAGE * alone) / (1 - SHRINKAGE)));
+  }
+}
