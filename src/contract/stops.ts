@@ -14,6 +14,8 @@ export type StopSettings = Partial<Record<StopKey, StopDistance>>;
 export const hasStops = ({ stopLoss, takeProfit, trailingStop }: StopSettings): boolean =>
   Boolean(stopLoss ?? takeProfit ?? trailingStop);
 
+export const usesAtr = (settings: StopSettings): boolean => STOP_KEYS.some((key) => typeof settings[key] === 'string');
+
 export const withoutStops = <Config extends StopSettings>(config: Config): Config =>
   hasStops(config) ? { ...config, stopLoss: undefined, takeProfit: undefined, trailingStop: undefined } : config;
 

@@ -87,7 +87,7 @@ export interface Market {
   /** A row a bar, for an account that pays it: see `withImpact`. */
   impact?: Float64Array;
   /** A row a bar, for an account with stops: see `withRanges`. */
-  ranges?: RangeColumns;
+  ranges?: Partial<RangeColumns>;
   /** The volume before splits were adjusted for, where there are any. */
   writtenVolume?: Float64Array;
   /** A bar's length in microseconds; null for ticks. */
@@ -174,8 +174,8 @@ function readCostsAndScale({ quotes, funding, scale, impact, ranges }: Market, r
   if (scale !== undefined) bar.scale = scale[row];
   if (impact !== undefined) bar.impact = impact[row];
   if (ranges !== undefined) {
-    bar.atr = ranges.atr[row];
-    bar.wickless = ranges.wickless[row];
+    bar.atr = ranges.atr?.[row] ?? 0;
+    bar.wickless = ranges.wickless?.[row] ?? 0;
   }
   if (quotes !== undefined) {
     bar.bidOpen = quotes.bidOpen[row];

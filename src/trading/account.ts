@@ -191,20 +191,20 @@ export class Account {
     if (state.ruin !== null) return;
     state.target = allowedTarget(bar.rules, config.longOnly, wanted, state.target);
     state.scale = bar.scale;
-    if (this.stops !== null) this.orderUnderStops(bar);
+    if (this.stops !== null) this.orderUnderStops(this.stops, bar);
     if (bar.rules & BarRule.roll) state.rollFrom ??= bar.adjustment;
     if (!fillsAtClose(config.fill, bar.rules)) return;
     this.execute(bar, 'close', bar.close);
     if (this.isRuinedAt(bar.close)) this.ruinAt(bar, 'close', bar.close);
   }
 
-  private orderUnderStops({ rules, atr }: Bar): void {
+  private orderUnderStops(stops: Stops, { rules, atr }: Bar): void {
     const { state } = this;
-    const { side, entry } = state.stops;
     state.atr = atr;
     if (this.isStopped) state.target = targetAfterStop(state.stops, rules, state.target);
-    // A trade that began before prices had ever moved has had no ATR until now.
-    if (side !== 0 && state.stops.atr === 0 && atr > 0) this.setLevels(side, side * entry);
+    if (!stops.waitsForAtr(state.stops)) return;
+    state.stops.atr = atr;
+    this.log?.onLevels(stops.levelsOf(state.stops));
   }
 
   /** Stops and targets are orders too: they need a bar that traded, inside the trading hours. */

@@ -50,7 +50,7 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
     const clear =
       stops === null || state.units === 0 ? until : clearUntil(market, config, stops, state.stops, row + 1, until);
     skipIdleBars(market.bars, config, account, log, curves, clear);
-    trail?.fill(trail[row - start], row + 1 - start, state.row + 1 - start);
+    if (trail) for (let skipped = row + 1; skipped <= state.row; skipped++) trail[skipped - start] = trail[row - start];
   }
 
   const { netProfit, openTrade } = account;
@@ -95,8 +95,8 @@ function steadyUntil(
 
 /** The first row from this one on that may reach a stop or the target, or move a trailing stop; at most `end`. */
 function clearUntil(market: Market, config: AccountConfig, stops: Stops, state: StopState, row: number, end: number) {
-  const { side, peak, atr } = state;
-  if (atr === 0) return row;
+  const { side, peak } = state;
+  if (stops.waitsForAtr(state)) return row;
   const { high, low } = market.bars;
   const [worst, best] = [worstPrice(high, low, side), worstPrice(high, low, -side)];
   const [floor, ceiling] = [stops.stopOf(state), Math.min(stops.targetOf(state), stops.trails ? peak : Infinity)];

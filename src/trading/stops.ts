@@ -1,13 +1,12 @@
 // Where a trade's stop and target lie, and whether a bar reaches them.
 // Prices here are signed: a short's are negated. So a stop is always below, and each rule is written for a long.
 import type { AccountConfig } from '../contract/results';
-import type { ExitReason, StopDistance } from '../contract/stops';
+import { type ExitReason, type StopDistance, usesAtr } from '../contract/stops';
 import { type Bar, BarRule } from '../market/bars';
-import { distanceToQuote, paysSpread } from './spread';
 import type { FillPoint } from './fills';
+import { distanceToQuote, paysSpread } from './spread';
+import { WICKLESS_BARS } from './true-range';
 
-/** After this many moving bars with no wick, highs and lows are taken to be only copies of opens and closes. */
-export const WICKLESS_BARS = 20;
 /** After a stop, a target on the same side is a new one once it has moved by this part of a full position. */
 const NEW_TARGET = 0.5;
 
@@ -35,25 +34,37 @@ export interface StopExit {
   price: number;
 }
 
-type Distance = (price: number, atr: number) => number;
-
-/** How far a level is from its base. One that is not set, or that waits for an ATR, is out of reach. */
-function distanceOf(distance: StopDistance | undefined): Distance {
-  const [fraction, atrs] = typeof distance === 'string' ? [0, parseFloat(distance)] : [distance ?? 0, 0];
-  return (price, atr) => (fraction > 0 ? fraction * Math.abs(price) : atrs * atr || Infinity);
+/** One of the two is 0, or both where the level is not set. */
+interface Distance {
+  fraction: number;
+  atrs: number;
 }
+
+const distanceOf = (distance: StopDistance | undefined): Distance =>
+  typeof distance === 'string' ? { fraction: 0, atrs: parseFloat(distance) } : { fraction: distance ?? 0, atrs: 0 };
+
+/** How far a level is from this price. One that is not set, or that waits for an ATR, is out of reach. */
+const reachOf = ({ fraction, atrs }: Distance, price: number, atr: number): number =>
+  fraction > 0 ? fraction * Math.abs(price) : atrs * atr || Infinity;
 
 export class Stops {
   readonly trails: boolean;
   private readonly loss: Distance;
   private readonly profit: Distance;
   private readonly trail: Distance;
+  private readonly usesAtr: boolean;
   private readonly paysSpread: boolean;
 
   constructor(private readonly config: AccountConfig) {
     this.trails = config.trailingStop !== undefined;
     [this.loss, this.profit, this.trail] = [config.stopLoss, config.takeProfit, config.trailingStop].map(distanceOf);
+    this.usesAtr = usesAtr(config);
     this.paysSpread = paysSpread(config);
+  }
+
+  /** Whether a trade began before prices had ever moved, and so has yet to get a level. */
+  waitsForAtr({ side, atr }: StopState): boolean {
+    return this.usesAtr && side !== 0 && atr === 0;
   }
 
   /** Signed. The nearer of the stop loss and the trailing stop. */
@@ -63,7 +74,7 @@ export class Stops {
 
   /** Signed. */
   targetOf({ entry, atr }: StopState): number {
-    return entry + this.profit(entry, atr);
+    return entry + reachOf(this.profit, entry, atr);
   }
 
   /** As prices. Null where there is none. */
@@ -106,11 +117,11 @@ export class Stops {
   }
 
   private lossOf({ entry, atr }: StopState): number {
-    return entry - this.loss(entry, atr);
+    return entry - reachOf(this.loss, entry, atr);
   }
 
   private trailOf({ peak, atr }: StopState): number {
-    return peak - this.trail(peak, atr);
+    return peak - reachOf(this.trail, peak, atr);
   }
 
   private reasonOf(state: StopState): ExitReason {

@@ -4,8 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeStops } from '../../src/presentation/stops';
 import { runLedger } from '../../src/trading/ledger';
-import { WICKLESS_BARS } from '../../src/trading/stops';
-import { withRanges } from '../../src/trading/true-range';
+import { WICKLESS_BARS, withRanges } from '../../src/trading/true-range';
 import { accountConfigOf, marketOf } from '../support/markets';
 import { peer, realMarkets, whole } from './tools';
 
@@ -26,7 +25,7 @@ function causeOf(market, stops, trade, theirBar: number): (typeof CAUSES)[number
   const { side, entryBar, entryPrice, exitBar, exitReason, target } = trade;
   const { open, high, low } = market.bars;
   const [row, best, worst] = [Math.min(exitBar, theirBar), side > 0 ? high : low, side > 0 ? low : high];
-  if (market.ranges.wickless[row] >= WICKLESS_BARS) return 'No wicks';
+  if (market.ranges.wickless?.[row] >= WICKLESS_BARS) return 'No wicks';
   if (exitReason === 'trailing-stop' && exitBar === row) {
     const peak = Math.max(side * entryPrice, ...best.slice(entryBar + 1, row).map((price) => side * price));
     const isPastOld = side * worst[row] <= peak * (1 - side * stops.trailingStop);

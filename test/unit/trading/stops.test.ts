@@ -75,6 +75,12 @@ describe('a long that is bought at 100', () => {
       expect(trade(rows, trail, { rules: [0, 0, rule] }).exits).toEqual([['trailing-stop', 4, 93]]);
     });
 
+  test('a trade that begins before any price has moved gets its ATR stop at the first close that has one', () => {
+    const market = marketOf(ohlc([[100, 100, 100, 100], CALM, [100, 100, 90, 91]]));
+    const { trades } = runLedger(market, accountConfigOf({ ...FREE, stopLoss: '2atr' }), [1, 1, 1], { start: 0, end: 3 });
+    expect(trades).toMatchObject([{ stop: 96, exitBar: 2, exitPrice: 96 }]);
+  });
+
   test('adding to it, and a roll, leave its stop where it was', () => {
     const rows = [CALM, [110, 111, 109, 110], [110, 111, 97, 100]];
     expect(trade(rows, stop, { wanted: [0.5, 1], rules: [0, 0, BarRule.roll] }).exits).toEqual([['stop-loss', 3, 98]]);
