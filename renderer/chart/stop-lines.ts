@@ -40,7 +40,18 @@ export const drawStopLines: Painter = ({ context, width, x, y }, scene) => {
       for (const [place, price] of points) context.lineTo(x(place), y(price));
       context.stroke();
       const [place, price] = points[points.length - 1];
-      if (trade === selected) context.fillText(`${name} ${formatPrice(price)}`, x(place) + 6, y(price));
+      if (trade !== selected) return;
+      // On the far side of the line from the trade, where its candles and marks are not.
+      const [label, right, middle] = [
+        `${name} ${formatPrice(price)}`,
+        x(place),
+        y(price) + trade.side * (name === 'Stop' ? 12 : -12),
+      ];
+      const length = context.measureText(label).width;
+      context.fillStyle = faded(palette.surface, 0.85);
+      context.fillRect(right - length - 3, middle - 7, length + 6, 14);
+      context.fillStyle = color;
+      context.fillText(label, right - length, middle);
     };
     const { stop, target } = trade;
     if (stop !== null) draw('Stop', stopPath(trade, stop, scene), palette.loss, []);

@@ -1,4 +1,4 @@
-<!-- @component The result's costs and sizing. A change re-runs the account as it is typed; the model stays as it is. -->
+<!-- @component The result's costs and sizing. A change re-runs the account as it is typed; the model's weights stay as they are. -->
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
   import { type AccountConfig, guessedCosts, unstatedCarry } from '../../../src/contract/results';
@@ -12,6 +12,9 @@
   import { shown } from '../../state/backtest.svelte';
 
   const FILLS: Record<string, string> = { 'next-open': 'Next open', close: 'Close (optimistic)' };
+
+  /** In milliseconds. */
+  const TYPING_PAUSE = 700;
 
   let { accounting, criteria }: { accounting: AccountConfig; criteria: Criteria } = $props();
   const id = $props.id();
@@ -33,7 +36,12 @@
 
   function enter(key: SettingKey, entry: string): void {
     entries[key] = entry;
-    if (isValid(key, entry)) shown.settings[key] = valueOf(key, entry);
+    // Each stop that is shown is a trial, so 0.025 must not be tried as 0.02 on the way.
+    const apply = (): void => {
+      if (entries[key] === entry && isValid(key, entry)) shown.settings[key] = valueOf(key, entry);
+    };
+    if (STOP_KEYS.some((stop) => stop === key)) setTimeout(apply, TYPING_PAUSE);
+    else apply();
   }
 
   function confirm(): void {

@@ -87,9 +87,8 @@
             </button>
           {/each}
         </p>
-        <p class="muted figure ends">
-          MAE {signed(trade.mae)}, MFE {signed(trade.mfe)}. {describeLevels(trade)}
-        </p>
+        <p class="muted ends">MAE {signed(trade.mae)}, MFE {signed(trade.mfe)}</p>
+        {#if describeLevels(trade)}<p class="muted">At entry: {describeLevels(trade)}</p>{/if}
       </section>
     {/if}
     <Loaded remote={explanation} what="the decision" retry={load}>
