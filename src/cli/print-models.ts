@@ -13,6 +13,7 @@ import {
   describeAccount,
   describeAge,
   describeBars,
+  describeHoldings,
   describePosition,
   describeRefit,
 } from '../presentation/results';
@@ -144,10 +145,15 @@ export const modelPrinters: Printers = {
   renameModel: (model) => modelTable([model]),
   duplicateModel: (model) => modelTable([model]),
   editModel: ({ name, tags = [], notes }) => paragraphs(`Saved "${name}". Tags: ${tags.join(', ') || 'none'}.`, notes),
-  lastPosition: ({ dataset, time, age, position, weight, since, dates, warnings, ...levels }) =>
+  lastPosition: ({ dataset, time, age, position, weight, members, since, dates, warnings, ...levels }) =>
     paragraphs(
-      `${describePosition(position, weight)} at the close of the bar of ${dates?.time ?? time} in "${dataset}", as since ${dates?.since ?? since}. ${describeAge(age)}`,
+      `${members ? describeHoldings(members) : describePosition(position, weight)} at the close of the bar of ${dates?.time ?? time} in "${dataset}", as since ${dates?.since ?? since}. ${describeAge(age)}`,
       describeLevels(levels),
+      members &&
+        table([
+          ['Symbol', 'Position', 'Weight'],
+          ...members.map((own) => [own.symbol, fixed(own.position, 3), `${fixed(100 * own.weight, 2)}%`]),
+        ]),
       ...warnings,
     ),
   train: trained,

@@ -41,16 +41,17 @@ async function write(text: string): Promise<void> {
 
 /** A row a bar, with every digit of each number. A missing one is left empty. */
 async function printCsv(
-  time: Float64Array,
+  { time, symbol }: { time: Float64Array; symbol?: string[] },
   columns: { name: string; values: ArrayLike<number | string | null> }[],
 ): Promise<void> {
-  const { default: Papa } = await import('papaparse');
-  const headings = ['time', ...columns.map(({ name }) => name)];
-  await write(`${Papa.unparse([headings], { escapeFormulae: true })}\n`);
+  const { csvLine } = await import('../export/csv');
+  const cells = new Map([...new Set(symbol)].map((name) => [name, csvLine([name])]));
+  await write(`${csvLine(['time', ...(symbol ? ['symbol'] : []), ...columns.map(({ name }) => name)])}\n`);
   for (let first = 0; first < time.length; first += ROWS_AT_ONCE) {
     let text = '';
     for (let bar = first; bar < Math.min(time.length, first + ROWS_AT_ONCE); bar++) {
       text += formatTime(time[bar]);
+      if (symbol) text += `,${cells.get(symbol[bar])}`;
       for (const { values } of columns)
         text += Number.isFinite(values[bar]) || typeof values[bar] === 'string' ? `,${values[bar]}` : ',';
       text += '\n';
@@ -59,17 +60,17 @@ async function printCsv(
   }
 }
 
-const printSignals = ({ time, position, weight, stops }: Output<'signals'>) =>
-  printCsv(time, [
+const printSignals = ({ position, weight, stops, ...labels }: Output<'signals'>) =>
+  printCsv(labels, [
     { name: 'position', values: position },
     ...(weight ? [{ name: 'weight', values: weight }] : []),
     ...stopColumns(stops),
   ]);
-const printFeatures = ({ time, features }: Output<'features'>) => printCsv(time, features);
+const printFeatures = ({ features, ...labels }: Output<'features'>) => printCsv(labels, features);
 
-function printFormulas({ time, columns, warnings }: Output<'formula'>): Promise<void> {
+function printFormulas({ columns, warnings, ...labels }: Output<'formula'>): Promise<void> {
   for (const warning of warnings) console.error(`holdout: ${warning}`);
-  return printCsv(time, columns);
+  return printCsv(labels, columns);
 }
 
 export async function print<Name extends OperationName>(

@@ -4,7 +4,7 @@ import { valueFlags } from './importing';
 import { basis } from './made-on';
 import { text } from './messages';
 import { metrics } from './metrics';
-import { filePath, float32s, float64s, isoTime, itemName, operation, trials } from './operation';
+import { filePath, float32s, float64s, isoTime, itemName, operation, symbolColumn, trials } from './operation';
 import { range } from './results';
 import { givenSettings } from './settings';
 import { stopLevels } from './stops';
@@ -45,6 +45,7 @@ export const backtestOperations = {
     input: modelOnDataset,
     output: z.object({
       time: float64s,
+      symbol: symbolColumn,
       position: float32s,
       weight: float64s.optional(),
       stops: stopLevels.optional(),

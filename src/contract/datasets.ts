@@ -118,6 +118,8 @@ export type BasketMember = z.infer<typeof basketMember>;
 export const dataset = oneInstrument.extend({ members: z.array(basketMember).min(1).optional() });
 export type Dataset = z.infer<typeof dataset>;
 
+export const symbolsOf = ({ members = [] }: Pick<Dataset, 'members'>): string[] => members.map(({ name }) => name);
+
 /** What was trained on a dataset: models, unfinished runs and studies, by name. */
 const dependants = z.object({ models: z.array(z.string()), runs: z.array(z.string()), studies: z.array(z.string()) });
 export type Dependants = z.infer<typeof dependants>;

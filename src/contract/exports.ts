@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { text } from './messages/text';
-import { destinationPath, float64s, force, itemName, operation } from './operation';
+import { destinationPath, float64s, force, itemName, operation, symbolColumn } from './operation';
 
 /** What a model can be written as. A file's ending picks its format, unless one is named. */
 export const EXPORT_EXTENSIONS = { holdout: 'holdout', onnx: 'onnx', tfjs: 'json' } as const;
@@ -43,6 +43,10 @@ export const exportOperations = {
     kind: 'job',
     command: 'features <model> <dataset>',
     input: z.object({ model: itemName, dataset: itemName }),
-    output: z.object({ time: float64s, features: z.array(z.object({ name: z.string(), values: float64s })) }),
+    output: z.object({
+      time: float64s,
+      symbol: symbolColumn,
+      features: z.array(z.object({ name: z.string(), values: float64s })),
+    }),
   }),
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { text } from './messages/text';
-import { float64s, itemName, operation } from './operation';
+import { float64s, itemName, operation, symbolColumn } from './operation';
 
 export const FORMULA_LIMITS = {
   characters: 2000,
@@ -59,6 +59,7 @@ export const formulaOperations = {
     input: z.object({ dataset: itemName, formulas: z.array(formula).min(1).max(FORMULA_LIMITS.count) }),
     output: z.object({
       time: float64s,
+      symbol: symbolColumn,
       columns: z.array(z.object({ name: z.string(), values: float64s })),
       warnings: z.array(text),
     }),

@@ -124,9 +124,12 @@ export const modelOperations = {
       time: isoTime,
       /** Seconds since that bar closed; below zero while it is still open. */
       age: z.number(),
+      /** Of a basket, this and `weight` are the sum of its members' weights. */
       position: z.number(),
       /** Under a volatility target: the signed fraction of capital that it stands for. */
       weight: z.number().optional(),
+      /** Of a basket: each member that has begun and not ended, the largest weight first. */
+      members: z.array(z.object({ symbol: z.string(), position: z.number(), weight: z.number() })).optional(),
       /** With stops: the levels for the next bar, and what closed the last trade if it has been flat since. */
       stop: z.number().nullish(),
       target: z.number().nullish(),

@@ -54,5 +54,8 @@ export const isoTime = z.iso.datetime();
 export const float64s = z.instanceof(Float64Array<ArrayBufferLike>);
 export const float32s = z.instanceof(Float32Array<ArrayBufferLike>);
 
+/** Of a basket's table, whose times repeat: the member on each line. */
+export const symbolColumn = z.array(z.string()).optional();
+
 /** A flag for the setting of that name. */
 export const trials = z.int().min(0).optional().describe('how many trials you made outside this workspace');

@@ -1,4 +1,4 @@
-// A backtest as CSV. Cells are numbers, times and our own words; a user's text can stand only in a heading.
+// A backtest as CSV. Cells are numbers, times and our own words; a user's text can stand only in a heading or as a symbol.
 import { setImmediate } from 'node:timers/promises';
 import Papa from 'papaparse';
 import { Cancelled } from '../contract/errors';
@@ -6,7 +6,10 @@ import type { Monitor } from '../contract/events';
 import { stopColumns, type StopLevels } from '../contract/stops';
 import { formatTime } from '../contract/time';
 import type { ShownTrade } from '../contract/trades';
-import type { Rows } from '../market/ranges';
+import { setColumn } from '../market/basket';
+import type { Basket, Market } from '../market/bars';
+import { listedCells } from '../market/long-format';
+import { type Rows, sliceMarket } from '../market/ranges';
 import type { Ledger } from '../trading/ledger';
 
 const ROWS_AT_ONCE = 20_000;
@@ -18,11 +21,31 @@ interface Table {
   line(index: number): string;
 }
 
-/** @param labels of each range */
-export function tradesTable(labels: string[], count: number, tradeAt: (index: number) => ShownTrade): Table {
+/** A user's text, quoted where it must be, and so that no spreadsheet runs it. */
+export const csvLine = (cells: string[]): string => Papa.unparse([cells], { escapeFormulae: true });
+
+/**
+ * @param labels of each range
+ * @param symbolAt for a basket
+ */
+export function tradesTable(
+  labels: string[],
+  count: number,
+  tradeAt: (index: number) => ShownTrade,
+  symbolAt?: (index: number) => string,
+): Table {
   return {
     headings: [
-      ...['number', 'range', 'side', 'entry_time', 'entry_price', 'exit_time', 'exit_price'],
+      ...[
+        'number',
+        'range',
+        ...(symbolAt ? ['symbol'] : []),
+        'side',
+        'entry_time',
+        'entry_price',
+        'exit_time',
+        'exit_price',
+      ],
       ...['units', 'bars_held', 'fees', 'profit', 'worst', 'best', 'open'],
       ...['exit_reason', 'stop_price', 'target_price'],
     ],
@@ -30,7 +53,7 @@ export function tradesTable(labels: string[], count: number, tradeAt: (index: nu
     line(index) {
       const { number, range, side, units, bars, fees, profit, mae, mfe, open, ...fills } = tradeAt(index);
       return [
-        ...[number, labels[range], side > 0 ? 'long' : 'short'],
+        ...[number, labels[range], ...(symbolAt ? [csvLine([symbolAt(index)])] : []), side > 0 ? 'long' : 'short'],
         ...[formatTime(fills.entryTime), fills.entryPrice, formatTime(fills.exitTime), fills.exitPrice],
         ...[units, bars, fees, profit, mae, mfe, open],
         ...[fills.exitReason, fills.stop, fills.target],
@@ -40,19 +63,56 @@ export function tradesTable(labels: string[], count: number, tradeAt: (index: nu
 }
 
 interface Curves {
-  time: Float64Array;
+  market: Market;
+  /** Of a basket's members. */
+  symbols: string[];
   capital: number;
+  multiplier: number;
   /** In time order, with no gap. */
   ranges: { label: string; strategy: Ledger; benchmark: Ledger; compared: Ledger[] }[];
   comparedNames: string[];
 }
 
-export function equityTable({ time, capital, ranges, comparedNames }: Curves): Table {
+/** What each member of a basket has made by each close of a range, a column for each. */
+function memberProfits(market: Market, capital: number, { rows, portfolio }: Ledger): Float64Array {
+  const { members, origin } = sliceMarket(market, rows).basket as Basket;
+  // A member that has ended keeps what it made.
+  const lasting = { members: members.map((member) => ({ ...member, end: Infinity })), origin };
+  const profits = new Float64Array((rows.end - rows.start) * members.length);
+  portfolio?.ledgers().forEach(({ equity }, member) =>
+    setColumn(
+      lasting,
+      profits,
+      member,
+      equity.map((own) => own - capital),
+    ),
+  );
+  return profits;
+}
+
+/** The gross and the net value that a basket holds into a close. */
+function exposureOf({ bars }: Market, { rows, units, portfolio }: Ledger, multiplier: number, i: number): string {
+  return `${units[i] * bars.close[rows.start + i] * multiplier},${portfolio?.net[i]}`;
+}
+
+export function equityTable({ market, symbols, capital, multiplier, ranges, comparedNames }: Curves): Table {
+  const { basket, bars } = market;
   const { start } = ranges[0].strategy.rows;
   const others = comparedNames.map((name) => `equity_${name}`);
+  const held = basket ? ['gross_exposure', 'net_exposure'] : ['units'];
   let [range, peak] = [0, capital];
+  let profits: Float64Array | undefined;
   return {
-    headings: ['time', 'range', 'units', 'equity', 'buy_and_hold', 'drawdown', ...others],
+    headings: [
+      'time',
+      'range',
+      ...held,
+      'equity',
+      'buy_and_hold',
+      'drawdown',
+      ...others,
+      ...symbols.map((symbol) => `profit_${symbol}`),
+    ],
     count: ranges[ranges.length - 1].strategy.rows.end - start,
     line(index) {
       const bar = start + index;
@@ -60,10 +120,12 @@ export function equityTable({ time, capital, ranges, comparedNames }: Curves): T
       const { label, strategy, benchmark, compared } = ranges[range];
       const i = bar - strategy.rows.start;
       peak = Math.max(peak, strategy.equity[i]);
-      let line = `${formatTime(time[bar])},${label},${strategy.units[i]},${strategy.equity[i]}`;
+      const size = basket ? exposureOf(market, strategy, multiplier, i) : strategy.units[i];
+      let line = `${formatTime(bars.time[bar])},${label},${size},${strategy.equity[i]}`;
       line += `,${benchmark.equity[i]},${(peak - strategy.equity[i]) / peak}`;
       for (const other of compared) line += `,${other.equity[i]}`;
-      return line;
+      if (basket && i === 0) profits = memberProfits(market, capital, strategy);
+      return profits ? `${line},${profits.subarray(i * symbols.length, (i + 1) * symbols.length).join()}` : line;
     },
   };
 }
@@ -93,9 +155,29 @@ export function signalsTable(
   };
 }
 
+/** It opens again as a file of positions. Positions and weights have a column for each member. */
+export function basketSignalsTable(
+  market: Market,
+  symbols: string[],
+  rows: Rows,
+  positions: ArrayLike<number>,
+  weights: ArrayLike<number>,
+): Table {
+  const [cells, names] = [listedCells(market, rows), symbols.map((symbol) => csvLine([symbol]))];
+  return {
+    headings: ['time', 'symbol', 'position', 'weight'],
+    count: cells.length,
+    line(index) {
+      const cell = cells[index];
+      const time = formatTime(market.bars.time[Math.floor(cell / names.length)]);
+      return `${time},${names[cell % names.length]},${positions[cell]},${weights[cell]}`;
+    },
+  };
+}
+
 /** In pieces, since millions of rows are more than one string can hold. */
 export async function csvOf({ headings, count, line }: Table, { report, signal }: Monitor): Promise<Uint8Array> {
-  const pieces = [Buffer.from(`${Papa.unparse([headings], { escapeFormulae: true })}\n`)];
+  const pieces = [Buffer.from(`${csvLine(headings)}\n`)];
   for (let first = 0; first < count; first += ROWS_AT_ONCE) {
     let text = '';
     for (let index = first; index < Math.min(count, first + ROWS_AT_ONCE); index++) text += `${line(index)}\n`;

@@ -30,12 +30,18 @@ export interface Exported {
   description: string | null;
 }
 
+const ON_A_BASKET = [
+  'It was trained on a basket, and trades one instrument. Keep a state for each instrument, and step it only when that instrument has a bar.',
+  'Its output is a position before allocation, and not a fraction of capital. Sizing by volatility, correlations and limits are not in it: "holdout signals" prints the weights.',
+];
+
 function describe(info: ModelInfo, use: string[], { inputs, outputs }: Record<'inputs' | 'outputs', Port[]>) {
   const listed = (ports: Port[]): string[] =>
     ports.map(({ name, type, width, about }) => `  ${name} (${type}, ${width} wide): ${about}`);
   return [
     `A Holdout agent, trained on ${info.dataset.name} (${formatInterval(info.dataset.interval)}).`,
     ...use,
+    ...(info.accounting.portfolio ? ON_A_BASKET : []),
     "An instrument's trading hours and flat-by-close rule are not in it: apply them to the position yourself.",
     'Inputs:',
     ...listed(inputs),

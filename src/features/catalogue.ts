@@ -78,5 +78,9 @@ export function featureFor(name: string, columns: string[]): Indicator {
 export const streamOf = (names: string[], columns: string[]): FeatureStream =>
   new FeatureStream(names.map((name) => featureFor(name, columns)));
 
+/** Those of some features that may compare a basket's members. Most do not, and need not be compiled to tell. */
+export const featuresAcross = (names: string[]): Indicator[] =>
+  names.filter((name) => isFormula(name) && /\b(?:rank|mean)\s*\(/.test(name)).map((name) => compileFormula(name));
+
 /** The dataset's extra columns that these features read. */
 export const columnsRead = (names: string[]): string[] => names.flatMap((name) => lookUp(name)?.columns ?? []);

@@ -13,6 +13,8 @@ export interface Indicator {
   columns: string[];
   /** It divides one price by another, so it has no meaning where prices reach zero. */
   isReturn?: boolean;
+  /** Set on the rank or the mean of `inner` across a basket's members, which it reads from `column`. */
+  across?: { name: 'rank' | 'mean'; inner: Indicator; column: string };
   /** How many numbers it remembers from bar to bar. They start at 0. */
   memory: number;
   /**

@@ -12,7 +12,7 @@ const SMOOTHINGS = [19, 127];
 
 /** A user's column or formula has each member's own unit, so it is divided by its usual size there. A rank has no unit. */
 export function inOwnUnits(name: string): string[] {
-  if (BUILT_IN.has(name) || /\b(rank|relative)\(/.test(name)) return [name];
+  if (BUILT_IN.has(name) || /\b(rank|relative)\s*\(/.test(name)) return [name];
   const relative = `relative(${formulaOfFeature(name)})`;
   return isFormula(name) ? [relative] : [relative, ...SMOOTHINGS.map((bars) => `ema(${relative}, ${bars})`)];
 }

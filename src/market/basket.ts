@@ -6,7 +6,7 @@ import { dayOf, isDaily } from '../contract/trading-dates';
 import type { Bars, Basket, Market, MemberMarket } from './bars';
 
 /** A member whose bars stop longer than this before the basket's has ended, and is not just on holiday. */
-const LONGEST_CLOSURE = 14 * DAY;
+export const LONGEST_CLOSURE = 14 * DAY;
 const INDEX_START = 100;
 
 /** How many positions a row of this market has. Those of a basket are laid out row by row, a column for each member. */

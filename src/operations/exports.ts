@@ -1,11 +1,14 @@
 import { dirname, extname, join } from 'node:path';
 import { agentOf, checkMember, checkSettings } from '../agents/registry';
+import { symbolsOf } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import { EXPORT_EXTENSIONS, type ExportFormat, exportFormat, type exportOperations } from '../contract/exports';
 import { type Message, message } from '../contract/messages';
 import { COMMON_SETTINGS } from '../contract/settings';
 import { asLayersModel, asOnnx, type Exported } from '../export/formats';
+import { withCrossSections } from '../features/cross-sections';
 import { rawFeatures } from '../features/table';
+import { longColumns } from '../market/long-format';
 import { loadMarket } from '../workspace/datasets';
 import { refuseExistingFile, writeAtomically } from '../workspace/files';
 import { encodeModel, type ModelFile } from '../workspace/model-file';
@@ -62,7 +65,9 @@ export const handlers: Handlers<typeof exportOperations> = {
   async features(input, { workspace }) {
     const { model, dataset } = await openStrategy(workspace, input);
     const [market, names] = [await loadMarket(workspace, dataset), model.info.features];
-    const features = Array.from(rawFeatures(market, names), (values, index) => ({ name: names[index], values }));
-    return { time: market.bars.time, features };
+    const { columns, ...labels } = longColumns(withCrossSections(market, names), symbolsOf(dataset), (own) =>
+      rawFeatures(own, names),
+    );
+    return { ...labels, features: columns.map((values, index) => ({ name: names[index], values })) };
   },
 };

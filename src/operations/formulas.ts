@@ -1,15 +1,17 @@
 import { datasetWarnings } from '../contract/dataset-warnings';
-import type { Dataset } from '../contract/datasets';
+import { type Dataset, symbolsOf } from '../contract/datasets';
 import { hasCode } from '../contract/errors';
 import type { formulaOperations } from '../contract/formulas';
 import type { Fields, Message } from '../contract/messages';
 import type { Input, Result } from '../contract/operations';
 import { featureNames } from '../features/catalogue';
+import { withCrossSections } from '../features/cross-sections';
 import { compileFormula, scopeOf, settleFormula } from '../features/formula/compile';
 import { termsOf } from '../features/formula/terms';
-import { formulaValues, formulaWarnings } from '../features/formula/values';
+import { formulaValues, formulaWarnings, valuesByMember } from '../features/formula/values';
 import { rawFeatures } from '../features/table';
 import type { Market } from '../market/bars';
+import { longColumns } from '../market/long-format';
 import { listDatasets, loadForFormulas, marketKey, readDataset } from '../workspace/datasets';
 import { joinsKey, readWithJoins } from '../workspace/joins';
 import { LatestCache } from './backtests/latest-cache';
@@ -31,18 +33,24 @@ function mistakeOf(error: unknown, formula: string): Result<'checkFormula'>['mis
   return { message: mistake as Message, position: Math.max(0, formula.indexOf(read)) + position, length, nearest };
 }
 
-/** Checks it at once, and returns the means to work it out. A set such as `ohlcv` shows its first input. */
+/** The bars that a formula is plotted on. Of a basket, those of its longest member. */
+function plottedBars(market: Market, formula: string): Market {
+  const members = withCrossSections(market, [formula]).basket?.members ?? [];
+  return members.toSorted((a, b) => b.slots.length - a.slots.length).at(0)?.market ?? market;
+}
+
+/** Checks it at once, and gives the means to work it out. A set such as `ohlcv` shows its first input. */
 function evaluatorOf(
   { formula, as }: Input<'checkFormula'>,
   dataset: Dataset,
-): (market: Market) => Iterable<Float64Array> {
+): { name: string; evaluate(market: Market): Iterable<Float64Array> } {
   const scope = scopeOf(dataset);
   if (as === 'formula' || formula.trim() === '') {
     const settled = settleFormula(formula, scope);
-    return (market) => formulaValues(market, [settled]);
+    return { name: settled, evaluate: (market) => formulaValues(market, [settled]) };
   }
   const [first] = featureNames(formula, dataset.columns, scope);
-  return (market) => rawFeatures(market, [first]);
+  return { name: first, evaluate: (market) => rawFeatures(market, [first]) };
 }
 
 export const handlers: Handlers<typeof formulaOperations> = {
@@ -50,13 +58,17 @@ export const handlers: Handlers<typeof formulaOperations> = {
     const dataset = await readWithJoins(workspace, name, formulas);
     const settled = formulas.map((formula) => settleFormula(formula, scopeOf(dataset)));
     const market = await loadForFormulas(workspace, dataset);
-    const columns = formulaValues(market, settled).map((values, index) => ({ name: formulas[index], values }));
-    const warnings = columns.flatMap(({ values }, index) => formulaWarnings(market, settled[index], values));
+    const { columns, ...labels } = longColumns(withCrossSections(market, settled), symbolsOf(dataset), (own) =>
+      formulaValues(own, settled),
+    );
+    const warnings = settled.flatMap((one, index) =>
+      formulaWarnings(market, one, market.basket ? valuesByMember(market, one) : columns[index]),
+    );
     // The level of price is the same matter for all of them.
     const level = warnings.find(({ code }) => code === 'formula-uses-level');
     return {
-      time: market.bars.time,
-      columns,
+      ...labels,
+      columns: columns.map((values, index) => ({ name: formulas[index], values })),
       warnings: [
         ...datasetWarnings(
           dataset,
@@ -70,10 +82,10 @@ export const handlers: Handlers<typeof formulaOperations> = {
   async checkFormula(input, { workspace }) {
     try {
       const dataset = await readWithJoins(workspace, input.dataset, [input.formula]);
-      const evaluate = evaluatorOf(input, dataset);
+      const { name, evaluate } = evaluatorOf(input, dataset);
       if (input.points === 0) return { mistake: null, ...NO_VALUES };
       const key = JSON.stringify([marketKey(dataset), dataset.instrument, dataset.reading, joinsKey(dataset)]);
-      const market = await plotted.get(key, () => loadForFormulas(workspace, dataset));
+      const market = plottedBars(await plotted.get(key, () => loadForFormulas(workspace, dataset)), name);
       const [values] = evaluate(market);
       const count = Math.min(input.points, values.length);
       const sampled = (column: Float64Array): Float64Array =>
@@ -98,7 +110,8 @@ export const handlers: Handlers<typeof formulaOperations> = {
     const [dataset, { datasets }] = await Promise.all([readDataset(workspace, name), listDatasets(workspace)]);
     return termsOf(
       dataset.columns,
-      datasets.map(({ name }) => name).filter((other) => other !== dataset.name),
+      datasets.flatMap((other) => (other.members || other.name === dataset.name ? [] : [other.name])),
+      dataset.members !== undefined,
     );
   },
 };

@@ -76,6 +76,13 @@ export function describePosition(position: number, weight?: number): string {
   return Math.abs(position) === 1 ? side : `${side}, ${size}% of a full position`;
 }
 
+/** A basket's weights in all: "Long 120% and short 45% of capital". */
+export function describeHoldings(members: { weight: number }[]): string {
+  const [long, short] = [1, -1].map((side) => members.reduce((sum, { weight }) => sum + Math.max(0, side * weight), 0));
+  if (long + short === 0) return 'Flat';
+  return `Long ${significant(100 * long, 3)}% and short ${significant(100 * short, 3)}% of capital`;
+}
+
 /** "That bar closed 3 days ago." */
 export function describeAge(seconds: number): string {
   if (seconds < 0) return 'That bar may not have closed yet, so the position may still change.';

@@ -83,13 +83,13 @@ export function likeness(
   return { plain: found[0], edited: Math.max(...found.map(Math.abs)) };
 }
 
-/** The z-score by which positions do better on the bars that a model saw than on their other bars. */
-export function gainFromSeen(close: Float64Array, positions: ArrayLike<number>, rows: Rows, seen: Rows): number {
+/** The z-score by which positions do better on the bars that a model saw than on their other bars. Gains count from the first row. */
+export function gainFromSeen(gains: Float64Array, rows: Rows, seen: Rows): number {
   const [inside, outside]: number[][] = [[], []];
   for (let row = rows.start; row < rows.end - 1; row++)
-    (row >= seen.start && row < seen.end ? inside : outside).push(positions[row] * (close[row + 1] / close[row] - 1));
+    (row >= seen.start && row < seen.end ? inside : outside).push(gains[row - rows.start]);
   // With nothing to compare, the worse reading stands.
   if (outside.length < FEWEST_HELD) return Infinity;
-  const variance = (gains: number[]): number => sampleDeviation(gains) ** 2 / gains.length;
+  const variance = (some: number[]): number => sampleDeviation(some) ** 2 / some.length;
   return (mean(inside) - mean(outside)) / Math.sqrt(variance(inside) + variance(outside));
 }

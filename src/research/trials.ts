@@ -9,7 +9,7 @@ import { seenRows } from '../simulation/in-sample';
 import { isPresetItem, type Provenance } from '../simulation/signals';
 import { sizingKey } from '../trading/sizing';
 import { allowedTarget } from '../trading/targets';
-import { withGivenWeights } from '../trading/portfolio/ledger';
+import { runPortfolio, withGivenWeights } from '../trading/portfolio/ledger';
 import { weightsOf } from '../trading/weights';
 import { hashOf, sha256 } from '../workspace/hash';
 import { loggedSignals, logSignals } from '../workspace/signal-log';
@@ -46,10 +46,13 @@ const keyOfChanges = (changes: Float64Array, sizing: string | undefined): string
  */
 export const keyOf = (record: Positions): string => keyOfChanges(changesOf(record), sizingKey(record.accounting));
 
-/** Notes what a model's signals look like, before they can leave as a file. */
+/**
+ * Notes what a model's signals look like, before they can leave as a file. A basket's file is traded by its weights, whose key is
+ * another, so the signals of a study or a rule on a basket are noted too.
+ */
 export async function noteSignals(workspace: string, record: Positions & Provenance, key?: string): Promise<void> {
   const { market, accounting, positions, seen, inputs, keys = [], lastFold, caveats } = record;
-  if (!seen || inputs === 'file') return;
+  if (inputs === 'file' || !(seen || market.basket)) return;
   const weights = weightsOf(market, accounting, positions)?.subarray(0, positions.length);
   const sampled = (values: ArrayLike<number>) => sampleOf(market.bars.time, asOneSeries(market, accounting, values));
   const sample = {
@@ -68,6 +71,18 @@ export async function noteSignals(workspace: string, record: Positions & Provena
   await logSignals(workspace, sample).catch((error) => (error.syscall ? null : Promise.reject(error)));
 }
 
+/** What the positions at each close of some rows made by the next. */
+function gainsOf({ market, accounting, positions }: Positions, traded: ArrayLike<number>, rows: Rows): Float64Array {
+  if (market.basket) {
+    const { equity } = runPortfolio(market, accounting, traded, rows);
+    return equity.subarray(1).map((next, i) => next - equity[i]);
+  }
+  const { close } = aboveZero(market).bars;
+  return close
+    .subarray(rows.start + 1, rows.end)
+    .map((next, i) => positions[rows.start + i] * (next / close[rows.start + i] - 1));
+}
+
 /** Correlations at which a file may have been made from a model, and was made from it. */
 const [RELATED, DERIVED] = [0.5, 0.97];
 
@@ -83,19 +98,30 @@ export async function recogniseSignals(workspace: string, record: Positions, row
   const own = sizingKey(record.accounting);
   const { market, accounting } = record;
   const [positions, weighted] = [record.positions, traded].map((values) => asOneSeries(market, accounting, values));
+  const matches = [];
   for await (const { keys, seen, lastFold, caveats = [], sizing, weights, ...sample } of loggedSignals(workspace)) {
     const { plain, edited } = keys.includes(keyOfChanges(changes, sizing))
       ? { plain: 1, edited: 1 }
       : likeness(sample, market.bars.time, positions, rows);
     const hasItsPositions = plain >= SAME && traded === record.positions && sizing === own;
-    const hasItsWeights =
-      weights &&
-      weights.sizing === own &&
-      likeness({ ...sample, ...weights }, market.bars.time, weighted, rows).plain >= SAME;
+    const ofWeights = weights && likeness({ ...sample, ...weights }, market.bars.time, weighted, rows);
+    const hasItsWeights = ofWeights && weights.sizing === own && ofWeights.plain >= SAME;
     if (hasItsPositions || hasItsWeights) found.keys = keys;
-    if (edited < RELATED) continue;
+    // An allocation may leave a basket's weights little like its positions.
+    const most = Math.max(edited, (market.basket && ofWeights?.edited) || 0);
+    const isSame = (traded === record.positions && plain >= SAME) || (ofWeights?.plain ?? 0) >= SAME;
+    if (most >= RELATED) matches.push({ seen, lastFold, caveats, edited: most, isSame });
+  }
+  // A study's own record is much like its last fold's model, and was not made from it.
+  const isOfNoModel = matches.some(({ seen, isSame }) => !seen && isSame);
+  let gains: Float64Array | undefined;
+  for (const { seen, lastFold, caveats, edited, isSame } of matches) {
+    if (!seen || (isOfNoModel && !isSame)) continue;
     // A rule that finds the same true edge as a model is related to it too, but does as well on unseen bars.
-    if (edited < DERIVED && !(gainFromSeen(aboveZero(market).bars.close, positions, rows, seenRows(seen, market)) > 1))
+    if (
+      edited < DERIVED &&
+      !(gainFromSeen((gains ??= gainsOf(record, traded, rows)), rows, seenRows(seen, market)) > 1)
+    )
       continue;
     if (lastFold) found.lastFold = lastFold;
     if (edited >= DERIVED) found.caveats = [...new Set([...(found.caveats ?? []), ...caveats])];
@@ -121,7 +147,7 @@ export async function noteTrial(workspace: string, shown: Shown): Promise<number
   // Every flat record is the same, and must not make one trial of the models that share it.
   const others = changes.length === 0 && shown.seen ? [] : [...(shown.keys ?? []), ...earlier];
   await logTrial(workspace, where, [...new Set([key, ...others])]);
-  await noteSignals(workspace, shown, key);
+  if (shown.seen) await noteSignals(workspace, shown, key);
   const { market, recipe = [], rows, within } = shown;
   const values = asOneSeries(market, shown.accounting, shown.positions);
   const isLearned = shown.inputs !== 'file' && recipe.some(isPresetItem);

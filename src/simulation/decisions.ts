@@ -5,6 +5,7 @@ import type { Decisions } from '../agents/policy';
 import { createPolicy } from '../agents/registry';
 import { stepUnderStops, type StoppedDecisions, withOverruling } from '../agents/stopped-policy';
 import { hasStops } from '../contract/stops';
+import { withCrossSections } from '../features/cross-sections';
 import { buildFeatures, type FeatureTable } from '../features/table';
 import { byMember, widthOf } from '../market/basket';
 import type { Market } from '../market/bars';
@@ -75,7 +76,7 @@ export async function ensembleOf({ model, policySettings }: Strategy): Promise<E
 async function decideBasket(strategy: Strategy, market: Market): Promise<ModelDecisions> {
   const { model, policySettings: settings } = strategy;
   const policies = await Promise.all(model.members.map(({ design }) => createPolicy(design, settings.backend)));
-  const positions = byMember(market, (own) => {
+  const positions = byMember(withCrossSections(market, model.info.features), (own) => {
     const rows = { start: 0, end: own.bars.time.length };
     const each = Array.from(tablesOf(strategy, own), ([{ weights }, features], index) =>
       policies[index].decide(weights, { market: own, features, settings }, rows),

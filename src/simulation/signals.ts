@@ -1,7 +1,7 @@
 // What a backtest trades. Each kind of source is one file in sources/; nothing that follows knows the kinds.
 import type { Dataset } from '../contract/datasets';
 import type { BacktestRangeName } from '../contract/inspection';
-import type { Text } from '../contract/messages';
+import { message, type Text } from '../contract/messages';
 import type { ModelInfo } from '../contract/models';
 import type { AccountConfig } from '../contract/results';
 import { hasStops, type StopLevels } from '../contract/stops';
@@ -106,3 +106,7 @@ export function exportedSignals({ source: { accounting }, market, series }: Sign
   } = stopSignals(market, accounting, positions, { start: 0, end: positions.length });
   return { positions: positions.map((_, row) => left[row]), stops: { stop, target, stoppedBy } };
 }
+
+/** What whoever takes a source's weights away must know of them. */
+export const weightWarnings = ({ accounting }: SignalSource): Text[] =>
+  accounting.portfolio && hasStops(accounting) ? [message('weights-ignore-stops')] : [];

@@ -2,6 +2,7 @@
 import type { Agent, Learned } from '../agents/agent';
 import type { Scale } from '../contract/members';
 import type { AccountConfig } from '../contract/results';
+import { withCrossSections } from '../features/cross-sections';
 import { pooledScaler } from '../features/pooled';
 import { buildFeatures } from '../features/table';
 import { asBasket, byMember, widthOf } from '../market/basket';
@@ -25,7 +26,7 @@ export async function solveBasket(
   { settings, split: { train, validation }, accounting: account, features: names }: Plan,
   whole: Market,
 ): Promise<Solved> {
-  const market = sliceMarket(whole, { start: 0, end: validation.end });
+  const market = withCrossSections(sliceMarket(whole, { start: 0, end: validation.end }), names);
   const panel = asBasket(market);
   const scaler: Scale[] = pooledScaler(panel.basket, names, train);
   const tableOf = (own: Market) => buildFeatures(own, names, scaler).table;

@@ -156,6 +156,7 @@ async function joinedColumns(workspace: string, own: Timed, join: Join): Promise
 
 /** With a column for each formula of its joins. In a series, the first column stands for the prices. */
 export async function loadForFormulas(workspace: string, dataset: Dataset): Promise<Market> {
+  if (dataset.members) return loadBasket(workspace, dataset);
   const market = await loadOwnBars(workspace, dataset);
   const columns = new Map(market.bars.columns);
   for (const join of dataset.joins ?? []) {
@@ -172,7 +173,6 @@ async function loadBasket(workspace: string, { members = [], joins, instrument }
 
 /** Bars that can be traded. */
 export async function loadMarket(workspace: string, dataset: Dataset): Promise<Market> {
-  if (dataset.members) return loadBasket(workspace, dataset);
   if (isSeries(dataset)) throw new UserError('series-not-tradable', { name: dataset.name });
   return loadForFormulas(workspace, dataset);
 }

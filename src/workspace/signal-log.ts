@@ -10,8 +10,8 @@ import { trialsFolder } from './trials';
 const sample = z.object({
   /** The model's keys in the log of trials. */
   keys: z.array(z.string()),
-  /** The span that it trained or was chosen on. */
-  seen: z.object({ from: isoTime, to: isoTime }),
+  /** The span that it trained or was chosen on. A study's record and a rule have none. */
+  seen: z.object({ from: isoTime, to: isoTime }).optional(),
   /** What keeps its result from standing for an edge. */
   lastFold: range.nullish(),
   caveats: z.array(caveat).optional(),

@@ -26,6 +26,8 @@ export interface FormulaMessages {
   'formula-bad-interval': object;
   'formula-interval-short': { interval: number };
   'formula-needs-volume': { name: string };
+  'formula-across-inside': { name: string; outer: 'on' | 'of' };
+  'formula-of-basket': { name: string };
   'formula-needs-basket': { name: string };
   'formula-join-in-join': object;
 

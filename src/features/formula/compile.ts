@@ -9,6 +9,7 @@ import { parseInterval } from '../../market/intervals';
 import { BUILT_IN } from '../built-in';
 import { column, type Indicator } from '../indicator';
 import { FeatureStream } from '../stream';
+import { acrossMembers } from './across';
 import { asIndicator, binary, isOperator, type Operand } from './arithmetic';
 import { BAR_NAMES, BASKET_FUNCTIONS, type Definition, FUNCTIONS, OTHER_NAMES } from './functions';
 import { type Parameter, SIGNS, SPECIAL_FORMS, usageOf } from './functions';
@@ -23,15 +24,17 @@ export interface Scope {
   columns?: string[];
   interval?: number | null;
   hasVolume?: boolean;
+  isBasket?: boolean;
   /** Those that `of` may name. */
   datasets?: Map<string, Scope>;
 }
 
-export const scopeOf = ({ columns, interval, first, joins }: Dataset): Scope => ({
+export const scopeOf = ({ columns, interval, first, joins, members }: Dataset): Scope => ({
   datasets: joins && new Map(joins.map(({ alias, columns }) => [alias, { columns }])),
   columns,
   interval,
-  hasVolume: first.volume !== null,
+  hasVolume: (members ?? [{ first }]).every((own) => own.first.volume !== null),
+  isBasket: members !== undefined,
 });
 
 export function nearestName(name: string, known: string[]): string | undefined {
@@ -72,6 +75,8 @@ class Compiler {
   private readonly shadowing: Name[] = [];
   private readonly levels = new Levels();
   private isJoining = false;
+  /** How many calls of `on` are open. */
+  private resamplings = 0;
 
   /** @param columnsFirst whether a column hides a built-in name, as it does in what a user has just typed */
   constructor(
@@ -153,9 +158,12 @@ class Compiler {
     const definition = FUNCTIONS.get(name) ?? SIGNS.get(name) ?? (args.length === 0 ? BAR_NAMES.get(name) : undefined);
     if (definition) return this.apply(node, definition, scope);
 
-    if (BASKET_FUNCTIONS.includes(name)) this.fail(head, message('formula-needs-basket', { name }));
+    if (Object.hasOwn(BASKET_FUNCTIONS, name)) return this.across(node, name as keyof typeof BASKET_FUNCTIONS, scope);
     if (isBuiltIn(name) || scope.columns?.includes(name)) this.fail(head, message('formula-not-a-function', { name }));
-    const nearest = nearestName(name, [...FUNCTIONS.keys(), ...Object.keys(SPECIAL_FORMS)]);
+    const nearest = nearestName(name, [
+      ...FUNCTIONS.keys(),
+      ...Object.keys({ ...SPECIAL_FORMS, ...(scope.isBasket && BASKET_FUNCTIONS) }),
+    ]);
     return this.fail(head, message('formula-unknown-function', { name, nearest }), nearest);
   }
 
@@ -192,6 +200,18 @@ class Compiler {
     return this.fail(node, message('formula-bad-window', { ...fields, least, most, isNegative: value < 0 }));
   }
 
+  private across(node: Call, name: keyof typeof BASKET_FUNCTIONS, scope: Scope): Indicator {
+    const { head, args } = node;
+    if (this.isJoining || this.resamplings > 0)
+      this.fail(head, message('formula-across-inside', { name, outer: this.isJoining ? 'of' : 'on' }));
+    if (scope.isBasket === false) this.fail(head, message('formula-needs-basket', { name }));
+    if (args.length !== 1) this.fail(node, message('formula-arguments', { usage: BASKET_FUNCTIONS[name].usage }));
+    // Adjusted prices are on each member's own scale, which later splits have set.
+    const inner = asIndicator(this.levels.at('printed', this.operand(args[0], scope)));
+    this.checkMemory(args[0], inner);
+    return acrossMembers(name, inner);
+  }
+
   private special(node: Call, form: keyof typeof SPECIAL_FORMS, scope: Scope): Indicator {
     const [first, inner] = node.args;
     if (first?.kind !== 'text' || node.args.length !== (form === 'column' ? 1 : 2)) {
@@ -203,7 +223,9 @@ class Compiler {
       const length = lengthOf(first.value) ?? this.fail(first, message('formula-bad-interval'));
       const interval = scope.interval ?? 0;
       if (length.interval < interval) this.fail(first, message('formula-interval-short', { interval }));
+      this.resamplings++;
       const value = asIndicator(this.operand(inner, { ...scope, interval: length.interval }));
+      this.resamplings--;
       return this.levels.around(onLongerBars(length, value), value);
     }
 
@@ -214,6 +236,7 @@ class Compiler {
       const nearest = found && `"${found}"`;
       this.fail(first, message('formula-unknown-dataset', { name, nearest }), nearest);
     }
+    if (scope.datasets?.get(name)?.isBasket) this.fail(first, message('formula-of-basket', { name }));
     this.isJoining = true;
     const value = asIndicator(this.operand(inner, scope.datasets?.get(name) ?? {}));
     this.checkMemory(inner, value);

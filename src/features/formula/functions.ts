@@ -162,7 +162,10 @@ export const SPECIAL_FORMS = {
   column: { usage: 'column("name")', help: 'An extra column, whatever its name' },
 };
 
-export const BASKET_FUNCTIONS = ['rank', 'mean'];
+export const BASKET_FUNCTIONS = {
+  rank: { usage: 'rank(x)', help: "Among a basket's members: from -1 for the lowest x to 1 for the highest" },
+  mean: { usage: 'mean(x)', help: "The mean of x over a basket's members" },
+};
 
 const named = (value: Indicator, help: string): Definition => define([], help, () => value);
 

@@ -2,7 +2,7 @@
 import type { FormulaTerm } from '../../contract/formulas';
 import { BUILT_IN } from '../built-in';
 import { columnInFormula } from './compile';
-import { BAR_NAMES, FUNCTIONS, SPECIAL_FORMS, usageOf } from './functions';
+import { BAR_NAMES, BASKET_FUNCTIONS, FUNCTIONS, SPECIAL_FORMS, usageOf } from './functions';
 
 const FEATURE_HELP: [RegExp, string][] = [
   [/^return$/, 'Log return from the previous close'],
@@ -49,7 +49,7 @@ function helpOn(feature: string): string {
 }
 
 /** @param datasets the others in the workspace */
-export function termsOf(columns: string[], datasets: string[]): FormulaTerm[] {
+export function termsOf(columns: string[], datasets: string[], isBasket = true): FormulaTerm[] {
   const features = [...BUILT_IN].filter(
     ([name, feature]) => !BAR_NAMES.has(name) && feature.columns.every((needed) => columns.includes(needed)),
   );
@@ -70,7 +70,11 @@ export function termsOf(columns: string[], datasets: string[]): FormulaTerm[] {
     ),
     ...group(
       'function',
-      Object.entries(SPECIAL_FORMS).map(([name, { usage, help }]) => [name, usage, help]),
+      Object.entries({ ...SPECIAL_FORMS, ...(isBasket && BASKET_FUNCTIONS) }).map(([name, { usage, help }]) => [
+        name,
+        usage,
+        help,
+      ]),
     ),
     ...group(
       'feature',

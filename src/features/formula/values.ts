@@ -1,7 +1,9 @@
 // A formula's values over all of a market's bars.
 import { type Message, message } from '../../contract/messages';
+import { byMember } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import { shared } from '../../market/shared-memory';
+import { withCrossSections } from '../cross-sections';
 import { FeatureStream } from '../stream';
 import { compileFormula } from './compile';
 import type { Level } from './levels';
@@ -11,6 +13,10 @@ export function formulaValues(market: Market, formulas: string[], level?: Level)
   const scope = { columns: [...market.bars.columns.keys()], interval: market.interval };
   return new FeatureStream(formulas.map((formula) => compileFormula(formula, scope, level))).updateAll(market);
 }
+
+/** One formula's values. A basket's have a column for each member, which is empty until the member begins. */
+export const valuesByMember = (market: Market, formula: string): Float32Array | Float64Array =>
+  byMember(withCrossSections(market, [formula]), (own) => formulaValues(own, [formula])[0], NaN);
 
 /** Another dataset's values at some of its rows, in memory that threads share. Row -1 is empty. */
 export function valuesAt(values: Float64Array, rows: Int32Array): Float64Array {
@@ -29,6 +35,18 @@ export function rulePositions(market: Market, rule: string): Float64Array {
   return positionsFrom(values);
 }
 
+/** In adjusted bars the level of price is a convention, so this is another. A power of two scales without rounding. */
+function atOtherLevel(market: Market): Market {
+  const { firstFactors, basket } = market;
+  if (basket) {
+    const members = basket.members.map((member) => ({ ...member, market: atOtherLevel(member.market) }));
+    return { ...market, basket: { ...basket, members } };
+  }
+  if (!firstFactors) return market;
+  const { price, volume } = firstFactors;
+  return { ...market, firstFactors: { price: price * 4, volume: market.writtenVolume ? volume / 4 : volume } };
+}
+
 /** @param asUsed what is made of its values, such as positions */
 export function formulaWarnings(
   market: Market,
@@ -37,13 +55,8 @@ export function formulaWarnings(
   asUsed = (own: typeof values) => own,
 ): Message[] {
   if (!values.some(Number.isFinite)) return [message('formula-never-ready', { formula })];
-  const { firstFactors } = market;
-  if (!firstFactors) return [];
-  // In adjusted bars the level of price is a convention, so try another. A power of two scales without rounding.
-  const { price, volume } = firstFactors;
-  const other = { price: price * 4, volume: market.writtenVolume ? volume / 4 : volume };
-  const [scaled] = formulaValues({ ...market, firstFactors: other }, [formula]);
-  const [own, others] = [values, scaled].map(asUsed);
+  if (!(market.basket?.members ?? [{ market }]).some((own) => own.market.firstFactors)) return [];
+  const [own, others] = [values, valuesByMember(atOtherLevel(market), formula)].map(asUsed);
   const differs = own.some((value, row) => Math.abs(value - others[row]) > 1e-6 * Math.max(1, Math.abs(value)));
   return differs ? [message('formula-uses-level', { formula })] : [];
 }

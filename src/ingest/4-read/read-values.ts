@@ -146,7 +146,7 @@ export async function openValues<Choice extends { index: number; isPercent?: boo
       }
     }
   }
-  return { header, times, stated, choice, placeOf, forEach };
+  return { header, times, stated, choice, placeOf, forEach, hasSymbol: symbol !== undefined };
 }
 
 /** Of what was read under each symbol, the one that was asked for, or else the only one. */

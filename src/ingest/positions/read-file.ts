@@ -147,21 +147,42 @@ async function positionsIn(table: Table, reading: PositionsReading): Promise<Map
   );
 }
 
-/** The positions of every symbol in a file. A file that names none has them under the empty name. */
-export async function readPositionsBySymbol(
-  file: string,
-  reading: PositionsReading = {},
-): Promise<Map<string, PositionsFile>> {
+async function withTable<Read>(file: string, reading: PositionsReading, read: (table: Table) => Promise<Read>) {
   const scratch = await mkdtemp(join(tmpdir(), 'holdout-'));
   try {
     const sources = await sourcesIn(file, scratch, reading.encoding);
     if (sources.length > 1) throw new UserError('positions-several-files', { file, count: sources.length });
     const table = await openTable(sources[0]);
-    return await positionsIn(table, reading).catch(blameEncoding(table));
+    return await read(table).catch(blameEncoding(table));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
 }
+
+/** The positions of every symbol in a file. A file that names none has them under the empty name. */
+export const readPositionsBySymbol = (
+  file: string,
+  reading: PositionsReading = {},
+): Promise<Map<string, PositionsFile>> => withTable(file, reading, (table) => positionsIn(table, reading));
+
+/** What a file's header says that it holds. Its rows are not read. */
+export const peekPositions = (file: string, reading: PositionsReading) =>
+  withTable(file, reading, async (table) => {
+    const choose = ({ header, free }: Candidates) => ({
+      index: free[0] ?? 0,
+      names: free.map((at) => words(header.names[at])),
+    });
+    const {
+      choice: { names },
+      hasSymbol,
+    } = await openValues(table, { words: WORDS, choose }, reading);
+    return {
+      name: table.name,
+      hasSymbol,
+      hasWeight: names.includes('weight'),
+      hasPosition: names.some((name) => POSITION.test(name.normalize())),
+    };
+  });
 
 export async function readPositions(file: string, reading: PositionsReading = {}): Promise<PositionsFile> {
   const bySymbol = await readPositionsBySymbol(file, reading);

@@ -2,6 +2,7 @@
 import type { ChartFormula } from '../../contract/chart';
 import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
+import { withCrossSections } from '../../features/cross-sections';
 import { scopeOf, settleFormula } from '../../features/formula/compile';
 import { formulaValues } from '../../features/formula/values';
 import type { BacktestResult } from '../../simulation/backtest';
@@ -16,9 +17,13 @@ async function valuesOf(
   result: BacktestResult,
   dataset: Dataset,
   { formula, onPrices }: ChartFormula,
+  member?: number,
 ) {
-  const market = dataset === result.source.dataset ? result.market : await loadMarket(workspace, dataset);
+  // A basket's own bars are only an index, on which no rule or model is worked out.
+  if (dataset.members && member === undefined) return null;
+  const whole = dataset === result.source.dataset ? result.market : await loadMarket(workspace, dataset);
   const settled = [settleFormula(formula, scopeOf(dataset))];
+  const market = withCrossSections(whole, settled).basket?.members[member ?? 0].market ?? whole;
   // A line on the candles must be at their level, which is adjusted.
   const [values] = onPrices
     ? formulaValues({ ...market, firstFactors: undefined }, settled, 'ownPrice')
@@ -26,8 +31,11 @@ async function valuesOf(
   return values;
 }
 
-/** A formula that was made for other bars has no values here, and must not cost the chart. */
-export async function withValues(workspace: string, result: BacktestResult, formulas: ChartFormula[]) {
+/**
+ * A formula that was made for other bars has no values here, and must not cost the chart.
+ * @param member of a basket, on whose own bars the values are
+ */
+export async function withValues(workspace: string, result: BacktestResult, formulas: ChartFormula[], member?: number) {
   const bars = marketKey(result.source.dataset);
   const ifRefused = (error: unknown) => (error instanceof UserError ? null : Promise.reject(error));
   const datasets = await Promise.all(
@@ -35,12 +43,12 @@ export async function withValues(workspace: string, result: BacktestResult, form
   );
   const keys = formulas.map((formula, index) => {
     const dataset = datasets[index];
-    return JSON.stringify([bars, formula, dataset && formulasKey(dataset, [formula.formula])]);
+    return JSON.stringify([bars, member, formula, dataset && formulasKey(dataset, [formula.formula])]);
   });
   return Promise.all(
     formulas.map(async (formula, index) => {
       const dataset = datasets[index];
-      const make = async () => dataset && valuesOf(workspace, result, dataset, formula).catch(ifRefused);
+      const make = async () => dataset && valuesOf(workspace, result, dataset, formula, member).catch(ifRefused);
       return { ...formula, values: await allValues.get(keys[index], make, keys) };
     }),
   );

@@ -1,13 +1,15 @@
 import { type backtestExportOperations, requestOf } from '../../contract/backtest-exports';
+import { symbolsOf } from '../../contract/datasets';
 import { Cancelled } from '../../contract/errors';
 import { markedRanges } from '../../contract/inspection';
 import type { Input } from '../../contract/operations';
 import type { Judgement } from '../../contract/verdict';
-import { csvOf, equityTable, signalsTable, tradesTable } from '../../export/csv';
+import { basketSignalsTable, csvOf, equityTable, signalsTable, tradesTable } from '../../export/csv';
 import { zoneOffset } from '../../market/clock';
 import { backtestReport } from '../../presentation/html/backtest';
 import { inWords } from '../../presentation/messages';
 import { judgeBacktest } from '../../research/judge';
+import { weightWarnings } from '../../simulation/signals';
 import { weightsOf } from '../../trading/weights';
 import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Context, Handlers } from '../handler';
@@ -41,7 +43,8 @@ function reportOf(
 
 async function contentOf({ what, clock }: Input<'exportBacktest'>, judged: Judged, context: Context) {
   const { result, inspection, chart, trades } = judged;
-  const { time } = result.market.bars;
+  const { market, basis } = result;
+  const symbols = symbolsOf(result.source.dataset);
   // A row travels without its verdict, so its range says if it is suspect.
   const labels = inspection.ranges.map(({ label, metrics }) => (metrics.suspect ? `${label} (suspect)` : label));
   switch (what) {
@@ -49,18 +52,29 @@ async function contentOf({ what, clock }: Input<'exportBacktest'>, judged: Judge
       return reportOf(judged, inspection.fixedZone ?? clock, context);
     case 'trades':
       return csvOf(
-        tradesTable(labels, trades.all.length, (index) => trades.shown(index)),
+        tradesTable(
+          labels,
+          trades.all.length,
+          (index) => trades.shown(index),
+          market.basket && ((index) => symbols[trades.all[index].member ?? 0]),
+        ),
         context,
       );
     case 'equity': {
       const ranges = result.ranges.map(({ ledgers }, index) => ({ label: labels[index], ...ledgers }));
       const comparedNames = result.compared.map(({ title }) => title);
-      return csvOf(equityTable({ time, capital: result.basis.accounting.capital, ranges, comparedNames }), context);
+      const { capital, multiplier } = basis.accounting;
+      return csvOf(equityTable({ market, symbols, capital, multiplier, ranges, comparedNames }), context);
     }
     case 'signals': {
       const { positions, stops } = await releaseSignals(context.workspace, result);
-      const weights = weightsOf(result.market, result.basis.accounting, positions);
-      return csvOf(signalsTable(time, chart.rows, positions, result.series.outputs, weights, stops), context);
+      const weights = weightsOf(market, basis.accounting, positions);
+      if (market.basket && weights)
+        return csvOf(basketSignalsTable(market, symbols, chart.rows, positions, weights), context);
+      return csvOf(
+        signalsTable(market.bars.time, chart.rows, positions, result.series.outputs, weights, stops),
+        context,
+      );
     }
   }
 }
@@ -81,7 +95,14 @@ export const handlers: Handlers<typeof backtestExportOperations> = {
     if (signal.aborted) throw new Cancelled();
     await writeAtomically(file, content);
     const { suspect } = inspection.ranges[0].metrics;
-    return { file, warnings: [...(suspect ? [suspect] : []), ...inspection.warnings] };
+    return {
+      file,
+      warnings: [
+        ...(suspect ? [suspect] : []),
+        ...inspection.warnings,
+        ...(what === 'signals' ? weightWarnings(view.result.source) : []),
+      ],
+    };
   },
 
   async saveChart({ file, png }) {

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { datasetWarnings } from '../../contract/dataset-warnings';
 import { sourceOf } from '../../contract/backtest-request';
 import type { backtestOperations } from '../../contract/backtests';
+import { symbolsOf } from '../../contract/datasets';
 import { Cancelled, UserError } from '../../contract/errors';
 import { message } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
@@ -12,6 +13,7 @@ import { compileFormula, scopeOf, settleFormula } from '../../features/formula/c
 import { formulaValues, positionsFrom } from '../../features/formula/values';
 import type { Market } from '../../market/bars';
 import { parseTime } from '../../market/clock';
+import { labelsOf, listedCells } from '../../market/long-format';
 import { rowsBetween } from '../../market/ranges';
 import { fixedZoneOf } from '../../market/trading-dates';
 import { judgeBacktest } from '../../research/judge';
@@ -73,11 +75,14 @@ export const handlers: Handlers<typeof backtestOperations> = {
     const { positions, stops } = await releaseSignals(context.workspace, signals);
     // A model's positions are float32.
     const position = positions as Float32Array;
+    const { market } = signals;
+    const weight = weightsOf(market, source.accounting, position);
+    if (!market.basket || !weight) return { time: market.bars.time, position, weight, stops };
+    const cells = listedCells(market, signals.series.rows);
     return {
-      time: signals.market.bars.time,
-      position,
-      weight: weightsOf(signals.market, source.accounting, position),
-      stops,
+      ...labelsOf(market, symbolsOf(source.dataset), cells),
+      position: Float32Array.from(cells, (cell) => position[cell]),
+      weight: Float64Array.from(cells, (cell) => weight[cell]),
     };
   },
 

@@ -8,7 +8,9 @@ export const BASKETS: Wording<BasketMessages> = {
   'basket-setting-refused': ({ key }) =>
     key === 'quantity'
       ? 'A basket is sized by capital, so it takes no quantity. Set capital or volTarget.'
-      : "This basket's daily bars may close hours apart, so a fill at the close could use a price that came later. Leave fill unset, or give every member the same trading hours.",
+      : key === 'paperFee'
+        ? 'paperFee is a fee for one unit of one instrument, and a basket has many. Leave it unset.'
+        : "This basket's daily bars may close hours apart, so a fill at the close could use a price that came later. Leave fill unset, or give every member the same trading hours.",
   'neutral-long-only': () =>
     'A market-neutral portfolio needs shorts, so it cannot be long only. Unset one of the two.',
   'preset-not-for-basket': ({ preset }) =>
@@ -16,6 +18,18 @@ export const BASKETS: Wording<BasketMessages> = {
   'test-from-conflict': () => 'testFrom and testShare both say where the test ranges begin. Set only one.',
   'test-from-outside': ({ date, first, last }) =>
     `testFrom is ${date}, but the bars run from ${first} to ${last}. Choose a date with bars before it and after it.`,
+  'positions-need-symbol': ({ file }) =>
+    `${file} does not say which member each position is in. For a basket, give it the columns time, symbol, and position or weight.`,
+  'positions-unknown-symbols': ({ file, dataset, symbols }) =>
+    `${file} holds positions in ${listed(symbols, 5)}, which the basket "${dataset}" does not have. Correct ${symbols.length > 1 ? 'those symbols' : 'that symbol'}, or remove the rows.`,
+  'positions-lack-members': ({ symbols }) =>
+    `The file has no positions for ${counted(symbols.length, 'member')} (${listed(symbols, 5)}), so ${symbols.length > 1 ? 'they are' : 'it is'} flat.`,
+  'of-members': ({ symbols: [first, ...others], warning }) =>
+    `${first}: ${warning}${others.length > 0 ? ` The like is true of ${listed(others, 5)}.` : ''}`,
+  'weights-ignore-stops': () =>
+    "A basket's weights are those wanted before stops and targets. A member that one of those has closed still shows its weight.",
+  'trained-member-by-member': ({ preset }) =>
+    `The preset ${preset} learns from each member by itself, sized to one volatility. It does not see the allocation or the portfolio's limits while it learns. Every result does use them.`,
   survivors: () =>
     'A list of instruments that was picked today holds only those that survived. That flatters every result on it, and long ones most.',
   'other-currencies': ({ currency, symbols }) =>

@@ -63,6 +63,10 @@ export const FORMULAS: Wording<FormulaMessages> = {
   'formula-needs-volume': ({ name }) => `${name} needs volume, and the dataset has none.`,
   'formula-needs-basket': ({ name }) =>
     `${name}(x) compares the instruments of a basket, and this dataset is one instrument. Over time, use ${name === 'rank' ? 'percentRank' : 'sma'}(x, n).`,
+  'formula-across-inside': ({ name, outer }) =>
+    `${name}() cannot be inside ${outer}(). Put it outside, as in ${name}(${outer}("${outer === 'on' ? '1w' : 'name'}", x)).`,
+  'formula-of-basket': ({ name }) =>
+    `"${name}" is a basket, and of() reads one instrument. Import the member that you want as a dataset of its own.`,
   'formula-join-in-join': () => 'of() cannot be inside another of().',
 
   'formula-never-ready': ({ formula }) =>

@@ -1,18 +1,21 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { datasetWarnings } from '../../contract/dataset-warnings';
-import type { Dataset } from '../../contract/datasets';
-import { hasCode } from '../../contract/errors';
+import { type Dataset, symbolsOf } from '../../contract/datasets';
+import { hasCode, UserError } from '../../contract/errors';
 import { type ValueFlags, valueFlags } from '../../contract/importing';
-import { message } from '../../contract/messages';
+import { message, type Text } from '../../contract/messages';
 import type { AccountConfig } from '../../contract/results';
 import { barLabel } from '../../contract/trading-dates';
+import type { Caveat } from '../../contract/verdict';
+import { widthOf } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
+import type { BasketAccount } from '../../trading/portfolio/allocation';
 import { USUAL_LEVERAGE_LIMIT } from '../../trading/sizing';
 import { marketKey } from '../../workspace/datasets';
-import { criteriaOf, resolveSettings } from '../resolve';
-import type { Provenance, SignalSource } from '../signals';
+import { criteriaOf, type Resolved, resolveSettings } from '../resolve';
+import type { Provenance, SignalSeries, SignalSource } from '../signals';
 import { refuseTrainingSettings } from '../strategy';
 
 interface PositionsFile extends ValueFlags {
@@ -33,18 +36,93 @@ interface PositionsFile extends ValueFlags {
 const ifUnreadable = (error: unknown) =>
   hasCode(error, 'positions-bad-row', 'positions-column-empty') ? null : Promise.reject(error);
 
-export function positionsFileSource(request: PositionsFile): SignalSource {
-  const { file, dataset, given, recognise } = request;
-  const reading = { ...valueFlags.parse(request), zone: request.zone };
-  refuseTrainingSettings(given);
-  const { accounting, settings } = resolveSettings({ given, instrument: dataset.instrument, dataset });
+/** What a file puts on the bars. */
+interface Laid {
+  /** Those that are traded. */
+  positions: SignalSeries['positions'];
+  /** Its column of positions, which are the same unless its weights are traded. */
+  written: SignalSeries['positions'];
+  rows: Rows;
+  warnings: Text[];
+  caveats: Caveat[];
+}
+
+/** How a file is traded. The readers of tables are loaded on first use. */
+interface Trading {
+  accounting: AccountConfig;
+  /** The largest weight that is read; 1 where weights are not traded. */
+  limit: number;
+  lay(market: Market): Promise<Laid>;
+}
+
+type Reading = ValueFlags & Pick<PositionsFile, 'zone'>;
+
+const largestOf = (weights: Iterable<number>): number => {
+  let largest = 0;
+  for (const weight of weights) largest = Math.max(largest, Math.abs(weight));
+  return largest;
+};
+
+function onInstrument({ file, dataset }: PositionsFile, reading: Reading, { accounting }: Resolved): Trading {
   // A quantity or a volatility target sizes positions itself, so only without them does a weight say how much to hold.
   const takesWeights = accounting.quantity === null && !accounting.volTarget;
   const limit = takesWeights ? Math.max(USUAL_LEVERAGE_LIMIT, accounting.maxLeverage ?? 0) : 1;
+  async function lay(market: Market): Promise<Laid> {
+    const { positionsFromFile } = await import('../../ingest/positions/lay-on-bars');
+    const read = (isChosen: boolean) =>
+      positionsFromFile(file, { ...reading, weights: { limit, isChosen } }, dataset, market);
+    const written = await read(false);
+    const weights = takesWeights && written.weight === 'unread' ? await read(true).catch(ifUnreadable) : null;
+    const isSized = weights?.positions.every((weight, bar) => !weight || weight * written.positions[bar] > 0);
+    const laid = weights && isSized ? weights : written;
+    const largest = largestOf(laid.positions);
+    if (laid.weight === 'read' && (isSized || largest > 1)) laid.warnings.push(message('weights-traded', { largest }));
+    return { ...laid, written: written.positions };
+  }
+  return { accounting, limit, lay };
+}
+
+/** A basket's weights are traded as they are, within any limits that are set, unless an allocation or a target is asked for. */
+async function onBasket({ file, dataset }: PositionsFile, reading: Reading, resolved: Resolved): Promise<Trading> {
+  const { peekPositions } = await import('../../ingest/positions/read-file');
+  const { name, hasSymbol, hasWeight, hasPosition } = await peekPositions(file, reading);
+  if (!hasSymbol && reading.symbol === undefined && symbolsOf(dataset).length > 1)
+    throw new UserError('positions-need-symbol', { file: name });
+  const own = resolved.accounting as BasketAccount;
+  const isAllocated = own.portfolio.allocation !== 'none' && (resolved.sources.allocation === 'given' || own.volTarget);
+  const takesWeights = hasWeight && !isAllocated;
+  const portfolio = { ...own.portfolio, allocation: 'none' } as const;
+  const accounting = takesWeights ? { ...own, volTarget: undefined, portfolio } : own;
+  // The limit catches percentages. Beside positions, weights are an allocation's, which may give a calm member any size.
+  const limit = !takesWeights
+    ? 1
+    : hasPosition
+      ? Number.MAX_VALUE
+      : Math.max(USUAL_LEVERAGE_LIMIT, own.maxLeverage ?? 0);
+
+  async function lay(market: Market): Promise<Laid> {
+    const { basketPositionsFromFile } = await import('../../ingest/positions/lay-on-basket');
+    const read = (isChosen: boolean) =>
+      basketPositionsFromFile(file, { ...reading, weights: { limit, isChosen } }, dataset, market);
+    const laid = await read(takesWeights);
+    if (!takesWeights) return { ...laid, written: laid.positions };
+    const written = hasPosition ? await read(false).catch(ifUnreadable) : null;
+    laid.warnings.push(message('weights-traded', { largest: largestOf(laid.positions) }));
+    return { ...laid, written: (written ?? laid).positions };
+  }
+  return { accounting, limit, lay };
+}
+
+export async function positionsFileSource(request: PositionsFile): Promise<SignalSource> {
+  const { file, dataset, given, recognise } = request;
+  const reading = { ...valueFlags.parse(request), zone: request.zone };
+  refuseTrainingSettings(given);
+  const resolved = resolveSettings({ given, instrument: dataset.instrument, dataset });
+  const { accounting, limit, lay } = await (dataset.members ? onBasket : onInstrument)(request, reading, resolved);
   // Of a file that is not there, its reader tells.
   const { size, mtimeMs } = statSync(file, { throwIfNoEntry: false }) ?? {};
   return {
-    ...{ title: basename(file), dataset, accounting, criteria: criteriaOf(settings), segments: [] },
+    ...{ title: basename(file), dataset, accounting, criteria: criteriaOf(resolved.settings), segments: [] },
     key: JSON.stringify([
       file,
       size,
@@ -58,26 +136,18 @@ export function positionsFileSource(request: PositionsFile): SignalSource {
     warnings: datasetWarnings(dataset),
 
     async signalsOn(market) {
-      // The readers of tables are loaded on first use.
-      const { positionsFromFile } = await import('../../ingest/positions/lay-on-bars');
-      const read = (isChosen: boolean) =>
-        positionsFromFile(file, { ...reading, weights: { limit, isChosen } }, dataset, market);
-      const written = await read(false);
-      const weights = takesWeights && written.weight === 'unread' ? await read(true).catch(ifUnreadable) : null;
-      const isSized = weights?.positions.every((weight, bar) => !weight || weight * written.positions[bar] > 0);
-      const { positions, warnings, caveats, rows, weight } = weights && isSized ? weights : written;
-      const largest = positions.reduce((most, position) => Math.max(most, Math.abs(position)), 0);
-      if (weight === 'read' && (isSized || largest > 1)) warnings.push(message('weights-traded', { largest }));
+      const { positions, written, warnings, caveats, rows } = await lay(market);
       const {
         seen,
         caveats: ofModel = [],
         ...known
-      } = await recognise({ market, accounting, positions: written.positions }, rows, positions);
+      } = await recognise({ market, accounting, positions: written }, rows, positions);
       const dates = seen && { from: barLabel(dataset, seen.from), to: barLabel(dataset, seen.to) };
+      const first = Math.floor(positions.findIndex(Boolean) / widthOf(market));
       return {
         positions,
         outputs: new Float32Array(0),
-        rows: { start: Math.max(0, positions.findIndex(Boolean)), end: positions.length },
+        rows: { start: Math.max(0, first), end: market.bars.time.length },
         decisions: [],
         provenance: { ...known, inputs: 'file', seen, caveats: [...caveats, ...ofModel] },
         warnings: dates ? [...warnings, message('signals-of-a-model', dates)] : warnings,

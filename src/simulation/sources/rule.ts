@@ -3,8 +3,8 @@ import type { Dataset } from '../../contract/datasets';
 import { message } from '../../contract/messages';
 import { barLabel } from '../../contract/trading-dates';
 import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
-import { formulaValues, formulaWarnings, positionsFrom } from '../../features/formula/values';
-import { byMember, widthOf } from '../../market/basket';
+import { formulaWarnings, positionsFrom, valuesByMember } from '../../features/formula/values';
+import { widthOf } from '../../market/basket';
 import { marketKey } from '../../workspace/datasets';
 import type { Seen } from '../in-sample';
 import { formulasKey } from '../../workspace/joins';
@@ -33,8 +33,7 @@ export function ruleSource(
     inSampleWarning: seen && message('rule-from-scan', { until: barLabel(dataset, seen.to) }),
 
     async signalsOn(market) {
-      // Until a member begins it has no value, and so no position.
-      const values = byMember(market, (own) => formulaValues(own, [rule])[0], NaN);
+      const values = valuesByMember(market, rule);
       const [width, ready] = [widthOf(market), values.findIndex(Number.isFinite)];
       return {
         positions: positionsFrom(values),

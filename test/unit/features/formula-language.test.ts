@@ -18,7 +18,7 @@ import { barsOf, marketOf } from '../../support/markets';
 import { roughBars } from '../../support/rough-bars';
 
 const small = marketOf(barsOf([1, 2, 4]));
-const scope = { columns: ['funding rate', 'basis'], interval: HOUR, hasVolume: false };
+const scope = { columns: ['funding rate', 'basis'], interval: HOUR, hasVolume: false, isBasket: false };
 
 function mistakeIn(formula: string) {
   try {
