@@ -25,7 +25,7 @@ export interface Ledger extends Paid {
 }
 
 export interface PortfolioLedger {
-  /** Wanted at each close from the market's first, with a column for each member. */
+  /** Wanted at each close from the market's first to the end of its positions, with a column for each member. */
   weights: Float32Array;
   /** The value of its longs less that of its shorts, held into each close of the range. */
   net: Float64Array;

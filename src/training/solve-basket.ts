@@ -43,7 +43,7 @@ export async function solveBasket(
       const all = { start: 0, end: own.bars.time.length };
       return policy.decide(weights, { market: own, features: tableOf(own), settings }, all).positions;
     });
-    return { positions, ...outcomeOf({ market, account, settings, barDeviation: 0 }, positions, rows) };
+    return { positions, ...outcomeOf({ market: whole, account, settings, barDeviation: 0 }, positions, rows) };
   }
   const member = { ...fitOn({ start: train.start, end: validation.end }), scaler };
   const before = hasValidation ? await traded(fitOn(train)) : null;

@@ -38,6 +38,7 @@ function* minuteMembers(count: number, bars: number) {
   for (let index = 0; index < count; index++) {
     const costs = { rate: 0.00001, slippage: 0 };
     yield {
+      simulated: true,
       name: `M${index}`,
       bars: simulateMarket('trend', index, bars).bars,
       interval: MINUTE,
@@ -56,7 +57,7 @@ export async function run(workspace: string) {
   for (const [index, [command, size, make]] of sizes.entries()) {
     const name = `basket-${index}`;
     const members = Iterator.from(make()).map((member) => ({ source: 'benchmark', ...member }));
-    await saveBasket(workspace, { name, source: 'benchmark', simulated: true }, members);
+    await saveBasket(workspace, { name, source: 'benchmark' }, members);
     const { seconds, megabytes } = holdout(workspace, command, name, '--name', name);
     rows.push([`${command}: ${size}`, inSeconds(seconds), '', inMegabytes(megabytes)]);
   }

@@ -35,12 +35,12 @@ export async function settleFold(
   const [{ market }, { folds, candidates, accounting }] = [input, input.design];
   const { validation, test } = folds[fold];
   const outcome: FoldOutcome = { chosen: -1, validationProfits: [], ensembles: [], seeds: [] };
-  const placed = new Float32Array(widthOf(market) * test.end);
   let best = -Infinity;
   for (const candidate of candidates.keys()) {
     const runs = await runsOf(candidate);
     const sound = runs.every((run) => run !== null) ? runs : null;
     const ensemble = sound && (await ensemblePositions(input, fold, candidate, sound));
+    const placed = new Float32Array(widthOf(market) * test.end);
     if (ensemble) placed.set(ensemble, widthOf(market) * validation.start);
     const profit = ensemble && runLedger(market, accounting, placed, validation).netProfit;
     outcome.validationProfits.push(profit);

@@ -2,7 +2,7 @@
 import type { AccountConfig, PortfolioConfig } from '../../contract/results';
 import { widthOf } from '../../market/basket';
 import type { Basket, Market } from '../../market/bars';
-import { leverageLimit } from '../sizing';
+import { leverageLimit, sizingKey } from '../sizing';
 import type { CorrelationMatrix } from './correlation';
 import { type Risks, risksOf } from './risk-model';
 
@@ -114,13 +114,8 @@ export class Allocator {
   }
 }
 
-/** The weights that a basket's positions stand for, laid out as they are, from the first row up to `end`. */
-export function allocate(
-  market: Market,
-  config: BasketAccount,
-  positions: ArrayLike<number>,
-  end = positions.length / widthOf(market),
-): Float32Array {
+function allocateAnew(market: Market, config: BasketAccount, positions: ArrayLike<number>): Float32Array {
+  const end = Math.min(market.bars.time.length, positions.length / widthOf(market));
   const { members, origin } = market.basket as Basket;
   const width = members.length;
   const { volatility, correlations } = readsRisk(config) ? risksOf(market, needsCorrelations(config)) : NO_RISKS;
@@ -133,5 +128,20 @@ export function allocate(
     }
     weights.set(allocator.step(own, volatility.subarray(at, at + width), isListed, correlations[row] ?? null), at);
   }
+  return weights;
+}
+
+/** A result trades one record in several ranges, and its verdict at several costs. */
+const latest = new WeakMap<object, { basket: Market['basket']; key: string; weights: Float32Array }>();
+
+/**
+ * The weights that a basket's positions stand for, laid out as they are.
+ * @param positions must not change afterwards, since the weights are kept for the next call
+ */
+export function allocate(market: Market, config: BasketAccount, positions: ArrayLike<number>): Float32Array {
+  const [{ basket }, key, known] = [market, `${sizingKey(config)} ${config.longOnly}`, latest.get(positions)];
+  const isKnown = known !== undefined && known.basket === basket && known.key === key;
+  const weights = isKnown ? known.weights : allocateAnew(market, config, positions);
+  latest.set(positions, { basket, key, weights });
   return weights;
 }

@@ -4,7 +4,20 @@
 const SHRINKAGE = 0.7;
 
 /** Where a row of a lower triangle begins. */
-const rowAt = (row: number): number => (row * (row + 1)) / 2;
+const rowAt = (row: number): number => (row * (row + 1)) >> 1;
+
+/** Four sums at once, since each addition waits for the one before it. */
+function dot(a: Float32Array, from: number, b: Float32Array | Float64Array, at: number, count: number): number {
+  let [first, second, third, fourth, k] = [0, 0, 0, 0, 0];
+  for (; k + 3 < count; k += 4) {
+    first += a[from + k] * b[at + k];
+    second += a[from + k + 1] * b[at + k + 1];
+    third += a[from + k + 2] * b[at + k + 2];
+    fourth += a[from + k + 3] * b[at + k + 3];
+  }
+  for (; k < count; k++) first += a[from + k] * b[at + k];
+  return first + second + (third + fourth);
+}
 
 export class CorrelationMatrix {
   private readonly factor: Float32Array;
@@ -19,8 +32,8 @@ export class CorrelationMatrix {
     for (let i = 0; i < size; i++) {
       for (let j = 0, own = rowAt(i); j <= i; j++) {
         const other = rowAt(j);
-        let rest = i === j ? 1 : ((1 - SHRINKAGE) * products[own + j]) / (deviations[i] * deviations[j]);
-        for (let k = 0; k < j; k++) rest -= factor[own + k] * factor[other + k];
+        const shrunk = i === j ? 1 : ((1 - SHRINKAGE) * products[own + j]) / (deviations[i] * deviations[j]);
+        const rest = shrunk - dot(factor, own, factor, other, j);
         factor[own + j] = i === j ? Math.sqrt(rest) : rest / factor[other + j];
       }
     }
@@ -29,12 +42,7 @@ export class CorrelationMatrix {
   /** Multiplies by the inverse of the shrunk matrix, in place. Members that move together then share one bet. */
   diversify(bets: Float64Array): void {
     const { factor, size } = this;
-    for (let i = 0; i < size; i++) {
-      const own = rowAt(i);
-      let rest = bets[i];
-      for (let k = 0; k < i; k++) rest -= factor[own + k] * bets[k];
-      bets[i] = rest / factor[own + i];
-    }
+    for (let i = 0; i < size; i++) bets[i] = (bets[i] - dot(factor, rowAt(i), bets, 0, i)) / factor[rowAt(i) + i];
     for (let i = size - 1; i >= 0; i--) {
       const own = rowAt(i);
       const solved = (bets[i] /= factor[own + i]);
@@ -52,7 +60,8 @@ export class CorrelationMatrix {
     let [alone, shrunk] = [0, 0];
     room.fill(0);
     for (let i = 0; i < size; i++) {
-      const [own, risk] = [rowAt(i), risks[i]];
+      const own = rowAt(i);
+      const risk = risks[i];
       if (risk !== 0) for (let k = 0; k <= i; k++) room[k] += factor[own + k] * risk;
       alone += risk * risk;
     }

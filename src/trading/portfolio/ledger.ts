@@ -90,7 +90,7 @@ function trade(market: Market, config: BasketAccount, weights: Float32Array, row
 /** @param positions a row for each of the basket's, and a column for each member */
 export function runPortfolio(market: Market, account: AccountConfig, positions: ArrayLike<number>, rows: Rows): Ledger {
   const [config, { members, origin }] = [account as BasketAccount, market.basket as Basket];
-  const weights = allocate(market, config, positions, rows.end);
+  const weights = allocate(market, config, positions);
   const { equity, gross, net, totals, ruinedAt } = trade(market, config, weights, rows, false);
   const sum = (figure: keyof Paid | 'netProfit' | 'traded'): number =>
     totals.reduce((total, member) => total + member[figure], 0);

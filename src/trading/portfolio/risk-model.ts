@@ -14,7 +14,9 @@ const USUAL_BARS = 5000;
 const SHORT_BARS_A_SAMPLE = 24;
 /** Exchanges close hours apart, which hides a part of each day's common move. Over five days it shows. */
 const SAMPLES_A_MOVE = 5;
-const [MEMORY, FEWEST_SAMPLES, RENEW_EVERY] = [500, 60, 21];
+const [MEMORY, FEWEST_SAMPLES] = [500, 60];
+/** In samples: a month of days, or longer where the work, which grows with the cube of the members, would be felt. */
+const renewEvery = (members: number): number => Math.max(21, Math.ceil(members / 8));
 /** In standard deviations. */
 const MOST_MOVE = 5;
 
@@ -75,7 +77,7 @@ export class RiskModel {
       for (let j = 0; j <= i; j++, at++) products[at] += move[i] * move[j] - products[at] / MEMORY;
     moves.unshift((moves.pop() as Float64Array).fill(0));
     const samples = this.rows / this.rowsASample - Math.ceil(WARM_UP / this.rowsASample);
-    if (samples >= FEWEST_SAMPLES && (samples - FEWEST_SAMPLES) % RENEW_EVERY === 0)
+    if (samples >= FEWEST_SAMPLES && (samples - FEWEST_SAMPLES) % renewEvery(move.length) === 0)
       this.correlation = new CorrelationMatrix(products, move.length);
   }
 }
