@@ -17,6 +17,8 @@ const funding = z.object({
   last: isoTime,
   every: z.number(),
   longestGap: z.number(),
+  /** Rows of its file that had no rate. */
+  skipped: z.number().optional(),
   /** The rates on each side of every stretch in which some are missing. */
   gaps: z
     .array(z.object({ from: isoTime, to: isoTime }))

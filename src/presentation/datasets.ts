@@ -64,10 +64,19 @@ export function describeQuotes(dataset: Dataset): string | undefined {
   return quotes.side === 'mid' ? source : `${source}; the bars are ${quotes.side}s`;
 }
 
-export function describeFunding({ source, count, every, first, last, longestGap, annualRate }: Funding): string {
+export function describeFunding({
+  source,
+  count,
+  every,
+  first,
+  last,
+  longestGap,
+  skipped,
+  annualRate,
+}: Funding): string {
   const gap = longestGap > 3 * every ? `, with a gap of ${timeSpan(longestGap)}` : '';
   const mean = `${annualRate < 0 ? 'Shorts' : 'Longs'} paid ${percent(Math.abs(annualRate), 1)} a year on average`;
-  return `${counted(count, 'rate')} from ${source}, ${timeSpan(every)} apart, ${first.slice(0, 10)} to ${last.slice(0, 10)}${gap}. ${mean}`;
+  return `${counted(count, 'rate')} from ${source}, ${timeSpan(every)} apart, ${first.slice(0, 10)} to ${last.slice(0, 10)}${gap}. ${skipped ? `${counted(skipped, 'row')} had no rate. ` : ''}${mean}`;
 }
 
 /** How a cost is marked wherever it is shown. */

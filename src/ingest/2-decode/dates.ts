@@ -37,7 +37,7 @@ function monthNumber(word: string): number {
 
 let weekdayNames: Set<string> | undefined;
 
-function isWeekday(word: string): boolean {
+export function isWeekday(word: string): boolean {
   if (
     /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?:星期|[周週])?[一二三四五六日天]|[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)$/i.test(
       word,

@@ -13,6 +13,8 @@ export type DateForm = 'text' | 'epoch' | 'packed' | 'short' | 'serial';
 export type ClockForm = 'text' | 2 | 4 | 6 | 9 | 'fraction';
 
 const SERIAL_OF_1970 = 25569;
+/** Taiwan's 1130304. */
+const PACKED_ROC = /^(1[01]\d)(\d\d)(\d\d)$/;
 
 function numberIn(cell: Cell): number {
   if (typeof cell === 'number' || PLAIN_NUMBER.test(cell)) return Number(cell);
@@ -25,6 +27,7 @@ function numberIn(cell: Cell): number {
 /** With milliseconds there are more digits than a double holds, so text is taken as it stands. */
 function unpack(cell: Cell): number {
   const digits = /^\d+$/.test(String(cell)) ? String(cell) : String(numberIn(cell));
+  if (PACKED_ROC.test(digits)) return parseDate(digits.replace(PACKED_ROC, '$1/$2/$3'), 'roc');
   if (![8, 10, 12, 14, 17].includes(digits.length) || !/^(?:1[89]|20)\d+$/.test(digits)) return NaN;
   return parseDate(digits.slice(0, 8), 'ymd') + parseClock(digits.slice(8) || '0');
 }
@@ -36,7 +39,10 @@ export function dateFormOf(cells: Cell[], known: boolean): DateForm | null {
   if (fractionOf(cells, (cell, row) => Number.isNaN(values[row]) && isDateText(String(cell))) > 0.7) return 'text';
   const soon = Date.now() / 1000 + (366 * DAY) / SECOND;
   // 1901010100 is also a number of seconds, but one that lies years ahead.
-  if (mostly((value, row) => !Number.isNaN(unpack(cells[row])) && (value < 1e9 || value > soon))) return 'packed';
+  if (
+    mostly((value, row) => !Number.isNaN(unpack(cells[row])) && (known || value > 1e7) && (value < 1e9 || value > soon))
+  )
+    return 'packed';
   const isRecent = (value: number): boolean =>
     [1, 1e3, 1e6, 1e9].some((unit) => value / unit > 6e8 && value / unit < soon);
   if (mostly(isRecent) || (known && mostly((value) => Math.abs(value) > 1e6))) return 'epoch';

@@ -18,7 +18,7 @@ const NAMES = {
     |bid|结算价|最新价|成交价|成交價|현재가`,
   adjustedClose: 'adj close|adjclose|adjusted close|close adj|close adjusted|調整後終値|終値調整値|修正後終値|수정종가',
   volume: `volume|vol|v|real volume|base volume|volumefrom|volumen|wolumen|stuck|stucke|stuecke|hacim|объем|成交量|出来高|거래량|qty|qnty|quantity|q|tottrdqty
-    |size|shares traded|number of shares|volym|volumi|amount|tickvol|tick volume|volumeto|umsatz|quantidade|cantidad|обсяг|objem|成交股數|成交股数|总手|総出来高|売買高`,
+    |size|shares traded|number of shares|no of shares|volym|volumi|amount|tickvol|tick volume|volumeto|umsatz|quantidade|cantidad|обсяг|objem|成交股數|成交股数|总手|総出来高|売買高`,
   side: 'side|oper|direction|aggressor|taker side|buy sell|is buyer maker|buyer maker|m|type',
   symbol: `symbol|ticker|tic|pair|instrument|secid|sym|instrument name|inst id|product id|ts code|stock code|股票代码|证券代码|代码|isin
     |contract|instrument id|code|name`,
@@ -52,6 +52,8 @@ const VAGUE =
 /** Lower is surer; Infinity if the name does not suggest the role. */
 export function rank(name: string, role: NamedRole): number {
   const text = words(name);
+  // Letters read in the wrong encoding can come down to an "o" or a "c".
+  if (/^[a-z]{1,2}$/.test(text) && /[^ -~]/.test(name)) return Infinity;
   const exact = KNOWN[role].indexOf(text);
   if (exact >= 0) return exact;
   if (role === 'adjustedClose') return /\badj(?:usted)?\b/.test(text) && /\bclose\b/.test(text) ? 100 : Infinity;
@@ -71,6 +73,9 @@ export const isDerived = (name: string): boolean => DERIVED.test(words(name)) ||
 
 export const isKnownName = (name: string): boolean =>
   (Object.keys(KNOWN) as NamedRole[]).some((role) => rank(name, role) < Infinity);
+
+/** An exchange works it out, and often from more than the last trade. */
+export const isSettlement = (name: string): boolean => /\bsettle|结算/.test(words(name));
 
 /** Values that nobody trades, and that may be zero or less. */
 export const isNoPrice = (name: string): boolean =>

@@ -13,6 +13,7 @@ import {
   isDerived,
   isKnownName,
   isNoPrice,
+  isSettlement,
   type NamedRole,
   rank,
   volumeSideOf,
@@ -135,7 +136,7 @@ export class Roles {
     if (!this.has('close') && !this.has('price')) this.findPricesByShape(values, order);
     else this.findOtherPrices(values, order);
     const hasRange = (['open', 'high', 'low'] as const).some(this.has);
-    if (hasRange && !this.has('close')) this.give(this.roles.indexOf('price'), 'close');
+    if (hasRange && !this.has('close')) this.takePriceAsClose(values);
     const price = this.roles.indexOf(this.has('close') ? 'close' : 'price');
     if (price < 0) throw new UserError('no-price-column', { file: this.file, columns: listColumns(this.header) });
     if (!this.has('volume') && !this.findVolumeInParts(values, price)) this.findVolume(values, price);
@@ -274,6 +275,15 @@ export class Roles {
       this.ask(missing, unknown);
     this.hasUnknownNames = missing.length > 1;
     for (const role of missing) this.give(fits[0][role], role);
+  }
+
+  private takePriceAsClose(values: number[][]): void {
+    const price = this.roles.indexOf('price');
+    const rivals = this.free().filter(
+      (index) => price >= 0 && this.isUnknown(index) && isNear(values[index], values[price]),
+    );
+    if (rivals.length > 0 && isSettlement(this.header.names[price])) this.ask(['close'], [price, ...rivals]);
+    this.give(price, 'close');
   }
 
   /** TradeStation has no volume in its bars, but that of rising and of falling trades. */

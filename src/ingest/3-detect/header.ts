@@ -1,6 +1,6 @@
 // Tells a table's titles and header rows from its data.
 import { UserError } from '../../contract/errors';
-import { isDateText } from '../2-decode/dates';
+import { isDateText, isWeekday } from '../2-decode/dates';
 import { isMissing, isNumber } from '../2-decode/numbers';
 import { type Cell, filledWidth, isBlank, isTotals, type Table } from '../2-decode/table';
 import { MAX_COLUMNS } from '../shared/limits';
@@ -80,14 +80,15 @@ function withoutFooter(rows: Cell[][]): Cell[][] {
 function withUnnamed(names: string[], firstRow: Cell[], width: number, { separator }: Table): string[] {
   const dated = names.findIndex((name) => /date|time/i.test(name) || rank(name, 'date') < Infinity);
   const holdsDate = (index: number): boolean => isDateText(String(firstRow[index] ?? ''));
-  const isClock = /^\d\d?:\d\d/.test(String(firstRow[dated + 1])) && rank(names[dated + 1] ?? '', 'time') === Infinity;
+  const next = String(firstRow[dated + 1]);
+  const goesOn = (/^\d\d?:\d\d/.test(next) || isWeekday(next)) && rank(names[dated + 1] ?? '', 'time') === Infinity;
   const isOneShort = names.length === width - 1;
-  // One name may stand over both a date and a time of day.
-  if (isOneShort && holdsDate(dated) && isClock) return names.toSpliced(dated + 1, 0, '');
+  // One name may stand over both a date and its time of day or weekday.
+  if (isOneShort && holdsDate(dated) && goesOn) return names.toSpliced(dated + 1, 0, '');
   // R writes no name above its row names.
   if (isOneShort && !holdsDate(dated) && (dated !== 0 || holdsDate(1))) return ['', ...names];
   // Among commas or spaces, a cell too many may be half of a number or of a time.
-  const isPlain = separator !== ',' && separator !== ' ' && holdsDate(dated) && !isClock;
+  const isPlain = separator !== ',' && separator !== ' ' && holdsDate(dated) && !goesOn;
   return isPlain ? [...names, ...new Array<string>(width - names.length).fill('')] : names;
 }
 

@@ -27,8 +27,11 @@ const BONUS_ISSUES = [1.1, 1.2, 1.25, 1.3, 4 / 3, 1.4, 1.5, 1.6, 5 / 3, 1.7, 1.7
   (shares) => 1 / shares,
 );
 
-/** The least jump that is proposed on its own: in logs, and in median overnight gaps. */
-const LONE = { least: 0.04, gaps: 12 };
+/**
+ * The least jump that is proposed on its own: in logs, and in median overnight gaps. A share's gap on its earnings may
+ * be 20 of those, but then its volume is about twice the usual or more.
+ */
+const LONE = { least: 0.04, gaps: 12, gapsUnlessQuiet: 25, quietVolume: 1.7, mostVolume: 2.5 };
 const NEIGHBOURS = 60;
 
 /** News brings wide bars and heavy volume with it. Round a split or a roll, the market is as calm as ever. */
@@ -48,13 +51,16 @@ function standsAlone(bars: Bars, breaks: number[], at: number): boolean {
     .map((first, index, firsts) => size(close[(firsts[index + 1] ?? first + 1) - 1] / open[first]));
   const nextGaps = [breaks[at - 1], breaks[at + 1]].map((other) => size(jumpAt(bars, other)) || 0);
   const range = (other: number): number => size(high[other] / low[other]);
-  const isQuiet = !volume || volume[row] * Math.min(1, jumpAt(bars, row)) <= 2.5 * usual((other) => volume[other]);
+  const usualVolume = volume ? usual((other) => volume[other]) : 0;
+  const turnover = volume && usualVolume > 0 ? (volume[row] * Math.min(1, jumpAt(bars, row))) / usualVolume : undefined;
+  // With closes alone, nothing tells a crash from a split.
+  if (turnover === undefined ? usual(range) === 0 : turnover > LONE.mostVolume) return false;
+  const isQuiet = turnover !== undefined && turnover < LONE.quietVolume;
   return (
-    jump > LONE.gaps * upperMedian(gaps) &&
-    jump > 3 * Math.max(...moves, ...nextGaps) &&
+    jump > (isQuiet ? LONE.gaps : LONE.gapsUnlessQuiet) * upperMedian(gaps) &&
+    jump > (isQuiet ? 1.5 : 3) * Math.max(...moves, ...nextGaps) &&
     jump > 2 * gaps.sort((a, b) => b - a)[2] &&
-    range(row) <= Math.max(2.5 * usual(range), jump / 8) &&
-    isQuiet
+    range(row) <= Math.max(2.5 * usual(range), jump / 8)
   );
 }
 

@@ -72,9 +72,11 @@ export async function fundingOfFile(
 ): Promise<Funding> {
   // The readers of tables are loaded on first use.
   const { readFundingFile } = await import('./read-file');
-  const rates = await withScratch(workspace, (scratch) => readFundingFile(file, flags, dataset.symbol, scratch));
+  const { rates, skipped } = await withScratch(workspace, (scratch) =>
+    readFundingFile(file, flags, dataset.symbol, scratch),
+  );
   const span = [parseTime(dataset.first.time), parseTime(dataset.last.time) + (dataset.interval ?? 0)];
-  return store(workspace, basename(file), rates, span);
+  return { ...(await store(workspace, basename(file), rates, span)), ...(skipped > 0 && { skipped }) };
 }
 
 /** A column has a rate only on the bars where one is paid, or else repeats it on every bar until the next. */

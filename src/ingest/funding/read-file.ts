@@ -19,14 +19,17 @@ function rateColumn(file: string, { header, free, numeric }: Candidates) {
   return { index: choices[0], isPercent: /%|pct|percent/i.test(header.names[choices[0]]) };
 }
 
-async function readRates(table: Table, flags: ValueFlags, ratesOf: (symbol: string) => FundingRates): Promise<void> {
+/** Returns how many rows had no rate. */
+async function readRates(table: Table, flags: ValueFlags, ratesOf: (symbol: string) => FundingRates): Promise<number> {
   const { stated, forEach } = await openValues(table, { choose: (found) => rateColumn(table.name, found) }, flags);
+  let skipped = 0;
   await forEach(stated ?? 0, ({ time, value, symbol, quote }) => {
-    if (Number.isNaN(value)) return;
+    if (Number.isNaN(value)) return void skipped++;
     if (!Number.isFinite(time + value))
       throw new UserError('funding-bad-row', quote(Number.isNaN(time) ? 'time' : 'value'));
     ratesOf(symbol).push([time, value]);
   });
+  return skipped;
 }
 
 /**
@@ -38,14 +41,15 @@ export async function readFundingFile(
   flags: ValueFlags,
   own: string | undefined,
   scratch: string,
-): Promise<FundingRates> {
+): Promise<{ rates: FundingRates; skipped: number }> {
   const bySymbol = new Map<string, FundingRates>();
   const ratesOf = entriesOf(bySymbol, () => []);
+  let skipped = 0;
   for (const source of await sourcesIn(file, scratch, flags.encoding)) {
     const table = await openTable(source);
-    await readRates(table, flags, ratesOf).catch(blameEncoding(table));
+    skipped += await readRates(table, flags, ratesOf).catch(blameEncoding(table));
   }
   const rates = ofSymbol(bySymbol, flags.symbol ?? (bySymbol.size > 1 ? own : undefined));
-  if (rates || bySymbol.size === 0) return rates ?? [];
+  if (rates || bySymbol.size === 0) return { rates: rates ?? [], skipped };
   throw new UserError('funding-several-symbols', { file: basename(file), symbols: [...bySymbol.keys()] });
 }

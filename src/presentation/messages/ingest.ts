@@ -109,7 +109,7 @@ export const INGEST: Wording<IngestMessages> = {
   'several-price-columns': ({ file, role, numbers }, frontEnd) =>
     `${file} has ${numbers.length} columns that could be the ${role}: numbers ${numbers.join(', ')}. Choose with ${option('--symbol', frontEnd)} or ${columnOption(frontEnd, `${role}=NUMBER`)}.`,
   'columns-unclear': ({ file, roles, columns }, frontEnd) =>
-    `${file}: the names ${quoted(columns, 12)} are not known, and their values do not show which is the ${listed(roles)}. Say which with ${columnOption(frontEnd, roles.map((role) => `${role}=COLUMN`).join(' --column '))}, or mark those that are not as ${frontEnd === 'cli' ? 'extra=COLUMN' : '“Extra”'}.`,
+    `${file}: neither the names nor the values of ${quoted(columns, 12)} show which is the ${listed(roles)}. Say which with ${columnOption(frontEnd, roles.map((role) => `${role}=COLUMN`).join(' --column '))}, or mark those that are not as ${frontEnd === 'cli' ? 'extra=COLUMN' : '“Extra”'}.`,
   'not-a-number': ({ file, cell, column, number }, frontEnd) =>
     /\\x[\dA-F]{2}/.test(cell)
       ? `${file}: ${column} holds bytes, such as "${cell}", and not numbers. Save it with plain numbers, from the program that wrote it.`

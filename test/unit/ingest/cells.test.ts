@@ -90,7 +90,15 @@ describe('names that import does not know', () => {
     );
   });
 
-  test('so does a second amount', async () => {
+  test('a known settlement is not the close while an unknown name could be, and wrong letters name nothing', async () => {
+    const cells = (row: Row) => [date(row), row.open, row.high, row.low, middle(row), row.close, row.volume];
+    await expect(read(lines('Date,Open,High,Low,Settle,Päätös,Volume', days, cells))).rejects.toThrow(
+      /which is the close/,
+    );
+    expect(await barsOf(lines('ÇÑ¹·Õè,à»Ô´,ÊÙ§ÊØ´,µèÓÊØ´,»Ô´,»ÃÔÁÒ³', days))).toEqual(expected(days));
+  });
+
+  test('a second amount leaves a choice of the volume', async () => {
     const file = lines('Päivä,Avaus,Ylin,Alin,Päätös,Kaupat,Vaihto', days, (row) => [
       date(row),
       ...row.ohlcv.slice(0, 4),
@@ -216,6 +224,9 @@ describe('dates', () => {
     const rows = walk(30, DAY_MS, Date.UTC(2010, 11, 20));
     const file = lines(HEADER, rows, (row) => [`${+row.Y - 1911}/${row.M}/${row.D}`, ...row.ohlcv]);
     expect(await barsOf(file)).toEqual(expected(rows));
+    expect(await barsOf(file.toSpliced(1, 12).map((line) => line.replaceAll('/', '')))).toEqual(
+      expected(rows.slice(12)),
+    );
     expect(await barsOf(file.slice(0, 9), { dateOrder: 'roc' })).toEqual(expected(rows.slice(0, 8)));
   });
 
@@ -233,6 +244,7 @@ describe('headers and cells that do not fit', () => {
       await barsOf(lines('Ticker,Date,Open,High,Low,Close,Volume', minutes, (row) => ['ES', ...apart(row)])),
     ).toEqual(expected(minutes));
     expect(await barsOf(lines(HEADER, days, (row) => ['ES', date(row), ...row.ohlcv]))).toEqual(expected(days));
+    expect(await barsOf(lines(HEADER, days, (row) => [date(row), '周一', ...row.ohlcv]))).toEqual(expected(days));
     await expect(read(lines(HEADER, days, (row) => [date(row), ...row.ohlcv, 120]))).rejects.toThrow(
       /such as "2024-01-01", /,
     );

@@ -82,6 +82,8 @@ describe('from the prices alone', () => {
     const heavy = days.map((row) => ({ ...row, volume: row.day === 60 ? 30_000 : 5000 }));
     expect((await add(traded({ 60: 0.8 }, {}, heavy))).proposed).toEqual([]);
     expect((await add(traded({}))).proposed).toEqual([]);
+    const closes = days.map(({ date, close, day }) => `${date},${close / later({ 60: 0.8 }, day)}`);
+    expect((await add(['date,close', ...closes])).proposed).toEqual([]);
   });
 });
 

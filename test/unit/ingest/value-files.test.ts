@@ -63,3 +63,19 @@ test("funding is taken for the dataset's own symbol, or the one that is named", 
   expect(await yearly({ symbol: 'BTCUSDT' })).toBeCloseTo(0.0001 * 3 * 365, 2);
   await expect(yearly({ symbol: 'SOLUSDT' })).rejects.toThrow(/"BTCUSDT".*"ETHUSDT".*--symbol/);
 });
+
+test('rows of funding with no rate are counted', async () => {
+  await run('importDataset', { name: 'patchy', files: [write(csv(hours))] });
+  const funding = write([
+    'time,rate',
+    ...[8, 16, 24, 32].map((hour) => `${hours[hour].iso},${hour === 16 ? '#N/A' : 0.0001}`),
+  ]);
+  expect((await run('editDataset', { dataset: 'patchy', funding })).instrument.funding).toMatchObject({
+    count: 3,
+    skipped: 1,
+  });
+});
+
+test('UTF-8 with one sign that is not ASCII is still UTF-8', async () => {
+  expect(await positionsOf(['date,position', '2024-01-01,−1', '2024-01-02,0.5'])).toEqual([-1, 0.5]);
+});
