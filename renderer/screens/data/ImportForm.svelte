@@ -43,8 +43,8 @@
       label: 'Times mark',
       choices: [
         ['', 'Automatic'],
-        ['open', 'The open of each bar'],
-        ['close', 'The close of each bar'],
+        ['open', 'The open'],
+        ['close', 'The close'],
       ],
     },
     dateOrder: {
@@ -64,8 +64,8 @@
       label: 'Monday’s night',
       choices: [
         ['', 'Automatic'],
-        ['friday', 'Begins on Friday'],
-        ['sunday', 'Begins on Sunday'],
+        ['friday', 'On Friday'],
+        ['sunday', 'On Sunday'],
       ],
     },
   };
@@ -142,13 +142,15 @@
         onchange={(event) => (options.interval = event.currentTarget.value.trim())}
       />
     </Field>
-    {#each menus as key (key)}
-      <Field label={MENUS[key].label}>
-        <select bind:value={options[key]}>
-          {#each MENUS[key].choices as [value, label] (value)}<option {value}>{label}</option>{/each}
-        </select>
-      </Field>
-    {/each}
+    <div class="menus">
+      {#each menus as key (key)}
+        <Field label={MENUS[key].label}>
+          <select bind:value={options[key]}>
+            {#each MENUS[key].choices as [value, label] (value)}<option {value}>{label}</option>{/each}
+          </select>
+        </Field>
+      {/each}
+    </div>
     <Field label="Encoding"><EncodingInput bind:value={options.encoding} found={preview.value?.encoding} /></Field>
     <Field label="Symbol">
       <input
@@ -205,6 +207,15 @@
   }
   .options {
     border-right: 1px solid var(--line);
+  }
+  .menus {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 10px 8px;
+  }
+  /* An odd one out takes the first row. */
+  .menus > :global(:first-child:nth-last-child(odd)) {
+    grid-column: span 2;
   }
   h2 {
     overflow-wrap: anywhere;

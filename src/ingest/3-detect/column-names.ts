@@ -29,6 +29,7 @@ export type NamedRole = keyof typeof NAMES;
 export function words(name: string): string {
   return name
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/\p{No}/gu, ' ')
     .toLowerCase()
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
