@@ -36,29 +36,49 @@ export function mirroredLedger(record: {
 /** For each row of a record: what it made by timing, and the squared stakes that it made it with. */
 type Timing = Record<'profits' | 'exposures', Float64Array>;
 
+/** Takes out of each stake, but the first, the mean of them all. */
+function lessTheirMean(stakes: Float64Array): void {
+  const mean = stakes.reduce((sum, stake) => sum + stake, 0) / (stakes.length - 1);
+  for (let i = 1; i < stakes.length; i++) stakes[i] -= mean;
+}
+
+/**
+ * The same, from earlier stakes alone. The mean of them all knows later moves: a rule that fades a rise ends up short on average,
+ * and seems to have timed it. That is slight in one instrument, but adds up over a basket's members. So each stake loses the mean
+ * of those before it, and is hedged evenly over the bars that are left: recursive demeaning. The results still sum to 0.
+ */
+function lessTheirPast(stakes: Float64Array): void {
+  for (let i = 1, mean = stakes[1], hedge = 0; i < stakes.length; i++) {
+    const extra = stakes[i] - mean;
+    mean += extra / i;
+    hedge += extra / (stakes.length - i);
+    stakes[i] = extra - hedge;
+  }
+}
+
 /** Adds what an instrument made by holding more or less than its mean position. The mean itself earns the drift, which is no skill. */
 function addTiming(
   { profits, exposures }: Timing,
   { fills, rowOf }: Part,
   mirrored: Ledger | null,
-  first: number,
+  { rows: { start }, portfolio }: Ledger,
 ): void {
   const { prices, rows } = fills.path;
   const { exposed } = fills.ledger;
   const units = mirrored ? exposed.map((own, i) => (own - mirrored.exposed[i]) / 2) : exposed;
   const [offset, count] = [rows.start - 1 + fills.delay, units.length - 1];
   const stakes = new Float64Array(count);
-  let [mean, drift] = [0, 0];
+  let drift = 0;
   for (let i = 1; i < count; i++) {
     // A position counts at the value that it was given, or a rising price would look like a growing bet.
     stakes[i] = units[i] === units[i - 1] ? stakes[i - 1] : units[i] * prices[offset + i] * fills.config.multiplier;
-    mean += stakes[i] / (count - 1);
     drift += fills.moveFrom(offset + i) / prices[offset + i] / (count - 1);
   }
+  (portfolio ? lessTheirPast : lessTheirMean)(stakes);
   for (let i = 1; i < count; i++) {
-    const row = rowOf(rows.start + i) - first;
-    profits[row] += (stakes[i] - mean) * (fills.moveFrom(offset + i) / prices[offset + i] - drift);
-    exposures[row] += (stakes[i] - mean) ** 2;
+    const row = rowOf(rows.start + i) - start;
+    profits[row] += stakes[i] * (fills.moveFrom(offset + i) / prices[offset + i] - drift);
+    exposures[row] += stakes[i] ** 2;
   }
 }
 
@@ -76,7 +96,7 @@ export function permutedProfits(parts: Part[], ledger: Ledger, mirrored: Ledger 
   const { start, end } = ledger.rows;
   const timing = { profits: new Float64Array(end - start), exposures: new Float64Array(end - start) };
   const opposites = mirrored?.portfolio?.ledgers() ?? [mirrored];
-  for (const part of parts) addTiming(timing, part, opposites[part.member] ?? null, start);
+  for (const part of parts) addTiming(timing, part, opposites[part.member] ?? null, ledger);
   const [blocks, random, own] = [inBlocks(timing), new Random(1), ledger.netProfit];
   const copies = Array.from({ length: COPIES }, () => {
     let flipped = 0;

@@ -5,7 +5,7 @@ import { Random } from '../../../src/market/random';
 import { simulateBasket } from '../../../src/market/simulated-basket';
 import { gatherEvidence } from '../../../src/research/evidence';
 import { verdictOf } from '../../../src/research/verdict';
-import { sampleDeviation } from '../../../src/trading/ratios';
+import { mean, sampleDeviation } from '../../../src/trading/ratios';
 import { basketFrom, withRedrawnSigns } from '../../support/baskets';
 import { temporaryWorkspace } from '../../support/workspace';
 
@@ -26,6 +26,17 @@ describe("a basket's verdict", () => {
     const verdicts = Array.from({ length: 20 }, (_, seed) => judged(withRedrawnSigns(members, seed), MOMENTUM).verdict);
     expect(verdicts.filter((verdict) => verdict === 'edge').length).toBeLessThanOrEqual(1);
     expect(verdicts).not.toContain('suspect');
+  });
+
+  test('does not see timing in a slow reversal rule on many members with no edge', () => {
+    const scores = [1, 2, 3, 4].map((seed) => {
+      const { own, copies } = judged(
+        simulateBasket(seed, { members: 40, years: 4, edge: 0 }),
+        '-zscore(close, 300) / 2',
+      ).evidence.shifted;
+      return (own - mean(copies)) / sampleDeviation(copies);
+    });
+    expect(Math.abs(mean(scores))).toBeLessThan(1);
   });
 
   test('does not take ten copies of one market for ten times the evidence', () => {
