@@ -1,10 +1,10 @@
-// Positions to fills, trades and metrics, against vectorbt with its statistics: plain, and with stops.
+// Positions to fills, trades and metrics, against vectorbt with its statistics: plain, and with stops. Times are the processor's.
 import { Random } from '../../src/market/random';
 import { simulateMarket } from '../../src/market/simulated';
 import { runLedger } from '../../src/trading/ledger';
 import { metricsOf } from '../../src/trading/metrics';
 import { accountConfigOf, FREE, instrument, marketOf, quotedMarketOf } from '../support/markets';
-import { bestSeconds, inMegabytes, inSeconds, ownMegabytes, peer, times, whole } from './tools';
+import { bestProcessorSeconds, inMegabytes, inSeconds, ownMegabytes, peer, times, whole } from './tools';
 
 const PLAIN = { ...FREE, 'costs.perUnit': 1.25, quantity: 1, capital: 1e7 };
 /** Four usual moves and six, so that most trades end at one. The peer has the same, and no spread or funding. */
@@ -23,7 +23,7 @@ function perpetual(bars) {
   );
 }
 
-export async function run() {
+export function run() {
   const rows = [['Account', 'Bars', 'Trades', "Peer's", 'Holdout', 'vectorbt', 'Ratio', 'Peak memory', "Peer's"]];
   for (const count of [100_000, 1_000_000]) {
     const [{ bars }, random] = [simulateMarket('noise', 1, count), new Random(2)];
@@ -36,7 +36,7 @@ export async function run() {
     ]) {
       const config = accountConfigOf({ ...PLAIN, ...stops }, market);
       let trades = 0;
-      const ours = await bestSeconds(() => {
+      const ours = bestProcessorSeconds(() => {
         // A new view of the highs, so that no run finds the ATR of the one before.
         const fresh = { ...market, bars: { ...market.bars, high: bars.high.subarray() } };
         ({ trades } = metricsOf(fresh, config, runLedger(fresh, config, positions, { start: 0, end: count })));

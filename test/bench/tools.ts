@@ -90,6 +90,17 @@ export async function bestSeconds(work: () => unknown) {
   return Math.min(...taken.slice(1));
 }
 
+/** The same in processor time, of every thread. It holds on a busy machine. */
+export function bestProcessorSeconds(work: () => unknown) {
+  const taken = Array.from({ length: 4 }, () => {
+    const before = process.cpuUsage();
+    work();
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1e6;
+  });
+  return Math.min(...taken.slice(1));
+}
+
 /** The time of some work in the window, and the peak of all the app's processes together, sampled as it goes. */
 export async function measureWindow({ electron }, work: () => unknown) {
   const watch = await electron.evaluateHandle(({ app }) => {

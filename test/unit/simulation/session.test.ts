@@ -137,7 +137,10 @@ describe.each([
         // Every clock meets both fill rules, on bars and on ticks.
         const [clock, fill, interval] = [CLOCKS[run % 4], run & 4 ? 'close' : 'next-open', run++ & 8 ? null : HOUR];
         const market = roughMarket(seed, 150, clock, interval);
-        const sizing = given.quantity === null && seed % 2 ? { volTarget: 0.5, maxLeverage: 2, compound: true } : {};
+        const sizing =
+          given.quantity === null && seed % 2
+            ? { volTarget: 0.5, maxLeverage: 2, compound: true }
+            : { volTarget: null };
         const strategy = createStrategy(model, datasetOf(market), {
           ...given,
           ...sizing,
