@@ -1,5 +1,7 @@
 // From each member's position, between -1 and 1, to its weight: the signed fraction of capital that is put in it.
 import type { AccountConfig, PortfolioConfig } from '../../contract/results';
+import { DAY } from '../../contract/time';
+import { YEAR } from '../../market/calendar';
 import { widthOf } from '../../market/basket';
 import type { Basket, Market } from '../../market/bars';
 import { leverageLimit, sizingKey } from '../sizing';
@@ -10,6 +12,8 @@ import { type Risks, risksOf } from './risk-model';
 const MEMBER_VOLATILITY = 0.15;
 /** A weight that a target sizes moves at every bar. It is traded only to within this part of the usual position's risk. */
 const BAND = 0.2;
+/** Positions that are all faint at once mean doubt. A target scales them up to at most this many times the usual. */
+const MOST_BOOST = 1.5;
 
 export type BasketAccount = AccountConfig & { portfolio: PortfolioConfig };
 
@@ -33,8 +37,10 @@ export function neutralise(bets: Float64Array, units: Float64Array): void {
 }
 
 export class Allocator {
-  /** The weights wanted at the latest close. They are all that it remembers. */
+  /** The weights wanted at the latest close. */
   readonly weights: Float64Array;
+  /** A fading mean of the volatility of its bets before a target scales them, and the rows that it has had any. */
+  private readonly usual = { volatility: 0, rows: 0 };
   private readonly bets: Float64Array;
   private readonly units: Float64Array;
   private readonly risks: Float64Array;
@@ -43,6 +49,7 @@ export class Allocator {
   constructor(
     private readonly config: BasketAccount,
     members: number,
+    private readonly rowsAYear: number,
   ) {
     [this.weights, this.bets, this.units, this.risks, this.room] = Array.from(
       { length: 5 },
@@ -86,7 +93,8 @@ export class Allocator {
       squares += risks[i] * risks[i];
     }
     // Until the correlations are known, every member is taken to go wrong at once.
-    if (hasTarget) scale = gross > 1e-9 ? volTarget / (correlation?.volatilityOf(risks, this.room) ?? gross) : 0;
+    if (hasTarget)
+      scale = gross > 1e-9 ? volTarget / this.counted(correlation?.volatilityOf(risks, this.room) ?? gross) : 0;
     const band = needsCorrelations(this.config) ? BAND * scale * Math.sqrt(squares / count) : 0;
     for (let i = 0; i < bets.length; i++) {
       const wanted = scale * bets[i] * units[i];
@@ -94,6 +102,12 @@ export class Allocator {
       weights[i] = Math.max(wanted - slack, Math.min(wanted + slack, weights[i]));
     }
     return this.limit();
+  }
+
+  private counted(volatility: number): number {
+    const { usual } = this;
+    usual.volatility += (volatility - usual.volatility) / Math.min(this.rowsAYear, ++usual.rows);
+    return Math.max(volatility, usual.volatility / MOST_BOOST);
   }
 
   /** The limits come last, so that nothing undoes them. */
@@ -119,7 +133,7 @@ function allocateAnew(market: Market, config: BasketAccount, positions: ArrayLik
   const { members, origin } = market.basket as Basket;
   const width = members.length;
   const { volatility, correlations } = readsRisk(config) ? risksOf(market, needsCorrelations(config)) : NO_RISKS;
-  const allocator = new Allocator(config, width);
+  const allocator = new Allocator(config, width, Math.max(1, YEAR / (market.interval ?? DAY)));
   const [weights, own, isListed] = [new Float32Array(end * width), new Float64Array(width), new Uint8Array(width)];
   for (let row = 0, at = 0; row < end; row++, at += width) {
     for (let i = 0; i < width; i++) {

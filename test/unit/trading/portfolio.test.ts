@@ -218,6 +218,12 @@ describe('allocation', () => {
     },
   );
 
+  test('does not blow faint positions up to the target', () => {
+    const fading = long(10).map((_, at) => (at < 10 * 1000 ? 0.5 : 0.05));
+    const gross = weightRows({ volTarget: 0.1 }, members, fading).map((row) => sum(row));
+    expect(gross[1002] / gross[999]).toBeLessThan(0.4);
+  });
+
   test('uses only the past: cutting off later bars changes no weight', () => {
     const { market, accounting } = basketFrom(members, { allocation: 'correlation', volTarget: 0.1 });
     const whole = weightsOf(market, accounting, positions);
