@@ -1,4 +1,5 @@
-import type { Dataset } from '../contract/datasets';
+import { proposalCount } from '../contract/baskets';
+import type { BasketMember, Dataset } from '../contract/datasets';
 import { isSeries } from '../contract/joins';
 import { COST_NAMES } from '../contract/results';
 import { formatInterval } from '../contract/time';
@@ -12,12 +13,22 @@ import {
   describeQuotes,
 } from '../presentation/datasets';
 import { grouped } from '../presentation/format';
+import { memberColumns } from '../presentation/member-columns';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
 
+function labelOf(dataset: Dataset): string {
+  const { name, simulated, members } = dataset;
+  const marks = [
+    simulated ? 'simulated' : isSeries(dataset) && 'series',
+    members && `basket of ${grouped(members.length)}`,
+  ];
+  return marks.some(Boolean) ? `${name} (${marks.filter(Boolean).join(' ')})` : name;
+}
+
 function datasetTable(datasets: Dataset[]): string {
   const rows = datasets.map((dataset) => [
-    dataset.name + (dataset.simulated ? ' (simulated)' : isSeries(dataset) ? ' (series)' : ''),
+    labelOf(dataset),
     formatInterval(dataset.interval),
     barLabel(dataset, dataset.first.time),
     barLabel(dataset, dataset.last.time),
@@ -37,6 +48,7 @@ function instrumentTable(dataset: Dataset): string {
       ['Day', `ends ${dayEnd} in ${zone}; ${daysPerYear} a year`],
       ['Hours', `${hours ? `${hours.open}-${hours.close}` : 'all'}${flatByClose ? ', flat by the close' : ''}`],
       ['Unit', `price x ${multiplier} ${currency}${instrument.lot ? `, in lots of ${instrument.lot}` : ''}`],
+      ['Rolls', instrument.rollsPerYear ? `${instrument.rollsPerYear} a year` : ''],
       ['Costs', set.join(', ') || 'none set, so the defaults are assumed'],
       ['Spread', describeQuotes(dataset) ?? ''],
       ['Funding', instrument.funding ? describeFunding(instrument.funding) : ''],
@@ -46,12 +58,15 @@ function instrumentTable(dataset: Dataset): string {
   );
 }
 
-const costAdvice = ({ name, instrument }: Dataset): string | false =>
-  Boolean(instrument.assumed?.length) &&
-  `Assumed costs are a preset's. State yours with: holdout datasets edit "${name}" --cost NAME=VALUE (or --confirm-costs)`;
+const editOf = ({ name }: Dataset): string => `holdout datasets edit "${name}"`;
 
-function adjustmentLines(dataset: Dataset): string | false {
-  const { name, adjustments, realJumps = [] } = dataset;
+const costAdvice = (datasets: Dataset[], edit: string): string | false =>
+  datasets.some(({ instrument }) => instrument.assumed?.length) &&
+  `Assumed costs are a preset's. State yours with: ${edit} --cost NAME=VALUE (or --confirm-costs)`;
+
+/** @param edit the command that changes it */
+function adjustmentLines(dataset: Dataset, edit: string): string | false {
+  const { adjustments, realJumps = [] } = dataset;
   const rows = adjustments.map((one) => [
     barLabel(dataset, one.time),
     one.kind,
@@ -59,26 +74,48 @@ function adjustmentLines(dataset: Dataset): string | false {
     adjustmentSize(one),
   ]);
   rows.push(...realJumps.map((time) => [barLabel(dataset, time), 'jump', 'real move', '']));
-  const advice = `Settle the proposals with: holdout datasets edit "${name}" --confirm all (or a date; or --drop)`;
+  const advice = `Settle the proposals with: ${edit} --confirm all (or a date; or --drop)`;
   const isOpen = adjustments.some(({ confirmed }) => !confirmed);
   return rows.length > 0 && paragraphs(table([['From', 'Kind', 'State', 'Size'], ...rows], 3), isOpen && advice);
 }
 
-const summary = (dataset: Dataset): string =>
-  isSeries(dataset)
-    ? datasetTable([dataset])
-    : paragraphs(datasetTable([dataset]), instrumentTable(dataset), costAdvice(dataset), adjustmentLines(dataset));
-const report = (dataset: Dataset): string => paragraphs(summary(dataset), dataset.notes.join('\n'));
+function basketLines(basket: Dataset, members: BasketMember[]): string {
+  const columns = memberColumns(members);
+  const rows = members.map((member) => columns.map(({ text }) => text(member)));
+  const edit = editOf(basket);
+  const advice = [
+    basket.columns.length > 0 && `Extra columns: ${basket.columns.join(', ')}.`,
+    members.some(({ instrument }) => Object.keys(instrument.costs).length === 0) &&
+      `A member with no costs is given the defaults, as assumed. State yours with: ${edit} --instruments FILE`,
+    costAdvice(members, edit),
+    proposalCount(basket) > 0 && `Settle the proposals with: ${edit} --confirm all (or --drop; or for one --symbol)`,
+    `See one member with: holdout datasets show "${basket.name}" --symbol ${members[0].name}`,
+  ];
+  const words = columns.filter(({ isFigure }) => !isFigure).length;
+  return paragraphs(table([columns.map(({ label }) => label), ...rows], words), advice.filter(Boolean).join('\n'));
+}
+
+function summary(dataset: Dataset, edit = editOf(dataset)): string {
+  const head = datasetTable([dataset]);
+  if (dataset.members) return paragraphs(head, basketLines(dataset, dataset.members));
+  if (isSeries(dataset)) return head;
+  return paragraphs(head, instrumentTable(dataset), costAdvice([dataset], edit), adjustmentLines(dataset, edit));
+}
+
+const report = (dataset: Dataset, edit?: string): string =>
+  paragraphs(summary(dataset, edit), dataset.notes.join('\n'));
 
 export const datasetPrinters: Printers = {
   importDataset: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),
+  makeBasket: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),
   resampleDataset: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),
   showDataset: (dataset) =>
     paragraphs(
-      report(dataset),
+      dataset.member ? report(dataset.member, `${editOf(dataset)} --symbol ${dataset.member.name}`) : report(dataset),
       `Versions: ${dataset.versions}. Trained on it: ${describeDependants(dataset) || 'nothing'}.`,
     ),
-  editDataset: (dataset) => paragraphs(summary(dataset), describeAftermath('edit', dataset)),
+  editDataset: (dataset) =>
+    paragraphs((dataset.members ? report : summary)(dataset), describeAftermath('edit', dataset)),
   undoDataset: (dataset) =>
     paragraphs(
       `"${dataset.name}" is back at its earlier version.`,

@@ -85,7 +85,7 @@ const oneInstrument = z.object({
   earlierTerms: z.array(z.object({ until: isoTime, instrument, adjustments: z.array(adjustment) })).optional(),
   simulated: z.boolean(),
   /** Set on a sample that came with the app, whatever it is called now. */
-  sample: z.enum(['simulated', 'real']).optional(),
+  sample: z.enum(['simulated', 'real', 'basket']).optional(),
   /** How its files were read, so that later ones are read alike. */
   reading: readingOptions.optional(),
   /** The files' times named no zone, nor did the user. */
@@ -132,7 +132,7 @@ const datasetInUse = dataset.extend(dependants.shape);
 /** A stored item that would not open. It is listed apart, so that it hides no other. */
 export const unreadable = z.object({ name: z.string(), reason: text });
 
-export const SAMPLE_NAMES = { simulated: 'simulated-trend', real: 'sp500-daily' } as const;
+export const SAMPLE_NAMES = { simulated: 'simulated-trend', real: 'sp500-daily', basket: 'simulated-basket' } as const;
 
 /** Bars joined until they fit a small chart. Times are in microseconds and rise. */
 const sketch = z.array(bar.omit({ volume: true }).extend({ time: z.number() }));
@@ -155,6 +155,19 @@ const importPreview = z.object({
       warnings,
     })
     .nullable(),
+  /** For a basket, as far as the first files and rows show it. The rest of the preview is then of the member `shown`. */
+  basket: z
+    .object({
+      members: z.array(
+        basketMember.pick({ name: true, class: true, instrument: true }).extend({ isListed: z.boolean() }),
+      ),
+      shown: z.string(),
+      /** Its columns were picked from a wide file, so their roles cannot be changed. */
+      isWide: z.boolean(),
+      notes: z.array(text),
+      warnings,
+    })
+    .optional(),
 });
 export type ImportPreview = z.infer<typeof importPreview>;
 
@@ -189,7 +202,7 @@ export const datasetOperations = {
     summary: 'Show how the first rows of market files would be read',
     kind: 'query',
     repeatable: true,
-    input: importSource.extend({ appendTo: itemName.optional() }),
+    input: importSource.extend({ appendTo: itemName.optional(), shown: z.string().optional() }),
     output: importPreview,
   }),
 
@@ -197,10 +210,28 @@ export const datasetOperations = {
     summary: 'Add the sample datasets that the workspace lacks',
     kind: 'job',
     command: 'datasets samples',
-    input: z.object({ once: z.boolean().default(false).describe('do not bring back samples that were deleted') }),
+    input: z.object({
+      once: z.boolean().default(false).describe('do not bring back samples that were deleted'),
+      basket: z.boolean().optional().describe('add the simulated basket instead'),
+    }),
     output: z.array(dataset),
   }),
 
+  makeBasket: operation({
+    summary: 'Make a basket of datasets, or of the members of other baskets',
+    kind: 'job',
+    command: 'datasets basket <name> <datasets...>',
+    input: z.object({
+      name: itemName,
+      datasets: z.array(itemName).min(1),
+      instruments: importSource.shape.instruments,
+      force,
+    }),
+    /** With what was trained on the dataset that --force replaced. */
+    output: datasetInUse,
+  }),
+
+  /** Of a member's notes, only the warnings are listed. */
   listDatasets: operation({
     summary: 'List the datasets',
     kind: 'query',
@@ -215,8 +246,10 @@ export const datasetOperations = {
     kind: 'query',
     repeatable: true,
     command: 'datasets show <dataset>',
-    input: z.object({ dataset: itemName }),
+    input: z.object({ dataset: itemName, symbol: flag('show this member of a basket') }),
     output: datasetInUse.extend({
+      /** The one that was asked for. The others are then given as a list gives them. */
+      member: basketMember.extend({ warnings }).optional(),
       versions: z.number(),
       /** What an undo would go back to, and what was trained on the version that it would leave. */
       undo: dataset
@@ -230,7 +263,7 @@ export const datasetOperations = {
     summary: 'Draw a dataset in a few hundred bars, as training sees it and as it was written',
     kind: 'query',
     repeatable: true,
-    input: z.object({ dataset: itemName }),
+    input: z.object({ dataset: itemName, symbol: z.string().optional() }),
     output: z.object({ adjusted: sketch, written: sketch.nullable() }),
   }),
 
@@ -245,6 +278,10 @@ export const datasetOperations = {
       currency: flag('the currency of its prices, in which money is counted'),
       multiplier: z.number().optional().describe('money for one point of one unit'),
       lot: z.number().optional().describe('trade only whole multiples of this many units; 0 lifts the rule'),
+      rollsPerYear: z
+        .number()
+        .optional()
+        .describe('for a continuous future: the round trips a year that a position pays'),
       dayEnd: flag('when the trading day ends, as HH:MM'),
       daysPerYear: z.number().optional().describe('trading days in a year'),
       hours: flag('trade only within HH:MM-HH:MM; "none" lifts the rule'),
@@ -266,6 +303,10 @@ export const datasetOperations = {
         .optional()
         .describe('funding rates of a perpetual future: a time (UTC unless it says) and a rate a row'),
       ...valueFlags.shape,
+      symbol: flag('the one member of a basket to change; or the symbol to take from a file of funding rates'),
+      instruments: importSource.shape.instruments,
+      class: flag("a member's class, such as Equity"),
+      remove: flags('take this member out of a basket'),
       fundingColumn: flag('take the funding rates from this extra column'),
       dropFunding: z.boolean().default(false).describe('charge no funding'),
       confirmCosts: z.boolean().default(false).describe("take the preset's costs as your own, no longer assumed"),
@@ -295,7 +336,7 @@ export const datasetOperations = {
   }),
 
   undoDataset: operation({
-    summary: "Take back a dataset's last append or replacement",
+    summary: "Take back a dataset's last append or replacement, or a basket's last edit",
     kind: 'query',
     command: 'datasets undo <dataset>',
     input: z.object({ dataset: itemName }),
@@ -319,6 +360,7 @@ export const datasetOperations = {
       dataset: itemName,
       file: destinationPath,
       adjusted: z.boolean().default(false).describe('write the adjusted prices that training sees'),
+      instruments: destinationPath.optional().describe("also write a basket's table of instruments, as CSV"),
       force,
     }),
     output: z.object({ file: z.string(), bars: z.number() }),

@@ -155,13 +155,13 @@ export function presetFor(
   preset: InstrumentPreset,
   to: { interval: number | null; instrument: Instrument; name?: string; symbol?: string },
 ): Instrument {
-  const { costs, assumed = [], zone, side, ignoresQuotes, funding } = to.instrument;
+  const { costs, assumed = [], zone, side, ignoresQuotes, funding, rollsPerYear } = to.instrument;
   // Dollars are what an instrument has until something says otherwise.
   const own = to.instrument.currency === 'USD' ? quoteCurrencyIn([to.symbol, to.name]) : to.instrument.currency;
   const currency = own ?? INSTRUMENT_PRESETS[preset].currency;
   const stated = COST_NAMES.filter((cost) => costs[cost] !== undefined && !assumed.includes(cost));
   const instrument = withStatedCosts(
-    { ...INSTRUMENT_PRESETS[preset], currency, side, ignoresQuotes, funding },
+    { ...INSTRUMENT_PRESETS[preset], currency, side, ignoresQuotes, funding, rollsPerYear },
     Object.fromEntries(stated.map((cost) => [cost, costs[cost]])),
   );
   return (to.interval ?? 0) >= DAY ? { ...instrument, zone, hours: undefined } : instrument;

@@ -9,6 +9,10 @@ import type { Bars, Basket, Market, MemberMarket } from './bars';
 export const LONGEST_CLOSURE = 14 * DAY;
 const INDEX_START = 100;
 
+/** Given the times of a member's last bar and of the basket's. */
+export const hasEnded = (own: number, last: number, interval: number | null): boolean =>
+  last - own > LONGEST_CLOSURE + (interval ?? 0);
+
 /** How many positions a row of this market has. Those of a basket are laid out row by row, a column for each member. */
 export const widthOf = ({ basket }: Pick<Market, 'basket'>): number => basket?.members.length ?? 1;
 
@@ -65,8 +69,7 @@ export function basketOf(members: { market: Market }[], instrument: Market['inst
   const laid = members.map(({ market }, index): MemberMarket => {
     const slots = slotsOn(time, clocks[index]);
     const last = slots[slots.length - 1];
-    const hasEnded = time[time.length - 1] - time[last] > LONGEST_CLOSURE + (interval ?? 0);
-    return { market, slots, end: hasEnded ? last : Infinity };
+    return { market, slots, end: hasEnded(time[last], time[time.length - 1], interval) ? last : Infinity };
   });
   return {
     ...{ bars: indexOf(time, laid), adjustment: null, rules: null, interval, instrument },

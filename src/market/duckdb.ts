@@ -121,19 +121,32 @@ function asSystemError(error: Error, path: string): Error {
   return Object.assign(error, { code, errno, syscall: 'write', path });
 }
 
-/** Writes a file of the `selected` expressions, in which the columns are c0, c1 and so on. `format` is COPY's. */
-export async function writeColumns(
+/** Writes a file of a query's result. `format` is COPY's. */
+export async function writeQuery(
   path: string,
-  columns: Float64Array[],
-  { selected, format, options }: { selected: string[]; format: string; options?: Options },
+  queryOn: (connection: DuckDBConnection) => string,
+  format: string,
+  options?: Options,
 ): Promise<void> {
   const { connection, close } = await openDatabase(options);
   try {
-    const table = offerColumns(connection, columns);
-    await connection.run(`COPY (SELECT ${selected.join()} FROM ${table}) TO $1 (${format})`, [path]);
+    await connection.run(`COPY (${queryOn(connection)}) TO $1 (${format})`, [path]);
   } catch (error) {
     throw asSystemError(error as Error, path);
   } finally {
     close();
   }
 }
+
+/** Writes a file of the `selected` expressions, in which the columns are c0, c1 and so on. */
+export const writeColumns = (
+  path: string,
+  columns: Float64Array[],
+  { selected, format, options }: { selected: string[]; format: string; options?: Options },
+): Promise<void> =>
+  writeQuery(
+    path,
+    (connection) => `SELECT ${selected.join()} FROM ${offerColumns(connection, columns)}`,
+    format,
+    options,
+  );

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
-import { type datasetOperations, resampledName } from '../contract/datasets';
+import { memberOf } from '../contract/baskets';
+import { type Dataset, type datasetOperations, resampledName } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
 import { isSeries } from '../contract/joins';
 import { dateShiftOf } from '../contract/trading-dates';
@@ -7,7 +8,7 @@ import { editDataset, editsAfterUndo } from '../ingest/datasets/edit';
 import type { ImportContext } from '../ingest/datasets/read-source';
 import { isWarning } from '../ingest/shared/stored-notes';
 import { adjust } from '../market/adjust';
-import { seriesAsPrices } from '../market/bars';
+import { seriesAsPrices, type WrittenBars } from '../market/bars';
 import { parseInterval } from '../market/intervals';
 import { sketchOf } from '../market/sketch';
 import { expectBars, readBars } from '../workspace/bar-files';
@@ -20,7 +21,8 @@ import {
   renameDataset,
   undoVersion,
 } from '../workspace/datasets';
-import { refuseExistingFile, rename } from '../workspace/files';
+import { refuseExistingFile, rename, writeAtomically } from '../workspace/files';
+import { withScratch } from '../workspace/scratch';
 import type * as Dependants from './dependants';
 import type { Context, Handlers } from './handler';
 
@@ -36,17 +38,40 @@ const withInspection = async (context: Context): Promise<ImportContext> => ({
   inspect: (await import('../research/audit/inspect-bars')).inspectBars,
 });
 
+const withWarnings = <One extends Pick<Dataset, 'notes'>>(one: One) => ({
+  ...one,
+  warnings: one.notes.filter(isWarning),
+});
+
+/** With only the warnings of its members' reports. */
+const inBrief = (dataset: Dataset): Dataset =>
+  dataset.members
+    ? { ...dataset, members: dataset.members.map((one) => ({ ...one, notes: one.notes.filter(isWarning) })) }
+    : dataset;
+
 export const handlers: Handlers<typeof datasetOperations> = {
   async importDataset(input, context) {
     await expectBars('written');
     const importing = await withInspection(context);
-    const { appendToDataset, createDataset, importBasket, replaceDataset } = await import('../ingest');
-    if (input.basket) return { ...(await importBasket(input, importing)), ...NO_DEPENDANTS };
-    if (input.append) return { ...(await appendToDataset(input, importing)), ...NO_DEPENDANTS };
+    const ingest = await import('../ingest');
+    const base = input.append ? await readDataset(context.workspace, input.name) : undefined;
+    if (input.instruments && !input.basket && !base?.members) throw new UserError('instruments-need-basket');
+    if (base) {
+      if (input.basket && !base.members) throw new UserError('not-a-basket', { name: base.name });
+      const append = base.members ? ingest.appendToBasket : ingest.appendToDataset;
+      return { ...(await append(input, importing, base)), ...NO_DEPENDANTS };
+    }
     const occupant = await claimName(context.workspace, input.name, input.force);
-    if (!occupant) return { ...(await createDataset(input, importing)), ...NO_DEPENDANTS };
-    const affected = await dependantsOf(context.workspace, input.name);
-    return { ...(await replaceDataset(input, importing, occupant)), ...affected };
+    const affected = occupant ? await dependantsOf(context.workspace, input.name) : NO_DEPENDANTS;
+    if (input.basket) return { ...(await ingest.importBasket(input, importing, occupant)), ...affected };
+    const made = occupant ? ingest.replaceDataset(input, importing, occupant) : ingest.createDataset(input, importing);
+    return { ...(await made), ...affected };
+  },
+
+  async makeBasket(input, context) {
+    const occupant = await claimName(context.workspace, input.name, input.force);
+    const affected = occupant ? await dependantsOf(context.workspace, input.name) : NO_DEPENDANTS;
+    return { ...(await (await import('../ingest')).basketOfDatasets(input, context)), ...affected };
   },
 
   async resampleDataset({ dataset, interval, column, force, ...named }, context) {
@@ -57,30 +82,40 @@ export const handlers: Handlers<typeof datasetOperations> = {
     const occupant = await claimName(workspace, name, force);
     if (occupant?.newest.name === source.name) throw new UserError('resample-onto-source', { name });
     const affected = occupant ? await dependantsOf(workspace, name) : NO_DEPENDANTS;
-    const { resampleDataset } = await import('../ingest');
+    const { resampleBasket, resampleDataset } = await import('../ingest');
+    const resample = source.members ? resampleBasket : resampleDataset;
     return {
-      ...(await resampleDataset(source, { name, interval, column, force }, await withInspection(context))),
+      ...(await resample(source, { name, interval, column, force }, await withInspection(context))),
       ...affected,
     };
   },
 
-  previewImport: async (input, context) =>
-    (await import('../ingest')).previewImport(input, await withInspection(context)),
-  addSamples: async ({ once }, context) => (await import('../ingest')).addSamples(context, once),
+  async previewImport(input, context) {
+    const { previewBasket, previewFiles } = await import('../ingest');
+    const base = input.appendTo ? await readDataset(context.workspace, input.appendTo) : undefined;
+    const preview = (base ? base.members : input.basket) ? previewBasket : previewFiles;
+    return preview(input, await withInspection(context), base);
+  },
+
+  async addSamples({ once, basket }, context) {
+    const { addSample, addSamples } = await import('../ingest');
+    return basket ? [await addSample(context, 'basket')] : addSamples(context, once);
+  },
 
   async listDatasets(_, { workspace }) {
     const { datasets, unreadable } = await listDatasets(workspace);
-    return { datasets: datasets.map((one) => ({ ...one, warnings: one.notes.filter(isWarning) })), unreadable };
+    return { datasets: datasets.map((one) => withWarnings(inBrief(one))), unreadable };
   },
 
   renameDataset: ({ dataset, name }, { workspace }) => renameDataset(workspace, dataset, name),
 
-  editDataset: async (edit, { workspace }) => ({
-    ...(await editDataset(workspace, edit)),
-    ...(await dependantsOf(workspace, edit.dataset)),
-  }),
+  async editDataset(edit, { workspace }) {
+    const dataset = await readDataset(workspace, edit.dataset);
+    const change = dataset.members ? (await import('../ingest/basket/edit')).editBasket : editDataset;
+    return { ...inBrief(await change(workspace, dataset, edit)), ...(await dependantsOf(workspace, edit.dataset)) };
+  },
 
-  async showDataset({ dataset }, { workspace }) {
+  async showDataset({ dataset, symbol }, { workspace }) {
     const { versions } = await readHistory(workspace, dataset);
     const [newest, previous] = versions;
     const undo = previous && {
@@ -90,7 +125,7 @@ export const handlers: Handlers<typeof datasetOperations> = {
       dateShift: dateShiftOf(previous),
     };
     return {
-      ...newest,
+      ...(symbol === undefined ? newest : { ...inBrief(newest), member: withWarnings(memberOf(newest, symbol)) }),
       ...(await dependantsOf(workspace, dataset)),
       versions: new Set(versions.map(({ hash }) => hash)).size,
       undo: undo ? { ...undo, ...(await dependantsOf(workspace, dataset, newest.hash)) } : null,
@@ -103,7 +138,12 @@ export const handlers: Handlers<typeof datasetOperations> = {
   },
 
   async sketchDataset(input, { workspace }) {
-    const dataset = await readDataset(workspace, input.dataset);
+    const whole = await readDataset(workspace, input.dataset);
+    const dataset: Dataset = input.symbol === undefined ? whole : memberOf(whole, input.symbol);
+    if (dataset.members) {
+      const { loadIndex } = await import('../ingest/basket/index-bars');
+      return { adjusted: sketchOf(await loadIndex(workspace, dataset.members)), written: null };
+    }
     const written = await readBars(workspace, dataset);
     if (isSeries(dataset)) {
       return { adjusted: sketchOf(seriesAsPrices(written)).filter(({ low }) => !Number.isNaN(low)), written: null };
@@ -112,30 +152,35 @@ export const handlers: Handlers<typeof datasetOperations> = {
     return { adjusted: sketchOf(bars), written: adjustment && sketchOf(written) };
   },
 
-  async exportDataset({ dataset: name, file, adjusted, force }, { workspace, signal, report }) {
-    const { exportBars, exportFormatOf } = await import('../export/bars');
+  async exportDataset({ dataset: name, file, adjusted, instruments, force }, { workspace, signal, report }) {
+    const { exportBars, exportFormatOf, exportMembers } = await import('../export/bars');
+    const { instrumentsCsv } = await import('../ingest/basket/instruments');
     const format = exportFormatOf(file);
     refuseExistingFile(file, force);
     const dataset = await readDataset(workspace, name);
+    if (instruments && !dataset.members) throw new UserError('not-a-basket', { name });
+    if (instruments) refuseExistingFile(instruments, force);
     report({ stage: 'Writing', fraction: null });
-    const written = await readBars(workspace, dataset);
-    const bars = adjusted ? adjust(written, dataset.adjustments).bars : written;
+    async function barsOf(one: Dataset): Promise<WrittenBars> {
+      if (signal.aborted) throw new Cancelled();
+      const written = await readBars(workspace, one);
+      return adjusted ? adjust(written, one.adjustments).bars : written;
+    }
+    const { members } = dataset;
     const draft = `${file}.${process.pid}.partial`;
     try {
-      await exportBars(
-        draft,
-        format,
-        bars,
-        isSeries(dataset) ? 'series' : dataset.interval === null ? 'ticks' : 'bars',
-      );
+      const kind = isSeries(dataset) ? 'series' : dataset.interval === null ? 'ticks' : 'bars';
+      if (!members) await exportBars(draft, format, await barsOf(dataset), kind);
+      else await withScratch(workspace, (scratch) => exportMembers(draft, format, members, barsOf, scratch));
       if (signal.aborted) throw new Cancelled();
       await rename(draft, file);
     } catch (error) {
-      throw Object.assign(error as Error, { syscall: 'write', path: file });
+      throw error instanceof UserError ? error : Object.assign(error as Error, { syscall: 'write', path: file });
     } finally {
       await rm(draft, { force: true });
     }
-    return { file, bars: dataset.bars };
+    if (instruments && members) await writeAtomically(instruments, instrumentsCsv(members));
+    return { file, bars: (members ?? [dataset]).reduce((sum, { bars }) => sum + bars, 0) };
   },
 
   async deleteDataset({ dataset, force }, { workspace }) {

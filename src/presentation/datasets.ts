@@ -10,7 +10,8 @@ import { counted, fixed, percent, plural, signed, timeSpan } from './format';
 export function describeDataset(dataset: Dataset): string {
   const { bars, interval, first, last } = dataset;
   const size = interval === null ? counted(bars, 'tick') : `${counted(bars, 'bar')} of ${formatInterval(interval)}`;
-  return `${size}, ${tradingDate(dataset, first.time)} to ${tradingDate(dataset, last.time)}`;
+  const members = dataset.members ? `${counted(dataset.members.length, 'member')}, ` : '';
+  return `${members}${size}, ${tradingDate(dataset, first.time)} to ${tradingDate(dataset, last.time)}`;
 }
 
 /** "4:1" for a split, new shares to old; "+9.89%" for a roll; "0.41%" of the price for a dividend. */

@@ -27,7 +27,7 @@ const deltaPath = (workspace: string, hash: string): string => join(barsFolder(w
 
 const isDelta = (workspace: string, hash: string): boolean =>
   !existsSync(barsPath(workspace, hash)) && existsSync(deltaPath(workspace, hash));
-const isStored = (workspace: string, hash: string): boolean =>
+export const isStored = (workspace: string, hash: string): boolean =>
   existsSync(barsPath(workspace, hash)) || existsSync(deltaPath(workspace, hash));
 
 /** Extra columns go by number, so that nothing a user wrote becomes SQL. Their names are in the dataset's record. */

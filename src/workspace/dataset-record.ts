@@ -23,12 +23,19 @@ type Fields = Record<string, unknown>;
 /** `without` names the fields that it lacks, and `shares` counts the first items of a list that are as above. */
 type Difference = Fields & { without?: string[]; shares?: Record<string, number> };
 
+/** A basket's members are written as they differ from those of the same symbols above. */
+function besideNamesakes(members: unknown, above: unknown, change: (own: Fields, above: Fields) => Fields): Fields[] {
+  const namesakes = new Map((above as Fields[]).map((member) => [member.name, member]));
+  return (members as Fields[]).map((own) => ({ name: own.name, ...change(own, namesakes.get(own.name) ?? {}) }));
+}
+
 function differenceOf(fields: Fields, above: Fields): Difference {
   const difference: Difference = {};
   for (const key of Object.keys({ ...above, ...fields })) {
     const [value, other] = [fields[key], above[key]];
     if (isDeepStrictEqual(value, other)) continue;
     if (value === undefined) (difference.without ??= []).push(key);
+    else if (key === 'members' && other) difference[key] = besideNamesakes(value, other, differenceOf);
     else if (Array.isArray(value) && Array.isArray(other)) {
       let count = 0;
       while (count < value.length && isDeepStrictEqual(value[count], other[count])) count++;
@@ -42,6 +49,7 @@ function differenceOf(fields: Fields, above: Fields): Difference {
 function restore({ without = [], shares = {}, ...changed }: Difference, above: Fields = {}): Fields {
   const inherited = Object.entries(above).filter(([key]) => !without.includes(key));
   const fields = { ...Object.fromEntries(inherited), ...changed };
+  if (changed.members && above.members) fields.members = besideNamesakes(changed.members, above.members, restore);
   for (const [key, count] of Object.entries(shares))
     fields[key] = [...(above[key] as unknown[]).slice(0, count), ...(changed[key] as unknown[])];
   return fields;
@@ -93,9 +101,14 @@ function historyOf(name: string, all: z.infer<typeof version>[], undone: number)
   return { versions: named.slice(0, count), undone: named.slice(count) };
 }
 
-/** Throws on any damage. */
-export function parseRecord(name: string, text: string): History {
+/**
+ * Throws on any damage.
+ * @param onlyNewest lets a basket's earlier versions go unread, since each may have hundreds of members
+ */
+export function parseRecord(name: string, text: string, onlyNewest = false): History {
   const record = outline.parse(JSON.parse(text));
+  if (onlyNewest && record.format === RECORD_FORMAT)
+    return historyOf(name, versions.parse(record.versions.slice(0, 1)), 0);
   return historyOf(name, versions.parse(wholeVersions(record)), record.undone);
 }
 
@@ -110,6 +123,9 @@ function parsed(text: string): unknown {
 /** The hashes that a record names, though it be damaged or of an unknown format. */
 export const hashesIn = (text: string): string[] =>
   Array.from(text.matchAll(/"hash":\s*"([0-9a-f]{64})"/g), ([, hash]) => hash);
+
+/** The same, less those of a basket's members, whose bars may be other datasets' too. */
+export const versionHashesIn = (text: string): string[] => hashesIn(text.replace(/^ {6}"members":.*$/gm, ''));
 
 export const formatOf = (text: string): number => Number(/"format":\s*(\d+)/.exec(text)?.[1] ?? 1);
 

@@ -27,6 +27,7 @@ import {
   RECORD_FORMAT,
   type Salvage,
   salvageRecord,
+  versionHashesIn,
 } from './dataset-record';
 import { namesIn, openEach, refuseNewerFormat, rename, whileLocked, writeAtomically } from './files';
 import { readFunding, removeFunding } from './funding';
@@ -62,17 +63,17 @@ async function knownRecordText(workspace: string, name: string): Promise<string>
 }
 
 /** Null if it is damaged. */
-function openRecord(workspace: string, name: string, text: string): History | null {
+function openRecord(workspace: string, name: string, text: string, onlyNewest = false): History | null {
   refuseNewerFormat({ kind: 'dataset', name }, formatOf(text), RECORD_FORMAT);
   try {
-    return parseRecord(storedName(datasetShelf(workspace), name), text);
+    return parseRecord(storedName(datasetShelf(workspace), name), text, onlyNewest);
   } catch {
     return null;
   }
 }
 
-function soundRecord(workspace: string, name: string, text: string): History {
-  const history = openRecord(workspace, name, text);
+function soundRecord(workspace: string, name: string, text: string, onlyNewest = false): History {
+  const history = openRecord(workspace, name, text, onlyNewest);
   if (history) return history;
   const path = recordPath(workspace, name);
   throw new UserError('damaged', { kind: 'dataset', name, path });
@@ -88,12 +89,12 @@ export const readVersions = async (workspace: string, name: string): Promise<Dat
   allOf(await readHistory(workspace, name));
 
 export async function readDataset(workspace: string, name: string): Promise<Dataset> {
-  return (await readVersions(workspace, name))[0];
+  return soundRecord(workspace, name, await knownRecordText(workspace, name), true).versions[0];
 }
 
 /** The hashes of every version, as far as the record shows them even if it will not open. */
 export const hashesOf = async (workspace: string, name: string): Promise<string[]> =>
-  hashesIn((await recordText(workspace, name)) ?? '');
+  versionHashesIn((await recordText(workspace, name)) ?? '');
 
 const writeHistory = (workspace: string, history: History): Promise<void> =>
   writeAtomically(recordPath(workspace, history.versions[0].name), formatRecord(history));
@@ -103,10 +104,10 @@ async function recordNames(workspace: string): Promise<string[]> {
   return (await namesIn(folder, extension)).sort((a, b) => a.localeCompare(b));
 }
 
-async function readAll(workspace: string) {
+async function readAll(workspace: string, onlyNewest = false) {
   const { items, unreadable } = await openEach(await recordNames(workspace), async (name) => {
     const text = await recordText(workspace, name);
-    return text === null ? [] : [allOf(soundRecord(workspace, name, text))];
+    return text === null ? [] : [allOf(soundRecord(workspace, name, text, onlyNewest))];
   });
   return { items: items.flat(), unreadable };
 }
@@ -115,7 +116,7 @@ async function readAll(workspace: string) {
 export const allVersions = async (workspace: string): Promise<Dataset[][]> => (await readAll(workspace)).items;
 
 export async function listDatasets(workspace: string) {
-  const { items, unreadable } = await readAll(workspace);
+  const { items, unreadable } = await readAll(workspace, true);
   return { datasets: items.map(([newest]) => newest), unreadable };
 }
 

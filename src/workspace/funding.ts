@@ -1,4 +1,5 @@
 // Funding rates are stored under the hash of their text, so that a result finds the very rates that it was made with.
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../contract/errors';
@@ -23,6 +24,11 @@ export async function readFunding(workspace: string, { id, source }: Funding): P
   );
   if (sha256(text) !== id) throw new UserError('funding-lost', { source });
   return JSON.parse(text);
+}
+
+/** Takes in rates that were saved to a scratch folder, if these were. */
+export async function adoptFunding(workspace: string, scratch: string, funding: Funding): Promise<void> {
+  if (existsSync(pathOf(scratch, funding.id))) await saveFunding(workspace, await readFunding(scratch, funding));
 }
 
 /** Removes the rates that a deleted record named, unless one of the others does too. */

@@ -10,8 +10,10 @@
   import { query } from '../../state/calls';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import { subjectOf } from './subject';
 
-  let { dataset }: { dataset: Dataset } = $props();
+  let { dataset, basket }: { dataset: Dataset; /** The name of the basket that it is a member of. */ basket?: string } =
+    $props();
   const hasProposals = $derived(dataset.adjustments.some(({ confirmed }) => !confirmed));
   const dateShift = $derived(dateShiftOf(dataset));
   const hasDividends = $derived(
@@ -24,7 +26,7 @@
   let entry = $state({ kind: 'split' as Adjustment['kind'] | 'drop', when: '', size: '' });
 
   async function apply(change: Omit<Request<'editDataset'>, 'dataset'>): Promise<string> {
-    const edited = await query('editDataset', { dataset: dataset.name, ...change });
+    const edited = await query('editDataset', { ...subjectOf(dataset, basket), ...change });
     await library.refresh();
     return describeAftermath('edit', edited);
   }

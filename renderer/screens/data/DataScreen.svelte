@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import FolderUp from '@lucide/svelte/icons/folder-up';
+  import Layers from '@lucide/svelte/icons/layers';
   import { onMount } from 'svelte';
   import Confirm from '../../controls/Confirm.svelte';
   import DropTarget from '../../controls/DropTarget.svelte';
@@ -19,9 +20,11 @@
   import DatasetTable from './DatasetTable.svelte';
   import ImportForm, { type ImportDraft } from './ImportForm.svelte';
   import ImportJobs from './ImportJobs.svelte';
+  import NewBasket from './NewBasket.svelte';
   import ScanPage from './ScanPage.svelte';
 
   let draft = $state.raw<ImportDraft | null>(null);
+  let isMakingBasket = $state(false);
   let chosen = $state<string | null>(null);
 
   async function pick(purpose: Partial<ImportDraft> = {}): Promise<void> {
@@ -61,6 +64,14 @@
   {#snippet toolbar()}
     <button class="button push" onclick={() => pick()}><FileUp size={14} /> Import files…</button>
     <button class="button" onclick={pickFolder}><FolderUp size={14} /> Import folder…</button>
+    <button
+      class="button"
+      title="Make a basket of datasets that are here"
+      disabled={library.datasets.length === 0}
+      onclick={() => (isMakingBasket = true)}
+    >
+      <Layers size={14} /> New basket…
+    </button>
   {/snippet}
 
   {#if deletion.error}<Notice tone="error">{deletion.error}</Notice>{/if}
@@ -83,7 +94,8 @@
               <UnreadableList items={unreadable} ondelete={(name) => (doomed = name)} />
             {/snippet}
             {#snippet second()}
-              {#key `${dataset.name} ${dataset.createdAt}`}
+              <!-- A basket is made anew by each edit, and must keep its chosen member. -->
+              {#key dataset.members ? dataset.name : `${dataset.name} ${dataset.createdAt}`}
                 <DatasetDetail
                   {dataset}
                   onappend={() => pick({ name: dataset.name, append: true })}
@@ -104,6 +116,7 @@
   {/if}
 </Screen>
 
+{#if isMakingBasket}<NewBasket onmade={(name) => (chosen = name)} onclose={() => (isMakingBasket = false)} />{/if}
 {#if doomed}
   <Confirm
     title="Delete {doomed}?"

@@ -43,9 +43,15 @@
     ];
     const file = await desktop('pickDestination', { title: 'Export the dataset', kinds, fileName: `${name}.csv` });
     if (!file) return null;
+    const table = {
+      title: 'Export its table of instruments',
+      kinds: kinds.slice(0, 1),
+      fileName: `${name}-instruments.csv`,
+    };
+    const instruments = (dataset.members && (await desktop('pickDestination', table))) || undefined;
     // The dialog has already asked before replacing a file.
-    await jobs.run('exportDataset', { dataset: name, file, force: true });
-    return `Exported to ${file}.`;
+    await jobs.run('exportDataset', { dataset: name, file, instruments, force: true });
+    return `Exported to ${file}${instruments ? ` and ${instruments}` : ''}.`;
   }
 
   async function askToDelete(): Promise<void> {
@@ -66,7 +72,7 @@
     const span = [undo.first, undo.last].map(({ time }) => formatBar(time, undo.dateShift)).join(' to ');
     question = {
       action: 'Undo',
-      title: `Undo the last ${appended ? 'append to' : 'import of'} ${name}?`,
+      title: `Undo the last ${appended ? 'append to' : dataset.members ? 'change to' : 'import of'} ${name}?`,
       detail: `It goes back to ${counted(undo.bars, 'bar')}, from ${span}. ${describeAftermath('undo', undo)}`,
       act: () => query('undoDataset', { dataset: name }),
     };
@@ -96,23 +102,30 @@
       <button class="button" type="button" onclick={() => (newName = null)}>Cancel</button>
     </form>
   {/if}
-  <button
-    class="button push"
-    title="Test which inputs foretell the price"
-    onclick={() => examination.open({ view: 'scan', request: { dataset: dataset.name } })}
-  >
-    Scan
-  </button>
-  <button
-    class="button"
-    title="Test how large an edge must be to be found"
-    onclick={() => examination.open({ view: 'power', request: { dataset: dataset.name } })}
-  >
-    Power…
-  </button>
+  <span class="push"></span>
+  {#if !dataset.members}
+    <button
+      class="button"
+      title="Test which inputs foretell the price"
+      onclick={() => examination.open({ view: 'scan', request: { dataset: dataset.name } })}
+    >
+      Scan
+    </button>
+    <button
+      class="button"
+      title="Test how large an edge must be to be found"
+      onclick={() => examination.open({ view: 'power', request: { dataset: dataset.name } })}
+    >
+      Power…
+    </button>
+  {/if}
   <button class="button" onclick={onappend}>Append files…</button>
   <button class="button" title="Make a dataset of longer bars" onclick={() => (isResampling = true)}>Resample…</button>
-  <button class="button" title="Take back the last append or replacement" onclick={() => outcome.load(askToUndo)}>
+  <button
+    class="button"
+    title="Take back the last {dataset.members ? 'change' : 'append or replacement'}"
+    onclick={() => outcome.load(askToUndo)}
+  >
     Undo…
   </button>
   <button class="button" onclick={() => (newName = dataset.name)}>Rename</button>

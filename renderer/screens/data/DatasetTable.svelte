@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { proposalCount } from '../../../src/contract/baskets';
   import type { Dataset } from '../../../src/contract/datasets';
   import { isSeries } from '../../../src/contract/joins';
   import type { Worded } from '../../../src/contract/messages';
@@ -31,12 +32,13 @@
   </thead>
   <tbody>
     {#each datasets as dataset (dataset.name)}
-      {const proposed = $derived(dataset.adjustments.filter(({ confirmed }) => !confirmed).length)}
+      {const proposed = $derived(proposalCount(dataset))}
       <tr aria-current={dataset.name === selected} onclick={() => onselect(dataset.name)}>
         <th scope="row">
           <span class="row">
             <button class="truncate"><strong>{dataset.name}</strong></button>
             <SimulatedBadge of={dataset} />
+            {#if dataset.members}<Badge>Basket of {grouped(dataset.members.length)}</Badge>{/if}
             {#if isSeries(dataset)}<Badge>Series</Badge>{/if}
             {#if proposed > 0}<Badge tone="warning">{counted(proposed, 'jump')} to confirm</Badge>{/if}
             {#if dataset.leaks?.length}<Badge tone="warning">A column sees ahead</Badge>{/if}

@@ -9,8 +9,10 @@
   import { desktop, query } from '../../state/calls';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import { subjectOf } from './subject';
 
-  let { dataset }: { dataset: Dataset } = $props();
+  let { dataset, basket }: { dataset: Dataset; /** The name of the basket that it is a member of. */ basket?: string } =
+    $props();
 
   const funding = $derived(dataset.instrument.funding);
   const columns = $derived(dataset.columns.filter((name) => /fund|rate/i.test(name)));
@@ -19,7 +21,7 @@
 
   function save(change: Partial<Pick<Input<'editDataset'>, 'funding' | 'fundingColumn' | 'dropFunding'>>): void {
     void saving.load(async () => {
-      await query('editDataset', { dataset: dataset.name, ...flags, ...change });
+      await query('editDataset', { ...flags, ...subjectOf(dataset, basket), ...change });
       await library.refresh();
     });
   }

@@ -18,7 +18,9 @@
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import BasketPreview from './BasketPreview.svelte';
   import Field from './Field.svelte';
+  import InstrumentsFile from './InstrumentsFile.svelte';
   import Preview from './Preview.svelte';
   import ZoneInput from './ZoneInput.svelte';
 
@@ -93,19 +95,24 @@
     encoding: '',
     only: '',
     series: false,
+    basket: append && library.datasets.some((one) => one.name === givenName && one.members),
+    instruments: '',
     ...given,
   });
   const source = $derived({
     files,
     ...Object.fromEntries(Object.entries(options).filter(([, value]) => value)),
+    ...(options.basket ? { series: undefined } : { instruments: undefined }),
     ...(column.length > 0 && { column }),
   } as ImportSource);
 
   const preview = new Remote<Output<'previewImport'>>();
+  /** The member of a basket that the preview reads. */
+  let shown = $state<string>();
   const submission = new Remote<void>();
 
   function refresh(): void {
-    const request = { ...source, appendTo: append ? givenName : undefined };
+    const request = { ...source, appendTo: append ? givenName : undefined, shown };
     untrack(() => void preview.load(() => query('previewImport', request)));
   }
   $effect(refresh);
@@ -129,6 +136,16 @@
   <div class="stack options">
     <h2 title={files.join('\n')}>{files.length === 1 ? fileNameOf(files[0]) : counted(files.length, 'file')}</h2>
     <Field label={append ? 'Append to' : 'Name'}><input bind:value={name} readonly={append} required /></Field>
+    {#if !append}
+      <label
+        class="row"
+        title="Many instruments that one agent trades as a portfolio: files named by symbol, a long file with a symbol column, or a wide file of closes"
+      >
+        <input type="checkbox" bind:checked={options.basket} /> Basket
+        <span class="muted small">of several symbols</span>
+      </label>
+    {/if}
+    {#if options.basket}<InstrumentsFile bind:file={options.instruments} />{/if}
     <Field label="Time zone">
       <ZoneInput
         bind:value={options.zone}
@@ -174,9 +191,14 @@
       <label class="row" title="The prices are not those of a real market, and every result on them says so">
         <input type="checkbox" bind:checked={marks.simulated} /> Simulated prices
       </label>
-      <label class="row" title="A series such as funding rates, which may be zero or less. Formulas join it with of()">
-        <input type="checkbox" bind:checked={options.series} /> Values, not prices
-      </label>
+      {#if !options.basket}
+        <label
+          class="row"
+          title="A series such as funding rates, which may be zero or less. Formulas join it with of()"
+        >
+          <input type="checkbox" bind:checked={options.series} /> Values, not prices
+        </label>
+      {/if}
     {/if}
     <div class="row">
       <button class="button primary" disabled={submission.pending}>{append ? 'Append' : 'Import'}</button>
@@ -189,7 +211,9 @@
   </div>
   <div class="stack preview" aria-busy={preview.pending}>
     <Loaded remote={preview} what="the first rows" retry={refresh}>
-      {#snippet children(value)}<Preview preview={value} onrole={giveRole} />{/snippet}
+      {#snippet children(value)}
+        {#if value.basket}<BasketPreview basket={value.basket} onshow={(symbol) => (shown = symbol)} />{/if}
+        <Preview preview={value} onrole={giveRole} />{/snippet}
     </Loaded>
   </div>
 </form>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { memberOf } from '../../../src/contract/baskets';
   import type { Dataset } from '../../../src/contract/datasets';
   import { type Instrument, type InstrumentPreset, presetFor, withStatedCosts } from '../../../src/contract/instrument';
   import { hasTickVolume, quoteColumnsOf, sideOfBars } from '../../../src/contract/quotes';
@@ -12,10 +13,15 @@
   import { query } from '../../state/calls';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
+  import { subjectOf } from './subject';
   import Field from './Field.svelte';
   import ZoneInput from './ZoneInput.svelte';
 
-  let { dataset }: { dataset: Dataset } = $props();
+  let {
+    dataset,
+    basket,
+  }: { dataset: Dataset & { class?: string }; /** The name of the basket that it is a member of. */ basket?: string } =
+    $props();
 
   const SIDES = { mid: 'Trades or mids', bid: 'Bids', ask: 'Asks' };
 
@@ -25,7 +31,15 @@
   function fieldsOf(instrument: Instrument) {
     const { hours, flatByClose = false, costs, zone, currency, multiplier, dayEnd, daysPerYear } = instrument;
     const texts = Object.fromEntries(COST_NAMES.map((cost) => [cost, String(costs[cost] ?? '')]));
-    const plain = { zone, currency, multiplier, lot: instrument.lot ?? null, dayEnd, daysPerYear };
+    const plain = {
+      zone,
+      currency,
+      multiplier,
+      lot: instrument.lot ?? null,
+      rollsPerYear: instrument.rollsPerYear ?? null,
+      dayEnd,
+      daysPerYear,
+    };
     const quotes = { side: sideOfBars({ ...dataset, instrument }), quotes: !instrument.ignoresQuotes };
     return {
       ...plain,
@@ -39,6 +53,7 @@
 
   let fields = $state(untrack(() => fieldsOf(dataset.instrument)));
   let preset = $state<InstrumentPreset>();
+  let group = $state(untrack(() => dataset.class ?? ''));
   let confirmCosts = $state(false);
   let simulated = $state(untrack(() => dataset.simulated));
   /** What the fields were filled from. */
@@ -51,6 +66,7 @@
   );
   const isChanged = $derived(
     confirmCosts ||
+      group.trim() !== (dataset.class ?? '') ||
       simulated !== dataset.simulated ||
       JSON.stringify(fields) !== JSON.stringify(fieldsOf(dataset.instrument)),
   );
@@ -69,7 +85,9 @@
     const { hours, flatByClose, costs, side, quotes, volume, ...rest } = fields;
     const edited = await query('editDataset', {
       ...rest,
-      dataset: dataset.name,
+      ...subjectOf(dataset, basket),
+      class: basket && group.trim(),
+      rollsPerYear: rest.rollsPerYear ?? 0,
       lot: rest.lot ?? 0,
       hours: hours.replaceAll(' ', '') || 'none',
       flatByClose: flatByClose ? 'yes' : 'no',
@@ -82,7 +100,11 @@
       cost: typed.map((cost) => `${cost}=${costs[cost].trim()}`),
     });
     await library.refresh();
-    [fields, preset, confirmCosts] = [fieldsOf(edited.instrument), undefined, false];
+    [fields, preset, confirmCosts] = [
+      fieldsOf((basket ? memberOf(edited, dataset.name) : edited).instrument),
+      undefined,
+      false,
+    ];
     return describeAftermath('edit', edited);
   }
 </script>
@@ -108,6 +130,7 @@
   <div class="fields">
     <div class="wide"><Field label="Time zone"><ZoneInput bind:value={fields.zone} /></Field></div>
     <Field label="Day ends at"><input bind:value={fields.dayEnd} placeholder="HH:MM" /></Field>
+    {#if basket}<Field label="Class"><input bind:value={group} placeholder="None" /></Field>{/if}
     <Field label="Currency"><input bind:value={fields.currency} /></Field>
     <Field label="Multiplier"><input type="number" step="any" required bind:value={fields.multiplier} /></Field>
     <Field label="Lot">
@@ -121,6 +144,18 @@
       />
     </Field>
     <Field label="Days a year"><input type="number" step="any" required bind:value={fields.daysPerYear} /></Field>
+    {#if basket || dataset.instrument.rollsPerYear}
+      <Field label="Rolls a year">
+        <input
+          type="number"
+          step="any"
+          min="0"
+          placeholder="None"
+          title="For a continuous future: a position pays this many round trips a year"
+          bind:value={fields.rollsPerYear}
+        />
+      </Field>
+    {/if}
     <Field label="Prices are">
       <select bind:value={fields.side}>
         {#each Object.entries(SIDES) as [value, label] (value)}<option {value}>{label}</option>{/each}
@@ -164,7 +199,7 @@
       <input type="checkbox" bind:checked={confirmCosts} /> Confirm the assumed costs as my own
     </label>
   {/if}
-  <label class="row"><input type="checkbox" bind:checked={simulated} /> Simulated prices</label>
+  {#if !basket}<label class="row"><input type="checkbox" bind:checked={simulated} /> Simulated prices</label>{/if}
   <p class="muted small">Rates are fractions: 0.001 is 0.1%. Carry is for a year. The spread is in price units.</p>
 </form>
 

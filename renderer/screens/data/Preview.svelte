@@ -31,6 +31,7 @@
                 <select
                   aria-label="Role of {name}"
                   value={role}
+                  disabled={preview.basket?.isWide}
                   onchange={(event) => onrole(index, event.currentTarget.value as ColumnRole)}
                 >
                   {#each Object.entries(COLUMN_ROLES) as [value, label] (value)}<option {value}>{label}</option>{/each}

@@ -34,7 +34,7 @@ export interface DatasetsMessages {
   // Edits
   'bad-cost-choice': { choice: string };
   'bad-cost': { cost: CostName; text: string };
-  'bad-instrument-field': { field: 'multiplier' | 'lot' | 'daysPerYear' | 'dayEnd' | 'hours' };
+  'bad-instrument-field': { field: 'multiplier' | 'rollsPerYear' | 'lot' | 'daysPerYear' | 'dayEnd' | 'hours' };
   'hours-on-assumed-zone': OfDataset & { zone: string };
   'flat-on-daily-bars': object;
   'not-between-bars': OfDataset & { when: string };
@@ -81,5 +81,5 @@ export interface DatasetsMessages {
   'record-salvaged': { versions: number; instrument: boolean; copy: string };
   'prices-simulated': object;
   'source-appended': { first: Text; last: Text };
-  'source-sample': { sample: 'simulated' | 'real' };
+  'source-sample': { sample: 'simulated' | 'real' | 'basket' };
 }

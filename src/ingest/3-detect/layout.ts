@@ -68,7 +68,7 @@ interface Surroundings {
   watch?: Watcher;
 }
 
-function rowsChosen(file: string, header: Header, choice: string | undefined): Layout['only'] {
+export function rowsChosen(file: string, header: Header, choice: string | undefined): Layout['only'] {
   if (choice === undefined) return undefined;
   const [, wanted, values] = /^([^=]+)=(.+)$/.exec(choice) ?? [];
   if (!wanted) throw new UserError('bad-row-choice', { choice });

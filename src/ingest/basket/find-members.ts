@@ -20,6 +20,8 @@ import { findShape, type Shape, symbolsOfFiles } from './symbols';
 
 export interface FoundMember extends MemberFiles {
   name: string;
+  /** Its columns were picked from a wide file, and renamed. */
+  isWide: boolean;
 }
 
 const PREVIEW_ROWS = 20_000;
@@ -53,20 +55,22 @@ export async function findMembers(options: ImportSource, scratch: string, monito
   const sources = all.filter(({ path }) => path !== options.instruments);
   if (sources.length === 0) throw new UserError('no-market-file', { paths: options.files });
   const [names, allBytes] = [symbolsOfFiles(sources.map(({ name }) => name)), bytesOf(sources)];
-  let [bytesDone, rowsExpected] = [0, 0];
+  let [bytesDone, rowsExpected, isWide] = [0, 0, false];
 
   async function partsOf(source: Source, name: string): Promise<Split> {
     const whole = (symbol: string): Split => ({ parts: [{ symbol, source }], notes: [] });
     const { table, shape } = (await shapeOf(source, options)) ?? {};
     if (!table || !shape) return whole(name);
+    isWide ||= shape.kind === 'wide';
     // A file's length is a guess from its first lines, so only what is far too long is refused unread.
-    if (!options.interval && !isPreview) refuseTooLarge({ bars: (rowsExpected += table.length) / 1.3 });
+    if (!options.interval && !options.symbol && !options.only && !isPreview)
+      refuseTooLarge({ bars: (rowsExpected += table.length) / 1.3 });
     if (shape.kind === 'single') return whole(name);
     const symbol = shape.kind === 'long' ? await soleSymbol(table, shape) : undefined;
     // A company's name or an ISIN is less of a symbol than the file's name is.
     const isTicker = shape.kind === 'long' && rank(shape.header.names[shape.column], 'symbol') < rank('isin', 'symbol');
     if (symbol !== undefined) return whole((isTicker && symbol) || name);
-    return splitTable(source, table, shape, scratch, (done) => {
+    return splitTable(source, table, shape, options, scratch, (done) => {
       if (monitor.signal.aborted) throw new Cancelled();
       const fraction = (bytesDone + source.bytes * Math.min(1, done / table.length)) / allBytes;
       monitor.report({ stage: 'Finding symbols', fraction });
@@ -78,7 +82,7 @@ export async function findMembers(options: ImportSource, scratch: string, monito
   const notes: Message[] = passedOver.length > 0 ? [message('files-not-data', { files: fileNames(passedOver) })] : [];
   for (const [index, source] of sources.entries()) {
     if (monitor.signal.aborted) throw new Cancelled();
-    const split = await partsOf(source, names[index]);
+    const split = await partsOf(source, options.symbol ?? names[index]);
     for (const { symbol, source: part } of split.parts) {
       if (!/^\P{C}{1,64}$/u.test(symbol))
         throw new UserError('bad-symbol', { symbol: symbol.slice(0, 80), file: source.name });
@@ -86,12 +90,18 @@ export async function findMembers(options: ImportSource, scratch: string, monito
       found.set(symbolKey(symbol), member);
       if (part) member.sources.push(part);
     }
-    refuseTooLarge({ members: found.size });
+    if (options.symbol === undefined) refuseTooLarge({ members: found.size });
     notes.push(...split.notes);
     bytesDone += source.bytes;
   }
 
-  const sorted = [...found.values()].sort(bySymbol);
+  const { symbol } = options;
+  const sorted = [...found.values()].filter(({ name }) => symbolKey(name) === symbolKey(symbol ?? name)).sort(bySymbol);
+  if (symbol !== undefined && sorted.length === 0)
+    throw new UserError('symbol-not-in-files', {
+      symbol,
+      members: someSymbols([...found.values()].map(({ name }) => name)),
+    });
   const empty = sorted.filter((one) => one.sources.length === 0).map(({ name }) => name);
   if (empty.length === sorted.length) throw new UserError('no-rows', { file: sources[0].name, holds: 'no-data' });
   if (empty.length > 0 && !isPreview) notes.push(warning(message('columns-without-prices', someSymbols(empty))));
@@ -101,6 +111,20 @@ export async function findMembers(options: ImportSource, scratch: string, monito
   );
   const members = sorted
     .filter((one) => one.sources.length > 0)
-    .map((one): FoundMember => ({ ...one, shownElsewhere }));
+    .map((one): FoundMember => ({ ...one, isWide, shownElsewhere }));
   return { members, notes };
+}
+
+/** The request that one member is read by. */
+export function requestFor<Request extends ImportSource>(request: Request, member: FoundMember) {
+  const files = [...new Set(member.sources.map(({ name }) => name))];
+  // The choices of a symbol, and of a wide file's columns, have been made by now.
+  return {
+    ...request,
+    name: member.name,
+    files,
+    member,
+    symbol: undefined,
+    column: member.isWide ? [] : request.column,
+  };
 }

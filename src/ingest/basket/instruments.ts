@@ -1,13 +1,14 @@
 // The table of instruments: a row for each symbol, with its class, unit and costs.
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import Papa from 'papaparse';
 import type { z } from 'zod';
 import { symbolKey } from '../../contract/baskets';
 import type { BasketMember } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import type { DecimalMark } from '../../contract/importing';
 import { type Instrument, instrument, withStatedCosts } from '../../contract/instrument';
-import { message, type Message } from '../../contract/messages';
+import { message, type Message, type Text } from '../../contract/messages';
 import { someSymbols } from '../../contract/messages/basket-data';
 import { COST_NAMES } from '../../contract/results';
 import { COMMON_SETTINGS } from '../../contract/settings';
@@ -19,11 +20,11 @@ import { type Cell, filledWidth, isBlank, type Table } from '../2-decode/table';
 import { rank, words } from '../3-detect/column-names';
 import { placeIn } from '../shared/quality-report';
 import { lowest } from '../shared/statistics';
-import { warning } from '../shared/stored-notes';
+import { has, warning } from '../shared/stored-notes';
 import { rowsOf } from './split';
 
 const NUMBERS: Record<string, z.ZodType> = {
-  ...instrument.pick({ multiplier: true, lot: true, rollsPerYear: true }).shape,
+  ...instrument.pick({ multiplier: true, lot: true, rollsPerYear: true, daysPerYear: true }).shape,
   ...Object.fromEntries(COST_NAMES.map((cost) => [cost, COMMON_SETTINGS[`costs.${cost}`].schema])),
 };
 const KEYS = ['class', 'currency', ...Object.keys(NUMBERS)];
@@ -33,7 +34,7 @@ const keyOf = (name: string): string | undefined =>
   KEYS.find((key) => squeezed(key) === squeezed(name).replace(/^asset/, ''));
 
 type Row = Pick<BasketMember, 'class'> &
-  Partial<Pick<Instrument, 'currency' | 'multiplier' | 'lot' | 'rollsPerYear'>> &
+  Partial<Pick<Instrument, 'currency' | 'multiplier' | 'lot' | 'rollsPerYear' | 'daysPerYear'>> &
   Instrument['costs'];
 
 export interface InstrumentTable {
@@ -72,6 +73,8 @@ async function readRows(table: Table): Promise<InstrumentTable> {
     cells.filter((_, index) => (keys[index] ?? '') in NUMBERS).map(markShownBy),
   );
   const mark = marks.includes('comma') && !marks.includes('point') ? 'comma' : 'point';
+  const isDoubtful = (cell: Cell): boolean =>
+    !marks.includes(mark) && markShownBy(cell) === 'either' && (table.separator !== ',' || String(cell).includes(','));
 
   const rows: InstrumentTable['rows'] = new Map();
   for (const [index, cells] of written) {
@@ -84,6 +87,8 @@ async function readRows(table: Table): Promise<InstrumentTable> {
     const values = keys.flatMap((key, column) => {
       const cell = cells[column] ?? '';
       if (!key || isMissing(cell)) return [];
+      if (key in NUMBERS && isDoubtful(cell))
+        throw new UserError('instruments-ambiguous-number', { place, cell: String(cell) });
       const value = valueOf(key, cell, mark, names[column].includes('%'));
       if (value === undefined)
         throw new UserError('instruments-bad-cell', { place, column: key, cell: String(cell).slice(0, 40) });
@@ -99,7 +104,8 @@ async function readRows(table: Table): Promise<InstrumentTable> {
   return { file, rows, used: keys.filter((key) => key !== undefined), unused };
 }
 
-export function readInstruments(workspace: string, path: string): Promise<InstrumentTable> {
+export async function readInstruments(workspace: string, path?: string): Promise<InstrumentTable | undefined> {
+  if (path === undefined) return undefined;
   return withScratch(workspace, async (scratch) => {
     const { sources } = await unpack([path], scratch, { report() {}, signal: new AbortController().signal });
     return readRows(await openTable({ ...sources[0], name: basename(path) }));
@@ -112,25 +118,44 @@ export function withRow<Member extends Pick<BasketMember, 'name' | 'instrument' 
   table: InstrumentTable | undefined,
 ): Member {
   const { class: group = member.class, ...row } = table?.rows.get(symbolKey(member.name))?.row ?? {};
-  const { costs = [], others = [] } = Object.groupBy(Object.entries(row), ([key]) =>
-    (COST_NAMES as readonly string[]).includes(key) ? 'costs' : 'others',
+  const [costs, others] = [true, false].map((isCost) =>
+    Object.entries(row).filter(([key]) => COST_NAMES.some((cost) => cost === key) === isCost),
   );
   const stated = withStatedCosts(member.instrument, Object.fromEntries(costs));
   return { ...member, class: group, instrument: { ...stated, ...Object.fromEntries(others) } };
 }
 
-/** What the table and a basket of these symbols have in common, and what they do not. */
-export function noteMatches(table: InstrumentTable | undefined, symbols: string[]): Message[] {
+/** What the table and a basket of these symbols have in common, and what they do not. Only `needRows` are missed if it lacks them. */
+export function noteMatches(table: InstrumentTable | undefined, symbols: string[], needRows = symbols): Message[] {
   if (!table) return [];
   const { file, rows, used, unused } = table;
   const keys = new Set(symbols.map(symbolKey));
   const spare = [...rows].filter(([key]) => !keys.has(key)).map(([, { symbol }]) => symbol);
-  const lacking = symbols.filter((symbol) => !rows.has(symbolKey(symbol)));
-  if (lacking.length === symbols.length)
+  const lacking = needRows.filter((symbol) => !rows.has(symbolKey(symbol)));
+  if (spare.length === rows.size)
     throw new UserError('instruments-match-none', { file, listed: someSymbols(spare), members: someSymbols(symbols) });
   return [
-    message('instruments-read', { file, count: symbols.length - lacking.length, used, unused }),
+    message('instruments-read', { file, count: rows.size - spare.length, used, unused }),
     ...(spare.length > 0 ? [warning(message('instruments-without-bars', { file, ...someSymbols(spare) }))] : []),
     ...(lacking.length > 0 ? [warning(message('members-without-row', { file, ...someSymbols(lacking) }))] : []),
   ];
 }
+
+/** A table that reads back the same. Assumed costs are left out, since a table's count as stated. */
+export function instrumentsCsv(members: BasketMember[]): string {
+  const rows = members.map(({ name, class: group, instrument }): Record<string, unknown> => {
+    const stated = Object.entries(instrument.costs).filter(
+      ([cost]) => !instrument.assumed?.some((one) => one === cost),
+    );
+    return { symbol: name, class: group, ...instrument, ...Object.fromEntries(stated) };
+  });
+  const columns = ['symbol', ...KEYS].filter((key) => rows.some((row) => row[key] !== undefined));
+  return `${Papa.unparse(rows, { columns, newline: '\n' })}\n`;
+}
+
+export const isAboutTable = (note: Text): boolean =>
+  has(note, 'import-warning')
+    ? isAboutTable(note.fields.cause)
+    : (['instruments-read', 'instruments-without-bars', 'members-without-row'] as const).some((code) =>
+        has(note, code),
+      );

@@ -6,11 +6,13 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { symbolKey } from '../../contract/baskets';
 import { UserError } from '../../contract/errors';
+import type { ReadingOptions } from '../../contract/importing';
 import { message, type Message } from '../../contract/messages';
 import type { Source } from '../1-unpack/unpack';
 import { isMissing } from '../2-decode/numbers';
 import type { SourcePart } from '../2-decode/open-table';
 import { type Block, blockOfRows, type Cell, cellsOf, HEAD_ROWS, isBlank, type Table } from '../2-decode/table';
+import { rowsChosen } from '../3-detect/layout';
 import { placeIn } from '../shared/quality-report';
 import { refuseTooLarge } from './limits';
 import type { Shape } from './symbols';
@@ -96,10 +98,17 @@ interface Dealer {
 
 const hasDigits = (cell: Cell): boolean => /\d/.test(String(cell));
 
-function byRow(table: Table, { header, column }: Shape & { kind: 'long' }, scratch: string): Dealer {
+function byRow(
+  table: Table,
+  { header, column }: Shape & { kind: 'long' },
+  options: ReadingOptions,
+  scratch: string,
+): Dealer {
+  const only = rowsChosen(table.name, header, options.only);
   const parts = new Map<string, Part>();
   const top = table.head.slice(0, header.start);
   function deal(cells: Cell[], origin: number): boolean {
+    if (only && !only.values.includes(String(cells[only.index]))) return true;
     const symbol = String(cells[column] ?? '');
     let part = parts.get(symbolKey(symbol));
     if (!part) {
@@ -143,11 +152,12 @@ export async function splitTable(
   source: Source,
   table: Table,
   shape: Exclude<Shape, { kind: 'single' }>,
+  options: ReadingOptions,
   scratch: string,
   onRows: (done: number) => boolean,
 ): Promise<Split> {
   const { start, width } = shape.header;
-  const { parts, deal } = shape.kind === 'long' ? byRow(table, shape, scratch) : byColumn(shape, scratch);
+  const { parts, deal } = shape.kind === 'long' ? byRow(table, shape, options, scratch) : byColumn(shape, scratch);
   const flush = async (): Promise<void> => {
     for (const part of parts.values()) await part.flush();
   };
@@ -156,7 +166,7 @@ export async function splitTable(
     for (const [row, cells] of rowsOf(block, width).entries()) {
       if (!isBlank(cells) && !deal(cells, block.start + row) && skipped++ === 0) firstSkipped = block.start + row;
     }
-    refuseTooLarge({ members: parts.size });
+    if (options.symbol === undefined) refuseTooLarge({ members: parts.size });
     if (!onRows(block.start + block.count)) break;
     if ((held += block.count * width) < CELLS_HELD) continue;
     await flush();

@@ -10,6 +10,7 @@ import { Roles } from '../3-detect/column-roles';
 import { findPrices } from '../3-detect/column-shapes';
 import { markOfColumn } from '../3-detect/conventions';
 import { findHeader, type Header } from '../3-detect/header';
+import { groupBy } from '../shared/statistics';
 
 /** One of a member's columns in a wide file, and what it would be called in a file of its own. */
 export interface Field {
@@ -44,7 +45,7 @@ const isPriceName = (name: string): boolean =>
   name.length > 2 && (['close', 'price', 'adjustedClose'] as const).some((role) => rank(name, role) < Infinity);
 
 function grouped(columns: Labelled[]) {
-  const groups = Map.groupBy(columns, ({ symbol }) => symbolKey(symbol));
+  const groups = groupBy(columns, ({ symbol }) => symbolKey(symbol));
   return [...groups.values()].map((fields) => ({ symbol: fields[0].symbol, fields }));
 }
 
@@ -125,7 +126,7 @@ export function symbolsOfFiles(files: string[]): string[] {
       .map((part) => part.replace(EXTENSIONS, ''))
       .reverse(),
   );
-  const byStem = Map.groupBy(paths, ([stem]) => stem);
+  const byStem = groupBy(paths, ([stem]) => stem);
   const byFolder = [...byStem].some(([stem, { length }]) => NO_SYMBOL.test(stem) && length > 1);
   return paths.map(([stem, folder]) =>
     byFolder && folder && NO_SYMBOL.test(stem) ? folder.replace(/^\w+=/, '') : stem.replace(SUFFIX, '') || stem,

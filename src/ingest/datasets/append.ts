@@ -6,7 +6,7 @@ import { DAY } from '../../contract/time';
 import { dateShift, dateShiftOf, wasMovedToOpen } from '../../contract/trading-dates';
 import type { WrittenBars } from '../../market/bars';
 import { readBars } from '../../workspace/bar-files';
-import { readDataset, saveDataset } from '../../workspace/datasets';
+import { saveDataset } from '../../workspace/datasets';
 import { proposeAdjustments } from '../5-check/proposals';
 import { appendBars } from '../6-append/append-bars';
 import { carryAdjustments, paysDividends } from '../6-append/carry-adjustments';
@@ -28,15 +28,18 @@ function readingAfterAppend({ reading }: Dataset, { time }: WrittenBars): Datase
   return { ...reading, found: { ...reading.found, dateShift: dateShift(time, wasMovedToOpen(reading)) } };
 }
 
-export async function appendToDataset(input: ImportInput, context: ImportContext): Promise<Dataset> {
-  const { workspace, signal } = context;
-  const files = sourceOf(input.files);
-  if (input.force || input.instrument) throw new UserError('append-with-other-flags');
-  const base = await readDataset(workspace, input.name);
+export function refuseAppend(input: ImportInput, base: Dataset): void {
   // The rows of its unfinished last bar were left out, so new files could not complete that bar.
   const source = resampledFrom(base);
   if (source !== null) throw new UserError('append-to-resampled', { name: base.name, source });
   if (input.simulated && !base.simulated) throw new UserError('append-simulated', { name: base.name });
+}
+
+/** A dataset's bars with those of the files, and what its record then says. */
+export async function withFiles(input: ImportInput, context: ImportContext, base: Dataset) {
+  const { workspace } = context;
+  const files = sourceOf(input.files);
+  refuseAppend(input, base);
   const read = await readSource(input, context, base);
   refuseUnknownClock(base, read);
   context.report({ stage: 'Saving', fraction: null });
@@ -63,6 +66,13 @@ export async function appendToDataset(input: ImportInput, context: ImportContext
     ]),
     leaks: [...new Set([...(base.leaks ?? []), ...read.leaks])],
   };
+  return { bars, details, old };
+}
+
+export async function appendToDataset(input: ImportInput, context: ImportContext, base: Dataset): Promise<Dataset> {
+  const { workspace, signal } = context;
+  if (input.force || input.instrument) throw new UserError('append-with-other-flags');
+  const { bars, details, old } = await withFiles(input, context, base);
   const funded = await withColumnFunding(workspace, bars, details);
   return saveDataset(workspace, bars, funded, { over: { dataset: base, bars: old }, signal });
 }

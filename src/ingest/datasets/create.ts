@@ -7,11 +7,12 @@ import type { Input } from '../../contract/operations';
 import { type NewDataset, saveDataset } from '../../workspace/datasets';
 import { proposeAdjustments } from '../5-check/proposals';
 import { withColumnFunding } from '../funding/attach';
+import type { MemberFiles } from '../import-bars';
 import { fileNames } from '../shared/quality-report';
 import { warning } from '../shared/stored-notes';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
 
-export type ImportInput = Input<'importDataset'>;
+export type ImportInput = Input<'importDataset'> & { member?: MemberFiles };
 
 export const sourceOf = (files: string[]): Text => fileNames(files.map((file) => basename(file)));
 
@@ -20,13 +21,14 @@ export const noteProposals = (adjustments: Adjustment[], dateShift: number | und
 
 /** A dataset of these files alone. */
 export function datasetOf(
-  { name, files, simulated, instrument: preset }: ImportInput,
+  { name, files, simulated, instrument: preset, member }: ImportInput,
   read: SourceRead,
 ): NewDataset & Pick<Dataset, 'notes' | 'adjustments'> {
   const { bars, interval, instrument, notes, leaks, zoneAssumed, options, symbol, resampled, span } = read;
   const { adjustments, notes: ofDividends } = proposeAdjustments(bars, interval);
   const names = [symbol, ...files.map((file) => basename(file)), name];
-  const currency = quoteCurrencyIn(names);
+  // In a basket a currency decides how a member is counted, and the future GBPEUR is no pair.
+  const currency = member ? undefined : quoteCurrencyIn(names);
   const ofVolume = !preset && bars.volume && namesSpotFx(names) && { hasTickVolume: true };
   const ofCurrency = currency || preset !== 'fx' ? [] : [warning(message('currency-assumed'))];
   return {

@@ -44,7 +44,7 @@ export function editInstrument(dataset: Dataset, edit: Edit): Instrument {
     currency: edit.currency ?? before.currency,
     multiplier: edit.multiplier ?? before.multiplier,
     lot: (edit.lot ?? before.lot) || undefined,
-    rollsPerYear: dataset.instrument.rollsPerYear,
+    rollsPerYear: (edit.rollsPerYear ?? before.rollsPerYear) || undefined,
     dayEnd: edit.dayEnd ?? before.dayEnd,
     daysPerYear: edit.daysPerYear ?? before.daysPerYear,
     hours: edit.hours === undefined ? before.hours : edit.hours === 'none' ? undefined : { open, close: close ?? '' },

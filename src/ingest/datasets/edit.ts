@@ -8,7 +8,7 @@ import type { Bars, WrittenBars } from '../../market/bars';
 import { parseTime, wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
-import { type DatasetEdits, readDataset, updateDataset } from '../../workspace/datasets';
+import { type DatasetEdits, updateDataset } from '../../workspace/datasets';
 import { type Action, dividendsIn } from '../5-check/listed-actions';
 import { inOrder } from '../6-append/carry-adjustments';
 import { fundingOfColumn, fundingOfFile } from '../funding/attach';
@@ -64,7 +64,7 @@ function newAdjustments(edit: Edit, bars: WrittenBars, dataset: Dataset): Adjust
 }
 
 /** The splits and rolls of a time, a date or "all". */
-function adjustmentsOn(when: string, dataset: Dataset): Adjustment[] {
+export function adjustmentsOn(when: string, dataset: Dataset): Adjustment[] {
   const { adjustments, instrument } = dataset;
   const toWall = wallClock(instrument.zone);
   const localDate = (time: string): string =>
@@ -107,25 +107,36 @@ async function editFunding(
   return dropFunding ? { funding: undefined } : {};
 }
 
-export async function editDataset(workspace: string, edit: Edit): Promise<Dataset> {
-  const dataset = await readDataset(workspace, edit.dataset);
+/** Does the reading that an edit needs, and returns what then makes it. */
+export async function prepareEdit(
+  workspace: string,
+  dataset: Dataset,
+  edit: Edit,
+): Promise<(latest: Dataset) => DatasetEdits> {
   const unproposed = (edit.drop ?? []).filter((when) => when !== 'all' && adjustmentsOn(when, dataset).length === 0);
   const needsBars = edit.split?.length || edit.roll?.length || edit.dividend?.length || unproposed.length;
   const bars = needsBars ? await readBars(workspace, dataset) : null;
   const added = bars ? newAdjustments(edit, bars, dataset) : [];
   const declaredReal = bars ? unproposed.map((when) => formatTime(bars.time[rowAt(bars, when, dataset)])) : [];
   const funding = await editFunding(workspace, dataset, edit);
-  return updateDataset(workspace, edit.dataset, (latest) => ({
+  return (latest) => ({
     instrument: editInstrument({ ...latest, instrument: { ...latest.instrument, ...funding } }, edit),
     simulated: edit.simulated ? edit.simulated === 'yes' : latest.simulated,
     ...editJumps(latest, edit, added, declaredReal),
-  }));
+  });
+}
+
+export async function editDataset(workspace: string, dataset: Dataset, edit: Edit): Promise<Dataset> {
+  if (edit.instruments || edit.class !== undefined || edit.remove)
+    throw new UserError('not-a-basket', { name: dataset.name });
+  return updateDataset(workspace, edit.dataset, await prepareEdit(workspace, dataset, edit));
 }
 
 /** Undoing an append takes back its bars, and not what the user has settled since. A replacement goes back whole. */
 export function editsAfterUndo(undone: Dataset, restored: Dataset): Partial<DatasetEdits> {
   const { instrument, simulated, appended } = undone;
-  if (!appended) return {};
+  // Each edit of a basket is a version of its own.
+  if (!appended || undone.members) return {};
   // Among the appended bars, a jump may be at a bar that is now gone, or be another size.
   const wasThere = (time: string): boolean =>
     parseTime(time) <= parseTime(restored.last.time) &&

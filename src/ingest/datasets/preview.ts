@@ -1,18 +1,22 @@
 // The first rows of some files, as they are written and as they would be read.
-import type { ImportPreview } from '../../contract/datasets';
+import type { Dataset, ImportPreview } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
-import type { Input } from '../../contract/operations';
+import type { ImportSource } from '../../contract/importing';
 import { barAt } from '../../market/bars';
 import { sketchOf } from '../../market/sketch';
-import { readDataset } from '../../workspace/datasets';
 import { columnLabel } from '../3-detect/header';
 import type { Watcher } from '../3-detect/layout';
+import type { MemberFiles } from '../import-bars';
 import { isWarning } from '../shared/stored-notes';
 import { type ImportContext, readSource } from './read-source';
 
 const SHOWN_ROWS = 6;
 
-export async function previewImport(input: Input<'previewImport'>, context: ImportContext): Promise<ImportPreview> {
+export async function previewFiles(
+  input: ImportSource & { member?: MemberFiles },
+  context: ImportContext,
+  base?: Dataset,
+): Promise<ImportPreview> {
   // The roles are worked out after the watcher is told of them, as far as the reading gets.
   let columns = (): ImportPreview['columns'] => [];
   let encoding: string | undefined;
@@ -26,7 +30,6 @@ export async function previewImport(input: Input<'previewImport'>, context: Impo
       }));
   };
   try {
-    const base = input.appendTo ? await readDataset(context.workspace, input.appendTo) : undefined;
     const { bars, interval, dateShift, notes } = await readSource(input, context, base, watch);
     const rows = Array.from(bars.time.subarray(0, SHOWN_ROWS), (_, row) => barAt(bars, row));
     const read = { rows, sketch: sketchOf(bars), interval, dateShift, notes, warnings: notes.filter(isWarning) };

@@ -110,13 +110,14 @@ function needsOldBars(previous: Dataset, { adjustments, realJumps }: Partial<Dat
   return hasJumps || !isDeepStrictEqual(extent, [previous.bars, previous.first, previous.last]);
 }
 
-export async function replaceDataset(
+/** The files' bars, and what their record says when they take the place of others. `previous` is `newest` if that is whole. */
+export async function replacementOf(
   input: ImportInput,
   context: ImportContext,
-  { newest, versions, damaged }: Occupant,
-): Promise<Dataset> {
-  const { workspace, signal } = context;
-  const [previous] = versions;
+  newest: Partial<Dataset>,
+  previous?: Dataset,
+) {
+  const { workspace } = context;
   const onKeptClock = { ...input, zone: keptZone(input, newest) };
   const read = await readSource(onKeptClock, context);
   const isRepeat = previous && !needsOldBars(previous, newest, read.bars);
@@ -126,14 +127,25 @@ export async function replaceDataset(
     same ?? asNew(input, onKeptClock.zone === input.zone ? read : await readSource(input, context));
   context.report({ stage: 'Saving', fraction: null });
   if (!same && newest.instrument) details.notes.push(warning(message('instrument-not-kept')));
+  return { bars, details, old, isSame: same !== null };
+}
+
+export async function replaceDataset(
+  input: ImportInput,
+  context: ImportContext,
+  { newest, versions, damaged }: Occupant,
+): Promise<Dataset> {
+  const { workspace, signal } = context;
+  const [previous] = versions;
+  // Nothing that was settled about a basket applies to one instrument.
+  const [was, whole] = (previous ?? newest).members ? [{}] : [newest, previous];
+  const { bars, details, old, isSame } = await replacementOf(input, context, was, whole);
   if (damaged) {
     const copy = damagedCopyPath(workspace, input.name, damaged);
-    details.notes.push(
-      warning(message('record-salvaged', { versions: versions.length, instrument: Boolean(same), copy })),
-    );
+    details.notes.push(warning(message('record-salvaged', { versions: versions.length, instrument: isSame, copy })));
   }
   const over = damaged === undefined ? { dataset: previous, bars: old } : undefined;
-  return saveDataset(workspace, bars, await withColumnFunding(workspace, bars, details, !same), {
+  return saveDataset(workspace, bars, await withColumnFunding(workspace, bars, details, !isSame), {
     force: true,
     over,
     signal,

@@ -31,7 +31,7 @@ const SHORTEST_MONTH = 28 * DAY;
 /** The last bar is whole if it runs as far into its period as each of the bars before it. */
 const [FEWEST_PEERS, MOST_PEERS] = [2, 20];
 
-function longerInterval({ name, interval }: Dataset, text: string): number {
+export function longerInterval({ name, interval }: Dataset, text: string): number {
   const wanted = parseInterval(text) ?? 0;
   if (wanted <= (interval ?? 0)) throw new UserError('resample-not-longer', { name, interval });
   if (interval !== null && (wanted % interval !== 0 || interval >= SHORTEST_MONTH))
@@ -176,11 +176,19 @@ function joinsOf(source: Dataset, { columns, volume }: WrittenBars, choices: str
   return Object.fromEntries([...columns].map(([name, values]) => [name, joinFor(name, values)]));
 }
 
-export async function resampleDataset(
+export interface Resampling {
+  name: string;
+  interval: string;
+  column?: string[];
+  force: boolean;
+}
+
+/** The longer bars, and what their record says. */
+export async function resampled(
   source: Dataset,
-  { name, interval: text, column = [], force }: { name: string; interval: string; column?: string[]; force: boolean },
-  { workspace, signal, report, inspect }: ImportContext,
-): Promise<Dataset> {
+  { name, interval: text, column = [] }: Resampling,
+  { workspace, report, inspect }: ImportContext,
+) {
   const interval = longerInterval(source, text);
   report({ stage: 'Resampling', fraction: null });
   const all = await readBars(workspace, source);
@@ -255,5 +263,10 @@ export async function resampleDataset(
     },
     source: message('source-resampled', { name: source.name, interval: source.interval }),
   };
-  return saveDataset(workspace, bars, details, { force, signal });
+  return { bars, details };
+}
+
+export async function resampleDataset(source: Dataset, request: Resampling, context: ImportContext): Promise<Dataset> {
+  const { bars, details } = await resampled(source, request, context);
+  return saveDataset(context.workspace, bars, details, { force: request.force, signal: context.signal });
 }

@@ -1,4 +1,4 @@
-// The two datasets that come with the app.
+// The datasets that come with the app.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -7,15 +7,17 @@ import { message } from '../../contract/messages';
 import { MINUTE } from '../../contract/time';
 import type { WrittenBars } from '../../market/bars';
 import { simulateMarket } from '../../market/simulated';
+import { simulateBasket } from '../../market/simulated-basket';
 import { datasetShelf, listDatasets, type NewDataset, saveDataset } from '../../workspace/datasets';
 import { writeAtomically } from '../../workspace/files';
 import { freeName } from '../../workspace/names';
+import { saveBasket } from '../basket/draft';
 import { type ImportContext, PLAIN_INSTRUMENT, readSource } from './read-source';
 
 type Sample = keyof typeof SAMPLE_NAMES;
 type Made = Pick<NewDataset, 'interval' | 'instrument' | 'simulated' | 'notes'> & { bars: WrittenBars };
 
-const MAKERS: Record<Sample, (context: ImportContext) => Promise<Made>> = {
+const MAKERS: Record<Exclude<Sample, 'basket'>, (context: ImportContext) => Promise<Made>> = {
   simulated: async () => ({
     bars: simulateMarket('trend', 1, 150_000).bars,
     interval: MINUTE,
@@ -32,19 +34,28 @@ const MAKERS: Record<Sample, (context: ImportContext) => Promise<Made>> = {
   },
 };
 
+async function saveSample(context: ImportContext, sample: Sample, name: string): Promise<Dataset> {
+  const { workspace, signal } = context;
+  const source = message('source-sample', { sample });
+  if (sample === 'basket') {
+    const members = simulateBasket(1).map((member) => ({ ...member, source }));
+    return saveBasket(workspace, { name, sample, source, notes: [message('prices-simulated')] }, members, { signal });
+  }
+  const { bars, ...details } = await MAKERS[sample](context);
+  return saveDataset(workspace, bars, { ...details, name, sample, source }, { signal });
+}
+
 async function findSample(workspace: string, sample: Sample): Promise<Dataset | undefined> {
   return (await listDatasets(workspace)).datasets.find((dataset) => dataset.sample === sample);
 }
 
 /** The sample itself, made if need be. It goes by another name where the user renamed it or took its name. */
 export async function addSample(context: ImportContext, sample: Sample): Promise<Dataset> {
-  const { workspace, signal } = context;
+  const { workspace } = context;
   const present = await findSample(workspace, sample);
   if (present) return present;
   const name = freeName([datasetShelf(workspace)], SAMPLE_NAMES[sample]);
-  const { bars, ...details } = await MAKERS[sample](context);
-  const source = message('source-sample', { sample });
-  return saveDataset(workspace, bars, { ...details, name, sample, source }, { signal }).catch(async (error) => {
+  return saveSample(context, sample, name).catch(async (error) => {
     // Another process may have been making it at the same time.
     const made = await findSample(workspace, sample);
     if (!made) throw error;

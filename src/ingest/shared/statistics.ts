@@ -22,3 +22,13 @@ export const lowest = (indexes: number[], score: (index: number) => number): num
 
 /** Each value less the one before it. */
 export const stepsOf = (values: number[]): number[] => values.slice(1).map((value, row) => value - values[row]);
+
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -22,14 +22,16 @@ export function foundIn({ reading, notes, interval }: Pick<Dataset, 'reading' | 
   };
 }
 
-const has = <Own extends Code>(note: Text, code: Own): note is { code: Own; fields: Fields[Own] } =>
+export const has = <Own extends Code>(note: Text, code: Own): note is { code: Own; fields: Fields[Own] } =>
   typeof note !== 'string' && note.code === code;
 
 export const warning = (cause: Text): Message => message('import-warning', { cause });
 
 export function isWarning(note: Text): boolean {
   if (typeof note === 'string') return note.includes('Warning: ');
-  return has(note, 'note-on-files') ? isWarning(note.fields.note) : note.code === 'import-warning';
+  return has(note, 'note-on-files') || has(note, 'of-members')
+    ? isWarning(note.fields.note)
+    : note.code === 'import-warning';
 }
 
 const EARLIER_WARNINGS = 5;

@@ -8,6 +8,8 @@ import type { Wording } from './wording';
 const listed = ({ count, symbols }: SomeSymbols): string =>
   symbols.join(', ') + (count > symbols.length ? ` and ${grouped(count - symbols.length)} more` : '');
 
+const members = (some: SomeSymbols): string => `${counted(some.count, 'member')} (${listed(some)})`;
+
 const LIMITS: Record<BasketLimit, string> = {
   members: 'members',
   bars: 'bars in all',
@@ -32,10 +34,39 @@ export const BASKET_DATA: Wording<BasketDataMessages> = {
     `${file} needs a column named "symbol".${columns.length > 0 ? ` It has: ${columns.join(', ')}.` : ''}`,
   'instruments-column-repeats': ({ file, column }) => `${file} has two columns for "${column}". Remove one.`,
   'instruments-bad-cell': ({ place, column, cell }) => `${at(place)}: "${cell}" is not a possible ${column}.`,
+  'instruments-ambiguous-number': ({ place, cell }) =>
+    `${at(place)}: "${cell}" could have a decimal mark or a thousands mark. Write it with no thousands mark, or with one more decimal.`,
   'instruments-row-repeats': ({ place, symbol }) => `${at(place)}: ${symbol} already has a row, with other values.`,
   'instruments-match-none': ({ file, listed: rows, members }) =>
-    `No symbol of ${file} is in the basket. The table has ${listed(rows)}; the basket has ${listed(members)}.`,
+    `No symbol of ${file} is in the basket. The table has ${listed(rows) || 'no rows'}; the basket has ${listed(members)}.`,
+  'member-reaches-zero': ({ lowest }) =>
+    `Its prices go down to ${lowest}. A basket is sized by capital, so it needs prices above zero: use a series that is adjusted by ratio.`,
+  'member-twice': ({ symbol }) => `${symbol} would be in the basket twice. Leave one out, or rename its dataset.`,
+  'members-partly-simulated': ({ simulated, real }) =>
+    `A basket is all real or all simulated. Simulated: ${listed(simulated)}. Real: ${listed(real)}.`,
+  'not-a-basket': ({ name }, frontEnd) =>
+    `"${name}" is one instrument, not a basket. Make a basket of it with ${frontEnd === 'cli' ? '"holdout datasets basket"' : '“New basket”'}.`,
+  'no-such-member': ({ name, symbol, members }) => `"${name}" has no member ${symbol}. It has ${listed(members)}.`,
+  'symbol-not-in-files': ({ symbol, members }) => `The files have no symbol ${symbol}. They have ${listed(members)}.`,
+  'instruments-need-basket': (_, frontEnd) =>
+    `A table of instruments is for a basket: import with ${option('--basket', frontEnd)}.`,
+  'edit-needs-symbol': (_, frontEnd) =>
+    `A split, a roll, a dated dividend or a file of funding rates belongs to one member. ${frontEnd === 'cli' ? 'Name it with --symbol' : 'Choose it in the table'}.`,
+  'basket-of-lone-bars': () => 'Each member has only one bar, so nothing shows how long a bar is. Import more dates.',
+  'basket-left-empty': ({ name }) => `That would leave "${name}" with no member. Delete the basket instead.`,
+  'basket-nothing-new': ({ name }) => `The files hold no bar and no member that "${name}" lacks.`,
 
+  'members-unconfirmed': ({ name, ...some }) =>
+    `"${name}" has jumps that count as gains or losses until you confirm or drop them, in ${members(some)}.`,
+  'members-funding-incomplete': (some) => `Funding rates do not cover all the bars of ${members(some)}.`,
+
+  'members-appended': ({ bars, extended, added }) =>
+    `Appended ${counted(bars, 'bar')} to ${counted(extended, 'member')}${added.count > 0 ? `, and added ${members(added)}` : ''}.`,
+  'members-not-extended': (some) => `The last append had nothing new for ${members(some)}.`,
+  'members-left-out': (some) => `the files have no bars for ${members(some)} of the basket that they replaced.`,
+  'member-interval-taken': ({ interval }) =>
+    `Its bars are too few or too far apart to show their length. They are taken as ${formatInterval(interval)} bars, like the other members'.`,
+  'source-datasets': ({ names }) => `The datasets ${names}`,
   'instruments-read': ({ file, count, used, unused }) =>
     `${file} gave ${used.join(', ') || 'nothing'} for ${counted(count, 'member')}.${unused.length > 0 ? ` Columns not used: ${unused.join(', ')}.` : ''}`,
   'instruments-without-bars': ({ file, ...some }) =>
@@ -45,4 +76,20 @@ export const BASKET_DATA: Wording<BasketDataMessages> = {
   'columns-without-prices': (some) => `Left out ${counted(some.count, 'symbol')} with no prices: ${listed(some)}.`,
   'rows-of-no-member': ({ count, place }) =>
     `Skipped ${counted(count, 'row')} of titles or totals, the first at ${at(place)}.`,
+
+  'of-members': ({ note }) => note,
+  'column-not-in-all': ({ column, having }) =>
+    `The column "${column}" cannot be an input, since it is only in ${members(having)}.`,
+  'members-warned': (some) => `there are warnings in the reports of ${members(some)}.`,
+  'members-proposed': (some) =>
+    `Splits or rolls are proposed for ${members(some)}. Each counts as a gain or loss until it is confirmed.`,
+  'members-repaired': (some) =>
+    `Rows were dropped or repaired in ${members(some)}. Each member's report has the lines.`,
+  'members-ended': (some) => `The bars of ${members(some)} stop before the basket's do.`,
+  'members-look-like-pairs': (some) =>
+    `Prices are taken to be in dollars, though ${members(some)} may be quoted in another currency. State it in the table of instruments if so.`,
+  'members-stamps-differ': (some, frontEnd) =>
+    `times were read as the close of each bar in only ${members(some)}. If all the files are stamped alike, some members are a bar late and can see ahead. Import again with ${option('--stamp', frontEnd)}.`,
+  'members-zones-differ': (some, frontEnd) =>
+    `the times of ${members(some)} name no zone and were taken as UTC, while the others' zone is known. If that is wrong, one member can see ahead of another. Import again with ${option('--zone', frontEnd)}.`,
 };

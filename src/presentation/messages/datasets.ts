@@ -44,6 +44,7 @@ export const DATASETS: Wording<DatasetsMessages> = {
     ({
       multiplier: 'The multiplier must be a number above 0.',
       lot: 'The lot must be a number above 0, or 0 for none.',
+      rollsPerYear: 'The rolls in a year must be a number from 0 to 366.',
       daysPerYear: 'The trading days in a year must be a number above 0.',
       dayEnd: 'Write the end of the day as HH:MM, such as 17:00.',
       hours: 'Write the trading hours as HH:MM-HH:MM, such as 09:30-16:00.',

@@ -14,6 +14,7 @@ const CONTROLS = {
   '--night friday': '“Monday’s night” set to Friday',
   '--night sunday': '“Monday’s night” set to Sunday',
   '--symbol': '“Symbol”',
+  '--basket': '“Basket” ticked',
   '--series': '“Values, not prices”',
   '--same-instrument': '“Same instrument” ticked',
 };

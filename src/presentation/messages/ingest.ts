@@ -105,9 +105,9 @@ export const INGEST: Wording<IngestMessages> = {
   'no-date-column': ({ file, columns }, frontEnd) =>
     `${file} has no column of dates among ${columns.join(', ')}. Name it with ${columnOption(frontEnd, 'date=COLUMN')}.`,
   'no-price-column': ({ file, columns }, frontEnd) =>
-    `${file} has no closing or trade price among ${columns.join(', ')}. Name it with ${columnOption(frontEnd, 'close=COLUMN, or price=COLUMN for trades')}. For values that are not prices, use ${option('--series', frontEnd)}.`,
+    `${file} has no closing or trade price among ${columns.join(', ')}. Name it with ${columnOption(frontEnd, 'close=COLUMN, or price=COLUMN for trades')}. For values that are not prices, use ${option('--series', frontEnd)}. If each column is a symbol's close, import it with ${option('--basket', frontEnd)}.`,
   'several-price-columns': ({ file, role, numbers }, frontEnd) =>
-    `${file} has ${numbers.length} columns that could be the ${role}: numbers ${numbers.join(', ')}. Choose with ${option('--symbol', frontEnd)} or ${columnOption(frontEnd, `${role}=NUMBER`)}.`,
+    `${file} has ${numbers.length} columns that could be the ${role}: numbers ${numbers.join(', ')}. Choose with ${option('--symbol', frontEnd)} or ${columnOption(frontEnd, `${role}=NUMBER`)}, or take all the symbols with ${option('--basket', frontEnd)}.`,
   'columns-unclear': ({ file, roles, columns }, frontEnd) =>
     `${file}: neither the names nor the values of ${quoted(columns, 12)} show which is the ${listed(roles)}. Say which with ${columnOption(frontEnd, roles.map((role) => `${role}=COLUMN`).join(' --column '))}, or mark those that are not as ${frontEnd === 'cli' ? 'extra=COLUMN' : '“Extra”'}.`,
   'not-a-number': ({ file, cell, column, number }, frontEnd) =>
@@ -141,7 +141,7 @@ export const INGEST: Wording<IngestMessages> = {
     `${file} has rows of several series at ${formatTime(time)}: its column ${column} holds ${quoted(values)}. A dataset holds one. Choose it with ${option('--only', frontEnd)} "${column}=${values[0]}".`,
   'bars-and-trades': ({ files }) => `${files.join(' and ')} cannot be joined: one holds bars and the other trades.`,
   'symbol-changes': ({ place, from, to, column }, frontEnd) =>
-    `${at(place)}: the symbol changes from "${from}" to "${to}", and a dataset holds one. Choose it with ${option('--symbol', frontEnd)}, or join them ${frontEnd === 'cli' ? `with --column ignore=${column}` : 'by setting that column to “Ignore”'}.`,
+    `${at(place)}: the symbol changes from "${from}" to "${to}", and a dataset holds one. Choose it with ${option('--symbol', frontEnd)}, take them all with ${option('--basket', frontEnd)}, or join them ${frontEnd === 'cli' ? `with --column ignore=${column}` : 'by setting that column to “Ignore”'}.`,
   'unreadable-rows': ({ place, cause, count }) =>
     `${at(place)}: ${cause}${count > 1 ? `; ${counted(count, 'row')} cannot be read` : ''}.`,
   'unreadable-time': ({ cells }, frontEnd) =>
@@ -185,7 +185,7 @@ export const INGEST: Wording<IngestMessages> = {
   'unsound-bars': ({ place, count, rows }, frontEnd) =>
     `${at(place)}: the four prices do not make a bar, as in ${counted(count, 'row')} of ${grouped(rows)}. The columns may be mixed up: name them with ${columnOption(frontEnd)}.`,
   'conflicting-rows': ({ count, places }, frontEnd) =>
-    `${counted(count, 'row')} repeat a time with other prices, as ${places.map(at).join(' and ')} do. The files may hold several instruments, or times that a spreadsheet has rounded; if the rows are trades, ${frontEnd === 'cli' ? 'give --column price=COLUMN' : 'set the column of prices to “Trade price”'}.`,
+    `${counted(count, 'row')} repeat a time with other prices, as ${places.map(at).join(' and ')} do. The files may hold several instruments (import them with ${option('--basket', frontEnd)}), or times that a spreadsheet has rounded; if the rows are trades, ${frontEnd === 'cli' ? 'give --column price=COLUMN' : 'set the column of prices to “Trade price”'}.`,
   'adjusted-close-changes-scale': ({ places }) =>
     `The adjusted close changes scale between ${places.map(at).join(' and ')}. Download the files so that they share a bar, or as one.`,
   'adjusted-close-unsound': ({ place, close, adjusted }, frontEnd) =>

@@ -94,7 +94,7 @@ describe('the store', () => {
     rmSync(path);
     await expect(marketOf('frail')).rejects.toThrow(/"frail" are missing/);
 
-    writeFileSync(join(workspace, 'datasets', 'frail.json'), '{"format":3}');
+    writeFileSync(join(workspace, 'datasets', 'frail.json'), '{"format":4}');
     expect((await run('listDatasets', {})).unreadable).toEqual([
       { name: 'frail', reason: expect.stringMatching(/Update Holdout/) },
     ]);
