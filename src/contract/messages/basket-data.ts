@@ -61,7 +61,7 @@ export interface BasketDataMessages {
   'rows-of-no-member': { count: number; place: Place };
 
   // Notes that sum up the members as they are now
-  'of-members': { note: Text };
+  'members-summary': { note: Text };
   'column-not-in-all': { column: string; having: SomeSymbols };
   'members-warned': SomeSymbols;
   'members-proposed': SomeSymbols;

@@ -74,7 +74,7 @@ function sumUp(members: BasketMember[], { last }: Extent): Message[] {
       ({ name, instrument }) => instrument.currency === 'USD' && !(quoteCurrencyIn([name]) ?? 'USD').includes('USD'),
     ),
     ...unshared.slice(0, NOTED_COLUMNS).map((fields) => message('column-not-in-all', fields)),
-  ].map((note) => message('of-members', { note }));
+  ].map((note) => message('members-summary', { note }));
 }
 
 /** @param members in the order of their symbols, and as the schema gives them, since the hash depends on the order of their fields */
@@ -106,7 +106,7 @@ export function describeBasket(
     adjustments: [],
     simulated: simulated.count > 0,
     reading: { ...reading, found },
-    notes: [...notes.filter((note) => !has(note, 'of-members')), ...sumUp(members, extent)],
+    notes: [...notes.filter((note) => !has(note, 'members-summary')), ...sumUp(members, extent)],
     createdAt,
     members,
   };

@@ -29,7 +29,7 @@ export const warning = (cause: Text): Message => message('import-warning', { cau
 
 export function isWarning(note: Text): boolean {
   if (typeof note === 'string') return note.includes('Warning: ');
-  return has(note, 'note-on-files') || has(note, 'of-members')
+  return has(note, 'note-on-files') || has(note, 'members-summary')
     ? isWarning(note.fields.note)
     : note.code === 'import-warning';
 }

@@ -77,7 +77,7 @@ export const BASKET_DATA: Wording<BasketDataMessages> = {
   'rows-of-no-member': ({ count, place }) =>
     `Skipped ${counted(count, 'row')} of titles or totals, the first at ${at(place)}.`,
 
-  'of-members': ({ note }) => note,
+  'members-summary': ({ note }) => note,
   'column-not-in-all': ({ column, having }) =>
     `The column "${column}" cannot be an input, since it is only in ${members(having)}.`,
   'members-warned': (some) => `there are warnings in the reports of ${members(some)}.`,
