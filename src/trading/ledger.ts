@@ -6,7 +6,7 @@ import { Account, gainOf } from './account';
 import { paidBy } from './costs';
 import { worstPrice } from './fills';
 import { equalWeight, runPortfolio } from './portfolio/ledger';
-import { widestQuotes } from './spread';
+import { widestQuote } from './spread';
 import type { Ledger } from './statement';
 import type { Stops, StopState } from './stops';
 import { allowedTarget } from './targets';
@@ -24,9 +24,8 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
   const log = new TradeLog();
   const account = new Account(config, market.interval, log);
   const { state, stops } = account;
-  const trail = stops?.trails ? new Float64Array(end - start) : null;
-  /** Rows and their units, in turn. */
-  const stoppedIn: number[] = [];
+  /** Each holds rows and their values, in turn. */
+  const [stoppedIn, trailSteps]: number[][] = [[], []];
   const bar = readBar(market, start);
   let due = market.funding || market.scale ? start : end;
   let [until, steady] = [start, 0];
@@ -39,7 +38,7 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
     curves.units[state.row - start] = state.units;
     account.placeOrder(bar, positions[state.row]);
     curves.equity[state.row - start] = config.capital + account.netProfit;
-    if (trail && stops) trail[state.row - start] = (state.stops.side || NaN) * stops.stopOf(state.stops);
+    if (stops?.trails) trailSteps.push(state.row, (state.stops.side || NaN) * stops.stopOf(state.stops));
     if (!account.isIdle) continue;
     if (due <= state.row) due = nextDue(market, state.row + 1, end);
     const { row } = state;
@@ -50,18 +49,30 @@ export function runLedger(whole: Market, config: AccountConfig, positions: Array
     const clear =
       stops === null || state.units === 0 ? until : clearUntil(market, config, stops, state.stops, row + 1, until);
     skipIdleBars(market.bars, config, account, log, curves, clear);
-    if (trail) for (let skipped = row + 1; skipped <= state.row; skipped++) trail[skipped - start] = trail[row - start];
   }
 
   const { netProfit, openTrade } = account;
   const { traded, ruin } = state;
   curves.equity.fill(config.capital + netProfit, state.row + 1 - start);
-  trail?.fill(NaN, state.row + 1 - start);
   if (openTrade) log.closed.push(openTrade);
   const [ruinedAt, ruinPrice] = [ruin?.row ?? null, ruin?.price ?? null];
   const exposed = stops === null ? curves.units : curves.units.slice();
   for (let i = 0; i < stoppedIn.length; i += 2) exposed[stoppedIn[i] - start] = stoppedIn[i + 1];
-  return { ...curves, exposed, trail, trades: log.closed, netProfit, ...paidBy(state), traded, ruinedAt, ruinPrice };
+  let trail: Float64Array | undefined;
+  return {
+    ...{ ...curves, exposed, trades: log.closed, netProfit, ...paidBy(state), traded, ruinedAt, ruinPrice },
+    // Only a chart reads it.
+    get trail() {
+      return stops?.trails ? (trail ??= heldBetween(trailSteps, rows)) : null;
+    },
+  };
+}
+
+/** A value a row, from the rows at which it was set. */
+function heldBetween(steps: number[], { start, end }: Rows): Float64Array {
+  const values = new Float64Array(end - start);
+  for (let i = 0; i < steps.length; i += 2) values.fill(steps[i + 1], steps[i] - start, (steps[i + 2] ?? end) - start);
+  return values;
 }
 
 /** The first row from this one on in which funding is paid, or a full position changes size; at most `end`. */
@@ -100,7 +111,11 @@ function clearUntil(market: Market, config: AccountConfig, stops: Stops, state: 
   const { high, low } = market.bars;
   const [worst, best] = [worstPrice(high, low, side), worstPrice(high, low, -side)];
   const [floor, ceiling] = [stops.stopOf(state), Math.min(stops.targetOf(state), stops.trails ? peak : Infinity)];
-  while (row < end && side * worst[row] - widestQuotes(market, config, row) > floor && side * best[row] <= ceiling)
+  while (
+    row < end &&
+    side * worst[row] - widestQuote(market, config, row, -side) > floor &&
+    side * best[row] <= ceiling
+  )
     row++;
   return row;
 }

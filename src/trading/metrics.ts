@@ -60,8 +60,8 @@ function holdingFigures(
   for (let i = 0; i < units.length; i++) {
     if (exposed[i] === 0) continue;
     held++;
-    const leverage = (Math.abs(units[i] * close[rows.start + i]) * multiplier) / equity[i];
-    if (leverage > peakLeverage) peakLeverage = leverage;
+    const value = Math.abs(units[i] * close[rows.start + i]) * multiplier;
+    if (value > peakLeverage * equity[i]) peakLeverage = Math.max(peakLeverage, value / equity[i]);
   }
   return { exposure: held / units.length, peakLeverage };
 }

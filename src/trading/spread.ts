@@ -21,12 +21,13 @@ export function distanceToQuote(config: Spread, bar: Bar, at: FillPoint, bought:
   return bought > 0 ? ask + lacking * above : bid + lacking * (1 - above);
 }
 
-/** No quote in this bar is further than this from its price. */
-export function widestQuotes({ quotes, adjustment }: Market, config: Spread, row: number): number {
+/** No fill of this direction in this bar is quoted further than this from its price. */
+export function widestQuote({ quotes, adjustment }: Market, config: Spread, row: number, bought: number): number {
   const stated = (config.costs.spread ?? 0) * (adjustment === null ? 1 : adjustment[row]);
   if (quotes === undefined) return stated;
-  const widest = Math.max(quotes.bidOpen[row], quotes.askOpen[row], quotes.bidClose[row], quotes.askClose[row]);
-  return stated + (config.quotes?.multiple ?? 1) * widest;
+  const atOpen = (bought > 0 ? quotes.askOpen : quotes.bidOpen)[row];
+  const atClose = (bought > 0 ? quotes.askClose : quotes.bidClose)[row];
+  return stated + (config.quotes?.multiple ?? 1) * (atOpen > atClose ? atOpen : atClose);
 }
 
 /**
