@@ -34,7 +34,7 @@
       {#each columns as { label, isFigure } (label)}
         {const direction = $derived(order.label !== label ? null : order.descending ? 'descending' : 'ascending')}
         <th class={{ figure: isFigure }} aria-sort={direction}>
-          <button onclick={() => (order = { label, descending: direction === 'ascending' })}>
+          <button type="button" onclick={() => (order = { label, descending: direction === 'ascending' })}>
             {label}{#if direction}<span aria-hidden="true">{direction === 'ascending' ? ' ↑' : ' ↓'}</span>{/if}
           </button>
         </th>
@@ -46,7 +46,7 @@
       <tr aria-current={member.name === selected} onclick={() => onselect(member.name)}>
         <th scope="row">
           <span class="row">
-            <button><strong>{member.name}</strong></button>
+            <button type="button"><strong>{member.name}</strong></button>
             {#if flagOf(member)}<Badge tone="warning">{flagOf(member)}</Badge>{/if}
           </span>
         </th>
