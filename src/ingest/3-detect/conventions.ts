@@ -136,6 +136,8 @@ export async function findDecimalMark(table: Table, header: Header, columns: num
   return { doubt: { place: firstPlaceOf(table, header, doubtful), cell: String(doubtful) } };
 }
 
+const FRACTION_MARK = /^\d+['’^-]\d/;
+
 /** So many prices would not all read as 32nds by chance. */
 const ENOUGH_PRICES = 12;
 
@@ -150,7 +152,9 @@ export function findFractions(table: Table, header: Header, columns: number[], g
       .filter((text) => !/^\d+$/.test(text));
   const isCalm = (index: number): boolean =>
     roughness(filledCells(header, index).map((cell) => parseInt(`${cell}`))) < 0.1;
-  const isMarked = (index: number): boolean => fractionOf(marked(index), (text) => /^\d+['’^-]\d/.test(text)) > 0.9;
+  const isMarked = (index: number): boolean =>
+    header.sample.some((row) => FRACTION_MARK.test(`${row[index]}`)) &&
+    fractionOf(marked(index), (text) => FRACTION_MARK.test(text)) > 0.9;
   const indexes = columns.filter(
     (index) =>
       isMarked(index) &&
@@ -158,7 +162,7 @@ export function findFractions(table: Table, header: Header, columns: number[], g
       rank(header.names[index], 'volume') === Infinity &&
       !isNoPrice(header.names[index]),
   );
-  const cells = indexes.flatMap(marked).filter((text) => /^\d+['’^-]\d/.test(text));
+  const cells = indexes.flatMap(marked).filter((text) => FRACTION_MARK.test(text));
   const mayBeGrouped = cells.every((text) => /^\d+(?:['’]\d{3})+(?:[.,]\d*)?$/.test(text));
   const form: FractionForm | undefined = fractionFormOf(mayBeGrouped ? cells : cells.filter(looksLikeFraction));
   if (cells.length === 0) return undefined;

@@ -13,17 +13,20 @@ import { columnLabel, type Header, listColumns } from './header';
 import { PartFinder } from './time-part-columns';
 
 function showsTimeOfDay(cells: Cell[], form: DateForm): boolean {
-  return DATE_ORDERS.some((order) =>
-    cells.map(dateReader(form, order)).some((reading) => reading && reading.wall % DAY),
-  );
+  const readers = DATE_ORDERS.map((order) => dateReader(form, order));
+  return cells.some((cell) => {
+    let reading = null;
+    for (const read of readers) reading ??= read(cell);
+    return reading && reading.wall % DAY;
+  });
 }
 
 /** As 13:59:59.999 is. */
 export const isLastMoment = (time: number): boolean => time % MINUTE >= MINUTE - 1000;
 
 function endsJustShort(cells: Cell[], form: DateForm): boolean {
-  const readings = cells.map(dateReader(form, 'dmy'));
-  return readings.every((reading) => reading && isLastMoment(reading.wall));
+  const read = dateReader(form, 'dmy');
+  return cells.every((cell) => isLastMoment(read(cell)?.wall ?? NaN));
 }
 
 /** A volume can look like seconds since 1970, but it does not keep rising or falling. */

@@ -35,8 +35,9 @@ export interface ValueRow {
   row: number;
   /** NaN where it is unreadable. */
   time: number;
-  /** What the clock showed, and how that was written. Absent for seconds since 1970. */
-  reading?: Reading;
+  /** How it was written, and what the clock showed. There is no reading of seconds since 1970. */
+  reading?: Pick<Reading, 'zone' | 'clock'>;
+  wall: number;
   /** NaN for an empty cell, and Infinity for one that is unreadable. A percentage is a fraction. */
   value: number;
   /** Empty where the file names none. */
@@ -107,40 +108,43 @@ export async function openValues<Choice extends { index: number; isPercent?: boo
 
   /** @param zone for times that name none */
   async function forEach(zone: string | number, take: (row: ValueRow) => void): Promise<void> {
-    let [start, readings] = [0, [] as Reading[]];
+    let [start, readings, walls] = [0, [] as Reading[], new Float64Array()];
     const reader = new TimeReader(
       times,
       { order, zone, newestFirst: false, ticks: true },
       placeOf,
-      (row, { zone, clock }, wall) => {
-        readings[row - start] = { wall, zone, clock };
+      (row, reading, wall) => {
+        readings[row - start] = reading;
+        walls[row - start] = wall;
       },
     );
     const kinds = header.names.map((_, at) => (at === index ? mark : at === symbol ? 'text' : timeKindOf(times, at)));
     const columns = [...kinds.keys()].filter((at) => kinds[at]);
     const timed = columns.filter((at) => timeKindOf(times, at));
     for await (const block of table.blocks({ start: header.start, columns, kinds })) {
-      [start, readings] = [block.start, []];
+      [start, readings, walls] = [block.start, [], new Float64Array(block.count)];
       const [instants, values] = [
         reader.read(block),
         valuesOf(block.column(index), mark, wordValue, isPercent ? 100 : 1),
       ];
-      const labels = symbol === undefined ? [] : cellsOf(block.column(symbol));
-      for (let at = 0; at < block.count; at++) {
+      const labels = symbol === undefined ? undefined : cellsOf(block.column(symbol));
+      let at = 0;
+      const cell = (column: number): Cell =>
+        block.cellsAt ? (block.cellsAt(at)[column] ?? '') : cellsOf(block.column(column))[at];
+      const quote = (part: 'time' | 'value') => ({
+        place: placeOf(start + at),
+        text: (part === 'time' ? timed : [index]).map(cell).join(' ').slice(0, 40),
+      });
+      for (; at < block.count; at++) {
         if (block.rows && (isBlank(block.rows[at]) || header.isSummary(block.rows[at]))) continue;
-        const row = block.start + at;
-        const cell = (column: number): Cell =>
-          block.cellsAt ? (block.cellsAt(at)[column] ?? '') : cellsOf(block.column(column))[at];
-        const quote = (part: 'time' | 'value') => ({
-          place: placeOf(row),
-          text: (part === 'time' ? timed : [index]).map(cell).join(' ').slice(0, 40),
-        });
+        const label = labels ? `${labels[at]}` : '';
         take({
-          row,
+          row: start + at,
           time: instants[at],
           reading: readings[at],
+          wall: walls[at],
           value: values[at],
-          symbol: `${labels[at] ?? ''}`,
+          symbol: label,
           quote,
         });
       }

@@ -47,9 +47,9 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
   else {
     if (options.interval === 'tick') throw new UserError('bars-as-ticks', { file });
     refuseMixedIntervals(files);
-    if (interval !== null) noteRepeatedHours(asRead, interval, report);
     if (files.length > 1) joinAdjustedCloses(frame, report);
     frame = dropDuplicates(frame, report);
+    if (interval !== null && frame.time !== asRead.time) noteRepeatedHours(asRead, interval, report);
     repairRanges(frame, report);
     interval ??= grid?.interval ?? null;
   }

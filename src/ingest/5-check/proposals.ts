@@ -114,6 +114,13 @@ function rollRows(bars: Bars, breaks: number[]): number[] {
   return (monthly.length > 0 ? monthly : rollsOn(quarterly, gaps, 2)).map(({ row }) => row);
 }
 
+/** The rows that follow a pause in trading. */
+function breaksIn(time: Float64Array, pause: number): number[] {
+  const breaks: number[] = [];
+  for (let row = 1; row < time.length; row++) if (time[row] - time[row - 1] >= pause) breaks.push(row);
+  return breaks;
+}
+
 export interface Proposals {
   adjustments: Adjustment[];
   /** Of dividends that the file lists and that are not proposed. */
@@ -134,9 +141,7 @@ export function proposeAdjustments(
   if (interval === null || reachesZero(written)) return { adjustments: [], notes: [] };
   const { bars, adjustment } = adjust(written, []);
   const { time, open, high, low, close } = bars;
-  const breaks: number[] = [];
-  for (let row = 1; row < time.length; row++)
-    if (time[row] - time[row - 1] >= Math.min(interval + HOUR / 2, 20 * HOUR)) breaks.push(row);
+  const breaks = breaksIn(time, Math.min(interval + HOUR / 2, 20 * HOUR));
   const gaps = breaks.map((row) => Math.abs(Math.log(jumpAt(bars, row)))).sort((a, b) => a - b);
   // A normal deviation is 1/1.28 of the size that four gaps in five stay under.
   const noise = (gaps[Math.floor(0.8 * gaps.length)] ?? 0) / 1.28;
@@ -148,7 +153,7 @@ export function proposeAdjustments(
   const calm = breaks.filter((row) => isLevel(jumpAt(bars, row), 1) && !listed.has(row));
   const mayRoll = interval <= DAY && !adjustment;
   const rolls = new Set(mayRoll ? rollRows(bars, calm) : []);
-  const hasRanges = high.some((price, row) => price > low[row]);
+  const hasRanges = breaks.some((row) => high[row] > low[row]);
   const unlisted = breaks.flatMap((row, at): Action | [] => {
     const jump = jumpAt(bars, row);
     if (rolls.has(row)) return { row, kind: 'roll', ratio: jump };

@@ -108,11 +108,11 @@ async function positionsIn(table: Table, reading: PositionsReading): Promise<Map
 
   const bySymbol = new Map<string, Record<keyof WrittenPositions, number[]>>();
   const rowsOf = entriesOf(bySymbol, () => ({ wall: [], time: [], isDate: [], position: [], row: [] }));
-  await forEach(0, ({ row, time, reading: written, value, symbol, quote }) => {
+  await forEach(0, ({ row, time, reading: written, wall, value, symbol, quote }) => {
     if (Number.isNaN(time)) throw new UserError('positions-bad-row', { ...quote('time'), cell: 'time' });
     if (Math.abs(value) > limit) throw new UserError('positions-bad-row', { ...quote('value'), cell: 'position' });
-    const { zone, clock, wall } = written ?? { zone: 0, wall: time };
-    const shown = zone === 0 && toShown ? toShown(time) : wall;
+    const { zone, clock } = written ?? { zone: 0 };
+    const shown = zone === 0 && toShown ? toShown(time) : written ? wall : time;
     const hasClock = hasClockColumn || (isText && clock !== undefined);
     const rows = rowsOf(symbol);
     rows.wall.push(shown);
