@@ -1,14 +1,10 @@
 import {
-  type AutoscaleInfo,
   BaselineSeries,
-  CandlestickSeries,
   createChart,
-  HistogramSeries,
   type IChartApi,
   type ISeriesApi,
   LineSeries,
   LineStyle,
-  type Logical,
   type MouseEventParams,
   type SeriesType,
   type TickMarkType,
@@ -16,20 +12,19 @@ import {
 import type { Candle } from '../../src/contract/chart';
 import { MOST_COMPARED } from '../../src/contract/backtest-request';
 import { DAY, SECOND } from '../../src/contract/time';
-import { brief, formatPrice, significant } from '../../src/presentation/format';
+import { significant } from '../../src/presentation/format';
 import { formatMoment } from '../../src/presentation/times';
-import { FormulaLines, valuesNearPrices } from './formula-lines';
-import { formatFormulaValue, formulaLegend, type Legend, LEGENDS, paintFormulasOnPrices, paintLegend } from './legends';
+import { instrumentPanes } from './instrument-panes';
+import { type Legend, LEGENDS, paintLegend, PORTFOLIO_LEGENDS } from './legends';
 import { baseOptions, comparedLines, currentPalette, faded, type Palette, PLAIN_SERIES } from './look';
-import { type Focus, Overlay, type Painter, type Scene, type Selection } from './overlay';
+import { type Focus, Overlay, type Scene, type Selection } from './overlay';
 import * as paint from './painters';
+import { type OwnPanes, type PaneHost, type Painters, scaleOver } from './panes';
+import { portfolioPanes } from './portfolio-panes';
 import type { Span } from './row-scale';
-import { drawStopLines } from './stop-lines';
 import { TimeAxis } from './time-axis';
-import { endsOf, MARK_SIZE, markMergedTrades, markTrades } from './trade-marks';
 
-const PANES = { price: 0, signals: 1, equity: 2, drawdown: 3 };
-const PANE_SHARES = [52, 14, 23, 11];
+const PANE_SHARES = { instrument: [52, 14, 23, 11], portfolio: [32, 11, 15, 42] };
 /** Room at each side of the view, as a fraction of it, so that the first and last marks are whole. */
 const SIDE_MARGIN = 0.008;
 const CLEAR = 'transparent';
@@ -45,24 +40,13 @@ interface Listeners {
 
 const priced = (formatter: (value: number) => string) => ({ type: 'custom', formatter, minMove: 1e-10 }) as const;
 
-/** Room is in pixels, so that a tall pane gives no more to its legend than a low one. */
-function scaleOver(values: number[], above: number, below: number, height: number): AutoscaleInfo | null {
-  if (values.length === 0) return null;
-  // Margins that outgrew the pane would turn its scale upside down.
-  const fit = Math.min(1, (0.6 * height) / (above + below));
-  return {
-    priceRange: { minValue: Math.min(...values), maxValue: Math.max(...values) },
-    margins: { above: fit * above, below: fit * below },
-  };
-}
-
-/** Four panes on one time axis: prices with trades, what the agent wanted, equity, and drawdown. Formulas may add more. */
+/** Equity and drawdown on one time axis, under an instrument's panes or over a portfolio's. */
 export class BacktestChart {
   readonly #chart: IChartApi;
   readonly #series;
   readonly #capitalLine;
   readonly #deepestLabel;
-  readonly #formulaLines: FormulaLines;
+  readonly #own: OwnPanes;
   readonly #overlays = new Set<Overlay>();
   readonly #focus: Focus = { candle: null, selection: null };
   #scene: Scene | null = null;
@@ -72,6 +56,7 @@ export class BacktestChart {
 
   constructor(
     container: HTMLElement,
+    kind: keyof typeof PANE_SHARES,
     private readonly listeners: Listeners,
   ) {
     const chart = (this.#chart = createChart(container, baseOptions(currentPalette())));
@@ -103,66 +88,45 @@ export class BacktestChart {
       };
       return { ...PLAIN_SERIES, crosshairMarkerVisible: false, priceFormat: priced(format), autoscaleInfoProvider };
     };
-    const price = scaled(
-      heightOf(PANES.price),
-      formatPrice,
-      (candle) => [candle.low, candle.high, ...(this.#scene ? valuesNearPrices(candle, this.#scene) : [])],
-      30,
-      paint.STRIP_PIXELS + 18,
-    );
-    const volume = { ...PLAIN_SERIES, priceScaleId: 'volume' };
-    const signal = scaled(heightOf(PANES.signals), brief, ({ outputs }) => (outputs ? [outputs.value] : [-1, 1]), 2);
+    const host: PaneHost = {
+      ...{ chart, heightOf, scaled },
+      scene: () => this.#scene,
+      inView: () => this.#inView,
+      overlay: (...parts) => this.#overlay(...parts),
+    };
+    // Panes are made from the top down.
+    const above = kind === 'instrument' ? instrumentPanes(host) : null;
+    const [equityPane, drawdownPane] = above ? [2, 3] : [0, 1];
     // Wide enough for the extremes, which the lines alone would not reach.
     const equity = scaled(
-      heightOf(PANES.equity),
+      heightOf(equityPane),
       (value) => significant(value, 7),
       ({ equity, buyAndHold, compared }) => [equity, buyAndHold, ...compared].flatMap(({ low, high }) => [low, high]),
       2,
     );
     const drawdown = scaled(
-      heightOf(PANES.drawdown),
+      heightOf(drawdownPane),
       (value) => (value > 0 ? '' : `${significant(100 * value, 3)}%`),
       ({ drawdown }) => [-Math.max(drawdown, 1e-4), 0],
       0,
     );
     this.#series = {
-      volume: chart.addSeries(HistogramSeries, volume, PANES.price),
-      price: chart.addSeries(CandlestickSeries, price, PANES.price),
-      signal: chart.addSeries(LineSeries, { ...signal, lineWidth: 1 }, PANES.signals),
-      buyAndHold: chart.addSeries(LineSeries, { ...equity, lineWidth: 1 }, PANES.equity),
+      buyAndHold: chart.addSeries(LineSeries, { ...equity, lineWidth: 1 }, equityPane),
       compared: Array.from({ length: MOST_COMPARED }, () =>
-        chart.addSeries(LineSeries, { ...equity, lineWidth: 2 }, PANES.equity),
+        chart.addSeries(LineSeries, { ...equity, lineWidth: 2 }, equityPane),
       ),
-      equity: chart.addSeries(LineSeries, { ...equity, lineWidth: 2 }, PANES.equity),
-      drawdown: chart.addSeries(BaselineSeries, { ...drawdown, lineWidth: 1 }, PANES.drawdown),
+      equity: chart.addSeries(LineSeries, { ...equity, lineWidth: 2 }, equityPane),
+      drawdown: chart.addSeries(BaselineSeries, { ...drawdown, lineWidth: 1 }, drawdownPane),
     };
     const series = this.#series;
+    this.#own = above ?? portfolioPanes(host);
     panes = chart.panes();
-    panes.forEach((pane, index) => pane.setStretchFactor(PANE_SHARES[index]));
-    series.volume.priceScale().applyOptions({ scaleMargins: { top: 0.82, bottom: 0 } });
-    series.volume.applyOptions({
-      autoscaleInfoProvider: () =>
-        scaleOver(
-          [0, ...this.#inView.map(({ volume }) => volume ?? 0)],
-          0,
-          paint.STRIP_PIXELS,
-          0.18 * heightOf(PANES.price)(),
-        ),
+    panes.forEach((pane, index) => pane.setStretchFactor(PANE_SHARES[kind][index]));
+    this.#overlay(series.equity, above ? LEGENDS.equity : PORTFOLIO_LEGENDS.equity, {
+      under: [paint.showEquityExtremes],
+      over: above ? [] : [paint.nameRanges],
     });
-
-    const overPrices = [paint.joinTicks, drawStopLines, markTrades, markMergedTrades, paint.nameRanges];
-    this.#overlay(series.price, LEGENDS.prices, [paint.showPositions], overPrices, [paintFormulasOnPrices]);
-    this.#overlay(series.signal, LEGENDS.signals, [paint.showSignals]);
-    this.#overlay(series.equity, LEGENDS.equity, [paint.showEquityExtremes]);
-    this.#overlay(series.drawdown, LEGENDS.drawdown, []);
-    this.#formulaLines = new FormulaLines({
-      chart,
-      scaleOf: (index, height) =>
-        scaled(height, formatFormulaValue, ({ formulas }) =>
-          formulas[index] ? [formulas[index].low, formulas[index].high] : [],
-        ),
-      furnish: (line, index) => this.#overlay(line, formulaLegend(index), [paint.showFormulaExtremes(index)]),
-    });
+    this.#overlay(series.drawdown, LEGENDS.drawdown);
     const rule = { price: 0, color: '#8888', lineStyle: LineStyle.Dashed, axisLabelVisible: false };
     this.#capitalLine = series.equity.createPriceLine(rule);
     // The pane is often too low for any tick but zero.
@@ -180,11 +144,10 @@ export class BacktestChart {
   }
 
   style(palette: Palette): void {
-    const { volume, signal, equity, buyAndHold, compared, drawdown } = this.#series;
+    const { equity, buyAndHold, compared, drawdown } = this.#series;
     const wash = faded(palette.loss, 0.2);
     this.#chart.applyOptions(baseOptions(palette));
-    volume.applyOptions({ color: faded(palette.muted, 0.28) });
-    signal.applyOptions({ color: faded(palette.text, 0.85) });
+    this.#own.style(palette);
     equity.applyOptions({ color: palette.accent });
     buyAndHold.applyOptions({ color: palette.muted });
     drawdown.applyOptions({
@@ -198,7 +161,7 @@ export class BacktestChart {
   }
 
   draw(scene: Scene): void {
-    const { window, inspection, palette } = scene;
+    const { window, inspection } = scene;
     const { candles } = window;
     const series = this.#series;
     [this.#scene, this.#axis] = [scene, new TimeAxis(candles, scene.zone)];
@@ -208,14 +171,6 @@ export class BacktestChart {
     this.#chart
       .timeScale()
       .applyOptions({ timeVisible: candleLength < DAY / 2, secondsVisible: candleLength < 45 * SECOND });
-    // Rising candles are hollow, so that the two differ by more than colour. Ticks have a painter of their own.
-    const { rising, falling, surface } =
-      window.timeframe === 'tick' ? { rising: CLEAR, falling: CLEAR, surface: CLEAR } : palette;
-    series.price.applyOptions({
-      ...{ upColor: surface, borderUpColor: rising, wickUpColor: rising },
-      ...{ downColor: falling, borderDownColor: falling, wickDownColor: falling },
-    });
-    series.signal.applyOptions({ lineVisible: candles[0].outputs !== null });
     this.#capitalLine.applyOptions({ price: inspection.accounting.capital });
 
     // A point colours the line that leaves it. One range's account does not lead on to the next one's.
@@ -226,9 +181,6 @@ export class BacktestChart {
         const hidden = broken && breaks.has(candle.end) && UNDRAWN;
         return value === null ? [] : { time: times[i], value, ...hidden };
       });
-    series.price.setData(candles.map(({ open, high, low, close }, i) => ({ time: times[i], open, high, low, close })));
-    series.volume.setData(points(({ volume }) => volume, false));
-    series.signal.setData(points(({ outputs, target }) => outputs?.value ?? target, false));
     series.equity.setData(points(({ equity }) => equity.close));
     series.buyAndHold.setData(points(({ buyAndHold }) => buyAndHold.close));
     series.drawdown.setData(points(({ drawdown }) => -drawdown));
@@ -236,7 +188,7 @@ export class BacktestChart {
       const data = points(({ compared }) => compared[index]?.close);
       if (data.length > 0 || line.data().length > 0) line.setData(data);
     });
-    this.#formulaLines.draw(scene, times);
+    this.#own.draw(scene, times, points);
   }
 
   show(view: Span): void {
@@ -272,14 +224,13 @@ export class BacktestChart {
   #overlay(
     series: ISeriesApi<SeriesType>,
     legend: Legend,
-    under: Painter[],
-    over: Painter[] = [],
-    legends: Painter[] = [],
+    { under = [], over = [], legends = [], axis = [] }: Painters = {},
   ) {
     const overlay = new Overlay(() => this.#scene && { ...this.#scene, ...this.#focus }, {
       under: [paint.shadeRanges, paint.ruleHandovers, ...under, paint.markSelectedBar],
       over,
       legend: [paintLegend(legend), ...legends],
+      axis,
     });
     series.attachPrimitive(overlay);
     this.#overlays.add(overlay);
@@ -300,26 +251,10 @@ export class BacktestChart {
   }
 
   /** A trade if the click is on one of its marks, and otherwise the last bar of the candle. */
-  #pick({ logical, point, paneIndex }: MouseEventParams): void {
-    const candle = this.#scene?.window.candles[logical ?? -1];
-    if (!this.#scene || !candle || !point) return;
-    const { window, scale } = this.#scene;
-    const surface = {
-      x: (place: number) => this.#chart.timeScale().logicalToCoordinate(Math.floor(place) as Logical) ?? NaN,
-      y: (price: number) => this.#series.price.priceToCoordinate(price) ?? NaN,
-    };
-    const marks = window.trades.flatMap((trade) => {
-      const { entry, exit } = endsOf(trade, scale, surface);
-      const off = (x: number, y: number): number => Math.hypot(x - point.x, y - point.y);
-      return [
-        { trade, bar: trade.decisionBar, off: off(entry[0], entry[1] + 0.6 * MARK_SIZE * trade.side) },
-        { trade, bar: trade.exitDecisionBar ?? 0, off: trade.open ? Infinity : off(...exit) },
-      ];
-    });
-    const [hit] = marks
-      .filter(({ off }) => paneIndex === PANES.price && off <= MARK_SIZE)
-      .sort((a, b) => a.off - b.off);
-    this.listeners.onPick(hit ? { bar: hit.bar, trade: hit.trade } : { bar: candle.end - 1, trade: null });
+  #pick(event: MouseEventParams): void {
+    const candle = this.#scene?.window.candles[event.logical ?? -1];
+    if (!this.#scene || !candle || !event.point) return;
+    this.listeners.onPick(this.#own.markAt?.(event, this.#scene) ?? { bar: candle.end - 1, trade: null });
   }
 
   #labelAt(stamp: number): string {

@@ -1,7 +1,9 @@
 // Each pane's figures at the crosshair. They are on the canvas, so that a picture of the chart has them.
 import type { Candle } from '../../src/contract/chart';
+import { formatSize, formatWeight } from '../../src/presentation/contributions';
 import { brief, compact, fixed, formatPrice, money, percent, significant } from '../../src/presentation/format';
 import { formatMetric } from '../../src/presentation/metrics';
+import { benchmarkOf } from '../../src/presentation/results';
 import { formatMoment } from '../../src/presentation/times';
 import { comparedLines, faded, formulaLine } from './look';
 import type { Painter, Scene } from './overlay';
@@ -14,15 +16,20 @@ interface Entry {
 }
 export type Legend = (candle: Candle, scene: Scene) => Entry[];
 
-const prices: Legend = ({ time, open, high, low, close, volume }, { window, zone, inspection }) => [
+const moment: Legend = ({ time }, { window, zone, inspection }) => [
   { label: window.timeframe, value: formatMoment(time, zone, inspection.fixedZone !== null) },
+];
+
+const figures: Legend = ({ open, high, low, close, volume }, { window }) => [
   ...Object.entries(window.timeframe === 'tick' ? { Price: close } : { O: open, H: high, L: low, C: close }).map(
     ([label, price]) => ({ label, value: formatPrice(price) }),
   ),
   ...(volume === null ? [] : [{ label: 'Volume', value: compact(volume) }]),
 ];
 
-const signals: Legend = ({ outputs, target, start, end }, { palette }) =>
+const prices: Legend = (candle, scene) => [...moment(candle, scene), ...figures(candle, scene)];
+
+const signals: Legend = ({ outputs, target, weight, start, end }, { palette }) =>
   outputs
     ? [
         { label: 'Long', value: percent(outputs.long, 0), sample: { color: faded(palette.long, 0.6), width: 8 } },
@@ -30,15 +37,24 @@ const signals: Legend = ({ outputs, target, start, end }, { palette }) =>
         { label: 'Short', value: percent(outputs.short, 0), sample: { color: faded(palette.short, 0.6), width: 8 } },
         { label: 'Value', value: brief(outputs.value), sample: { color: palette.text, width: 1 } },
       ]
-    : [{ label: end - start > 1 ? 'Mean position wanted' : 'Position wanted', value: fixed(target, 2) }];
+    : [
+        { label: end - start > 1 ? 'Mean position wanted' : 'Position wanted', value: fixed(target, 2) },
+        ...(weight === undefined
+          ? []
+          : [{ label: end - start > 1 ? 'Mean weight' : 'Weight', value: formatWeight(weight) }]),
+      ];
 
 const equity: Legend = ({ equity, buyAndHold, compared }, { inspection, isSuspect, palette }) => [
   {
-    label: isSuspect ? 'Equity (suspect)' : 'Equity',
+    label: `${inspection.member ? 'Capital and its profit' : 'Equity'}${isSuspect ? ' (suspect)' : ''}`,
     value: money(equity.close),
     sample: { color: palette.accent, width: 2 },
   },
-  { label: 'Buy and hold', value: money(buyAndHold.close), sample: { color: palette.muted, width: 1 } },
+  {
+    label: inspection.member ? 'In equal weight' : benchmarkOf(inspection.accounting).label,
+    value: money(buyAndHold.close),
+    sample: { color: palette.muted, width: 1 },
+  },
   // The window can lag a change of models by a moment.
   ...compared.slice(0, inspection.compared.length).map(({ close }, index) => ({
     label: inspection.compared[index].name,
@@ -48,6 +64,25 @@ const equity: Legend = ({ equity, buyAndHold, compared }, { inspection, isSuspec
 ];
 
 const drawdown: Legend = ({ drawdown }) => [{ label: 'Drawdown', value: formatMetric('maxDrawdown', drawdown) }];
+
+const exposure: Legend = ({ portfolio }, { palette }) =>
+  portfolio
+    ? [
+        { label: 'Gross exposure', value: formatSize(portfolio.gross), sample: { color: palette.text, width: 1 } },
+        { label: 'Net', value: formatWeight(portfolio.net), sample: { color: palette.accent, width: 2 } },
+      ]
+    : [];
+
+const weights: Legend = ({ portfolio }, { window }) =>
+  portfolio
+    ? [
+        { label: 'Net weights', value: '' },
+        ...window.lanes.map(({ label }, lane) => ({
+          label,
+          value: formatWeight(portfolio.long[lane] - portfolio.short[lane]),
+        })),
+      ]
+    : [];
 
 const MOST_LETTERS = 44;
 
@@ -75,9 +110,17 @@ const formulasOnPrices: Legend = (candle, scene) =>
 
 export const LEGENDS = { prices, signals, equity, drawdown };
 
+export const PORTFOLIO_LEGENDS = {
+  equity: ((candle, scene) => [...moment(candle, scene), ...equity(candle, scene)]) as Legend,
+  ...{ drawdown, exposure, weights },
+};
+
 /** For a screen reader. */
 export const legendText = (candle: Candle, scene: Scene): string =>
-  [...Object.values(LEGENDS), ...scene.window.formulas.map((_, index) => formulaLegend(index))]
+  [
+    ...Object.values(scene.inspection.portfolio ? PORTFOLIO_LEGENDS : LEGENDS),
+    ...scene.window.formulas.map((_, index) => formulaLegend(index)),
+  ]
     .flatMap((legend) => legend(candle, scene).map(({ label, value }) => `${label} ${value}`))
     .join(' · ');
 

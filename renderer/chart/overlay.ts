@@ -44,12 +44,14 @@ export type Painter = (surface: Surface, scene: Scene & Focus) => void;
 export class Overlay implements ISeriesPrimitive {
   #host: SeriesAttachedParameter | null = null;
   readonly #views: IPrimitivePaneView[];
+  readonly #axisViews: IPrimitivePaneView[];
 
   constructor(
     private readonly scene: () => (Scene & Focus) | null,
-    { under, over, legend }: Record<'under' | 'over' | 'legend', Painter[]>,
+    { under, over, legend, axis }: Record<'under' | 'over' | 'legend' | 'axis', Painter[]>,
   ) {
     this.#views = [this.#view('bottom', under), this.#view('normal', over), this.#view('top', legend)];
+    this.#axisViews = axis.length > 0 ? [this.#view('normal', axis)] : [];
   }
 
   attached(host: SeriesAttachedParameter): void {
@@ -66,6 +68,10 @@ export class Overlay implements ISeriesPrimitive {
 
   paneViews(): IPrimitivePaneView[] {
     return this.#views;
+  }
+
+  priceAxisPaneViews(): IPrimitivePaneView[] {
+    return this.#axisViews;
   }
 
   #view(zOrder: 'bottom' | 'normal' | 'top', painters: Painter[]): IPrimitivePaneView {

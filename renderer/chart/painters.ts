@@ -8,7 +8,10 @@ export const STRIP_PIXELS = 14;
 export const LEGEND_PIXELS = 20;
 
 /** The candles on the pane, each with its whole pixels. Two thirds of a window are in reserve beyond the edges. */
-function columnsInSight({ width, x }: Surface, { window }: Scene): { candle: Candle; left: number; width: number }[] {
+export function columnsInSight(
+  { width, x }: Surface,
+  { window }: Scene,
+): { candle: Candle; left: number; width: number }[] {
   const placeAt = (pixel: number): number => (pixel - x(0)) / (x(1) - x(0));
   const first = Math.max(0, Math.floor(placeAt(0)));
   return window.candles.slice(first, Math.max(first, Math.ceil(placeAt(width)))).map((candle, index) => {
@@ -75,9 +78,12 @@ export const showPositions: Painter = (surface, scene) => {
   }
 };
 
-/** A tick has one price, so its candle would be a dash. */
+/** A tick has one price, and so has a bar of a file of closes. Their candles would be dashes. */
+export const isLineOfPrices = ({ timeframe, candles }: Scene['window']): boolean =>
+  timeframe === 'tick' || candles.every(({ high, low }) => high === low);
+
 export const joinTicks: Painter = ({ context, x, y }, { window, palette }) => {
-  if (window.timeframe !== 'tick') return;
+  if (!isLineOfPrices(window)) return;
   const points = window.candles.map(({ close }, index) => [x(index + 0.5), y(close)] as const);
   context.strokeStyle = context.fillStyle = faded(palette.text, 0.7);
   context.beginPath();

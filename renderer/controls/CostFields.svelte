@@ -1,10 +1,11 @@
 <!-- @component A form's costs, which stay assumed until they are entered or confirmed. -->
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
-  import { guessedCosts } from '../../src/contract/results';
+  import { confirmableCosts, guessedCosts } from '../../src/contract/results';
   import { SETTING_GROUPS } from '../../src/contract/settings';
   import { catalogue } from '../state/catalogue.svelte';
   import { draft, entryOf } from '../state/draft.svelte';
+  import AssumedCosts from './AssumedCosts.svelte';
   import SettingField from './SettingField.svelte';
   import Notice from './Notice.svelte';
 
@@ -12,11 +13,10 @@
 
   let { plan }: Pick<ComponentProps<typeof SettingField>, 'plan'> = $props();
 
-  const guessed = $derived(plan ? guessedCosts(plan.accounting) : []);
+  const guessed = $derived(plan ? confirmableCosts(plan.accounting) : []);
 
   function confirm(): void {
-    // A spread of nothing is no guess to confirm.
-    for (const cost of guessed.filter((name) => name !== 'spread')) {
+    for (const cost of guessed) {
       draft.entries[`costs.${cost}`] = entryOf(plan?.accounting.costs[cost]);
     }
   }
@@ -25,7 +25,11 @@
 <section aria-label={SETTING_GROUPS.costs}>
   <h2 class="muted small">{SETTING_GROUPS.costs}</h2>
   {#each KEYS as key (key)}<SettingField {key} {plan} />{/each}
-  {#if guessed.length > 0}
+  {#if plan?.accounting.portfolio}
+    <p class="muted small">Each member pays its own costs. One that you enter here is paid by all.</p>
+    <AssumedCosts accounting={plan.accounting} dataset={draft.dataset} />
+  {/if}
+  {#if plan && guessedCosts(plan.accounting).length > 0 && (guessed.length > 0 || !plan.accounting.portfolio)}
     <Notice tone="warning">
       Costs marked “assumed” are a guess. Enter your broker's, or confirm these.
       {#snippet action()}<button type="button" class="link" onclick={confirm}>Confirm</button>{/snippet}

@@ -4,6 +4,7 @@
   import type { Output } from '../../src/contract/operations';
   import { guessedCosts, unstatedCarry } from '../../src/contract/results';
   import type { SettingKey } from '../../src/contract/settings';
+  import { describeOwnCosts } from '../../src/presentation/results';
   import Hint from './Hint.svelte';
   import { catalogue } from '../state/catalogue.svelte';
   import { draft, entryOf, isValid } from '../state/draft.svelte';
@@ -15,20 +16,25 @@
   const entry = $derived(draft.entries[key]);
   /** What the field held when it took the focus. A plan that arrives meanwhile must not rewrite it under the cursor. */
   let atFocus = $state<string>();
-  const shown = $derived(entry ?? atFocus ?? entryOf(plan?.settings[key]));
+  /** Set where a basket's members differ in this cost, so that it has no one value. */
+  const own = $derived(plan && describeOwnCosts(plan.accounting, key));
+  const shown = $derived(entry ?? atFocus ?? (own ? '' : entryOf(plan?.settings[key])));
   const invalid = $derived(entry !== undefined && !isValid(key, entry));
   const assumed = $derived(
     plan &&
       [...guessedCosts(plan.accounting), ...unstatedCarry(plan.accounting)].some((cost) => key === `costs.${cost}`),
   );
-  const source = $derived(plan?.sources[key]);
+  /** A cost that all of a basket's members state is their instruments', though the basket itself has none. */
+  const source = $derived(plan?.accounting.portfolio && plan.sources[key] === 'default' && setting.group === 'costs' && plan.settings[key] ? 'instrument' : plan?.sources[key]);
 
   const enter = (text: string): string => (draft.entries[key] = text);
 </script>
 
 <div class="field">
   <Hint text="{setting.help} It must be {setting.expects}. Key: {key}.">{setting.label}</Hint>
-  {#if setting.control === 'choice'}
+  {#if key === 'fill' && plan?.accounting.portfolio?.fillsAtNextClose}
+    <span>The next close</span>
+  {:else if setting.control === 'choice'}
     <select aria-label={setting.label} value={shown} onchange={(event) => enter(event.currentTarget.value)}>
       {#each setting.choices as choice (choice)}<option value={choice}>{choice}</option>{/each}
     </select>
@@ -42,6 +48,7 @@
     <input
       class="figure"
       aria-label={setting.label}
+      placeholder={own}
       aria-invalid={invalid}
       aria-describedby={invalid ? id : undefined}
       bind:value={() => shown, enter}
@@ -61,7 +68,9 @@
   {:else if assumed}
     <span class="source assumed">assumed</span>
   {:else}
-    <span class="source muted">{source === 'given' ? '' : source}</span>
+    <span class="source muted">
+      {own ? 'their own' : source === 'given' ? '' : source}
+    </span>
   {/if}
   {#if invalid}<p {id} class="loss small">Must be {setting.expects}.</p>{/if}
 </div>

@@ -15,6 +15,6 @@ export const rememberShown = (): void => sessionStorage.setItem(KEY, JSON.string
 
 /** Opens a source with its own costs and sizing, with these models laid over it. */
 export function openBacktest(source: SourceRequest, compared: string[] = []): void {
-  Object.assign(shown, { source, settings: {}, compared });
+  Object.assign(shown, { source, settings: {}, compared, period: undefined });
   go('Backtest', { model: null });
 }

@@ -1,6 +1,8 @@
 import { catalogue } from './catalogue.svelte';
+import { library } from './library.svelte';
+import type { Dataset } from '../../src/contract/datasets';
 import { schemaOf } from '../../src/contract/setting-fields';
-import { type Setting, type SettingInfo, type SettingKey } from '../../src/contract/settings';
+import { BASKET_SETTINGS, type Setting, type SettingInfo, type SettingKey } from '../../src/contract/settings';
 
 /** What the user has typed into the form. It outlasts a visit to another screen. */
 export const draft = $state({
@@ -10,7 +12,7 @@ export const draft = $state({
   namedPreset: undefined as string | undefined,
   /** The one that the engine would take. */
   get preset(): string {
-    return this.namedPreset ?? catalogue.presetFor(enteredValues());
+    return this.namedPreset ?? catalogue.presetFor(enteredValues(), datasetOfDraft());
   },
   set preset(name: string | undefined) {
     this.namedPreset = name;
@@ -21,6 +23,24 @@ export const draft = $state({
   name: '',
   entries: {} as Partial<Record<SettingKey, string>>,
 });
+
+const datasetNamed = (name: string): Dataset | undefined => library.datasets.find((dataset) => dataset.name === name);
+const datasetOfDraft = (): Dataset | undefined => datasetNamed(draft.dataset);
+export const isDraftOfBasket = (): boolean => Boolean(datasetOfDraft()?.members);
+
+/** A basket is sized by capital, and each of its members has its own multiplier. */
+const ONE_INSTRUMENT_SETTINGS = ['quantity', 'multiplier', 'paperFee'];
+
+/** Whether the form's dataset has a use for this setting. */
+export const suitsDataset = (key: SettingKey): boolean =>
+  !(isDraftOfBasket() ? ONE_INSTRUMENT_SETTINGS : BASKET_SETTINGS).includes(key);
+
+/** Those that a basket's form shows together, and not under Advanced. */
+export const portfolioKeys = (): SettingKey[] =>
+  isDraftOfBasket() ? [...BASKET_SETTINGS, 'volTarget', 'maxLeverage', 'longOnly'] : [];
+
+/** A replication is of one instrument. */
+export const presetsOnOffer = () => catalogue.presets.filter(({ agent }) => !(isDraftOfBasket() && agent.replicates));
 
 export interface Axis {
   key: SettingKey | 'preset';
@@ -35,7 +55,10 @@ export const search = $state({ name: '', axes: [] as Axis[], atRandom: false, sa
 export function draftFor(dataset: string): void {
   if (draft.dataset === dataset) return;
   const { features } = draft.entries;
+  const isSameKind = !draft.dataset || isDraftOfBasket() === Boolean(datasetNamed(dataset)?.members);
   Object.assign(draft, { dataset, entries: features === undefined ? {} : { features } });
+  // An agent that was chosen for one instrument seldom suits a basket, and the other way round.
+  if (!isSameKind && !draft.fromModel) draft.namedPreset = undefined;
 }
 
 const GROUPED_NUMBER = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
@@ -64,7 +87,7 @@ export function entryOf(value: unknown): string {
 }
 
 /** The settings that the chosen preset's agent reads, which are those that a plan holds. */
-export const keysInUse = (): SettingKey[] => catalogue.keysOf(draft.preset);
+export const keysInUse = (): SettingKey[] => catalogue.keysOf(draft.preset).filter(suitsDataset);
 
 export function givenSettings(): Record<string, unknown> {
   const given = keysInUse().flatMap((key) => {

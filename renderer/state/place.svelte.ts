@@ -6,6 +6,8 @@ interface Place {
   screen: ScreenName;
   /** The dataset that the forms of the Train and Studies screens are for. */
   dataset: string | null;
+  /** The dataset that the Data screen selects when it opens. */
+  described: string | null;
   /** The model that the Backtest screen is to open. */
   model: string | null;
   /** The model that is selected on the Models screen. */
@@ -22,6 +24,7 @@ const KEY = 'place';
 export const place: Place = $state({
   screen: 'Start',
   dataset: null,
+  described: null,
   model: null,
   listed: null,
   run: null,

@@ -2,7 +2,7 @@
 import type { Model } from '../../src/contract/models';
 import { catalogue } from './catalogue.svelte';
 import { COMMON_SETTINGS } from '../../src/contract/settings';
-import { type AccountConfig, guessedCosts } from '../../src/contract/results';
+import { type AccountConfig, type CostName, guessedCosts } from '../../src/contract/results';
 import { query } from './calls';
 import { library } from './library.svelte';
 import { go } from './place.svelte';
@@ -25,7 +25,15 @@ export function fillForm(
   const entries = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, entryOf(value)]));
   if (feature.length > 0)
     entries.features = [
-      entries.features ?? catalogue.presetValue(preset ?? catalogue.presetFor(settings), 'features'),
+      entries.features ??
+        catalogue.presetValue(
+          preset ??
+            catalogue.presetFor(
+              settings,
+              library.datasets.find(({ name }) => name === dataset),
+            ),
+          'features',
+        ),
       ...feature,
     ].join(',');
   Object.assign(draft, { dataset, preset, fromModel: fromModel ?? null, name: '', entries });
@@ -73,6 +81,9 @@ export async function runAgain(model: Model): Promise<void> {
   const [guessedThen, guessedNow] = [accounting, fresh.accounting].map(guessedIn);
   const special = Object.entries(settings).filter(([key, value]) => {
     if (agent.derived?.includes(key)) return false;
+    // What a basket stored of a cost that was not given is only the median of its members'.
+    if (accounting.portfolio && key.startsWith('costs.'))
+      return accounting.stated?.[key.slice('costs.'.length) as CostName] === 'given';
     // In the form, a guess would count as stated.
     if (guessedThen.includes(key)) return false;
     return value !== fresh.settings[key] || guessedNow.includes(key);

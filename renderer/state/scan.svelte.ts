@@ -1,4 +1,5 @@
 // The scan or the test of power that the Data screen shows, and the ways on from a finding.
+import type { BacktestRequest } from '../../src/contract/backtest-request';
 import type { Request } from '../../src/contract/operations';
 import { openBacktest, shown } from './backtest.svelte';
 import { go } from './place.svelte';
@@ -21,7 +22,12 @@ class Examination {
 export const examination = new Examination();
 
 /** @param settings the costs and sizing that the rule was scanned with */
-export function backtestRule(dataset: string, rule: string, settings: Record<string, unknown>): void {
+export function backtestRule(
+  dataset: string,
+  rule: string,
+  settings: Record<string, unknown>,
+  period?: BacktestRequest['period'],
+): void {
   openBacktest({ kind: 'rule', rule, dataset });
-  shown.settings = settings;
+  Object.assign(shown, { settings, period });
 }

@@ -1,19 +1,24 @@
+import type { Contributions } from '../contract/contributions';
 import type { TrainingPoint } from '../contract/events';
 import type { Metrics } from '../contract/metrics';
 import { type Model, TRASH_DAYS } from '../contract/models';
 import type { Output } from '../contract/operations';
-import { endsOf, type Range, RANGE_NAMES } from '../contract/results';
+import { type AccountConfig, endsOf, type Range, RANGE_NAMES } from '../contract/results';
 import type { TrainedModel } from '../contract/training';
+import { contributionPanels } from '../presentation/contributions';
 import { fixed, grouped, percentDone } from '../presentation/format';
 import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
 import { formatFigure, formatMetric, METRICS, metricsShown } from '../presentation/metrics';
+import { textRows } from '../presentation/panels';
 import { updateReadings } from '../presentation/readings';
 import {
+  benchmarkOf,
   costsAndSizing,
   describeAccount,
   describeAge,
   describeBars,
   describeHoldings,
+  describeOwnCosts,
   describePosition,
   describeRefit,
 } from '../presentation/results';
@@ -30,7 +35,7 @@ interface Column {
   buyAndHold: Metrics;
 }
 
-export function metricsTable(columns: Column[]): string {
+export function metricsTable(columns: Column[], accounting: AccountConfig): string {
   const row = (label: string, cell: (column: Column) => string): string[] => [label, ...columns.map(cell)];
   const figures = metricsShown(columns.map(({ metrics }) => metrics)).map((name) =>
     row(METRICS[name].label, ({ metrics }) => formatFigure(name, metrics)),
@@ -49,10 +54,30 @@ export function metricsTable(columns: Column[]): string {
     row('From', ({ range }) => endsOf(range)[0]),
     row('Bars', ({ range }) => grouped(range.end - range.start)),
     figures[0],
-    row('Buy and hold', ({ buyAndHold }) => formatMetric('netProfit', buyAndHold.netProfit)),
+    row(benchmarkOf(accounting).label, ({ buyAndHold }) => formatMetric('netProfit', buyAndHold.netProfit)),
     ...figures.slice(1),
   ];
   return paragraphs(table(rows), remarks.join('\n'));
+}
+
+const MEMBERS_AT_EACH_END = 5;
+
+/** A basket's classes, and its best and worst few members. `--json` has them all. */
+export function contributionsText({
+  contributions,
+  metrics,
+}: {
+  contributions?: Contributions;
+  metrics: Metrics | null;
+}) {
+  const isSuspect = Boolean(metrics?.suspect);
+  const panels = contributions ? contributionPanels(contributions, isSuspect, MEMBERS_AT_EACH_END) : [];
+  return paragraphs(
+    ...panels.map((panel) => {
+      const [[, ...headings], ...rows] = textRows(panel);
+      return table([[panel.title, ...headings], ...rows]);
+    }),
+  );
 }
 
 const TITLES = { train: 'Train (in sample)', validation: 'Validation (in sample)', test: 'Test' };
@@ -76,7 +101,7 @@ function trained(model: TrainedModel): string {
     `${model.preset} on ${dataset.name}${dataset.simulated ? ' (a simulated market)' : ''}: ${grouped(model.steps)} steps at ` +
       `${grouped(model.stepsPerSecond)} a second on ${model.backend}; kept the weights of step ${grouped(model.chosenStep)}.`,
     ...(model.trainingNotes ?? []),
-    metricsTable(columns),
+    metricsTable(columns, model.accounting),
     describeRefit(model),
     verdictText(model) ?? model.metrics.test?.suspect,
     ...model.warnings,
@@ -112,7 +137,10 @@ function shown(model: Output<'showModel'>): string {
     trained({ ...model, warnings: [...(model.isLastFold ? [LAST_FOLD_CAUTION] : []), ...model.warnings] }),
     ancestors.length > 0 && `Trained further from ${ancestors.map(({ name }) => `"${name}"`).join(', from ')}.`,
     table(
-      Object.entries(settings).map(([key, value]) => [key, String(value)]),
+      Object.entries(settings).map(([key, value]) => {
+        const own = describeOwnCosts(model.accounting, key);
+        return [key, own ? `each member's own: ${own}` : String(value)];
+      }),
       2,
     ),
     tags.length > 0 && `Tags: ${tags.join(', ')}`,
@@ -161,7 +189,8 @@ export const modelPrinters: Printers = {
   demo: trained,
   backtest: ({ warnings, accounting, ...column }) =>
     paragraphs(
-      metricsTable([{ title: 'Backtest', ...column }]),
+      metricsTable([{ title: 'Backtest', ...column }], accounting),
+      contributionsText(column),
       verdictText(column),
       costsAndSizing(accounting),
       describeBars({ ...column, accounting }),

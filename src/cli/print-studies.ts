@@ -2,16 +2,17 @@ import type { Candidate, Study } from '../contract/studies';
 import { endsOf, spanning } from '../contract/results';
 import { fixed, floored, money, roughDuration } from '../presentation/format';
 import { formatFigure, formatMetric } from '../presentation/metrics';
-import { costsAndSizing, describeCandidate } from '../presentation/results';
+import { textRows } from '../presentation/panels';
+import { benchmarkOf, costsAndSizing, describeCandidate } from '../presentation/results';
 import { rivalsPanel } from '../presentation/rivals';
 import { inputsText } from './print-inputs';
-import { metricsTable } from './print-models';
+import { contributionsText, metricsTable } from './print-models';
 import { nextStepsText } from './print-scan';
 import { verdictText } from './print-verdict';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
 
-function foldTable({ byFold, folds, candidates, axes, verdict }: Study): string {
+function foldTable({ byFold, folds, candidates, axes, verdict, accounting }: Study): string {
   const settingsOf = (candidate: Candidate): string[] => (axes.length > 0 ? [describeCandidate(candidate)] : []);
   const rows = byFold.map(({ chosen, validationProfits, netProfit, buyAndHold, trades }, fold) => [
     `${fold + 1}`,
@@ -26,7 +27,7 @@ function foldTable({ byFold, folds, candidates, axes, verdict }: Study): string 
     ...(axes.length > 0 ? ['Chosen'] : []),
     'Validation',
     verdict === 'suspect' ? 'Test (suspect)' : 'Test',
-    'Buy and hold',
+    benchmarkOf(accounting).label,
     'Trades',
   ];
   return table([headings, ...rows], axes.length > 0 ? 3 : 2);
@@ -35,10 +36,9 @@ function foldTable({ byFold, folds, candidates, axes, verdict }: Study): string 
 function rivalsText(study: Study): string | false {
   const { lead, table: cells, terms = [], note } = rivalsPanel(study) ?? {};
   if (!cells) return study.finished && `It has no rivals yet. Add them with: holdout studies resume "${study.name}"`;
-  const rows = [cells.headings, ...cells.rows].map((row) => row.map(({ text }) => text));
   return paragraphs(
     lead,
-    table(rows),
+    table(textRows({ table: cells })),
     table(
       terms.map(({ name, text }) => [name, text]),
       2,
@@ -61,7 +61,7 @@ function report(study: Study): string {
     evidence &&
       metrics &&
       buyAndHold &&
-      metricsTable([{ title: 'Joined test ranges', range: evidence.range, metrics, buyAndHold }]),
+      metricsTable([{ title: 'Joined test ranges', range: evidence.range, metrics, buyAndHold }], accounting),
     study.finished &&
       table(
         [
@@ -78,6 +78,7 @@ function report(study: Study): string {
         ],
         2,
       ),
+    contributionsText(study),
     rivalsText(study),
     inputsText(study),
     costsAndSizing(accounting),

@@ -18,22 +18,25 @@ const flags = z.object({
   dataset: itemName.optional().describe('the bars to trade (default: those that the model trained on)'),
   zone: z.string().optional().describe('the zone of times in the positions that name none (default: that of the bars)'),
   ...valueFlags.shape,
+  from: z.string().optional().describe('the first time to include'),
+  to: z.string().optional().describe('the first time to leave out'),
   clock: z.string().default('UTC').describe("the zone of the report's months and hours"),
   compare: z.array(itemName).max(MOST_COMPARED).default([]).describe('a model to lay over it; repeat it for more'),
   settings: givenSettings,
 });
 type Flags = z.infer<typeof flags>;
 
-export function flagsOf({ source, settings, compared, zone }: FollowUp): Flags {
+export function flagsOf({ source, settings, compared, period, zone }: FollowUp): Flags {
   const named = source.kind === 'positions' ? { ...source, positions: source.file } : source;
-  return flags.parse({ ...named, settings, compare: compared, clock: zone });
+  return flags.parse({ ...named, ...period, settings, compare: compared, clock: zone });
 }
 
-export function requestOf({ compare, settings, ...source }: Flags): BacktestRequest {
+export function requestOf({ compare, settings, from, to, ...source }: Flags): BacktestRequest {
   return {
     source: sourceOf(source, ['model', 'positions', 'rule', 'study']),
     settings,
     compared: compare,
+    ...((from ?? to) !== undefined && { period: { from, to } }),
   };
 }
 

@@ -45,6 +45,10 @@ export const backtestRequest = z.object({
   source: sourceRequest,
   settings: givenSettings,
   compared: z.array(itemName).max(MOST_COMPARED).default([]),
+  /** In place of the source's own ranges. */
+  period: z.object({ from: z.string().optional(), to: z.string().optional() }).optional(),
+  /** The symbol of a basket's member, whose part of the portfolio is wanted in place of the whole. */
+  member: z.string().max(64).optional(),
 });
 export type BacktestRequest = z.infer<typeof backtestRequest>;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { contributions } from './contributions';
 import { rule } from './formulas';
 import { valueFlags } from './importing';
 import { basis } from './made-on';
@@ -35,7 +36,14 @@ export const backtestOperations = {
       trials,
       settings: givenSettings,
     }),
-    output: basis.extend({ range, metrics, buyAndHold: metrics, warnings: z.array(text), ...ifJudged }),
+    output: basis.extend({
+      range,
+      metrics,
+      buyAndHold: metrics,
+      contributions: contributions.optional(),
+      warnings: z.array(text),
+      ...ifJudged,
+    }),
   }),
 
   signals: operation({

@@ -31,6 +31,12 @@ const candle = rows.extend({
   outputs: z.object({ short: z.number(), flat: z.number(), long: z.number(), value: z.number() }).nullable(),
   /** The trailing stop at its last close; left out with no position, or no such stop. */
   trail: z.number().optional(),
+  /** Of a member of a basket: the mean weight wanted. */
+  weight: z.number().optional(),
+  /** Of a portfolio, as means over its bars: the exposure held, and the long and short weights wanted in each lane. */
+  portfolio: z
+    .object({ gross: z.number(), net: z.number(), long: z.array(z.number()), short: z.array(z.number()) })
+    .optional(),
   equity: atCloses,
   buyAndHold: atCloses,
   /** Of each model laid over it. */
@@ -45,6 +51,10 @@ export type Candle = z.infer<typeof candle>;
 /** How many trades of each side were entered in some rows, and the prices that those rows reached. */
 const mergedMark = rows.extend({ longs: z.int(), shorts: z.int(), high: z.number(), low: z.number() });
 
+/** A class or a member of a basket, or all those that were too small for a lane of their own. */
+const lane = z.object({ label: z.string() });
+export type Lane = z.infer<typeof lane>;
+
 export const chartWindow = z.object({
   /** A candle's length: "5m", "1d", "tick". */
   timeframe: z.string(),
@@ -56,5 +66,7 @@ export const chartWindow = z.object({
   /** Each trade is in one of these two: by itself where there is room to draw it, and otherwise merged. */
   trades: z.array(shownTrade),
   mergedMarks: z.array(mergedMark),
+  /** Empty but for a portfolio, which has no marks. */
+  lanes: z.array(lane),
 });
 export type ChartWindow = z.infer<typeof chartWindow>;

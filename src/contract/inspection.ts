@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { exitReason } from './stops';
 import { chartFormulas, rows } from './chart';
+import { allocationStep, contributions } from './contributions';
 import { diagnosis } from './events';
 import { basis } from './made-on';
 import { text, type Worded } from './messages';
 import { metrics } from './metrics';
 import { operation } from './operation';
 import { published } from './published';
-import { range, type RangeName } from './results';
+import { ALLOCATIONS, range, type RangeName } from './results';
 import { backtestRequest, followUp } from './backtest-request';
 import { shownTrade, tradeListing } from './trades';
 import { criteria, type Judgement, judgement, marked } from './verdict';
@@ -51,6 +52,10 @@ const inspection = basis.extend({
   timeframes: z.array(z.string()),
   /** The rows of the last few trades; null if there was no trade. */
   latestTrades: rows.nullable(),
+  /** Set for a whole portfolio, whose rows are the basket's. */
+  portfolio: z.object({ classes: z.array(z.string()) }).optional(),
+  /** Set for one member's part of it, whose rows are its own bars. `accounting` is still the portfolio's. */
+  member: z.object({ index: z.int(), symbol: z.string(), class: z.string().optional() }).optional(),
 });
 export type Inspection = Worded<z.infer<typeof inspection>>;
 
@@ -67,6 +72,28 @@ const breakdown = z.object({
 });
 export type Breakdown = z.infer<typeof breakdown>;
 
+/** From a member's position to what the portfolio held of it. Each weight is a signed fraction of capital. */
+const allocation = z.object({
+  method: z.enum(ALLOCATIONS),
+  /** Annual; null where the allocation does not read it, and 0 until it has been measured. */
+  volatility: z.number().nullable(),
+  /** The weight after the first step, and after each later one that changed it. */
+  steps: z.array(z.object({ step: allocationStep, weight: z.number() })),
+  weight: z.number(),
+  /** Into this close. */
+  held: z.number(),
+  /**
+   * The bar in which the order was due, the weight by then, and what was held after it. Null past the end of the range.
+   * While a member's market is shut, the others may move its weight.
+   */
+  order: z.object({ time: z.number(), weight: z.number(), held: z.number().nullable() }).nullable(),
+  /** What closed its last trade, if it was still flat after that order. */
+  stoppedBy: exitReason.nullable(),
+  /** The portfolio has been ruined. */
+  isOver: z.boolean(),
+});
+export type Allocation = z.infer<typeof allocation>;
+
 const explanation = z.object({
   /** The target chosen at this bar's close, and the one before it. */
   position: z.number(),
@@ -78,6 +105,7 @@ const explanation = z.object({
   /** Those that moved the decision most come first. A file of positions has none. */
   inputs: z.array(z.object({ name: z.string(), raw: z.number().nullable(), scaled: z.number(), effect: z.number() })),
   method: z.string(),
+  allocation: allocation.optional(),
   time: z.number(),
   close: z.number(),
 });
@@ -115,6 +143,14 @@ export const inspectionOperations = {
     output: inspection,
   }),
 
+  inspectMember: operation({
+    summary: "Give the figures of one member's part of a portfolio that has been inspected",
+    kind: 'query',
+    repeatable: true,
+    input: followUp.required({ member: true }),
+    output: inspection,
+  }),
+
   /** A trial that is logged twice counts once. */
   judgeBacktest: operation({ ...judging, kind: 'query', repeatable: true }),
   /** For so many bars that the chart would be kept waiting. */
@@ -129,6 +165,8 @@ export const inspectionOperations = {
       maxCandles: z.int().min(20).max(2000),
       timeframe: z.string().optional(),
       formulas: chartFormulas.default([]),
+      /** The class whose members a portfolio's lanes are to be. */
+      class: z.string().optional(),
     }),
     // A `ChartWindow` as JSON. Its thousands of objects would be copied twice on the page's thread, in mid-drag.
     output: z.string(),
@@ -168,6 +206,34 @@ export const inspectionOperations = {
     repeatable: true,
     input: followUp.extend({ range: z.int().min(0) }),
     output: breakdown,
+  }),
+
+  listContributions: operation({
+    summary: 'Say what each member and class added to one range of a portfolio, and how its weight moved',
+    kind: 'query',
+    repeatable: true,
+    input: followUp.extend({ range: z.int().min(0) }),
+    output: contributions.extend({ history: z.array(z.tuple([z.string(), z.array(z.number())])) }),
+  }),
+
+  listHoldings: operation({
+    summary: "Give each member's position and weight at one close of a portfolio",
+    kind: 'query',
+    repeatable: true,
+    input: followUp.extend({ bar: z.int().min(0) }),
+    output: z.object({
+      time: z.number(),
+      /** `bar` is the member's latest, among its own. */
+      holdings: z.array(
+        z.object({
+          symbol: z.string(),
+          class: z.string().optional(),
+          bar: z.int(),
+          position: z.number(),
+          weight: z.number(),
+        }),
+      ),
+    }),
   }),
 
   explainBar: operation({

@@ -78,6 +78,9 @@ const oneAccount = z.object({
   stated: z.partialRecord(z.enum([...COST_NAMES, 'multiplier']), z.enum(['given', 'instrument'])).optional(),
 });
 
+/** Under a volatility target. A market that has stood still would otherwise be given any size. */
+export const USUAL_LEVERAGE_LIMIT = 10;
+
 export const ALLOCATIONS = ['equal-risk', 'correlation', 'equal-weight', 'none'] as const;
 
 /** What is a member's own, of an account. */
@@ -113,21 +116,41 @@ export function withCosts(
   };
 }
 
+/** Each member's costs with the basket's sizing, or else the one instrument's. They are for showing. */
+export function eachAccount({ portfolio, ...shared }: AccountConfig): AccountConfig[] {
+  return portfolio?.members.map((own) => ({ ...shared, ...own })) ?? [shared];
+}
+
+function ofAnyMember(config: AccountConfig, costsOf: (own: AccountConfig) => CostName[]): CostName[] {
+  const found = new Set(eachAccount(config).flatMap(costsOf));
+  return COST_NAMES.filter((cost) => found.has(cost));
+}
+
+/** The lowest and the highest that any member pays. */
+export function costRange(config: AccountConfig, cost: CostName): [number, number] {
+  const values = (config.portfolio?.members ?? [config]).map(({ costs }) => costs[cost] ?? 0);
+  return [Math.min(...values), Math.max(...values)];
+}
+
+export const differsByMember = (config: AccountConfig, cost: CostName): boolean =>
+  new Set(costRange(config, cost)).size > 1;
+
+/** The guesses that a setting can confirm. It would give every member one value, and a spread of nothing is no guess. */
+export const confirmableCosts = (config: AccountConfig): CostName[] =>
+  guessedCosts(config).filter((cost) => cost !== 'spread' && !differsByMember(config, cost));
+
 /** Every cost that is a guess: those of `assumed`, and any other that a preset charges. */
-export function guessedCosts({ costs, assumed, stated }: AccountConfig): CostName[] {
+export function guessedCosts(config: AccountConfig): CostName[] {
+  if (config.portfolio) return ofAnyMember(config, guessedCosts);
+  const { costs, assumed, stated } = config;
   return COST_NAMES.filter((cost) => assumed.some((name) => name === cost) || (stated && !stated[cost] && costs[cost]));
 }
 
 /** The sides that borrow, money or the instrument, and pay nothing for it only because nobody has said what it costs. */
-export function unstatedCarry({
-  costs,
-  stated,
-  funding,
-  longOnly,
-  quantity,
-  volTarget,
-  maxLeverage = Infinity,
-}: AccountConfig): CostName[] {
+export function unstatedCarry(config: AccountConfig): CostName[] {
+  // A future borrows nothing, and pays for its rolls.
+  if (config.portfolio) return ofAnyMember(config, (own) => (own.rollsPerYear ? [] : unstatedCarry(own)));
+  const { costs, stated, funding, longOnly, quantity, volTarget, maxLeverage = Infinity } = config;
   const borrows = { carryLong: (quantity !== null || volTarget) && maxLeverage > 1, carryShort: !longOnly };
   const sides = (['carryLong', 'carryShort'] as const).filter((cost) => borrows[cost]);
   return stated && !funding ? sides.filter((cost) => !stated[cost] && costs[cost] === 0) : [];

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { formula } from './formulas';
 import { text, type Worded } from './messages';
 import { metrics } from './metrics';
+import { STOP_KEYS } from './stops';
 
 export const MOST_AGAINST = 50;
 
@@ -32,3 +33,16 @@ export const rival = z.object({
 });
 export type RivalResult = z.infer<typeof rival>;
 export type Rival = Worded<RivalResult>;
+
+/** The settings that size a rule as a basket's rival is sized. @param given those of its study */
+export function basketRivalSettings(kind: Rival['kind'], given: Record<string, unknown>): Record<string, unknown> {
+  const dropped = [
+    'allocation',
+    'volTarget',
+    'maxLeverage',
+    'maxWeight',
+    ...STOP_KEYS,
+    ...(kind === 'equal-risk' ? ['marketNeutral'] : []),
+  ];
+  return Object.fromEntries(Object.entries(given).filter(([key]) => !dropped.includes(key)));
+}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { contributions } from './contributions';
 import { unreadable } from './datasets';
 import { inputReport } from './importance';
 import { madeOn } from './made-on';
@@ -72,6 +73,8 @@ export const studyResults = z.object({
   /** These are null until the last run is done. */
   metrics: metrics.nullable(),
   buyAndHold: metrics.nullable(),
+  /** Of a basket. */
+  contributions: contributions.optional(),
   /** The probability of backtest overfitting; null too where there are no distinct settings to choose among. */
   pbo: z.number().nullable(),
   /** The name that the last fold's ensemble was saved under. */

@@ -6,6 +6,9 @@ export const shownTrade = z.object({
   number: z.int(),
   /** The index of its range. */
   range: z.int(),
+  /** In a portfolio: its member, and its number among that member's trades. */
+  symbol: z.string().optional(),
+  ownNumber: z.int().optional(),
   side: z.literal([1, -1]),
   /** The bars whose decisions opened and ended it, or in which a stop did; the second is null for a trade still open. */
   decisionBar: z.int(),
@@ -36,13 +39,15 @@ export type ShownTrade = z.infer<typeof shownTrade>;
 /** What the list can be sorted by. */
 // prettier-ignore
 const tradeColumn = z.enum([
-  'number', 'side', 'entryTime', 'entryPrice', 'exitTime', 'exitPrice', 'exitReason', 'bars', 'fees', 'profit', 'mae', 'mfe',
+  'number', 'symbol', 'side', 'entryTime', 'entryPrice', 'exitTime', 'exitPrice', 'exitReason', 'bars', 'fees', 'profit', 'mae', 'mfe',
 ]);
 export type TradeColumn = z.infer<typeof tradeColumn>;
 
 /** Which trades, in what order. A filter left out lets every trade through. */
 export const tradeListing = z.object({
   range: z.int().min(0).optional(),
+  /** Of a portfolio's members. */
+  class: z.string().optional(),
   side: z.literal([1, -1]).optional(),
   outcome: z.enum(['won', 'lost']).optional(),
   exitReason: exitReason.optional(),

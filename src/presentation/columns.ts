@@ -11,6 +11,7 @@ interface Heading {
 /** In the order of the trade list. */
 export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
   number: { label: 'No.', definition: "The trade's number, in time order over every range." },
+  symbol: { label: 'Symbol', definition: 'The member of the basket.' },
   side: { label: 'Side', definition: 'Long or short.' },
   entryTime: { label: 'Entry time', definition: 'The opening time of the bar of its first fill.' },
   entryPrice: { label: 'Entry price', definition: 'The price of its first fill, with the spread and slippage.' },
@@ -21,7 +22,7 @@ export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
   },
   exitReason: {
     label: 'Exit reason',
-    definition: 'What ended it: a signal, a stop, its target, the end of a session, or ruin.',
+    definition: 'What ended it: a signal, a stop, its target, the end of a session or of its bars, or ruin.',
   },
   bars: { label: 'Bars held', definition: 'The bars that closed while it was held.' },
   fees: { label: 'Fees', definition: 'Paid on all its fills.' },
@@ -35,6 +36,10 @@ export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
     definition: 'Maximum favourable excursion: its highest open profit, at a close or at its exit.',
   },
 };
+
+/** Only a portfolio's trades have a symbol. */
+export const tradeColumns = (isPortfolio: boolean) =>
+  (Object.entries(TRADE_COLUMNS) as [TradeColumn, Heading][]).filter(([column]) => isPortfolio || column !== 'symbol');
 
 export const PAPER_COLUMNS: (Heading & { format(figures: PaperFigures): string })[] = [
   {

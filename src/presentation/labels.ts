@@ -43,7 +43,7 @@ export const COLUMN_ROLES: Record<ColumnRole, string> = {
 export const BACKTEST_EXPORTS: Record<BacktestExport, { label: string; extension: string; summary: string }> = {
   report: { label: 'Report', extension: 'html', summary: 'One page that needs nothing else to open.' },
   trades: { label: 'Trades', extension: 'csv', summary: 'A row a trade, in every range.' },
-  equity: { label: 'Equity', extension: 'csv', summary: 'A row a bar, with buy and hold and drawdown.' },
+  equity: { label: 'Equity', extension: 'csv', summary: 'A row a bar, with the benchmark and drawdown.' },
   signals: { label: 'Signals', extension: 'csv', summary: 'The position wanted at each close.' },
 };
 

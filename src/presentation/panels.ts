@@ -9,6 +9,10 @@ export interface Cell {
   tone?: string;
 }
 
+/** A panel's table as plain text, its headings first. */
+export const textRows = ({ table }: Pick<Panel, 'table'>): string[][] =>
+  table ? [table.headings, ...table.rows].map((row) => row.map(({ text }) => text)) : [];
+
 export interface Panel {
   title: string;
   help: string;

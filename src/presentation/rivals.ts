@@ -120,13 +120,17 @@ function standingCell({ standing, difference }: Rival, { suspect }: Metrics): Ce
   return suspect ? { text: 'Suspect', tone: 'muted' } : STANDINGS[standing];
 }
 
-function howItTrades({ formula, features }: Rival): Cell {
+function howItTrades({ kind, formula, features }: Rival): Cell {
+  if (kind === 'equal-weight' || kind === 'equal-risk') return { text: KINDS[kind].help };
   if (formula) return { text: formula, tone: 'formula' };
   return { text: `A linear forecast from recent returns${features ? ', and from the inputs that you added' : ''}` };
 }
 
+const PLAINLY_SIZED =
+  "Rivals are sized as plain rules are, without the agent's allocation, volatility target, limits or stops. So compare Sharpe ratios: profits and drawdowns are not on one scale.";
+
 /** The agent's row comes first, and then each rival's. */
-export function rivalsPanel({ rivals, rivalsSummary, metrics }: Study): Panel | null {
+export function rivalsPanel({ rivals, rivalsSummary, metrics, accounting }: Study): Panel | null {
   if (!rivals || !metrics) return null;
   const names = rivalNames(rivals);
   const differences = rivals.flatMap(({ difference }, index) =>
@@ -170,6 +174,7 @@ export function rivalsPanel({ rivals, rivalsSummary, metrics }: Study): Panel | 
     chart: differences.some(({ low, high }) => low < high) ? differencesChart(differences) : undefined,
     note: [
       ...warnings,
+      ...(accounting.portfolio ? [PLAINLY_SIZED] : []),
       'Rivals get no verdict and are not counted as trials. If you then backtest or study one, all those shown on these dates count.',
     ].join(' '),
   };

@@ -3,7 +3,8 @@ import type { MetricName, Metrics } from '../contract/metrics';
 import type { Study } from '../contract/studies';
 import type { Evidence } from '../contract/verdict';
 import { formatFigure, formatMetric, formatSigned, METRICS, toneOf } from './metrics';
-import { describeCandidate } from './results';
+import { contributionPanels } from './contributions';
+import { benchmarkOf, describeCandidate } from './results';
 import { costsChart, intervalChart, permutationChart } from './charts/evidence';
 import { searchChart } from './charts/search';
 import { equityChart, foldsChart } from './charts/study';
@@ -37,6 +38,7 @@ function equityPanel(study: Study): Panel {
 
 function foldsPanel(study: Study): Panel {
   const { folds, byFold, candidates, axes } = study;
+  const benchmark = benchmarkOf(study.accounting);
   const ifSearched = (cell: Cell): Cell[] => (axes.length > 0 ? [cell] : []);
   const headings = [
     { text: 'Fold' },
@@ -53,7 +55,7 @@ function foldsPanel(study: Study): Panel {
       help: 'Net profit on the validation range. The weights and settings were chosen for it, so it is biased upward.',
     },
     { text: 'Test', help: "Net profit out of sample: this fold's part of one account that runs through all folds." },
-    { text: 'Buy and hold', help: 'Net profit of one long position, on the same bars and costs.' },
+    { text: benchmark.label, help: `Net profit of ${benchmark.holds}, on the same bars and costs.` },
     { text: 'Trades', help: 'Trades opened in this test range.' },
   ];
   const rows = byFold.map(({ chosen, validationProfits, netProfit, buyAndHold, trades }, fold): Cell[] => [
@@ -145,11 +147,12 @@ function metricsPanel(study: Study, ensemble: Metrics, held: Metrics): Panel {
           text: name === 'netProfit' ? signed(metrics[name]) : formatFigure(name, metrics),
         };
   const heading = (text: string, { ruinedAt }: Metrics): Cell => ({ text: ruinedAt ? `${text} (ruined)` : text });
+  const { label, holds } = benchmarkOf(study.accounting);
   return {
-    title: 'Against buy and hold',
-    help: 'The ensemble and one long position, over the same test ranges and at the same costs.',
+    title: `Against ${label.toLowerCase()}`,
+    help: `The ensemble and ${holds}, over the same test ranges and at the same costs.`,
     table: {
-      headings: [{ text: 'Joined test ranges' }, heading('Ensemble', ensemble), heading('Buy and hold', held)],
+      headings: [{ text: 'Joined test ranges' }, heading('Ensemble', ensemble), heading(label, held)],
       words: 1,
       rows: COMPARED.map((name) => [
         { text: METRICS[name].label, help: METRICS[name].definition },
@@ -197,15 +200,18 @@ function searchPanel(study: Study): Panel {
   };
 }
 
+const MEMBERS_AT_EACH_END = 5;
+
 /** As much as the study has to show so far, in reading order. */
 export function panelsOf(study: Study): Panel[] {
-  const { byFold, evidence, metrics, buyAndHold, axes } = study;
+  const { byFold, evidence, metrics, buyAndHold, contributions, axes } = study;
   if (byFold.length === 0) return [foldsPanel(study)];
   return [
     equityPanel(study),
     ...(evidence && metrics && buyAndHold
       ? [statisticsPanel(study, evidence), metricsPanel(study, metrics, buyAndHold), ...evidencePanels(study, evidence)]
       : []),
+    ...(contributions ? contributionPanels(contributions, study.verdict === 'suspect', MEMBERS_AT_EACH_END) : []),
     foldsPanel(study),
     ...(axes.length > 0 ? [searchPanel(study)] : []),
   ];

@@ -8,7 +8,9 @@ import type { AccountConfig, Range } from '../contract/results';
 import { formatTime } from '../contract/time';
 import type { Criteria } from '../contract/verdict';
 import { BarRule, type Market } from '../market/bars';
-import { describeRows, type Rows } from '../market/ranges';
+import { parseTime } from '../market/clock';
+import { describeRows, type Rows, rowsBetween } from '../market/ranges';
+import { fixedZoneOf } from '../market/trading-dates';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
 import { basketWarnings, leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
@@ -76,6 +78,13 @@ function defaultRanges({ source: { title, ranges }, market, series }: Signals): 
     { name: 'overlap', start, end },
     { name: 'later', start: end, end: bars },
   ];
+}
+
+/** The times that were asked for. @param zone that of times which name none */
+export function periodOf({ source, market }: Signals, asked: { from?: string; to?: string; zone?: string }): NamedRows {
+  const zone = asked.zone ?? fixedZoneOf(market, source.dataset.reading) ?? 'UTC';
+  const [from, to] = [asked.from, asked.to].map((time) => (time === undefined ? time : parseTime(time, zone)));
+  return { name: 'period', ...rowsBetween(market.bars.time, from, to) };
 }
 
 /** @param source whose costs and criteria it is judged by */

@@ -7,14 +7,20 @@ import { wallClock } from '../market/clock';
 import { type Ledger, runLedger } from './ledger';
 import type { Trade } from './trade-log';
 import { metricsOf } from './metrics';
+import { withGivenWeights } from './portfolio/ledger';
 
 const BINS = 40;
 /** The fraction of trades at each end that may not stretch the bins. */
 const OUTLIERS = 0.005;
 
 /** The bars as a ruined account met them: the last one ends at the close-out's price, and nothing is held past it. */
-function untilRuin(market: Market, { ruinedAt, ruinPrice }: Ledger): Market {
+function untilRuin(market: Market, { ruinedAt, ruinPrice, portfolio }: Ledger): Market {
   if (ruinedAt === null || ruinPrice === null) return market;
+  if (market.basket && portfolio) {
+    const ledgers = portfolio.ledgers();
+    const members = market.basket.members.map((own, i) => ({ ...own, market: untilRuin(own.market, ledgers[i]) }));
+    return { ...market, basket: { ...market.basket, members } };
+  }
   const [high, low, close] = [market.bars.high, market.bars.low, market.bars.close].map((prices) =>
     prices.slice(0, ruinedAt + 1).fill(ruinPrice, ruinedAt),
   );
@@ -23,9 +29,22 @@ function untilRuin(market: Market, { ruinedAt, ruinPrice }: Ledger): Market {
   return { ...market, bars: { ...market.bars, high, low, close }, rules };
 }
 
-/** One side's trades as an account of their own. They end where the whole account was ruined. */
-function sideLedger(market: Market, config: AccountConfig, positions: ArrayLike<number>, whole: Ledger, side: 1 | -1) {
+/**
+ * One side's trades as an account of their own. They end where the whole account was ruined. A portfolio keeps the weights
+ * that the side had in the whole, for one side alone would be allocated otherwise.
+ */
+export function sideLedger(
+  market: Market,
+  config: AccountConfig,
+  positions: ArrayLike<number>,
+  whole: Ledger,
+  side: 1 | -1,
+) {
   const rows = { start: whole.rows.start, end: whole.ruinedAt === null ? whole.rows.end : whole.ruinedAt + 1 };
+  if (whole.portfolio) {
+    const weights = whole.portfolio.weights.map((weight) => (side * weight > 0 ? weight : 0));
+    return runLedger(untilRuin(market, whole), withGivenWeights(config), weights, rows);
+  }
   const kept = new Float64Array(rows.end);
   for (let bar = rows.start; bar < rows.end; bar++) if (side * positions[bar] > 0) kept[bar] = positions[bar];
   return runLedger(untilRuin(market, whole), config, kept, rows);
@@ -76,14 +95,16 @@ export function profitHistogram(trades: Pick<Trade, 'profit'>[]): Breakdown['his
   return bins;
 }
 
+/** @param ledgerOf one side's, where that is not traded from these positions */
 export function breakDown(
   market: Market,
   config: AccountConfig,
   positions: ArrayLike<number>,
   ledger: Ledger,
   zone: string,
+  ledgerOf = (side: 1 | -1) => sideLedger(market, config, positions, ledger, side),
 ): Breakdown {
-  const figuresOf = (side: 1 | -1) => metricsOf(market, config, sideLedger(market, config, positions, ledger, side));
+  const figuresOf = (side: 1 | -1) => metricsOf(market, config, ledgerOf(side));
   const { years, hours } = byTheClock(market, config.capital, ledger, zone);
   return {
     long: figuresOf(1),

@@ -1,15 +1,12 @@
 // How many units a target stands for. A member of a basket can be sized alike, given its own capital and equity.
 import { UserError } from '../contract/errors';
-import type { AccountConfig } from '../contract/results';
+import { type AccountConfig, USUAL_LEVERAGE_LIMIT } from '../contract/results';
 import { hasStops, STOP_KEYS, type StopSettings } from '../contract/stops';
 
 export type Sizing = Pick<
   AccountConfig,
   'capital' | 'quantity' | 'multiplier' | 'volTarget' | 'maxLeverage' | 'compound' | 'lot'
 >;
-
-/** A market that has stood still would otherwise be given any size. */
-export const USUAL_LEVERAGE_LIMIT = 10;
 
 export const leverageLimit = ({ maxLeverage, volTarget }: Pick<Sizing, 'maxLeverage' | 'volTarget'>): number =>
   maxLeverage ?? (volTarget ? USUAL_LEVERAGE_LIMIT : Infinity);

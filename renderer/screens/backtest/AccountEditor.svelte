@@ -1,11 +1,12 @@
 <!-- @component The result's costs and sizing. A change re-runs the account as it is typed; the model's weights stay as they are. -->
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
-  import { type AccountConfig, guessedCosts, unstatedCarry } from '../../../src/contract/results';
+  import { type AccountConfig, confirmableCosts, guessedCosts, unstatedCarry } from '../../../src/contract/results';
   import type { SettingKey } from '../../../src/contract/settings';
   import { hasStops, STOP_KEYS } from '../../../src/contract/stops';
   import type { Criteria } from '../../../src/contract/verdict';
-  import { describeAccount } from '../../../src/presentation/results';
+  import { accountShown, describeAccount, describeOwnCosts } from '../../../src/presentation/results';
+  import AssumedCosts from '../../controls/AssumedCosts.svelte';
   import Flyout from '../../controls/Flyout.svelte';
   import { catalogue } from '../../state/catalogue.svelte';
   import { entryOf, isValid, valueOf } from '../../state/draft.svelte';
@@ -16,7 +17,15 @@
   /** In milliseconds. */
   const TYPING_PAUSE = 700;
 
-  let { accounting, criteria }: { accounting: AccountConfig; criteria: Criteria } = $props();
+  interface Props {
+    accounting: AccountConfig;
+    criteria: Criteria;
+    dataset: string;
+    /** The member whose costs the button is to show. */
+    member?: number;
+  }
+  let { accounting, criteria, dataset, member }: Props = $props();
+  const { portfolio } = $derived(accounting);
   const id = $props.id();
 
   const fields = $derived.by(() => {
@@ -27,26 +36,35 @@
       value,
     ]);
     const stops = STOP_KEYS.map((key) => [key, accounting[key] ?? null]);
-    const sizing = Object.entries({ capital, quantity, volTarget, maxLeverage, compound });
-    return [...all, ...sizing, ...stops, ...Object.entries({ fill, ...criteria })] as [SettingKey, unknown][];
+    const { allocation, maxWeight = null, marketNeutral = false } = portfolio ?? {};
+    const own = portfolio ? { allocation, maxWeight, marketNeutral } : { quantity };
+    const sizing = Object.entries({ capital, ...own, volTarget, maxLeverage, compound });
+    return [
+      ...all,
+      ...sizing,
+      ...stops,
+      ...Object.entries({ ...(!portfolio?.fillsAtNextClose && { fill }), ...criteria }),
+    ] as [SettingKey, unknown][];
   });
   let entries = $state<Partial<Record<SettingKey, string>>>({});
   const isChanged = $derived(Object.keys(shown.settings).length > 0);
+  const confirmable = $derived(confirmableCosts(accounting));
   const guessed = $derived(guessedCosts(accounting));
 
   function enter(key: SettingKey, entry: string): void {
     entries[key] = entry;
     // Each stop that is shown is a trial, so 0.025 must not be tried as 0.02 on the way.
     const apply = (): void => {
-      if (entries[key] === entry && isValid(key, entry)) shown.settings[key] = valueOf(key, entry);
+      // A basket's members then have their own costs again.
+      if (portfolio && key.startsWith('costs.') && entry === '') Reflect.deleteProperty(shown.settings, key);
+      else if (entries[key] === entry && isValid(key, entry)) shown.settings[key] = valueOf(key, entry);
     };
     if (STOP_KEYS.some((stop) => stop === key)) setTimeout(apply, TYPING_PAUSE);
     else apply();
   }
 
   function confirm(): void {
-    // A spread of nothing is no guess to confirm.
-    for (const cost of guessed) if (cost !== 'spread') shown.settings[`costs.${cost}`] = accounting.costs[cost];
+    for (const cost of confirmable) shown.settings[`costs.${cost}`] = accounting.costs[cost];
   }
 </script>
 
@@ -55,7 +73,7 @@
     <span>
       <strong>Costs and sizing{isChanged ? ' (changed)' : ''}:</strong>
       <span class={accounting.fill === 'close' || accounting.assumed.length > 0 ? 'doubtful' : 'muted'}>
-        {describeAccount(accounting)}
+        {describeAccount(accountShown(accounting, member))}
       </span>
     </span>
     <SlidersHorizontal size={14} />
@@ -63,7 +81,8 @@
   <div class="fields small">
     {#each fields as [key, value] (key)}
       {const setting = $derived(catalogue.setting(key))}
-      {const entry = $derived(entries[key] ?? entryOf(value))}
+      {const own = $derived(!entries[key] && describeOwnCosts(accounting, key))}
+      {const entry = $derived(entries[key] ?? (own ? '' : entryOf(value)))}
       <label for="{id}{key}" title={setting.help}>
         {setting.label}
         {#if [...guessed, ...unstatedCarry(accounting)].some((cost) => key === `costs.${cost}`)}<span class="doubtful">
@@ -72,7 +91,7 @@
       </label>
       {#if setting.control === 'choice'}
         <select id="{id}{key}" bind:value={() => entry, (choice) => enter(key, choice)}>
-          {#each setting.choices as choice (choice)}<option value={choice}>{FILLS[choice]}</option>{/each}
+          {#each setting.choices as choice (choice)}<option value={choice}>{FILLS[choice] ?? choice}</option>{/each}
         </select>
       {:else if setting.control === 'switch'}
         <input
@@ -84,29 +103,34 @@
         <input
           id="{id}{key}"
           class="figure"
-          aria-invalid={!isValid(key, entry)}
-          placeholder={value !== null
-            ? ''
-            : key === 'quantity'
-              ? 'By capital'
-              : setting.control === 'text'
-                ? '0.02 or 2atr'
-                : 'None'}
+          aria-invalid={!own && !isValid(key, entry)}
+          placeholder={own
+            ? own
+            : value !== null
+              ? ''
+              : key === 'quantity'
+                ? 'By capital'
+                : setting.control === 'text'
+                  ? '0.02 or 2atr'
+                  : 'None'}
           bind:value={() => entry, (text) => enter(key, text)}
         />
-        {#if !isValid(key, entry)}<p class="loss" role="alert">Must be {setting.expects}.</p>{/if}
+        {#if !own && !isValid(key, entry)}<p class="loss" role="alert">Must be {setting.expects}.</p>{/if}
       {/if}
     {/each}
     <p class="muted">
       Rates are fractions: 0.001 is 0.1%.
-      {#if hasStops(accounting)}
+      {#if portfolio}
+        Each member pays its own costs. A cost that you enter is paid by all; the whole portfolio is re-run.
+      {:else if hasStops(accounting)}
         A model sees its stops, so it decides again. Each set of stops that you try counts as a trial.
       {:else}
         The decisions stay as they are; only their account is re-run.
       {/if}
     </p>
+    {#if portfolio}<div class="wide"><AssumedCosts {accounting} {dataset} /></div>{/if}
     <p class="row">
-      {#if guessed.length > 0}<button class="button" onclick={confirm}>Confirm costs</button>{/if}
+      {#if confirmable.length > 0}<button class="button" onclick={confirm}>Confirm costs</button>{/if}
       <button class="button push" disabled={!isChanged} onclick={() => ([shown.settings, entries] = [{}, {}])}>
         Reset
       </button>
@@ -134,14 +158,15 @@
   }
   .fields {
     display: grid;
-    grid-template-columns: 136px 150px;
+    grid-template-columns: 136px 160px;
     align-items: center;
     gap: 6px 8px;
   }
   input[type='checkbox'] {
     justify-self: start;
   }
-  p {
+  p,
+  .wide {
     grid-column: 1 / -1;
   }
 </style>

@@ -12,19 +12,24 @@
   import { Remote } from '../../state/remote.svelte';
   import type { Opened } from './session.svelte';
   import { shown } from '../../state/backtest.svelte';
+  import Benches from './Benches.svelte';
   import QuantityPrompt from './QuantityPrompt.svelte';
   import StoredFigures from './StoredFigures.svelte';
-  import Workbench from './Workbench.svelte';
 
   const props: { source: SourceRequest; model?: Model; needsQuantity: boolean; onopen: (opened: Opened) => void } =
     $props();
-  const { source, model } = untrack(() => ({ source: $state.snapshot(props.source), model: props.model }));
+  const { source, period, model } = untrack(() => ({
+    source: $state.snapshot(props.source),
+    period: $state.snapshot(shown.period),
+    model: props.model,
+  }));
 
   const opened = new Remote<Opened>();
   const request: BacktestRequest = $derived({
     source,
     settings: $state.snapshot(shown.settings),
     compared: $state.snapshot(shown.compared),
+    period,
   });
   const isAltered = $derived(request.compared.length > 0 || Object.keys(request.settings).length > 0);
   let waitedFor = $state<number | null>(null);
@@ -57,13 +62,13 @@
 {/snippet}
 
 {#if opened.value}
-  <Workbench opened={opened.value} onreload={load}>
+  <Benches opened={opened.value} onreload={load}>
     {#if preparing}
       <div class="row small"><JobProgress job={preparing} /></div>
     {:else if opened.error}
       <Notice tone="error" action={retry}>{opened.error} What is shown is from before.</Notice>
     {/if}
-  </Workbench>
+  </Benches>
 {:else if preparing}
   <Empty title="Running the model over its bars" detail="This is done once; the decisions are kept.">
     <JobProgress job={preparing} />

@@ -48,7 +48,7 @@
       ? opened?.inspection.dataset
       : undefined,
   );
-  const identity = $derived(JSON.stringify([source, model?.createdAt, dataset]));
+  const identity = $derived(JSON.stringify([source, shown.period, model?.createdAt, dataset]));
 </script>
 
 <Screen title="Backtest">
@@ -60,6 +60,9 @@
       <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
       {#if model}<LastFoldBadge {model} />{/if}
       {#if model?.stopped}<Badge>Stopped at step {grouped(model.steps)}</Badge>{/if}
+      {#if shown.period}<button class="link small figure" onclick={() => (shown.period = undefined)}>
+          Show all bars
+        </button>{/if}
       <span class="push"></span>
       <CompareMenu except={model?.name} />
       <RuleButton {dataset} />

@@ -19,7 +19,9 @@
   const shortcuts = $derived([
     ...inspection.ranges.toReversed().map((range) => ({ label: range.label, span: range })),
     ...(inspection.ranges.length > 1 ? [{ label: 'All', span: inspection.rows }] : []),
-    ...(inspection.latestTrades ? [{ label: 'Latest trades', span: inspection.latestTrades }] : []),
+    ...(inspection.latestTrades && !inspection.portfolio
+      ? [{ label: 'Latest trades', span: inspection.latestTrades }]
+      : []),
   ]);
   const isShown = ({ start, end }: Span): boolean => start === viewport.view.start && end === viewport.view.end;
   const middle = $derived(Math.floor((viewport.view.start + viewport.view.end) / 2));
@@ -62,7 +64,17 @@
     <option value="">Auto{viewport.window && !viewport.timeframe ? ` (${viewport.window.timeframe})` : ''}</option>
     {#each inspection.timeframes as timeframe (timeframe)}<option value={timeframe}>{timeframe}</option>{/each}
   </select>
-  <IndicatorMenu dataset={inspection.dataset.name} />
+  {#if !inspection.portfolio}
+    <IndicatorMenu dataset={inspection.dataset.name} />
+  {:else if inspection.portfolio.classes.length > 1}
+    <select
+      aria-label="Class"
+      bind:value={() => session.class ?? '', (one) => (session.trades.listing.class = one || undefined)}
+    >
+      <option value="">Every class</option>
+      {#each inspection.portfolio.classes as name (name)}<option value={name}>{name}</option>{/each}
+    </select>
+  {/if}
   <hr />
   <div class="row" role="group" aria-label="View">
     {#each shortcuts as { label, span } (label)}

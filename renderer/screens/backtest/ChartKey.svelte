@@ -3,7 +3,7 @@
   import { counted } from '../../../src/presentation/format';
   import type { Viewport } from '../../chart/viewport.svelte';
 
-  let { viewport }: { viewport: Viewport } = $props();
+  let { viewport, isPortfolio }: { viewport: Viewport; isPortfolio: boolean } = $props();
 
   const { view, window } = $derived(viewport);
   const merged = $derived(window?.mergedMarks.some(({ start, end }) => start < view.end && end > view.start));
@@ -13,19 +13,25 @@
 </script>
 
 <div class="row key muted figure" role="group" aria-label="Chart key">
-  <span><i class="long"></i> Long entry</span>
-  <span><i class="short"></i> Short entry</span>
-  <span><i class="exit"></i> Exit</span>
-  {#if single?.some(({ stop }) => stop !== null)}<span><i class="stop"></i> Stop</span>{/if}
-  {#if single?.some(({ target }) => target !== null)}<span><i class="target"></i> Target</span>{/if}
-  {#if window && window.refusedFormulas.length > 0}
-    <span class="status truncate">
-      Not drawn on these bars: {window.refusedFormulas.join('; ')}. Indicators says why.
-    </span>
-  {:else if merged}
-    <span class="status truncate">Numbers count entries. Zoom in to see each trade.</span>
-  {:else if single}
-    <span class="status truncate">{counted(single.length, 'trade')} in view. Click a bar or a mark to see why.</span>
+  {#if isPortfolio}
+    <span><i class="long"></i> Long, above a lane's line</span>
+    <span><i class="short"></i> Short, below it</span>
+    <span class="status truncate">Each lane has its own scale. Click a bar to see its weights.</span>
+  {:else}
+    <span><i class="long"></i> Long entry</span>
+    <span><i class="short"></i> Short entry</span>
+    <span><i class="exit"></i> Exit</span>
+    {#if single?.some(({ stop }) => stop !== null)}<span><i class="stop"></i> Stop</span>{/if}
+    {#if single?.some(({ target }) => target !== null)}<span><i class="target"></i> Target</span>{/if}
+    {#if window && window.refusedFormulas.length > 0}
+      <span class="status truncate">
+        Not drawn on these bars: {window.refusedFormulas.join('; ')}. Indicators says why.
+      </span>
+    {:else if merged}
+      <span class="status truncate">Numbers count entries. Zoom in to see each trade.</span>
+    {:else if single}
+      <span class="status truncate">{counted(single.length, 'trade')} in view. Click a bar or a mark to see why.</span>
+    {/if}
   {/if}
 </div>
 

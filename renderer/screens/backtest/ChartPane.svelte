@@ -29,7 +29,10 @@
   }
 
   onMount(() => {
-    chart = new BacktestChart(container, { onRead: (candle) => (read = candle), onPick });
+    chart = new BacktestChart(container, session.inspection.portfolio ? 'portfolio' : 'instrument', {
+      onRead: (candle) => (read = candle),
+      onPick,
+    });
     return () => chart.remove();
   });
 
@@ -81,7 +84,7 @@
     {@attach gestures(viewport, () => chart.plotWidth)}
   ></div>
   <p class="spoken" role="group" aria-label="Candle">{read && scene ? legendText(read, scene) : ''}</p>
-  <div class="row foot"><ChartKey {viewport} /><Attribution /></div>
+  <div class="row foot"><ChartKey {viewport} isPortfolio={Boolean(session.inspection.portfolio)} /><Attribution /></div>
 </div>
 
 <style>

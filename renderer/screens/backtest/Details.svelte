@@ -3,10 +3,13 @@
   import { Tabs } from 'bits-ui';
   import { untrack } from 'svelte';
   import type { Breakdown } from '../../../src/contract/inspection';
+  import type { Output } from '../../../src/contract/operations';
+  import { benchmarkOf } from '../../../src/presentation/results';
   import Loaded from '../../controls/Loaded.svelte';
   import { query } from '../../state/calls';
   import { Remote } from '../../state/remote.svelte';
   import Distributions from './Distributions.svelte';
+  import MemberTable from './MemberTable.svelte';
   import MetricsTable, { type Column } from './MetricsTable.svelte';
   import Months from './Months.svelte';
   import PublishedPlots from './PublishedPlots.svelte';
@@ -17,10 +20,11 @@
   const BROKEN_DOWN = ['By side', 'Months', 'Distribution'];
 
   let { session }: { session: Session } = $props();
-  const { accounting, compared, published, title } = $derived(session.inspection);
+  const { accounting, compared, published, title, portfolio, member } = $derived(session.inspection);
   const { ranges } = $derived(session);
 
   const tabs = $derived([
+    ...(portfolio ? ['Members', ...(portfolio.classes.length > 0 ? ['Classes'] : [])] : []),
     'Metrics',
     ...(compared.length > 0 ? ['By model'] : []),
     'Trades',
@@ -28,7 +32,8 @@
     ...(published ? ['As published'] : []),
   ]);
   const comparedCount = $derived(compared.length);
-  let tab = $derived(comparedCount > 0 ? 'By model' : 'Metrics');
+  const firstTab = untrack(() => (portfolio ? 'Members' : member ? 'Trades' : 'Metrics'));
+  let tab = $derived(comparedCount > 0 ? 'By model' : firstTab);
   let chosen = $state(untrack(() => session.resultIndex));
   const range = $derived(ranges[chosen]);
 
@@ -41,6 +46,21 @@
     if (isWanted) untrack(load);
   });
 
+  const contributions = new Remote<Output<'listContributions'>>();
+  const loadContributions = (): void =>
+    void contributions.load(() => query('listContributions', { ...session.followUp, range: chosen }));
+  const isOfMembers = $derived(tab === 'Members' || tab === 'Classes');
+  $effect(() => {
+    void [session.followUp, chosen];
+    if (untrack(() => portfolio)) untrack(loadContributions);
+  });
+
+  function chooseClass(name: string): void {
+    session.trades.listing.class = name;
+    tab = 'Members';
+  }
+
+  const benchmark = $derived(benchmarkOf(accounting));
   type Range = (typeof ranges)[number];
   const own = ({ label, role, metrics, outOfSample }: Range): Column => ({
     label,
@@ -49,14 +69,14 @@
     isResult: outOfSample,
   });
   const held = ({ label, buyAndHold }: Range): Column => ({
-    label: 'B&H',
-    role: `buy and hold, on the bars of “${label}” with the same costs and sizing`,
+    label: benchmark.short,
+    role: `${member ? 'its part of ' : ''}${benchmark.label.toLowerCase()}, on the bars of “${label}” with ${benchmark.terms}`,
     metrics: buyAndHold,
   });
   const byRange = $derived(
     ranges.toReversed().flatMap((one) => (one === ranges[session.resultIndex] ? [own(one), held(one)] : own(one))),
   );
-  const verdicts = $derived((range.outOfSample && session.verdicts.value) || []);
+  const verdicts = $derived((range.outOfSample && !member && session.verdicts.value) || []);
   const byModel = $derived([
     { ...own(range), label: title, judgement: verdicts[0] },
     ...compared.map(({ name, inSample }, index) => ({
@@ -84,7 +104,16 @@
     <span class="push"></span>
     {#if tab === 'Trades'}
       <TradeFilters {session} />
-    {:else if isWanted || tab === 'By model'}
+    {:else if isWanted || isOfMembers || tab === 'By model'}
+      {#if tab === 'Members' && session.class}<button
+          class="link"
+          onclick={() => (session.trades.listing.class = undefined)}
+        >
+          Show every class
+        </button>{/if}
+      {#if isOfMembers}<span class="muted truncate">
+          Money in {accounting.currency}{session.isSuspect ? ' (suspect)' : ''}
+        </span>{/if}
       <select aria-label="Range" bind:value={chosen}>
         {#each ranges as { label, role }, index (label)}<option value={index}>{label} ({role})</option>{/each}
       </select>
@@ -94,6 +123,16 @@
     <Tabs.Content value={tab} class="panel">
       {#if tab === 'Metrics' || tab === 'By model'}
         <MetricsTable columns={tab === 'Metrics' ? byRange : byModel} currency={accounting.currency} />
+      {:else if isOfMembers}
+        <Loaded remote={contributions} what="the members" retry={loadContributions}>
+          {#snippet children(figures)}
+            {#if tab === 'Classes'}
+              <MemberTable {session} {figures} by="class" onchoose={chooseClass} />
+            {:else}
+              <MemberTable {session} {figures} by="member" onchoose={(symbol) => session.openMember({ symbol })} />
+            {/if}
+          {/snippet}
+        </Loaded>
       {:else if tab === 'Trades'}
         <TradeTable {session} />
       {:else if tab === 'As published' && published}

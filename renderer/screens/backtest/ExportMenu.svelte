@@ -46,6 +46,7 @@
         <span class="muted small summary">{summary}</span>
       </button>
     {/each}
+    {#if session.portfolio}<p class="muted small">All but the chart are of the whole portfolio.</p>{/if}
     {#if saved.pending}
       <p class="muted small" role="status">Writing…</p>
     {:else if saved.error}

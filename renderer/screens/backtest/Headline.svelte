@@ -1,8 +1,10 @@
 <!-- @component The result, which is the out-of-sample range's alone, with its costs and its warnings. -->
 <script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import type { Snippet } from 'svelte';
   import { rangeHeading } from '../../../src/presentation/labels';
   import { METRICS } from '../../../src/presentation/metrics';
+  import { benchmarkOf } from '../../../src/presentation/results';
   import { formatMoment, formatRange } from '../../../src/presentation/times';
   import Diagnoses from '../../controls/Diagnoses.svelte';
   import Figure from '../../controls/Figure.svelte';
@@ -16,30 +18,48 @@
   const LEADING = ['netProfit', 'totalReturn', 'sharpe', 'maxDrawdown', 'trades'] as const;
 
   let { session, children }: { session: Session; children: Snippet } = $props();
-  const { accounting, criteria, warnings, diagnoses, explainable, dataset, fixedZone } = $derived(session.inspection);
+  const { accounting, criteria, warnings, diagnoses, explainable, dataset, fixedZone, member } = $derived(
+    session.inspection,
+  );
   const { ranges } = $derived(session);
   const result = $derived(ranges[session.resultIndex]);
+  const benchmark = $derived(benchmarkOf(accounting));
+  /** A basket always has warnings, and its chart needs the room. New ones show again. */
+  let dismissed = $state('');
   const judgement = $derived(session.verdicts.value?.[0]);
 </script>
 
 <section class="stack" aria-label="Result">
   <div class="figures">
+    {#if member}
+      <div class="member">
+        <button
+          class="link row small"
+          onclick={() => session.portfolio?.openMember(null)}
+          {@attach (button) => button.focus()}
+        >
+          <ChevronLeft size={14} /> Portfolio
+        </button>
+        <h2 class="value truncate">{member.symbol}</h2>
+        <p class="muted peer">{member.class ? `${member.class}. ` : ''}Its part; no verdict of its own</p>
+      </div>
+    {/if}
     {#if result.outOfSample}
       <div class="range">
         <h2>{rangeHeading(result)}</h2>
         <p class="muted small role">{result.role}</p>
         <p class="muted small">{formatRange(result)}</p>
       </div>
-      <div class="verdict">
-        <p class="muted small">Verdict</p>
-        {#if session.verdicts.error}
-          <Hint text={session.verdicts.error}><span class="loss">Not judged</span></Hint>
-        {:else if judgement}
-          <Verdict {judgement} />
-        {:else}
-          <p class="muted" role="status">Judging…</p>
-        {/if}
-      </div>
+      {#if !member}<div class="verdict">
+          <p class="muted small">Verdict</p>
+          {#if session.verdicts.error}
+            <Hint text={session.verdicts.error}><span class="loss">Not judged</span></Hint>
+          {:else if judgement}
+            <Verdict {judgement} />
+          {:else}
+            <p class="muted" role="status">Judging…</p>
+          {/if}
+        </div>{/if}
       {#each LEADING as name (name)}
         <div role="group" aria-label={METRICS[name].label}>
           <p class="muted small"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></p>
@@ -48,7 +68,7 @@
             {#if METRICS[name].unit === 'money'}<span class="muted small">{accounting.currency}</span>{/if}
           </p>
           <p class="muted peer">
-            <abbr title="Buy and hold">B&H</abbr>
+            <abbr title="{benchmark.label}{member ? ', its part' : ''}">{benchmark.short}</abbr>
             <Figure {name} metrics={result.buyAndHold} plain />
           </p>
         </div>
@@ -61,7 +81,7 @@
         </Notice>
       </div>
     {/if}
-    <div class="account"><AccountEditor {accounting} {criteria} /></div>
+    <div class="account"><AccountEditor {accounting} {criteria} dataset={dataset.name} member={member?.index} /></div>
   </div>
   {@render children()}
   {#if result.metrics.suspect}<Notice tone="error"><strong>Suspect.</strong> {result.metrics.suspect}</Notice>{/if}
@@ -76,9 +96,18 @@
       </Notice>
     {/if}
   {/each}
-  {#if warnings.length > 0}<Notice tone="warning">{warnings.join(' ')}</Notice>{/if}
+  {#if warnings.length > 0 && dismissed !== warnings.join(' ')}
+    <Notice tone="warning">
+      {warnings.join(' ')}
+      {#snippet action()}
+        {#if accounting.portfolio}<button class="link" onclick={() => (dismissed = warnings.join(' '))}>Hide</button>{/if}
+      {/snippet}
+    </Notice>
+  {/if}
   {#if result.metrics.trades > 0}
     <Diagnoses {diagnoses} brief />
+  {:else if member}
+    <Notice tone="info">{member.symbol} was not traded in this range. Click a bar to see why.</Notice>
   {:else}
     <Notice tone="warning">
       <strong>No trade was made in this range.</strong>
@@ -131,6 +160,15 @@
     gap: 2px;
     min-width: 112px;
     justify-items: start;
+  }
+  .member {
+    max-width: 240px;
+    padding-right: clamp(12px, 1.4vw, 32px);
+    border-right: 1px solid var(--line);
+  }
+  .member button {
+    gap: 0;
+    margin-left: -4px;
   }
   .role::first-letter {
     text-transform: uppercase;

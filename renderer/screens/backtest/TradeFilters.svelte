@@ -12,7 +12,7 @@
 
 {#if summary}
   <span class="muted figure truncate" role="status">
-    {counted(summary.total, 'trade')},
+    {counted(summary.total, 'trade')}{listing.class ? ` in ${listing.class}` : ''},
     <span class={toneOf(summary.profit, session.isSuspect)}>{signed(summary.profit)}</span>
     {#if session.isSuspect}(suspect){/if}
   </span>

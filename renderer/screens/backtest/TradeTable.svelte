@@ -2,7 +2,7 @@
 <script lang="ts">
   import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
   import type { ShownTrade, TradeColumn } from '../../../src/contract/trades';
-  import { TRADE_COLUMNS } from '../../../src/presentation/columns';
+  import { tradeColumns } from '../../../src/presentation/columns';
   import { formatPrice, grouped, signed } from '../../../src/presentation/format';
   import { formatMetric, toneOf } from '../../../src/presentation/metrics';
   import { EXIT_LABELS } from '../../../src/presentation/stops';
@@ -19,6 +19,7 @@
   let { session }: { session: Session } = $props();
   const id = $props.id();
   const { trades, inspection, zone } = $derived(session);
+  const isPortfolio = $derived(Boolean(inspection.portfolio));
   const total = $derived(trades.summary?.total ?? 0);
   const places = $derived(Array.from({ length: total }, (_, place) => place));
 
@@ -34,7 +35,11 @@
     Object.assign(listing, { sortBy: column, descending: listing.sortBy === column && !listing.descending });
   }
 
+  const openMember = ({ symbol, ownNumber }: ShownTrade) => symbol && session.openMember({ symbol, trade: ownNumber });
+
   function step(event: KeyboardEvent): void {
+    const current = event.key === 'Enter' && event.target === grid && trades.place !== null && trades.at(trades.place);
+    if (current) openMember(current);
     if (!(event.key in STEPS)) return;
     event.preventDefault();
     void session.stepTrade(STEPS[event.key]);
@@ -43,14 +48,15 @@
   function choose(trade: ShownTrade, place: number): void {
     trades.place = place;
     grid.focus();
-    session.flyTo(trade);
+    if (isPortfolio) openMember(trade);
+    else session.flyTo(trade);
   }
 
   const when = (time: number): string => formatOpening(time, zone, inspection.fixedZone !== null).slice(0, 23);
 </script>
 
 <div
-  class="grid figure"
+  class={['grid figure', { isPortfolio }]}
   role="grid"
   bind:this={grid}
   tabindex="0"
@@ -60,12 +66,12 @@
   onkeydown={step}
 >
   <div class="line head muted" role="row" aria-rowindex="1">
-    {#each Object.entries(TRADE_COLUMNS) as [column, { label, definition }] (column)}
+    {#each tradeColumns(isPortfolio) as [column, { label, definition }] (column)}
       {const order = $derived(
         trades.listing.sortBy !== column ? null : trades.listing.descending ? 'descending' : 'ascending',
       )}
       <span role="columnheader" aria-sort={order}>
-        <button title={definition} onclick={() => sortBy(column as TradeColumn)}>
+        <button title={definition} onclick={() => sortBy(column)}>
           {label}{#if order}<span aria-hidden="true">{order === 'ascending' ? ' ↑' : ' ↓'}</span>{/if}
         </button>
       </span>
@@ -94,6 +100,7 @@
           >
             {#if trade}
               <span role="gridcell" class="muted">{grouped(trade.number)}</span>
+              {#if isPortfolio}<span role="gridcell" class="link">{trade.symbol}</span>{/if}
               <span role="gridcell" class={trade.side > 0 ? 'long' : 'short'}>{trade.side > 0 ? 'Long' : 'Short'}</span>
               <span role="gridcell">{when(trade.entryTime)}</span>
               <span role="gridcell">{formatPrice(trade.entryPrice)}</span>
@@ -153,6 +160,13 @@
     overflow: hidden;
     text-overflow: ellipsis;
   }
+  .isPortfolio .line {
+    grid-template-columns: 48px minmax(72px, 1.3fr) 40px repeat(
+        2,
+        minmax(72px, 1.3fr) minmax(62px, 1fr)
+      ) 72px 62px 0.7fr repeat(3, 1fr) 1.1fr;
+  }
+  .isPortfolio .line > :nth-child(3),
   .line > :nth-child(2) {
     text-align: left;
   }

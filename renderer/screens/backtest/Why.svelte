@@ -1,9 +1,5 @@
 <!-- @component Why the position at one bar's close was chosen, and the trade that came of it. -->
 <script lang="ts">
-  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
-  import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import X from '@lucide/svelte/icons/x';
-  import { untrack } from 'svelte';
   import type { BarExplanation } from '../../../src/contract/inspection';
   import type { ShownTrade } from '../../../src/contract/trades';
   import { brief, counted, fixed, formatPrice, grouped, signed, significant } from '../../../src/presentation/format';
@@ -13,28 +9,17 @@
   import type { Selection } from '../../chart/overlay';
   import Hint from '../../controls/Hint.svelte';
   import Loaded from '../../controls/Loaded.svelte';
-  import { query } from '../../state/calls';
-  import { Remote } from '../../state/remote.svelte';
+  import AllocationSteps from './AllocationSteps.svelte';
+  import BarPanel from './BarPanel.svelte';
   import Influences from './Influences.svelte';
+  import { atSelectedBar } from './selected-bar.svelte';
   import type { Session } from './session.svelte';
 
   let { session, selection }: { session: Session; selection: Selection } = $props();
   const { bar, trade } = $derived(selection);
-  const { rows, fixedZone, explainable } = $derived(session.inspection);
+  const { fixedZone, explainable } = $derived(session.inspection);
 
-  const explanation = new Remote<BarExplanation | null>();
-  let asking: Promise<unknown> = Promise.resolve();
-
-  /** One at a time, and only for the latest bar, so that a held arrow key builds no queue. */
-  function load(): void {
-    const request = { ...session.followUp, bar };
-    const ask = async () => (request.bar === session.selection?.bar ? query('explainBar', request) : null);
-    void explanation.load(() => (asking = asking.then(ask, ask)) as ReturnType<typeof ask>);
-  }
-  $effect(() => {
-    void [bar, session.followUp];
-    untrack(load);
-  });
+  const { answer: explanation, load } = atSelectedBar(() => session, 'explainBar');
 
   const exitLabel = ({ exitReason }: ShownTrade): string =>
     exitReason === null ? 'Open' : exitReason === 'signal' ? 'Exit' : EXIT_LABELS[exitReason];
@@ -43,127 +28,91 @@
     Number.isInteger(position) ? sideOf(position) : `${significant(100 * Math.abs(position), 2)}% ${sideOf(position)}`;
 </script>
 
-<aside class="small" aria-label="Why">
-  <header class="row">
-    <h2>Why</h2>
-    <button
-      class="button quiet push"
-      aria-label="Bar before"
-      disabled={bar <= rows.start}
-      onclick={() => session.showBar(bar - 1, trade)}
-    >
-      <ChevronLeft size={14} />
-    </button>
-    <button
-      class="button quiet"
-      aria-label="Bar after"
-      disabled={bar >= rows.end - 1}
-      onclick={() => session.showBar(bar + 1, trade)}
-    >
-      <ChevronRight size={14} />
-    </button>
-    <button class="button quiet" aria-label="Close" onclick={() => (session.selection = null)}><X size={14} /></button>
-  </header>
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div class="stack body" role="group" aria-label="Decision" tabindex="0">
-    {#if trade}
-      <section aria-label="Trade">
+<BarPanel title="Why" label="Decision" {session} {selection}>
+  {#if trade}
+    <section aria-label="Trade">
+      <p class="row">
+        <strong>Trade {grouped(trade.number)}: {sideOf(trade.side)}, {counted(trade.bars, 'bar')}</strong>
+        <strong class={['push figure', toneOf(trade.profit, session.isSuspect)]}>
+          {signed(trade.profit)}
+        </strong>
+      </p>
+      <p class="row ends">
+        {#each [['Entry', trade.decisionBar, trade.entryPrice], [exitLabel(trade), trade.exitDecisionBar, trade.exitPrice]] as const as [label, decided, price] (label)}
+          <button
+            class="button figure"
+            aria-pressed={bar === decided}
+            disabled={decided === null}
+            onclick={() => session.showBar(decided ?? bar, trade)}
+          >
+            {label}
+            {formatPrice(price)}
+          </button>
+        {/each}
+      </p>
+      <p class="muted ends">MAE {signed(trade.mae)}, MFE {signed(trade.mfe)}</p>
+      {#if describeLevels(trade)}<p class="muted">At entry: {describeLevels(trade)}</p>{/if}
+    </section>
+  {/if}
+  <Loaded remote={explanation} what="the decision" retry={load}>
+    {#snippet children(decision)}
+      {const { position, held, stopped, probabilities, value, inputs, method, allocation, time } = $derived(
+        decision as BarExplanation,
+      )}
+      <div>
         <p class="row">
-          <strong>Trade {grouped(trade.number)}: {sideOf(trade.side)}, {counted(trade.bars, 'bar')}</strong>
-          <strong class={['push figure', toneOf(trade.profit, session.isSuspect)]}>
-            {signed(trade.profit)}
+          <strong class="choice">
+            {#if allocation}Its position: {position === held
+                ? `still ${sized(held)}`
+                : `from ${sized(held)} to ${sized(position)}`}{:else}
+              {position === held ? `Stay ${sized(held)}` : `From ${sized(held)} to ${sized(position)}`}{/if}
           </strong>
-        </p>
-        <p class="row ends">
-          {#each [['Entry', trade.decisionBar, trade.entryPrice], [exitLabel(trade), trade.exitDecisionBar, trade.exitPrice]] as const as [label, decided, price] (label)}
-            <button
-              class="button figure"
-              aria-pressed={bar === decided}
-              disabled={decided === null}
-              onclick={() => session.showBar(decided ?? bar, trade)}
-            >
-              {label}
-              {formatPrice(price)}
-            </button>
-          {/each}
-        </p>
-        <p class="muted ends">MAE {signed(trade.mae)}, MFE {signed(trade.mfe)}</p>
-        {#if describeLevels(trade)}<p class="muted">At entry: {describeLevels(trade)}</p>{/if}
-      </section>
-    {/if}
-    <Loaded remote={explanation} what="the decision" retry={load}>
-      {#snippet children(decision)}
-        {const { position, held, stopped, probabilities, value, inputs, method, time } = $derived(
-          decision as BarExplanation,
-        )}
-        <div>
-          <p class="row">
-            <strong class="choice">
-              {position === held ? `Stay ${sized(held)}` : `From ${sized(held)} to ${sized(position)}`}
-            </strong>
-            {#if value !== null}
-              <span class="push figure">
-                <Hint
-                  text="The future reward that the critic expects. Its unit is one standard deviation of a bar's price change, not money."
-                >
-                  <span class="muted">Value</span>
-                </Hint>
-                {brief(value)}
-              </span>
-            {/if}
-          </p>
-          <p class="muted">At the close of the {formatMoment(time, session.zone, fixedZone !== null)} bar</p>
-          {#if stopped}
-            <p>
-              {describeLevels({ stoppedBy: stopped.by })}
-              {#if stopped.refused !== 0}The signal is {sized(stopped.refused)}, and is not traded until it changes.{/if}
-            </p>
+          {#if value !== null}
+            <span class="push figure">
+              <Hint
+                text="The future reward that the critic expects. Its unit is one standard deviation of a bar's price change, not money."
+              >
+                <span class="muted">Value</span>
+              </Hint>
+              {brief(value)}
+            </span>
           {/if}
-        </div>
-        {#if probabilities}
-          <dl aria-label="Probabilities">
-            {#each ['long', 'flat', 'short'] as const as side (side)}
-              <dt class="muted">{side}</dt>
-              <dd class="row figure">
-                <span class="track"><i class={side} style:width="{100 * probabilities[side]}%"></i></span>
-                <span class="probability">{fixed(100 * probabilities[side], 1)}%</span>
-              </dd>
-            {/each}
-          </dl>
+        </p>
+        <p class="muted">At the close of the {formatMoment(time, session.zone, fixedZone !== null)} bar</p>
+        {#if stopped}
+          <p>
+            {describeLevels({ stoppedBy: stopped.by })}
+            {#if stopped.refused !== 0}The signal is {sized(stopped.refused)}, and is not traded until it changes.{/if}
+          </p>
         {/if}
-        {#if explainable}
-          <Influences {inputs} {method} />
-        {:else if session.followUp.source.kind === 'rule'}
-          <p class="formula">{session.followUp.source.rule}</p>
-          <p class="muted">This rule gave the position. To see its parts at this bar, add them under Indicators.</p>
-        {:else}
-          <p class="muted">This position is from your file, so there are no inputs to show.</p>
-        {/if}
-      {/snippet}
-    </Loaded>
-  </div>
-</aside>
+      </div>
+      {#if allocation}<AllocationSteps {session} {allocation} {position} />{/if}
+      {#if probabilities}
+        <dl aria-label="Probabilities">
+          {#each ['long', 'flat', 'short'] as const as side (side)}
+            <dt class="muted">{side}</dt>
+            <dd class="row figure">
+              <span class="track"><i class={side} style:width="{100 * probabilities[side]}%"></i></span>
+              <span class="probability">{fixed(100 * probabilities[side], 1)}%</span>
+            </dd>
+          {/each}
+        </dl>
+      {/if}
+      {#if explainable}
+        <Influences {inputs} {method} />
+      {:else if session.followUp.source.kind === 'rule'}
+        <p class="formula">{session.followUp.source.rule}</p>
+        <p class="muted">This rule gave the position. To see its parts at this bar, add them under Indicators.</p>
+      {:else}
+        <p class="muted">This position is from your file, so there are no inputs to show.</p>
+      {/if}
+    {/snippet}
+  </Loaded>
+</BarPanel>
 
 <style>
-  aside {
-    display: flex;
-    flex: 0 0 clamp(300px, 20vw, 360px);
-    flex-direction: column;
-    min-width: 0;
-    border-left: 1px solid var(--line);
-  }
-  header {
-    gap: 2px;
-    padding: 3px 8px 3px 12px;
-    border-bottom: 1px solid var(--line);
-  }
   .button {
     height: 24px;
-  }
-  .body {
-    gap: 8px;
-    padding: 8px 12px;
-    overflow: hidden auto;
   }
   section {
     padding-bottom: 8px;

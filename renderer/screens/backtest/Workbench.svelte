@@ -6,22 +6,24 @@
   import ChartPane from './ChartPane.svelte';
   import Details from './Details.svelte';
   import Headline from './Headline.svelte';
-  import { type Opened, Session } from './session.svelte';
+  import Holdings from './Holdings.svelte';
+  import type { Session } from './session.svelte';
   import Why from './Why.svelte';
 
   /** The details need a fixed height, so a taller window gives all that it adds to the chart. */
   const [DETAILS_PIXELS, FRAME_PIXELS] = [208, 140];
-  const chartPercent = 100 * (1 - DETAILS_PIXELS / (innerHeight - FRAME_PIXELS));
 
-  /** The children are notices. */
-  let { opened, onreload, children }: { opened: Opened; onreload: () => void; children: Snippet } = $props();
+  /** `start` is called once, for its session. The children are notices. */
+  let { start, onreload, children }: { start: () => Session; onreload: () => void; children: Snippet } = $props();
 
-  const session = new Session(() => opened);
+  const session = untrack(() => start());
   const { trades, viewport } = session;
+  /** A portfolio's lanes need more room than a low window would leave them. */
+  const chartPercent = Math.max(session.inspection.portfolio ? 66 : 0, 100 * (1 - DETAILS_PIXELS / (innerHeight - FRAME_PIXELS)));
   const version = $derived(session.inspection.version);
 
   $effect(() => {
-    void [session.followUp, indicators.all];
+    void [session.followUp, indicators.all, session.class];
     untrack(() => viewport.refresh());
   });
   // With other costs a trade has other figures, or may not be there at all.
@@ -39,11 +41,13 @@
 </script>
 
 <Headline {session}>{@render children()}</Headline>
-<Split id="backtest-details" direction="vertical" size={chartPercent} minSizes={[35, 5]}>
+<Split id="{session.inspection.portfolio ? 'portfolio' : 'backtest'}-details" direction="vertical" size={chartPercent} minSizes={[35, 5]}>
   {#snippet first()}
     <div class="beside">
       <ChartPane {session} {onreload} />
-      {#if session.selection}<Why {session} selection={session.selection} />{/if}
+      {#if session.selection}
+        {const Panel = $derived(session.inspection.portfolio ? Holdings : Why)}
+        <Panel {session} selection={session.selection} />{/if}
     </div>
   {/snippet}
   {#snippet second()}<Details {session} />{/snippet}

@@ -1,5 +1,5 @@
 import type { Inspection } from '../../../src/contract/inspection';
-import { costsAndSizing } from '../../../src/presentation/results';
+import { accountShown, costsAndSizing } from '../../../src/presentation/results';
 import { currentPalette } from '../../chart/look';
 
 const CAPTION_PIXELS = 46;
@@ -7,7 +7,7 @@ const CAPTION_PIXELS = 46;
 /** A picture travels alone, so it says what it shows, at what costs and with what verdict. Returns a PNG in base 64. */
 export function captioned(
   chart: HTMLCanvasElement,
-  { title, dataset, accounting }: Inspection,
+  { title, dataset, accounting, member }: Inspection,
   verdict?: string,
 ): string {
   const palette = currentPalette();
@@ -22,12 +22,17 @@ export function captioned(
   context.font = `600 13px ${palette.font}`;
   context.fillStyle = palette.text;
   context.fillText(
-    `${title} on ${dataset.name}${dataset.simulated ? ' (simulated)' : ''}${verdict ? `. Verdict: ${verdict}` : ''}`,
+    `${member ? `${member.symbol} in ` : ''}${title} on ${dataset.name}${dataset.simulated ? ' (simulated)' : ''}${verdict ? `. ${member ? "The portfolio's verdict" : 'Verdict'}: ${verdict}` : ''}`,
     16,
     21,
   );
   context.font = `11px ${palette.font}`;
   context.fillStyle = palette.muted;
-  context.fillText(costsAndSizing(accounting), 16, 38);
+  context.fillText(
+    costsAndSizing(accountShown(accounting, member?.index)),
+    16,
+    38,
+    canvas.width / devicePixelRatio - 32,
+  );
   return canvas.toDataURL('image/png').split(',')[1];
 }

@@ -1,3 +1,4 @@
+import { tick } from 'svelte';
 import { type Inspection, markedRanges } from '../../../src/contract/inspection';
 import type { BacktestRequest, FollowUp } from '../../../src/contract/backtest-request';
 import type { ShownTrade } from '../../../src/contract/trades';
@@ -16,10 +17,22 @@ const BARS_AROUND_TRADE = 30;
 /** More are judged by a job, in a process of its own. */
 const MOST_BARS_JUDGED_AT_ONCE = 300_000;
 
+function around({ entryBar, exitBar }: ShownTrade) {
+  const margin = Math.max(BARS_AROUND_TRADE, (exitBar - entryBar) / 2);
+  return { start: entryBar - margin, end: exitBar + 1 + margin };
+}
+
 /** An answer, with the request that it was for. */
 export interface Opened {
   request: BacktestRequest;
   inspection: Inspection;
+}
+
+/** A member of a portfolio, and what to show of it: one of its own bars, or one of its own trades by number. */
+export interface ChosenMember {
+  symbol: string;
+  bar?: number;
+  trade?: number;
 }
 
 /** One source while it is on the screen. Its view and selection outlast a change of settings. */
@@ -33,12 +46,21 @@ export class Session {
   readonly resultIndex: number;
   readonly viewport: Viewport;
   readonly trades = new TradeBrowser(() => this.followUp);
-  /** The source's, and then each compared model's. */
-  readonly verdicts = new Remote<(Judgement | null)[]>();
+  /** The source's, and then each compared model's. A member has none but its portfolio's. */
+  readonly verdicts: Remote<(Judgement | null)[]>;
   selection = $state.raw<Selection | null>(null);
+  /** Of a portfolio: the class that its lanes and lists are narrowed to, and the member that is open. */
+  readonly class = $derived(this.trades.listing.class);
+  member = $state.raw<ChosenMember | null>(null);
+  #left: Element | null = null;
   #judging: Promise<(Judgement | null)[]> | null = null;
 
-  constructor(opened: () => Opened) {
+  /** @param portfolio the one that this is a member of */
+  constructor(
+    opened: () => Opened,
+    readonly portfolio?: Session,
+  ) {
+    this.verdicts = portfolio?.verdicts ?? new Remote();
     this.inspection = $derived(opened().inspection);
     this.ranges = $derived(markedRanges(this.inspection, this.verdicts.value ?? []));
     this.isSuspect = $derived(this.verdicts.value?.[0]?.verdict === 'suspect');
@@ -49,14 +71,20 @@ export class Session {
     this.resultIndex = resultIndex;
     this.trades.listing.range = this.resultIndex;
     this.viewport = new Viewport(rows, ranges[this.resultIndex], (view, maxCandles, timeframe) =>
-      query('chartWindow', { ...this.followUp, view, maxCandles, timeframe, formulas: indicators.all }).then(
-        JSON.parse,
-      ),
+      query('chartWindow', {
+        ...this.followUp,
+        view,
+        maxCandles,
+        timeframe,
+        formulas: this.inspection.portfolio ? [] : indicators.all,
+        class: this.class,
+      }).then(JSON.parse),
     );
   }
 
   /** The engine answers one thing at a time, so the chart goes first. An old verdict never stands by new figures. */
   async judge(): Promise<void> {
+    if (this.portfolio) return;
     const { followUp } = this;
     this.verdicts.value = null;
     await this.verdicts.load(async () => {
@@ -65,16 +93,40 @@ export class Session {
       await this.#judging?.catch(() => null);
       if (followUp.version !== this.followUp.version) return [];
       const { start, end } = this.inspection.ranges[this.resultIndex];
-      if ((end - start) * (1 + followUp.compared.length) <= MOST_BARS_JUDGED_AT_ONCE)
+      const members = this.inspection.accounting.portfolio?.members.length ?? 1;
+      if ((end - start) * members * (1 + followUp.compared.length) <= MOST_BARS_JUDGED_AT_ONCE)
         return query('judgeBacktest', followUp);
       return (this.#judging = jobs.run('judgeLongBacktest', followUp));
     });
   }
 
+  /** Null goes back to the portfolio, and to the control that was left. */
+  openMember(member: ChosenMember | null): void {
+    this.member = member;
+    if (member) this.#left = document.activeElement;
+    else void tick().then(() => this.#left instanceof HTMLElement && this.#left.focus());
+  }
+
+  /** Goes straight to the bar or the trade that a member was opened for. */
+  async reveal({ bar, trade: number }: ChosenMember): Promise<void> {
+    const { rows } = this.inspection;
+    if (bar !== undefined) {
+      this.selection = { bar: Math.max(rows.start, bar), trade: null };
+      this.viewport.show({ start: bar - 2 * BARS_AROUND_TRADE, end: bar + 2 * BARS_AROUND_TRADE });
+    }
+    if (number === undefined) return;
+    const page = query('listTrades', { ...this.followUp, listing: {}, offset: number - 1, count: 1 });
+    const trade = (await page.catch(() => null))?.trades.at(0);
+    if (!trade) return;
+    this.selection = { bar: Math.max(rows.start, trade.decisionBar), trade };
+    this.trades.listing.range = trade.range;
+    this.viewport.show(around(trade));
+    await this.trades.seek(number);
+  }
+
   flyTo(trade: ShownTrade): void {
-    const margin = Math.max(BARS_AROUND_TRADE, (trade.exitBar - trade.entryBar) / 2);
     this.selection = { bar: trade.decisionBar, trade };
-    this.viewport.flyTo({ start: trade.entryBar - margin, end: trade.exitBar + 1 + margin });
+    this.viewport.flyTo(around(trade));
   }
 
   /** Selects a bar, and brings it into view if it is not. */

@@ -14,6 +14,7 @@
   import { desktop, query } from '../../state/calls';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
+  import { place } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
   import { examination } from '../../state/scan.svelte';
   import DatasetDetail from './DatasetDetail.svelte';
@@ -25,7 +26,7 @@
 
   let draft = $state.raw<ImportDraft | null>(null);
   let isMakingBasket = $state(false);
-  let chosen = $state<string | null>(null);
+  let chosen = $state(place.described);
 
   async function pick(purpose: Partial<ImportDraft> = {}): Promise<void> {
     const extensions = ['csv', 'txt', 'tsv', 'gz', 'zip', 'json', 'jsonl', 'parquet', 'feather', 'xlsx', 'qsh'];

@@ -59,10 +59,10 @@
       <section aria-label="Test results">
         <h3>Test range, out of sample</h3>
         <ResultsTable
-          columns={models.map(({ name, dataset, accounting: { currency }, metrics, buyAndHold }) => ({
+          columns={models.map(({ name, dataset, accounting, metrics, buyAndHold }) => ({
             title: name,
             note: dataset.simulated ? 'simulated' : dataset.name,
-            currency,
+            accounting,
             metrics: metrics.test,
             buyAndHold: buyAndHold.test,
             isResult: true,

@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Model } from '../../../src/contract/models';
   import type { Output } from '../../../src/contract/operations';
-  import { describeAge, describePosition } from '../../../src/presentation/results';
+  import { describeAge, describeHoldings, describePosition } from '../../../src/presentation/results';
   import { describeLevels } from '../../../src/presentation/stops';
   import { formatInZone } from '../../../src/presentation/times';
   import Notice from '../../controls/Notice.svelte';
+  import WeightTable from '../../controls/WeightTable.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { preferences } from '../../state/preferences.svelte';
@@ -39,9 +40,9 @@
   {#if wanted.error}
     <Notice tone="error">{wanted.error}</Notice>
   {:else if wanted.value && !wanted.pending && asked === chosen}
-    {const { position, weight, dataset, time, age, since, dates, warnings } = $derived(wanted.value)}
+    {const { position, weight, members, dataset, time, age, since, dates, warnings } = $derived(wanted.value)}
     <p role="status">
-      <strong>{describePosition(position, weight)}</strong>
+      <strong>{members ? describeHoldings(members) : describePosition(position, weight)}</strong>
       <span class="muted">
         at the close of the bar of {dates?.time ?? when(time)} in {dataset}, unchanged since {dates?.since ??
           `${when(since)} (${preferences.zone})`}.
@@ -49,6 +50,18 @@
         {describeAge(age)}
       </span>
     </p>
+    {#if members}
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+      <div class="members" role="group" aria-label="Members" tabindex="0"><WeightTable {members} /></div>{/if}
     {#each warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
   {/if}
 </section>
+
+<style>
+  .members {
+    max-width: 420px;
+    max-height: 240px;
+    padding-right: 8px;
+    overflow: auto;
+  }
+</style>

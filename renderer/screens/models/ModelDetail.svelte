@@ -82,7 +82,11 @@
   const more: MenuItem[] = $derived([
     { label: 'Train further', refusal: startsAfresh, run: () => trainFurther(model) },
     { label: 'Run again with changes', run: () => act(() => runAgain(model).then(() => null)) },
-    { label: "The paper's table", run: () => (dialog = 'paper') },
+    {
+      label: "The paper's table",
+      refusal: model.accounting.portfolio && 'It is for one instrument, and this is a basket.',
+      run: () => (dialog = 'paper'),
+    },
     { label: 'Rename…', refusal: whileTraining, run: () => (dialog = 'rename') },
     { label: 'Duplicate', run: () => act(duplicate) },
     { label: 'Show in the folder', run: () => act(() => desktop('revealModel', { model: name }).then(() => null)) },
@@ -92,7 +96,7 @@
     RANGE_NAMES.map((range) => ({
       title: RANGES[range].label,
       note: RANGES[range].role,
-      currency: model.accounting.currency,
+      accounting: model.accounting,
       metrics: model.metrics[range] && { ...model.metrics[range], suspect: model.metrics.test?.suspect },
       buyAndHold: model.buyAndHold[range],
       isResult: range === 'test',

@@ -7,7 +7,7 @@
   import { formatInterval } from '../../../src/contract/time';
   import { counted, grouped } from '../../../src/presentation/format';
   import { RANGES } from '../../../src/presentation/labels';
-  import { describeRefit } from '../../../src/presentation/results';
+  import { describeOwnCosts, describeRefit } from '../../../src/presentation/results';
   import { formatRange } from '../../../src/presentation/times';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
@@ -93,7 +93,7 @@
         <dl>
           {#each keys as key (key)}
             <dt title={catalogue.setting(key).help}>{catalogue.setting(key).label}</dt>
-            <dd>{entryOf(model.settings[key]) || 'none'}</dd>
+            <dd>{describeOwnCosts(model.accounting, key) ?? (entryOf(model.settings[key]) || 'none')}</dd>
           {/each}
         </dl>
       </div>

@@ -1,7 +1,9 @@
 <!-- @component Results in columns: one model's ranges, or several models' test ranges. -->
 <script lang="ts">
   import type { MetricName, Metrics } from '../../../src/contract/metrics';
+  import type { AccountConfig } from '../../../src/contract/results';
   import { METRICS } from '../../../src/presentation/metrics';
+  import { benchmarkOf } from '../../../src/presentation/results';
   import Figure from '../../controls/Figure.svelte';
   import Hint from '../../controls/Hint.svelte';
 
@@ -19,21 +21,24 @@
   interface Column {
     title: string;
     note: string;
-    currency: string;
+    accounting: AccountConfig;
     metrics: Metrics | null;
     buyAndHold: Metrics | null;
     /** Figures that are no result are drawn without colour. */
     isResult: boolean;
   }
   let { columns }: { columns: Column[] } = $props();
+  const benchmarks = $derived([...new Set(columns.map(({ accounting }) => benchmarkOf(accounting)))]);
   /** Said once where it can be, so that the test range fits a narrow pane. */
   const shared = $derived(
-    columns.every(({ currency }) => currency === columns[0].currency) ? columns[0].currency : null,
+    columns.every(({ accounting }) => accounting.currency === columns[0].accounting.currency)
+      ? columns[0].accounting.currency
+      : null,
   );
 </script>
 
 {#snippet cells(name: MetricName, of: 'metrics' | 'buyAndHold')}
-  {#each columns as { title, currency, isResult, [of]: metrics } (title)}
+  {#each columns as { title, accounting: { currency }, isResult, [of]: metrics } (title)}
     <td class="figure">
       {#if metrics}
         <Figure {name} {metrics} plain={!isResult || of === 'buyAndHold'} />
@@ -61,7 +66,13 @@
     {/each}
     <tr>
       <th scope="row">
-        <Hint text="The return of buying and holding, with the same costs and sizing.">Buy and hold</Hint>
+        <Hint
+          text={benchmarks
+            .map(({ label, holds, terms }) => `${label}: the return of ${holds}, with ${terms}.`)
+            .join(' ')}
+        >
+          {benchmarks.map(({ label }) => label).join(' or ')}
+        </Hint>
       </th>
       {@render cells('totalReturn', 'buyAndHold')}
     </tr>

@@ -12,12 +12,13 @@
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
   import { resumableRuns } from '../../state/runs';
+  import BasketCard from './BasketCard.svelte';
 
   const sample = (kind: Dataset['sample']) => library.datasets.find((dataset) => dataset.sample === kind);
-  const [simulated, real] = $derived([sample('simulated'), sample('real')]);
+  const [simulated, real, basket] = $derived([sample('simulated'), sample('real'), sample('basket')]);
 
   const resumable = $derived(resumableRuns());
-  const isLacking = $derived(library.datasetList.value !== null && !(simulated && real));
+  const isLacking = $derived(library.datasetList.value !== null && !(simulated && real && basket));
   const adding = $derived(jobs.named('addSamples').at(-1));
   const isAdding = $derived(adding !== undefined && adding.status !== 'ended');
   const problem = $derived((adding && failureOf(adding)?.message) ?? library.datasetList.error);
@@ -78,6 +79,8 @@
         </button>
       </section>
 
+      <section class="card stack" aria-label="Simulated basket"><BasketCard {basket} /></section>
+
       <section class="card stack" aria-label="Real sample">
         <h3>The S&P 500</h3>
         <p class="muted">Real daily bars. On a real market, no edge after costs is the likely answer.</p>
@@ -113,7 +116,7 @@
 <style>
   .page {
     gap: 24px;
-    width: min(800px, 100%);
+    width: min(880px, 100%);
     margin: auto;
     padding: 24px;
   }
@@ -136,7 +139,6 @@
     padding: 20px;
   }
   .lead {
-    grid-column: 1 / -1;
     border-color: var(--line-strong);
     background: var(--raised);
   }

@@ -12,6 +12,7 @@
   import CostFields from '../../controls/CostFields.svelte';
   import InputList from '../../controls/InputList.svelte';
   import Notice from '../../controls/Notice.svelte';
+  import PortfolioFields from '../../controls/PortfolioFields.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { query } from '../../state/calls';
@@ -19,7 +20,7 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { draft, draftFor, search } from '../../state/draft.svelte';
+  import { draft, draftFor, portfolioKeys, search } from '../../state/draft.svelte';
   import SettingField from '../../controls/SettingField.svelte';
   import Plan from './Plan.svelte';
   import RivalFields from './RivalFields.svelte';
@@ -27,7 +28,7 @@
   import SearchFields from './SearchFields.svelte';
   import { studies } from './studies.svelte';
 
-  const WALK: SettingKey[] = ['folds', 'seeds', 'window', 'gap'];
+  const WALK: SettingKey[] = ['testFrom', 'folds', 'seeds', 'window', 'gap'];
   /** A plan reads the whole dataset and trains for a moment. */
   const TYPING_PAUSE_MS = 250;
 
@@ -35,11 +36,11 @@
 
   $effect.pre(() => {
     draftFor(dataset.name);
-    if (!studyPresets().includes(draft.preset)) choosePreset('default');
+    if (!studyPresets().includes(draft.preset)) choosePreset(undefined);
   });
 
   /** A model that Train was to take further has its own preset. */
-  const choosePreset = (preset: string) => Object.assign(draft, { preset, fromModel: null });
+  const choosePreset = (preset?: string) => Object.assign(draft, { preset, fromModel: null });
 
   const recipe = $derived(recipeFor(dataset.name));
   const asked = $derived(JSON.stringify(recipe));
@@ -72,7 +73,13 @@
     };
   });
   const advancedKeys = $derived(
-    commonKeys().filter((key) => !WALK.includes(key) && key !== 'features' && catalogue.setting(key).group !== 'costs'),
+    commonKeys().filter(
+      (key) =>
+        !WALK.includes(key) &&
+        !portfolioKeys().includes(key) &&
+        key !== 'features' &&
+        catalogue.setting(key).group !== 'costs',
+    ),
   );
   const { summary, caution } = $derived(catalogue.preset(draft.preset));
 
@@ -123,6 +130,7 @@
       <h2 class="muted small">Walk forward</h2>
       {#each WALK as key (key)}<SettingField {key} plan={fields} />{/each}
     </section>
+    <PortfolioFields plan={fields} />
     <CostFields plan={fields} />
     <RivalFields dataset={dataset.name} />
     <SearchFields />

@@ -31,7 +31,7 @@
         <VerdictTests judgement={{ summary, changed, tests, next }} />
       </section>
       <Rivals {study} />
-      {#if isSettled && verdict !== 'edge'}<div class="wide"><NextSteps {study} /></div>{/if}
+      {#if isSettled && verdict !== 'edge' && !accounting.portfolio}<div class="wide"><NextSteps {study} /></div>{/if}
     {/if}
     <div class="wide">
       <p class="muted small">{describeDesign(study)}.</p>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { MOST_AGAINST } from '../../../src/contract/rivals';
   import InputRow from '../../controls/InputRow.svelte';
-  import { search } from '../../state/draft.svelte';
+  import { isDraftOfBasket, search } from '../../state/draft.svelte';
   import { formulaTerms } from '../../state/formulas.svelte';
 
   let { dataset }: { dataset: string } = $props();
@@ -32,8 +32,10 @@
     {/if}
   </ul>
   <p class="muted small">
-    Buy and hold, a trend rule, a reversal rule and ridge are always shown. A rule's value is its position, from −1 to
-    1.
+    {isDraftOfBasket()
+      ? 'Equal weight, equal risk and the momentum rule'
+      : 'Buy and hold, a trend rule, a reversal rule and ridge'} are always shown. A rule's value is its position, from −1
+    to 1.
   </p>
 </section>
 

@@ -1,6 +1,6 @@
 <!-- @component A finished study beside its rivals, with the means to take one up. -->
 <script lang="ts">
-  import type { Rival } from '../../../src/contract/rivals';
+  import { basketRivalSettings, type Rival } from '../../../src/contract/rivals';
   import type { Study } from '../../../src/contract/studies';
   import { rivalNames, rivalsPanel } from '../../../src/presentation/rivals';
   import Confirm from '../../controls/Confirm.svelte';
@@ -21,8 +21,12 @@
   const adding = new Remote<unknown>();
   let wanted = $state<number | null>(null);
 
-  function takeUp({ formula, features }: Rival, dataset: string): void {
-    const { layout, accountSettings } = study;
+  function takeUp({ kind, formula, features }: Rival, dataset: string): void {
+    const { layout, accountSettings, accounting, folds } = study;
+    if (formula && accounting.portfolio) {
+      const period = { from: folds[0].test.from, to: folds[folds.length - 1].test.to };
+      return backtestRule(dataset, formula, basketRivalSettings(kind, accountSettings), period);
+    }
     if (formula) return backtestRule(dataset, formula, accountSettings);
     const settings = { ...accountSettings, ...layout, seeds: 1, ...(features && { features }) };
     fillForm({ dataset, preset: 'ridge', settings }, 'Studies');
@@ -39,7 +43,7 @@
     <!-- The first row is the agent's own. -->
     {#snippet actions(row)}
       {const rival = $derived(rivals[row - 1])}
-      {#if rival && rival.kind !== 'buy-and-hold' && rival.metrics?.trades}
+      {#if rival && (rival.formula || rival.kind === 'ridge') && rival.metrics?.trades}
         <button
           class="link"
           aria-label="Take up {names[row - 1]}"
@@ -70,7 +74,7 @@
   <Confirm
     title="Take up {names[wanted]}?"
     detail="{rivals[wanted].formula
-      ? 'It opens in Backtest, on all the bars, and gets a verdict.'
+      ? `It opens in Backtest, on ${study.accounting.portfolio ? 'the test ranges' : 'all the bars'}, and gets a verdict.`
       : 'It opens as a new study.'} You chose it after seeing the others, so every rival shown on these dates then counts as a trial, for this study's verdict too."
     action="Take it up"
     look="primary"

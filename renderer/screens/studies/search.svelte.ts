@@ -3,10 +3,12 @@ import type { Request } from '../../../src/contract/operations';
 import { catalogue } from '../../state/catalogue.svelte';
 import { itemsOf } from '../../../src/contract/setting-fields';
 import { type SettingKey } from '../../../src/contract/settings';
-import { type Axis, draft, search, valueOf } from '../../state/draft.svelte';
+import { type Axis, draft, presetsOnOffer, search, suitsDataset, valueOf } from '../../state/draft.svelte';
 
 export const studyPresets = (): string[] =>
-  catalogue.presets.filter(({ agent }) => agent.can.study).map(({ name }) => name);
+  presetsOnOffer()
+    .filter(({ agent }) => agent.can.study)
+    .map(({ name }) => name);
 
 /** A study makes its own ranges and writes no log, and `samples` belongs to the search. */
 const LEFT_OUT: SettingKey[] = ['split', 'tensorboard', 'samples'];
@@ -20,6 +22,7 @@ function presetsInUse(): string[] {
 
 const isRead = (key: SettingKey): boolean =>
   !LEFT_OUT.includes(key) &&
+  suitsDataset(key) &&
   (catalogue.setting(key).group === 'study' || presetsInUse().some((name) => catalogue.reads(name, key)));
 
 /** The settings that have one value in the whole study. */

@@ -12,6 +12,7 @@
   import CostFields from '../../controls/CostFields.svelte';
   import InputList from '../../controls/InputList.svelte';
   import Notice from '../../controls/Notice.svelte';
+  import PortfolioFields from '../../controls/PortfolioFields.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import TrainingNotes from '../../controls/TrainingNotes.svelte';
@@ -21,7 +22,7 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { draft, draftFor, givenSettings, keysInUse } from '../../state/draft.svelte';
+  import { draft, draftFor, givenSettings, keysInUse, portfolioKeys, presetsOnOffer } from '../../state/draft.svelte';
   import { namesInTraining } from '../../state/runs';
   import SettingField from '../../controls/SettingField.svelte';
   import SplitChart from './SplitChart.svelte';
@@ -52,7 +53,13 @@
   const plan = $derived(planning.value?.for === basis ? planning.value : null);
 
   const advancedKeys = $derived(
-    keysInUse().filter((key) => key !== 'split' && key !== 'features' && catalogue.setting(key).group !== 'costs'),
+    keysInUse().filter(
+      (key) =>
+        key !== 'split' &&
+        !portfolioKeys().includes(key) &&
+        key !== 'features' &&
+        catalogue.setting(key).group !== 'costs',
+    ),
   );
   const { summary, caution } = $derived(catalogue.preset(draft.preset));
 
@@ -104,7 +111,7 @@
     <label>
       Preset
       <select bind:value={draft.preset} disabled={draft.fromModel !== null}>
-        {#each catalogue.presets as { name: preset } (preset)}<option value={preset}>{preset}</option>{/each}
+        {#each presetsOnOffer() as { name: preset } (preset)}<option value={preset}>{preset}</option>{/each}
       </select>
     </label>
     <p class="muted small">{summary}</p>
@@ -123,6 +130,7 @@
     {#if plan && !planning.error}<SplitKey ranges={plan.ranges} />{/if}
   </section>
 
+  <PortfolioFields {plan} />
   <CostFields {plan} />
   <AdvancedFields keys={advancedKeys} {plan} />
 

@@ -9,6 +9,9 @@ export interface BasketMessages {
   'preset-not-for-basket': { preset: string };
   'test-from-conflict': object;
   'test-from-outside': { date: string; first: string; last: string };
+  'no-such-part': { symbol: string };
+  'member-has-no-bars': { symbol: string };
+  'not-a-portfolio': object;
   survivors: object;
   'positions-need-symbol': { file: string };
   'positions-unknown-symbols': { file: string; dataset: string; symbols: string[] };

@@ -10,6 +10,7 @@ import { backtestReport } from '../../presentation/html/backtest';
 import { inWords } from '../../presentation/messages';
 import { judgeBacktest } from '../../research/judge';
 import { weightWarnings } from '../../simulation/signals';
+import { contributionsOf } from '../../trading/contributions';
 import { weightsOf } from '../../trading/weights';
 import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Context, Handlers } from '../handler';
@@ -35,7 +36,8 @@ function reportOf(
     ...inWords({ inspection, verdicts }, frontEnd),
     zone,
     range,
-    candles: chart.window(chart.rows, { maxCandles: REPORT_CANDLES, zone }).candles,
+    window: chart.window(chart.rows, { maxCandles: REPORT_CANDLES, zone }),
+    contributions: contributionsOf(result.source.dataset, result.market, result.headline.ledgers.strategy),
     breakdown: breakdownOf(result, result.headline, zone),
     trades: Array.from(extremes, (index) => trades.shown(index)),
   });

@@ -12,16 +12,14 @@ import { columnsRead } from '../../features/catalogue';
 import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
 import { formulaValues, positionsFrom } from '../../features/formula/values';
 import type { Market } from '../../market/bars';
-import { parseTime } from '../../market/clock';
 import { labelsOf, listedCells } from '../../market/long-format';
-import { rowsBetween } from '../../market/ranges';
-import { fixedZoneOf } from '../../market/trading-dates';
 import { judgeBacktest } from '../../research/judge';
 import { lookAheadCuts } from '../../research/audit/look-ahead';
-import { runBacktest } from '../../simulation/backtest';
+import { periodOf, runBacktest } from '../../simulation/backtest';
 import { decide } from '../../simulation/decisions';
 import { withTrials } from '../../simulation/resolve';
 import { openStrategy } from '../../simulation/strategy';
+import { contributionsOf } from '../../trading/contributions';
 import { weightsOf } from '../../trading/weights';
 import { loadMarket } from '../../workspace/datasets';
 import { readWithJoins } from '../../workspace/joins';
@@ -58,15 +56,12 @@ export const handlers: Handlers<typeof backtestOperations> = {
       withTrials(input),
     );
     const signals = await loadSignals(source, context);
-    const zone = input.zone ?? fixedZoneOf(signals.market, source.dataset.reading) ?? 'UTC';
-    const [from, to] = [input.from, input.to].map((time) => (time === undefined ? time : parseTime(time, zone)));
-    const period = rowsBetween(signals.market.bars.time, from, to);
-
-    const result = runBacktest(signals, { ranges: [{ name: 'period', ...period }] });
+    const result = runBacktest(signals, { ranges: [periodOf(signals, input)] });
     const [judgement] = await judgeBacktest(context.workspace, result);
-    const { range, metrics, buyAndHold } = result.headline;
+    const { range, metrics, buyAndHold, ledgers } = result.headline;
+    const contributions = contributionsOf(source.dataset, signals.market, ledgers.strategy);
     const { basis, warnings } = result;
-    return { ...judgement, range, metrics: marked(metrics, judgement), buyAndHold, ...basis, warnings };
+    return { ...judgement, range, metrics: marked(metrics, judgement), buyAndHold, contributions, ...basis, warnings };
   },
 
   async signals({ settings, ...model }, context) {

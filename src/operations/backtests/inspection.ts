@@ -1,14 +1,31 @@
+import type { FollowUp } from '../../contract/backtest-request';
 import { UserError } from '../../contract/errors';
 import type { inspectionOperations } from '../../contract/inspection';
 import { parseTime } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { judgeBacktest } from '../../research/judge';
+import type { BacktestResult, RangeResult } from '../../simulation/backtest';
 import { hasDecisions } from '../../simulation/decisions';
+import { contributionsOf } from '../../trading/contributions';
 import type { Handlers } from '../handler';
 import { breakdownOf } from '../views/backtest-view';
 import { explainBar } from '../views/bar-explanation';
+import { holdingsAt } from '../views/member-explanation';
+import { weightHistory } from '../views/portfolio-candles';
 import { withValues } from './chart-formulas';
 import { loadAllSignals, openBacktest, openSources, reopenBacktest } from './open';
+
+/** The parts that a member's weights over time are drawn in. */
+const HISTORY_POINTS = 72;
+
+/** A member has no verdict but its portfolio's. */
+const reopenWhole = (workspace: string, request: FollowUp) =>
+  reopenBacktest(workspace, { ...request, member: undefined });
+
+function rangeOf({ ranges }: BacktestResult, index: number): RangeResult {
+  if (index >= ranges.length) throw new UserError('no-such-range', { ranges: ranges.length });
+  return ranges[index];
+}
 
 export const handlers: Handlers<typeof inspectionOperations> = {
   async isPrepared(input, { workspace }) {
@@ -24,18 +41,19 @@ export const handlers: Handlers<typeof inspectionOperations> = {
 
   inspect: async (input, { workspace }) => (await openBacktest(workspace, input)).inspection,
 
-  judgeBacktest: async (input, { workspace }) =>
-    judgeBacktest(workspace, (await reopenBacktest(workspace, input)).result),
+  inspectMember: async (input, { workspace }) => (await reopenBacktest(workspace, input)).inspection,
+
+  judgeBacktest: async (input, { workspace }) => judgeBacktest(workspace, (await reopenWhole(workspace, input)).result),
 
   async judgeLongBacktest(input, { workspace, report }) {
     report({ stage: 'Judging', fraction: null });
-    return judgeBacktest(workspace, (await reopenBacktest(workspace, input)).result);
+    return judgeBacktest(workspace, (await reopenWhole(workspace, input)).result);
   },
 
-  async chartWindow({ view, maxCandles, timeframe, formulas: wanted, ...input }, { workspace }) {
-    const { chart, result, zone } = await reopenBacktest(workspace, input);
-    const formulas = await withValues(workspace, result, wanted);
-    return JSON.stringify(chart.window(view, { maxCandles, zone, timeframe, formulas }));
+  async chartWindow({ view, maxCandles, timeframe, formulas: wanted, class: ofClass, ...input }, { workspace }) {
+    const { chart, result, part, zone } = await reopenBacktest(workspace, input);
+    const formulas = await withValues(workspace, part?.whole ?? result, wanted, part?.member);
+    return JSON.stringify(chart.window(view, { maxCandles, zone, timeframe, formulas, class: ofClass }));
   },
 
   async locate({ at, timeframe, candles, ...input }, { workspace }) {
@@ -58,9 +76,23 @@ export const handlers: Handlers<typeof inspectionOperations> = {
   },
 
   async breakDown({ range, ...input }, { workspace }) {
-    const { result, zone } = await reopenBacktest(workspace, input);
-    if (range >= result.ranges.length) throw new UserError('no-such-range', { ranges: result.ranges.length });
-    return breakdownOf(result, result.ranges[range], zone);
+    const { result, part, zone } = await reopenBacktest(workspace, input);
+    return breakdownOf(result, rangeOf(result, range), zone, part);
+  },
+
+  async listContributions({ range, ...input }, { workspace }) {
+    const { result } = await reopenWhole(workspace, input);
+    const { strategy } = rangeOf(result, range).ledgers;
+    const contributions = contributionsOf(result.source.dataset, result.market, strategy);
+    if (!contributions) throw new UserError('not-a-portfolio');
+    return { ...contributions, history: weightHistory(result, strategy, HISTORY_POINTS) };
+  },
+
+  async listHoldings({ bar, ...input }, { workspace }) {
+    const view = await reopenWhole(workspace, input);
+    if (!view.result.market.basket) throw new UserError('not-a-portfolio');
+    if (bar < view.chart.rows.start || bar >= view.chart.rows.end) throw new UserError('no-such-bar', { bar });
+    return holdingsAt(view, bar);
   },
 
   explainBar: async ({ bar, ...input }, { workspace }) => explainBar(await reopenBacktest(workspace, input), bar),

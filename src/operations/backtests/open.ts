@@ -2,7 +2,7 @@
 import type { BacktestRequest, FollowUp } from '../../contract/backtest-request';
 import { UserError } from '../../contract/errors';
 import type { Market } from '../../market/bars';
-import { runBacktest } from '../../simulation/backtest';
+import { periodOf, runBacktest } from '../../simulation/backtest';
 import type { Signals, SignalSeries, SignalSource } from '../../simulation/signals';
 import { modelSource } from '../../simulation/sources/model';
 import { createStrategy, withJoinsOf } from '../../simulation/strategy';
@@ -10,7 +10,7 @@ import { loadMarket, marketKey } from '../../workspace/datasets';
 import { hashOf } from '../../workspace/hash';
 import { joinsKey } from '../../workspace/joins';
 import { readModel } from '../../workspace/models';
-import { type BacktestView, viewOf } from '../views/backtest-view';
+import { type BacktestView, memberView, viewOf } from '../views/backtest-view';
 import { LatestCache } from './latest-cache';
 import { openSource } from './sources';
 
@@ -18,6 +18,8 @@ import { openSource } from './sources';
 const markets = new LatestCache<Market>();
 const allSeries = new LatestCache<SignalSeries>();
 const views = new LatestCache<BacktestView>();
+/** The latest member of a portfolio. The window asks about both, and has one version for the two. */
+const memberViews = new WeakMap<BacktestView, { symbol: string; view: BacktestView }>();
 
 /** The request's source, and then each compared model on the same dataset. */
 export async function openSources(workspace: string, request: BacktestRequest): Promise<SignalSource[]> {
@@ -42,19 +44,31 @@ export async function loadAllSignals(workspace: string, sources: SignalSource[])
   return Promise.all(signals);
 }
 
-export async function openBacktest(workspace: string, request: BacktestRequest): Promise<BacktestView> {
+async function openWhole(workspace: string, request: BacktestRequest): Promise<BacktestView> {
+  const { period } = request;
   const sources = await openSources(workspace, request);
   // A source's key stands for its segments.
-  const version = hashOf(sources.map((source) => ({ ...source, segments: undefined })));
+  const version = hashOf(sources.map((source) => ({ ...source, segments: undefined, period })));
   return views.get(version, async () => {
     const [signals, ...compared] = await loadAllSignals(workspace, sources);
-    return viewOf(runBacktest(signals, { compared }), version);
+    return viewOf(runBacktest(signals, { compared, ranges: period && [periodOf(signals, period)] }), version);
   });
 }
 
+function narrowed(whole: BacktestView, symbol?: string): BacktestView {
+  if (symbol === undefined) return whole;
+  const known = memberViews.get(whole);
+  const view = known?.symbol === symbol ? known.view : memberView(whole, symbol);
+  memberViews.set(whole, { symbol, view });
+  return view;
+}
+
+export const openBacktest = async (workspace: string, request: BacktestRequest): Promise<BacktestView> =>
+  narrowed(await openWhole(workspace, request), request.member);
+
 /** The backtest that `inspect` answered for, and the zone that it is read in. */
 export async function reopenBacktest(workspace: string, request: FollowUp): Promise<BacktestView & { zone: string }> {
-  const view = await (views.find(request.version) ?? openBacktest(workspace, request));
+  const view = await (views.find(request.version) ?? openWhole(workspace, request));
   if (view.inspection.version !== request.version) throw new UserError('backtest-changed');
-  return { ...view, zone: view.inspection.fixedZone ?? request.zone };
+  return { ...narrowed(view, request.member), zone: view.inspection.fixedZone ?? request.zone };
 }

@@ -8,6 +8,7 @@ import { explain } from '../../simulation/why';
 import type { Ledger } from '../../trading/ledger';
 import { type StopSignals, stopSignals } from '../../trading/stop-signals';
 import type { BacktestView } from './backtest-view';
+import { explainMember } from './member-explanation';
 
 const known = new WeakMap<Ledger, StopSignals>();
 
@@ -20,11 +21,19 @@ function stopsAt({ market, source: { accounting }, series, ranges }: BacktestRes
   return stops;
 }
 
+const byEffect = <Input extends { effect: number }>(inputs: Input[]): Input[] =>
+  inputs.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+
 /** What the Why panel shows. Of a file of positions, nothing is known but the position. */
-export async function explainBar({ result, chart }: BacktestView, bar: number): Promise<Result<'explainBar'>> {
+export async function explainBar({ result, part, chart }: BacktestView, bar: number): Promise<Result<'explainBar'>> {
   if (bar < chart.rows.start || bar >= chart.rows.end) throw new UserError('no-such-bar', { bar });
   const { source, market, series } = result;
   const place = { time: market.bars.time[bar], close: market.bars.close[bar] };
+  if (market.basket) throw new UserError('not-for-basket', { name: source.dataset.name });
+  if (part) {
+    const explained = await explainMember(result, part, bar);
+    return { ...place, ...explained, inputs: byEffect(explained.inputs) };
+  }
   const stops = stopsAt(result, bar);
   const by = stops?.stoppedBy[bar];
   const ifStopped = (refused: number) => (by ? { position: 0, held: 0, stopped: { by, refused } } : { stopped: null });
@@ -38,7 +47,7 @@ export async function explainBar({ result, chart }: BacktestView, bar: number): 
   const [{ strategy }, decisions] = [source.segments[index], series.decisions[index]];
   const row = bar - (strategy.rows?.start ?? 0);
   const explained = await explain(strategy, barsOfPass(strategy, market), decisions, row);
-  const inputs = explained.inputs.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+  const inputs = byEffect(explained.inputs);
   const [wanted] = medianPositions(decisions.members.map(({ positions }) => positions.subarray(row, row + 1)));
   return { ...place, ...explained, inputs, ...ifStopped(wanted) };
 }

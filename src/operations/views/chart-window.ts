@@ -1,4 +1,4 @@
-import type { Candle, ChartFormula, ChartWindow } from '../../contract/chart';
+import type { Candle, ChartFormula, ChartWindow, Lane } from '../../contract/chart';
 import { UserError } from '../../contract/errors';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
@@ -24,7 +24,15 @@ export interface Framing {
   timeframe?: string;
   /** Each with its value at every bar; null if these bars do not allow it. */
   formulas?: (ChartFormula & { values: Float64Array | null })[];
+  /** The class whose members a portfolio's lanes are to be. */
+  class?: string;
 }
+
+/** What a basket adds to each candle, of its portfolio or of one member. */
+export type BasketLayer = (ofClass?: string) => {
+  lanes: Lane[];
+  over(rows: Rows, ledger: Ledger): Pick<Candle, 'weight' | 'portfolio'>;
+};
 
 type MergedBars = Omit<Candle, 'formulas'>;
 
@@ -118,11 +126,13 @@ export class ChartData {
     private readonly trades: TradeList,
     private readonly series: Pick<SignalSeries, 'positions' | 'outputs'>,
     private readonly capital: number,
+    private readonly basketLayer?: BasketLayer,
   ) {
     this.rows = { start: ranges[0].strategy.rows.start, end: ranges[ranges.length - 1].strategy.rows.end };
   }
 
-  window(wanted: Rows, { maxCandles, zone, timeframe: label, formulas = [] }: Framing): ChartWindow {
+  window(wanted: Rows, { maxCandles, zone, timeframe: label, formulas = [], class: ofClass }: Framing): ChartWindow {
+    const layer = this.basketLayer?.(ofClass);
     const { rows } = this;
     const start = this.#within(wanted.start);
     const view = { start, end: Math.max(start + 1, Math.min(wanted.end, rows.end)) };
@@ -137,7 +147,10 @@ export class ChartData {
       ...candlesUpTo(timeframe, { start: rows.start, end: inView[0].start }, inView.length),
       ...inView,
       ...candlesFrom(timeframe, { start: inView[inView.length - 1].end, end: rows.end }, inView.length),
-    ].map((rows) => ({ ...this.#candle(rows), formulas: drawn.map(({ values }) => formulaOver(values, rows)) }));
+    ].map((rows) => ({
+      ...this.#candle(rows, layer, ofClass),
+      formulas: drawn.map(({ values }) => formulaOver(values, rows)),
+    }));
 
     const crowding = inView.length / maxCandles;
     const spacing = {
@@ -150,7 +163,8 @@ export class ChartData {
       candles,
       formulas: drawn.map(({ formula }) => formula),
       refusedFormulas: formulas.flatMap(({ formula, values }) => (values ? [] : formula)),
-      ...marksOf(candles, this.trades, spacing),
+      lanes: layer?.lanes ?? [],
+      ...(this.market.basket ? { trades: [], mergedMarks: [] } : marksOf(candles, this.trades, spacing)),
     };
   }
 
@@ -175,15 +189,15 @@ export class ChartData {
     return timeframesOf(this.market, [this.rows.start, ...this.ranges.map(({ strategy }) => strategy.rows.end)], zone);
   }
 
-  #candle(rows: Rows): MergedBars {
-    if (rows.end - rows.start < BARS_WORTH_KEEPING) return this.#merge(rows);
-    const key = `${rows.start}-${rows.end}`;
-    const candle = this.#longCandles.get(key) ?? this.#merge(rows);
+  #candle(rows: Rows, layer?: ReturnType<BasketLayer>, ofClass = ''): MergedBars {
+    if (rows.end - rows.start < BARS_WORTH_KEEPING) return this.#merge(rows, layer);
+    const key = `${rows.start}-${rows.end}-${ofClass}`;
+    const candle = this.#longCandles.get(key) ?? this.#merge(rows, layer);
     this.#longCandles.set(key, candle);
     return candle;
   }
 
-  #merge(rows: Rows): MergedBars {
+  #merge(rows: Rows, layer?: ReturnType<BasketLayer>): MergedBars {
     const { time, open, high, low, close, volume } = this.market.bars;
     const { positions, outputs } = this.series;
     const range = this.ranges.findIndex(({ strategy }) => rows.start < strategy.rows.end);
@@ -198,7 +212,9 @@ export class ChartData {
       ...extremes(low, high, rows.start, rows.end),
       volume: volume && sum(volume, rows),
       ...sidesOver(strategy, rows),
-      target: sum(positions, rows) / bars,
+      // A portfolio has no one position.
+      target: this.market.basket ? 0 : sum(positions, rows) / bars,
+      ...layer?.over(rows, strategy),
       outputs: outputs.length > 0 ? { short: output(0), flat: output(1), long: output(2), value: output(3) } : null,
       trail: trailAt(strategy, rows.end - 1),
       equity: equityOver(strategy, rows),

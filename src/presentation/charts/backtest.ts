@@ -1,7 +1,8 @@
 // The small charts of a backtest. The window's own chart of prices and trades is in renderer/chart.
-import type { Candle } from '../../contract/chart';
+import type { Candle, ChartWindow } from '../../contract/chart';
 import type { Breakdown, Inspection } from '../../contract/inspection';
 import { compact, counted, percent, signed, significant } from '../format';
+import { benchmarkOf } from '../results';
 import { formatClock } from '../times';
 import { numberAxis, pointAxis } from './axes';
 import { annotation, bandMark, type Bar, barMark, lineMark, type Mark, plot } from './plot';
@@ -52,8 +53,9 @@ const COMPARED = [
   ['text', '8 3 2 3'],
 ];
 
-/** Equity, drawdown and price over every range, in line with each other. */
-export function overviewCharts({ title, ranges, rows, compared }: Inspection, candles: Candle[], zone: string) {
+/** Equity, drawdown and price over every range, in line with each other. A portfolio has exposure and weights for a price. */
+export function overviewCharts(inspection: Inspection, { candles, lanes }: ChartWindow, zone: string) {
+  const { title, ranges, rows, compared, accounting } = inspection;
   const times = candles.map(({ time }) => formatClock(zone, time));
   const isBrief = new Set(times.map((time) => time.slice(0, 10))).size < 10;
   const axis = pointAxis(times.map((time) => time.slice(0, isBrief ? 16 : 10)));
@@ -87,20 +89,54 @@ export function overviewCharts({ title, ranges, rows, compared }: Inspection, ca
   });
 
   const drawdown = ({ drawdown }: Candle) => ({ close: -drawdown, low: -drawdown, high: -drawdown });
+  const ofPortfolio = (
+    of: (figures: NonNullable<Candle['portfolio']>) => number,
+    colour: string,
+    name: string,
+    dashes?: string,
+  ) =>
+    stretches.map(({ at }, index) => {
+      const values = at.map((i) => (candles[i].portfolio ? of(candles[i].portfolio) : 0));
+      return lineMark(at, values, stroke(colour, 1.25, dashes), index === 0 ? { name } : {});
+    });
+  const asPercent = (fraction: number): string => percent(fraction, 2);
+  const holdings = () => [
+    chart(
+      'Exposure',
+      180,
+      [...ofPortfolio(({ gross }) => gross, 'text', 'Gross'), ...ofPortfolio(({ net }) => net, 'accent', 'Net', '4 2')],
+      asPercent,
+    ),
+    ...lanes.map(({ label }, lane) =>
+      chart(
+        `Weights: ${label}`,
+        140,
+        [
+          ...ofPortfolio(({ long }) => long[lane], 'accent', 'Long'),
+          ...ofPortfolio(({ short }) => -short[lane], 'warning', 'Short, below 0'),
+        ],
+        asPercent,
+      ),
+    ),
+  ];
   return [
     chart('Equity', 300, [
       ...series(({ equity }) => equity, 'accent', stroke('accent', 2.2), title),
-      ...series(({ buyAndHold }) => buyAndHold, 'muted', stroke('muted', 1), 'Buy and hold'),
+      ...series(({ buyAndHold }) => buyAndHold, 'muted', stroke('muted', 1), benchmarkOf(accounting).label),
       ...compared.flatMap(({ name }, index) => {
         const [colour, dashes] = COMPARED[index];
         return series((candle) => candle.compared[index], colour, stroke(colour, 1.5, dashes), name);
       }),
     ]),
     chart('Drawdown', 160, series(drawdown, 'loss', stroke('loss')), (fraction) => percent(fraction, 5)),
-    chart(
-      'Price',
-      200,
-      series((candle) => candle, 'text', stroke('text')),
-    ),
+    ...(inspection.portfolio
+      ? holdings()
+      : [
+          chart(
+            'Price',
+            200,
+            series((candle) => candle, 'text', stroke('text')),
+          ),
+        ]),
   ];
 }

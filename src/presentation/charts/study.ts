@@ -3,6 +3,7 @@ import { RANGE_NAMES } from '../../contract/results';
 import type { Fold, Study } from '../../contract/studies';
 import { counted, signed } from '../format';
 import { RANGES } from '../labels';
+import { benchmarkOf } from '../results';
 import { formatRange } from '../times';
 import { axisHeight, drawAxis, timeAxis } from './axes';
 import { annotation, bandMark, lineMark, plot } from './plot';
@@ -52,7 +53,8 @@ export const foldsChart =
   };
 
 /** It spans every test range from the start, so that the curves grow as folds finish. */
-export function equityChart({ equity, folds, accounting: { capital }, verdict }: Study): Chart {
+export function equityChart({ equity, folds, accounting, verdict }: Study): Chart {
+  const [{ capital }, benchmark] = [accounting, benchmarkOf(accounting).label];
   const at = equity.time.map((time) => time / 1000);
   const profits = (values: number[]): number[] => values.map((value) => value - capital);
   const ending = (values: number[]): string =>
@@ -63,7 +65,7 @@ export function equityChart({ equity, folds, accounting: { capital }, verdict }:
   const seeds = `Single seeds: ${ending(equity.lowestSeed)} to ${ending(equity.highestSeed)}`;
   const foldStarts = folds.slice(1).map(({ test }) => Date.parse(test.from));
   return plot({
-    label: `Net profit over the test ranges. Ensemble: ${ending(equity.vote)}. Buy and hold: ${ending(equity.buyAndHold)}. ${seeds}.`,
+    label: `Net profit over the test ranges. Ensemble: ${ending(equity.vote)}. ${benchmark}: ${ending(equity.buyAndHold)}. ${seeds}.`,
     axis: timeAxis(folds[0].test.from, folds[folds.length - 1].test.to),
     covers: [0],
     height: 280,
@@ -71,7 +73,7 @@ export function equityChart({ equity, folds, accounting: { capital }, verdict }:
     marks: [
       series('Ensemble', equity.vote, stroke('accent', 2)),
       series('Median seed', equity.medianSeed, stroke('accent', 1, '1 2')),
-      series('Buy and hold', equity.buyAndHold, stroke('muted', 1.25, '4 3')),
+      series(benchmark, equity.buyAndHold, stroke('muted', 1.25, '4 3')),
       bandMark(at, [equity.lowestSeed, equity.highestSeed].map(profits), 'accent', {
         name: 'Lowest to highest seed',
         title: seeds,

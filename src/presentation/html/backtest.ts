@@ -1,16 +1,19 @@
 // A backtest's report as one HTML page.
-import type { Candle } from '../../contract/chart';
+import type { ChartWindow } from '../../contract/chart';
+import type { Contributions } from '../../contract/contributions';
 import type { Breakdown, Inspection } from '../../contract/inspection';
 import type { Metrics } from '../../contract/metrics';
 import { endsOf } from '../../contract/results';
 import type { ShownTrade } from '../../contract/trades';
 import { type Judgement, marked } from '../../contract/verdict';
 import { hourlyChart, overviewCharts, tradeHistogram } from '../charts/backtest';
-import { TRADE_COLUMNS } from '../columns';
+import { tradeColumns } from '../columns';
+import { contributionPanels } from '../contributions';
 import { formatPrice, money, percent } from '../format';
 import { MONTH_NAMES } from '../labels';
 import { inWords } from '../messages';
-import { costsAndSizing, describeBars } from '../results';
+import { textRows } from '../panels';
+import { benchmarkOf, costsAndSizing, describeBars } from '../results';
 import { EXIT_LABELS } from '../stops';
 import { formatClock, formatOpening } from '../times';
 import type { Content } from './html';
@@ -22,10 +25,11 @@ interface BacktestReport {
   verdicts: (Judgement | null)[];
   zone: string;
   /** Of every range. */
-  candles: Candle[];
+  window: ChartWindow;
   /** The index of the range that is reported in full. */
   range: number;
   breakdown: Breakdown;
+  contributions?: Contributions;
   /** Its best and worst. */
   trades: ShownTrade[];
 }
@@ -43,10 +47,16 @@ function distributions({ years, histogram, hours }: Breakdown, zone: string): Co
   ];
 }
 
-function tradeTable(trades: ShownTrade[], zone: string, dated: boolean): Content {
-  const when = (time: number): string => formatOpening(time, zone, dated);
+function tradeTable(trades: ShownTrade[], zone: string, { fixedZone, portfolio }: Inspection): Content {
+  const when = (time: number): string => formatOpening(time, zone, fixedZone !== null);
   const rows = trades.map(({ number, side, entryTime, entryPrice, exitTime, exitPrice, open, bars, ...rest }) => [
-    ...[number, side > 0 ? 'Long' : 'Short', when(entryTime), formatPrice(entryPrice)],
+    ...[
+      number,
+      ...(portfolio ? [rest.symbol] : []),
+      side > 0 ? 'Long' : 'Short',
+      when(entryTime),
+      formatPrice(entryPrice),
+    ],
     ...[
       open ? 'Still open' : when(exitTime),
       formatPrice(exitPrice),
@@ -55,7 +65,7 @@ function tradeTable(trades: ShownTrade[], zone: string, dated: boolean): Content
     ],
     ...[rest.fees, rest.profit, rest.mae, rest.mfe].map(money),
   ]);
-  const headings = Object.values(TRADE_COLUMNS).map(({ label }) => label);
+  const headings = tradeColumns(Boolean(portfolio)).map(([, { label }]) => label);
   return rows.length > 0 ? table(headings, rows) : aside('No trade was made.');
 }
 
@@ -63,9 +73,10 @@ export function backtestReport({
   inspection,
   verdicts,
   zone,
-  candles,
+  window,
   range,
   breakdown,
+  contributions,
   trades,
 }: BacktestReport): string {
   const { title, dataset, accounting, ranges, warnings, diagnoses, compared } = inspection;
@@ -90,9 +101,9 @@ export function backtestReport({
     ]),
     verdicts[0] && verdictSection(verdicts[0]),
     section(
-      result.metrics.suspect ? 'Equity (suspect) and price' : 'Equity and price',
+      `Equity${result.metrics.suspect ? ' (suspect)' : ''} and ${inspection.portfolio ? 'weights' : 'price'}`,
       ranges.length > 1 && aside('Each range starts flat, with the full capital.'),
-      overviewCharts(inspection, candles, zone).map(({ title, chart }) => figure(chart, title)),
+      overviewCharts(inspection, window, zone).map(({ title, chart }) => figure(chart, title)),
     ),
     section(
       named,
@@ -100,15 +111,20 @@ export function backtestReport({
         ['Both sides', result.metrics],
         ['Long', marked(breakdown.long, verdicts[0])],
         ['Short', marked(breakdown.short, verdicts[0])],
-        ['Buy and hold', result.buyAndHold],
+        [benchmarkOf(accounting).label, result.buyAndHold],
         ...compared.map(({ name }, i): [string, Metrics] => [
           `${name} (${verdictOn(verdicts[i + 1])})`,
           result.compared[i],
         ]),
       ]),
     ),
+    contributions &&
+      contributionPanels(contributions, Boolean(result.metrics.suspect)).map((panel) => {
+        const [headings, ...rows] = textRows(panel);
+        return section(`${panel.title}: ${named}`, aside(panel.help), table(headings, rows));
+      }),
     section(`Months, trades and hours: ${named}`, distributions(breakdown, zone)),
-    section(`Best and worst trades: ${named}`, tradeTable(trades, zone, inspection.fixedZone !== null)),
+    section(`Best and worst trades: ${named}`, tradeTable(trades, zone, inspection)),
     ranges.length > 1 &&
       section('Every range', metricsTable(ranges.map(({ label, role, metrics }) => [`${label} (${role})`, metrics]))),
   ]);

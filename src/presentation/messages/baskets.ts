@@ -30,6 +30,9 @@ export const BASKETS: Wording<BasketMessages> = {
     "A basket's weights are those wanted before stops and targets. A member that one of those has closed still shows its weight.",
   'trained-member-by-member': ({ preset }) =>
     `The preset ${preset} learns from each member by itself, sized to one volatility. It does not see the allocation or the portfolio's limits while it learns. Every result does use them.`,
+  'no-such-part': ({ symbol }) => `This backtest has no member named "${symbol}".`,
+  'member-has-no-bars': ({ symbol }) => `${symbol} has no bars in the dates of this backtest, so it had no part in it.`,
+  'not-a-portfolio': () => 'This backtest is of one instrument, so it has no members.',
   survivors: () =>
     'A list of instruments that was picked today holds only those that survived. That flatters every result on it, and long ones most.',
   'other-currencies': ({ currency, symbols }) =>

@@ -1,5 +1,6 @@
 // Takes a study from wherever it has got to, to its verdict.
 import type { Monitor } from '../../contract/events';
+import { contributionsOf } from '../../trading/contributions';
 import { type FoldOutcome, overfittingOf, recordOf, settleFold, sumUp, testRows } from './walk-forward';
 import { saveModel } from '../../workspace/models';
 import { finishedRuns, type StoredStudy, writeStudy } from '../../workspace/studies';
@@ -59,11 +60,12 @@ async function conclude(input: StudyInput, study: StoredStudy, outcomes: FoldOut
   await cacheDecisions(workspace, strategy, decisions);
   markRanges(model.info, { ...judgement, summary: `Of its whole study: ${judgement.summary}` }, record);
 
-  const { metrics, buyAndHold } = backtestOnTestRanges(input, positions);
+  const { metrics, buyAndHold, ledgers } = backtestOnTestRanges(input, positions);
   const results = {
     ...study.results,
     metrics,
     buyAndHold,
+    contributions: contributionsOf(dataset, market, ledgers.strategy),
     pbo: overfittingOf(market, design, outcomes),
     model: (await saveModel(workspace, name, model, 'rename')).name,
   };
