@@ -57,8 +57,9 @@ export function instrumentPanes({ chart, scene, inView, heightOf, scaled, overla
     draw(scene, times, points) {
       const { candles } = scene.window;
       // Rising candles are hollow, so that the two differ by more than colour. Ticks have a painter of their own.
-      const { rising, falling, surface } =
-        paint.isLineOfPrices(scene.window) ? { rising: CLEAR, falling: CLEAR, surface: CLEAR } : scene.palette;
+      const { rising, falling, surface } = paint.isLineOfPrices(scene.window)
+        ? { rising: CLEAR, falling: CLEAR, surface: CLEAR }
+        : scene.palette;
       price.applyOptions({
         ...{ upColor: surface, borderUpColor: rising, wickUpColor: rising },
         ...{ downColor: falling, borderDownColor: falling, wickDownColor: falling },

@@ -66,7 +66,12 @@ export function portfolioPanes({ chart, heightOf, scaled, overlay }: PaneHost): 
   // It draws nothing, and is there to give the lanes a pane.
   const lanes = chart.addSeries(
     LineSeries,
-    { ...PLAIN_SERIES, lineVisible: false, crosshairMarkerVisible: false, priceFormat: { type: 'custom', formatter: () => '', minMove: 1e6 } },
+    {
+      ...PLAIN_SERIES,
+      lineVisible: false,
+      crosshairMarkerVisible: false,
+      priceFormat: { type: 'custom', formatter: () => '', minMove: 1e6 },
+    },
     WEIGHTS,
   );
   overlay(gross, PORTFOLIO_LEGENDS.exposure);

@@ -25,7 +25,11 @@
       [...guessedCosts(plan.accounting), ...unstatedCarry(plan.accounting)].some((cost) => key === `costs.${cost}`),
   );
   /** A cost that all of a basket's members state is their instruments', though the basket itself has none. */
-  const source = $derived(plan?.accounting.portfolio && plan.sources[key] === 'default' && setting.group === 'costs' && plan.settings[key] ? 'instrument' : plan?.sources[key]);
+  const source = $derived(
+    plan?.accounting.portfolio && plan.sources[key] === 'default' && setting.group === 'costs' && plan.settings[key]
+      ? 'instrument'
+      : plan?.sources[key],
+  );
 
   const enter = (text: string): string => (draft.entries[key] = text);
 </script>

@@ -12,7 +12,10 @@ const STEPS: Record<Exclude<AllocationStep, 'sized'>, { label: string; help: str
     help: 'Members that move together share one bet. A member can be turned to the other side, to hedge the others.',
   },
   neutral: { label: 'Made market neutral', help: 'Every weight is shifted, so that longs and shorts are equal.' },
-  target: { label: 'Scaled to the target', help: 'All weights are scaled together, towards the volatility target. Positions that are all faint stay under it.' },
+  target: {
+    label: 'Scaled to the target',
+    help: 'All weights are scaled together, towards the volatility target. Positions that are all faint stay under it.',
+  },
   band: {
     label: 'Held in the no-trade band',
     help: 'To save costs, a weight moves only to the near edge of a band around what is wanted.',

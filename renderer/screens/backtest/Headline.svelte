@@ -100,7 +100,9 @@
     <Notice tone="warning">
       {warnings.join(' ')}
       {#snippet action()}
-        {#if accounting.portfolio}<button class="link" onclick={() => (dismissed = warnings.join(' '))}>Hide</button>{/if}
+        {#if accounting.portfolio}<button class="link" onclick={() => (dismissed = warnings.join(' '))}>
+            Hide
+          </button>{/if}
       {/snippet}
     </Notice>
   {/if}

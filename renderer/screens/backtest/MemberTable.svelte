@@ -179,10 +179,9 @@
   }
   .line {
     display: grid;
-    grid-template-columns: minmax(84px, 1.1fr) minmax(84px, 1fr) minmax(130px, 2.4fr) 1fr 0.7fr repeat(
-        3,
-        minmax(84px, 1fr)
-      ) 2fr;
+    grid-template-columns:
+      minmax(84px, 1.1fr) minmax(84px, 1fr) minmax(130px, 2.4fr) 1fr 0.7fr repeat(3, minmax(84px, 1fr))
+      2fr;
     align-items: center;
     gap: 10px;
     height: 22px;

@@ -161,10 +161,9 @@
     text-overflow: ellipsis;
   }
   .isPortfolio .line {
-    grid-template-columns: 48px minmax(72px, 1.3fr) 40px repeat(
-        2,
-        minmax(72px, 1.3fr) minmax(62px, 1fr)
-      ) 72px 62px 0.7fr repeat(3, 1fr) 1.1fr;
+    grid-template-columns:
+      48px minmax(72px, 1.3fr) 40px repeat(2, minmax(72px, 1.3fr) minmax(62px, 1fr))
+      72px 62px 0.7fr repeat(3, 1fr) 1.1fr;
   }
   .isPortfolio .line > :nth-child(3),
   .line > :nth-child(2) {

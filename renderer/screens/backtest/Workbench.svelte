@@ -19,7 +19,10 @@
   const session = untrack(() => start());
   const { trades, viewport } = session;
   /** A portfolio's lanes need more room than a low window would leave them. */
-  const chartPercent = Math.max(session.inspection.portfolio ? 66 : 0, 100 * (1 - DETAILS_PIXELS / (innerHeight - FRAME_PIXELS)));
+  const chartPercent = Math.max(
+    session.inspection.portfolio ? 66 : 0,
+    100 * (1 - DETAILS_PIXELS / (innerHeight - FRAME_PIXELS)),
+  );
   const version = $derived(session.inspection.version);
 
   $effect(() => {
@@ -41,7 +44,12 @@
 </script>
 
 <Headline {session}>{@render children()}</Headline>
-<Split id="{session.inspection.portfolio ? 'portfolio' : 'backtest'}-details" direction="vertical" size={chartPercent} minSizes={[35, 5]}>
+<Split
+  id="{session.inspection.portfolio ? 'portfolio' : 'backtest'}-details"
+  direction="vertical"
+  size={chartPercent}
+  minSizes={[35, 5]}
+>
   {#snippet first()}
     <div class="beside">
       <ChartPane {session} {onreload} />

@@ -103,22 +103,26 @@
     </form>
   {/if}
   <span class="push"></span>
-    <button
-      class="button"
-      disabled={Boolean(dataset.members)}
- title={dataset.members ? 'A scan tests one instrument, and this is a basket. Study it, or test a rule on it.' : 'Test which inputs foretell the price'}
-      onclick={() => examination.open({ view: 'scan', request: { dataset: dataset.name } })}
-    >
-      Scan
-    </button>
-    <button
-      class="button"
-      disabled={Boolean(dataset.members)}
- title={dataset.members ? 'A test of power plants edges in one instrument, and this is a basket.' : 'Test how large an edge must be to be found'}
-      onclick={() => examination.open({ view: 'power', request: { dataset: dataset.name } })}
-    >
-      Power…
-    </button>
+  <button
+    class="button"
+    disabled={Boolean(dataset.members)}
+    title={dataset.members
+      ? 'A scan tests one instrument, and this is a basket. Study it, or test a rule on it.'
+      : 'Test which inputs foretell the price'}
+    onclick={() => examination.open({ view: 'scan', request: { dataset: dataset.name } })}
+  >
+    Scan
+  </button>
+  <button
+    class="button"
+    disabled={Boolean(dataset.members)}
+    title={dataset.members
+      ? 'A test of power plants edges in one instrument, and this is a basket.'
+      : 'Test how large an edge must be to be found'}
+    onclick={() => examination.open({ view: 'power', request: { dataset: dataset.name } })}
+  >
+    Power…
+  </button>
   <button class="button" onclick={onappend}>Append files…</button>
   <button class="button" title="Make a dataset of longer bars" onclick={() => (isResampling = true)}>Resample…</button>
   <button

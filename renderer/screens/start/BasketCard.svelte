@@ -23,7 +23,8 @@
   );
   const outcome = new Remote<void>();
 
-  async function study({ name: dataset, hash }: Dataset): Promise<void> {
+  async function study(): Promise<void> {
+    const [{ name: dataset, hash }] = await jobs.run('addSamples', { basket: true });
     const { studies, unreadable } = await query('listStudies', {});
     let name = studies.find((one) => one.finished && one.dataset.hash === hash)?.name;
     if (name === undefined) {
@@ -49,11 +50,7 @@
 {#if running}
   <div class="row action small"><JobProgress job={running} /></div>
 {:else}
-  <button
-    class="button action"
-    disabled={!basket || outcome.pending}
-    onclick={() => basket && outcome.load(() => study(basket))}
-  >
+  <button class="button action" disabled={outcome.pending} onclick={() => outcome.load(study)}>
     <Play size={13} /> Study the basket
   </button>
 {/if}

@@ -18,7 +18,7 @@
   const [simulated, real, basket] = $derived([sample('simulated'), sample('real'), sample('basket')]);
 
   const resumable = $derived(resumableRuns());
-  const isLacking = $derived(library.datasetList.value !== null && !(simulated && real && basket));
+  const isLacking = $derived(library.datasetList.value !== null && !(simulated && real));
   const adding = $derived(jobs.named('addSamples').at(-1));
   const isAdding = $derived(adding !== undefined && adding.status !== 'ended');
   const problem = $derived((adding && failureOf(adding)?.message) ?? library.datasetList.error);

@@ -43,9 +43,9 @@ export class TradeList {
     return (own ? own.end - own.start : exitBar - from) - (exitAtClose ? 0 : 1);
   }
 
-  #exitDecisionBar({ open, exitBar, exitAtClose, exitReason }: Trade): number | null {
-    const isLate = this.basket.fillsAtNextClose && exitReason === 'signal';
-    return open ? null : exitBar - (!isLate && (exitAtClose || isStopExit(exitReason)) ? 0 : 1);
+  /** Whether an exit was decided at the close before its bar. */
+  #wasExitOrdered(reason: Trade['exitReason'], atClose: boolean): boolean {
+    return (this.basket.fillsAtNextClose && reason === 'signal') || !(atClose || isStopExit(reason));
   }
 
   #sortKey(trade: Trade, column: Exclude<TradeColumn, 'number' | 'entryTime'>): number {
@@ -62,14 +62,14 @@ export class TradeList {
   }
 
   shown(index: number): ShownTrade {
-    const { exitAtClose: _, member, ...trade } = this.all[index];
+    const { exitAtClose, member, ...trade } = this.all[index];
     const { time } = this.market.bars;
     return {
       ...trade,
       number: index + 1,
       range: this.#firsts.findLastIndex((first) => first <= index),
       ...(member !== undefined && { symbol: this.basket.members?.[member].name, ownNumber: this.#ownNumbers?.[index] }),
-      exitDecisionBar: this.#exitDecisionBar(this.all[index]),
+      exitDecisionBar: trade.open ? null : trade.exitBar - Number(this.#wasExitOrdered(trade.exitReason, exitAtClose)),
       entryTime: time[trade.entryBar],
       exitTime: time[trade.exitBar],
       bars: this.#barsHeld(this.all[index]),

@@ -16,13 +16,17 @@ const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 
 /** @param whole the portfolio of which this is a member, if it is open already */
 async function open(request, whole?) {
-  const inspection = await run(whole ? 'inspectMember' : 'inspect', { ...request, ...(whole && { version: whole.version }) });
+  const inspection = await run(whole ? 'inspectMember' : 'inspect', {
+    ...request,
+    ...(whole && { version: whole.version }),
+  });
   const ask = (name, more = {}) => run(name, { ...request, version: inspection.version, ...more });
   return {
     ...inspection,
     ask,
     result: inspection.ranges[inspection.resultIndex],
-    window: async (more = {}) => JSON.parse(await ask('chartWindow', { view: inspection.rows, maxCandles: 2000, ...more })),
+    window: async (more = {}) =>
+      JSON.parse(await ask('chartWindow', { view: inspection.rows, maxCandles: 2000, ...more })),
     list: (listing = {}) => ask('listTrades', { listing, offset: 0, count: 1000 }),
   };
 }
@@ -31,9 +35,17 @@ let study;
 beforeAll(async () => {
   await addBasket('daily', members);
   const hours = { open: '09:00', close: '17:00' };
-  await addBasket('together', members.map((one) => ({ ...one, instrument: { ...one.instrument, hours } })));
+  await addBasket(
+    'together',
+    members.map((one) => ({ ...one, instrument: { ...one.instrument, hours } })),
+  );
   const settings = { folds: 2, seeds: 1, flatBelow: 0, maxWeight: 0.3, marketNeutral: true, stopLoss: 0.1 };
-  study = await run('study', { dataset: 'daily', name: 'walk', feature: ['rank(change(close, 20) / close)'], settings });
+  study = await run('study', {
+    dataset: 'daily',
+    name: 'walk',
+    feature: ['rank(change(close, 20) / close)'],
+    settings,
+  });
 });
 
 describe.each([
@@ -70,7 +82,14 @@ describe.each([
 
     const first = (await whole.list({ sortBy: 'symbol' })).trades;
     const own = await open({ ...request, member: first[0].symbol }, whole);
-    const facts = ({ side, entryTime, exitTime, entryPrice, profit, bars }) => [side, entryTime, exitTime, entryPrice, profit, bars];
+    const facts = ({ side, entryTime, exitTime, entryPrice, profit, bars }) => [
+      side,
+      entryTime,
+      exitTime,
+      entryPrice,
+      profit,
+      bars,
+    ];
     const { trades } = await own.list();
     expect(trades.map((trade) => [trade.number, ...facts(trade)])).toEqual(
       first.filter(({ symbol }) => symbol === first[0].symbol).map((trade) => [trade.ownNumber, ...facts(trade)]),
@@ -106,7 +125,10 @@ test("a portfolio's sides add up to it, and a member's to the member", async () 
 });
 
 test('a ruined portfolio wants nothing afterwards, and its members still add up', async () => {
-  const request = { source: { ...RULE, rule: `-30 * ${RULE.rule}` }, settings: { allocation: 'none', 'costs.rate': 0.002 } };
+  const request = {
+    source: { ...RULE, rule: `-30 * ${RULE.rule}` },
+    settings: { allocation: 'none', 'costs.rate': 0.002 },
+  };
   const { result, ask, rows } = await open(request);
   expect(result.metrics.ruinedAt).not.toBeNull();
   const { total, members } = await ask('listContributions', { range: 0 });
@@ -117,7 +139,10 @@ test('a ruined portfolio wants nothing afterwards, and its members still add up'
   for (const { symbol, netProfit } of members) {
     const own = await open({ ...request, member: symbol });
     expect(own.result.metrics.netProfit).toBe(netProfit);
-    expect((await own.ask('explainBar', { bar: own.rows.end - 1 })).allocation).toMatchObject({ isOver: true, held: 0 });
+    expect((await own.ask('explainBar', { bar: own.rows.end - 1 })).allocation).toMatchObject({
+      isOver: true,
+      held: 0,
+    });
     const sides = await own.ask('breakDown', { range: 0 });
     expect(sides.long.trades + sides.short.trades).toBe(own.result.metrics.trades);
   }
@@ -132,7 +157,10 @@ test("a portfolio's lanes, exposure and holdings tell of the same weights", asyn
   const { holdings } = await ask('listHoldings', { bar: start });
   for (const [lane, { label }] of lanes.entries()) {
     const own = holdings.filter((holding) => holding.class === label);
-    expect(portfolio.long[lane] - portfolio.short[lane]).toBeCloseTo(sum(own, ({ weight }) => weight), 9);
+    expect(portfolio.long[lane] - portfolio.short[lane]).toBeCloseTo(
+      sum(own, ({ weight }) => weight),
+      9,
+    );
   }
   const leverage = candles.map(({ portfolio, equity }) => (portfolio.gross * 100_000) / equity.close);
   expect(Math.max(...leverage)).toBeCloseTo(result.metrics.peakLeverage, 9);

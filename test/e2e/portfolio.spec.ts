@@ -1,0 +1,52 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test } from './app';
+import { BacktestScreen } from './pages/backtest';
+import { TrainScreen } from './pages/train';
+
+test("the simulated basket opens as a portfolio, and a member's trade is one click from it", async ({ app }) => {
+  const { page } = app;
+  const card = page.getByRole('region', { name: 'Simulated basket' });
+  await card.getByRole('button', { name: 'Study the basket' }).click();
+  const backtest = new BacktestScreen(app);
+  const { main, result, why, candle, trades } = backtest;
+  const members = main.getByRole('grid', { name: 'Members' });
+  await members.waitFor({ timeout: 150_000 });
+  await expect(main.getByText('Simulated', { exact: true })).toBeVisible();
+  await expect(result).toContainText(/each member's own fee .* filled at the next close/);
+  await expect(candle).toContainText(/Equal weight .* Gross exposure .* Bond/);
+
+  const profit = result.getByRole('group', { name: 'Net profit' });
+  const profitIn = (row) => row.getByRole('gridcell').nth(1).innerText();
+  const whole = (await profitIn(members.getByRole('row').last())).trim();
+  await expect(profit).toContainText(whole);
+  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+
+  await members.getByRole('button', { name: 'Symbol' }).click();
+  const first = members.getByRole('row').nth(1);
+  await expect(first).toContainText('AG1');
+  const own = (await profitIn(first)).trim();
+  await first.click();
+  await expect(result).toContainText('no verdict of its own');
+  await expect(profit).toContainText(own);
+
+  await result.getByRole('button', { name: 'Portfolio', exact: true }).click();
+  await expect(profit).toContainText(whole);
+  await backtest.tab('Trades');
+  await backtest.choose('Class', 'Metal');
+  const trade = trades.getByRole('row').nth(1);
+  await expect(trade).toContainText(/MT\d/);
+  const symbol = await trade.getByRole('gridcell').nth(1).innerText();
+  await trade.click();
+  await expect(result.getByRole('heading', { name: symbol })).toBeVisible();
+  await expect(why).toContainText(/Trade 1:.*Weight wanted.*waits for the next close.*momentum/s);
+
+  await app.open(TrainScreen);
+  const form = page.getByRole('form', { name: 'New run' });
+  await form.getByRole('combobox', { name: 'Dataset' }).selectOption('simulated-basket');
+  await expect(form.getByRole('combobox', { name: 'Preset' })).toHaveValue('portfolio');
+  await expect(form.getByRole('combobox', { name: 'Allocation' })).toHaveValue('correlation');
+  await expect(form.getByRole('textbox', { name: 'Fee rate' })).toHaveAttribute('placeholder', '0.00002 to 0.00015');
+  await form.getByRole('combobox', { name: 'Dataset' }).selectOption('sp500-daily');
+  await expect(form.getByRole('combobox', { name: 'Preset' })).toHaveValue('default');
+  await expect(form.getByLabel('Allocation')).toHaveCount(0);
+});
