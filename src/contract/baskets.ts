@@ -8,7 +8,7 @@ export const MAX_MEMBERS = 2000;
 export const MAX_BASKET_BARS = 60_000_000;
 
 /** Symbols that differ only in case are one. */
-export const symbolKey = (symbol: string): string => symbol.toUpperCase();
+export const symbolKey = (symbol: string): string => symbol.normalize('NFKC').toUpperCase();
 
 /** The same on every machine, since a model's state is laid out in this order. */
 export const bySymbol = (a: Pick<BasketMember, 'name'>, b: Pick<BasketMember, 'name'>): number =>

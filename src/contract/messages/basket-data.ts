@@ -64,6 +64,7 @@ export interface BasketDataMessages {
   'members-summary': { note: Text };
   'column-not-in-all': { column: string; having: SomeSymbols };
   'members-warned': SomeSymbols;
+  'members-short': SomeSymbols;
   'members-proposed': SomeSymbols;
   'members-repaired': SomeSymbols;
   'members-ended': SomeSymbols;

@@ -14,6 +14,7 @@ import { parseTime } from '../../market/clock';
 import { hashOf } from '../../workspace/hash';
 import { commonest } from '../shared/statistics';
 import { has, isWarning, warning } from '../shared/stored-notes';
+import { FEW_BARS } from './one-interval';
 
 export type NewBasket = Pick<Dataset, 'name' | 'source'> &
   Partial<Pick<Dataset, 'notes' | 'reading' | 'sample' | 'appended' | 'resampledFrom'>>;
@@ -63,6 +64,7 @@ function sumUp(members: BasketMember[], { last }: Extent): Message[] {
   return [
     ...[
       ...where('members-warned', ({ notes }) => notes.some(isWarning)),
+      ...where('members-short', ({ bars }) => bars < FEW_BARS, members.length - 1),
       ...where('members-stamps-differ', ({ reading }) => reading?.found?.atClose, notAll),
       ...where('members-zones-differ', ({ zoneAssumed }) => zoneAssumed, notAll),
     ].map(warning),

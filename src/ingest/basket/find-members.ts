@@ -55,6 +55,8 @@ export async function findMembers(options: ImportSource, scratch: string, monito
   const sources = all.filter(({ path }) => path !== options.instruments);
   if (sources.length === 0) throw new UserError('no-market-file', { paths: options.files });
   const [names, allBytes] = [symbolsOfFiles(sources.map(({ name }) => name)), bytesOf(sources)];
+  // --symbol picks from files that are named by symbols, and names one that is not.
+  const given = new Set(names).size === 1 ? options.symbol : undefined;
   let [bytesDone, rowsExpected, isWide] = [0, 0, false];
 
   async function partsOf(source: Source, name: string): Promise<Split> {
@@ -82,7 +84,7 @@ export async function findMembers(options: ImportSource, scratch: string, monito
   const notes: Message[] = passedOver.length > 0 ? [message('files-not-data', { files: fileNames(passedOver) })] : [];
   for (const [index, source] of sources.entries()) {
     if (monitor.signal.aborted) throw new Cancelled();
-    const split = await partsOf(source, options.symbol ?? names[index]);
+    const split = await partsOf(source, given ?? names[index]);
     for (const { symbol, source: part } of split.parts) {
       if (!/^\P{C}{1,64}$/u.test(symbol))
         throw new UserError('bad-symbol', { symbol: symbol.slice(0, 80), file: source.name });

@@ -16,12 +16,12 @@ import { withScratch } from '../../workspace/scratch';
 import { unpack } from '../1-unpack/unpack';
 import { isMissing, markShownBy, parseNumber } from '../2-decode/numbers';
 import { openTable } from '../2-decode/open-table';
-import { type Cell, filledWidth, isBlank, type Table } from '../2-decode/table';
+import { type Cell, isBlank, type Table } from '../2-decode/table';
 import { rank, words } from '../3-detect/column-names';
 import { placeIn } from '../shared/quality-report';
 import { lowest } from '../shared/statistics';
 import { has, warning } from '../shared/stored-notes';
-import { rowsOf } from './split';
+import { refuseWideRow, rowsOf } from './split';
 
 const NUMBERS: Record<string, z.ZodType> = {
   ...instrument.pick({ multiplier: true, lot: true, rollsPerYear: true, daysPerYear: true }).shape,
@@ -44,10 +44,15 @@ export interface InstrumentTable {
   unused: string[];
 }
 
+/** A spreadsheet's error is a cost that went wrong, and not one that was left out. */
+const isLeftEmpty = (cell: Cell): boolean => isMissing(cell) && !/^#|inf/i.test(String(cell));
+
 function valueOf(key: string, cell: Cell, mark: DecimalMark, isInPercent: boolean): string | number | undefined {
-  const text = String(cell);
+  const text = String(cell).normalize('NFKC');
   if (key === 'class') return text.length <= 64 ? text : undefined;
-  if (key === 'currency') return /^[a-z][a-z0-9]{1,11}$/i.test(text) ? text : undefined;
+  // GBp, for pence, is not GBP.
+  if (key === 'currency')
+    return /^[a-z][a-z0-9]{1,11}$/i.test(text) ? text.replace(/^[^A-Z]+$/, (code) => code.toUpperCase()) : undefined;
   const value = parseNumber(cell, mark) / (isInPercent || text.endsWith('%') ? 100 : 1);
   return NUMBERS[key].safeParse(value).success ? value : undefined;
 }
@@ -80,13 +85,10 @@ async function readRows(table: Table): Promise<InstrumentTable> {
   for (const [index, cells] of written) {
     const [symbol, place] = [String(cells[at] ?? ''), placeIn(table, index)];
     if (symbol === names[at]) continue;
-    if (filledWidth(cells) > names.length) {
-      const cause = message('ragged-row', { cells: filledWidth(cells), expected: names.length });
-      throw new UserError('unreadable-rows', { place, cause, count: 1 });
-    }
+    refuseWideRow(cells, names.length, place);
     const values = keys.flatMap((key, column) => {
       const cell = cells[column] ?? '';
-      if (!key || isMissing(cell)) return [];
+      if (!key || isLeftEmpty(cell)) return [];
       if (key in NUMBERS && isDoubtful(cell))
         throw new UserError('instruments-ambiguous-number', { place, cell: String(cell) });
       const value = valueOf(key, cell, mark, names[column].includes('%'));

@@ -8,7 +8,7 @@ import { dateShiftOn } from '../../market/trading-dates';
 import { foundIn } from '../shared/stored-notes';
 
 /** Fewer bars than this, with a weekend between them, do not show their length. */
-const FEW_BARS = 5;
+export const FEW_BARS = 5;
 
 /** Longer bars never come as close together as two of the shorter do. */
 function couldHave(interval: number, own: number | null, time: Float64Array): boolean {

@@ -8,10 +8,20 @@ import { symbolKey } from '../../contract/baskets';
 import { UserError } from '../../contract/errors';
 import type { ReadingOptions } from '../../contract/importing';
 import { message, type Message } from '../../contract/messages';
+import type { Place } from '../../contract/messages/ingest';
 import type { Source } from '../1-unpack/unpack';
 import { isMissing } from '../2-decode/numbers';
 import type { SourcePart } from '../2-decode/open-table';
-import { type Block, blockOfRows, type Cell, cellsOf, HEAD_ROWS, isBlank, type Table } from '../2-decode/table';
+import {
+  type Block,
+  blockOfRows,
+  type Cell,
+  cellsOf,
+  filledWidth,
+  HEAD_ROWS,
+  isBlank,
+  type Table,
+} from '../2-decode/table';
 import { rowsChosen } from '../3-detect/layout';
 import { placeIn } from '../shared/quality-report';
 import { refuseTooLarge } from './limits';
@@ -90,6 +100,16 @@ export function rowsOf(block: Block, width: number): Cell[][] {
   return Array.from({ length: block.count }, (_, row) => columns.map((cells) => cells[row]));
 }
 
+/** A cell too many gives each value after it to the wrong column. */
+export function refuseWideRow(cells: Cell[], expected: number, place: Place): void {
+  if (filledWidth(cells) <= expected) return;
+  throw new UserError('unreadable-rows', {
+    place,
+    cause: message('ragged-row', { cells: filledWidth(cells), expected }),
+    count: 1,
+  });
+}
+
 interface Dealer {
   parts: Map<string, Part>;
   /** False for a row that is no symbol's. */
@@ -123,13 +143,14 @@ function byRow(
   return { parts, deal };
 }
 
-function byColumn({ header, times, members }: Shape & { kind: 'wide' }, scratch: string): Dealer {
+function byColumn(table: Table, { header, times, members }: Shape & { kind: 'wide' }, scratch: string): Dealer {
   const parts = members.map(({ symbol, fields }) => {
     const names = [...times.map((index) => header.names[index]), ...fields.map(({ name }) => name)];
     return new Part(symbol, [names], scratch);
   });
   function deal(cells: Cell[], origin: number): boolean {
     if (header.isSummary(cells)) return false;
+    refuseWideRow(cells, header.width, placeIn(table, origin));
     const time = times.map((index) => cells[index] ?? '');
     members.forEach(({ fields }, member) => {
       const values = fields.map(({ index }) => cells[index] ?? '');
@@ -157,7 +178,8 @@ export async function splitTable(
   onRows: (done: number) => boolean,
 ): Promise<Split> {
   const { start, width } = shape.header;
-  const { parts, deal } = shape.kind === 'long' ? byRow(table, shape, options, scratch) : byColumn(shape, scratch);
+  const { parts, deal } =
+    shape.kind === 'long' ? byRow(table, shape, options, scratch) : byColumn(table, shape, scratch);
   const flush = async (): Promise<void> => {
     for (const part of parts.values()) await part.flush();
   };

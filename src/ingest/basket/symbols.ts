@@ -10,7 +10,7 @@ import { Roles } from '../3-detect/column-roles';
 import { findPrices } from '../3-detect/column-shapes';
 import { markOfColumn } from '../3-detect/conventions';
 import { findHeader, type Header } from '../3-detect/header';
-import { groupBy } from '../shared/statistics';
+import { groupBy, stepsOf } from '../shared/statistics';
 
 /** One of a member's columns in a wide file, and what it would be called in a file of its own. */
 export interface Field {
@@ -49,6 +49,14 @@ function grouped(columns: Labelled[]) {
   return [...groups.values()].map((fields) => ({ symbol: fields[0].symbol, fields }));
 }
 
+/** One stock may always cost more than another, but a bar's range is about as wide as its move. */
+function holdsBars(free: number[], values: number[][]): boolean {
+  const { high, low, close } = findPrices(free, values, false) ?? {};
+  if (high === undefined || low === undefined || close === undefined) return false;
+  const total = (sizes: number[]): number => sizes.reduce((sum, size) => sum + (Math.abs(size) || 0), 0);
+  return total(values[high].map((price, row) => price - values[low][row])) < 6 * total(stepsOf(values[close]));
+}
+
 /** The columns of each symbol, where a table has several side by side. */
 function sideBySide(header: Header, free: number[], values: number[][]): ReturnType<typeof grouped> {
   const { names, others } = header;
@@ -70,7 +78,7 @@ function sideBySide(header: Header, free: number[], values: number[][]): ReturnT
   const prices = free.filter((index) => isPriceName(names[index]));
   const isBars =
     prices.some((index) => /^(?:adj|close|price)/.test(words(names[index]))) || (prices.length > 0 && free.length < 12);
-  if (isBars || (free.length < 12 && findPrices(free, values, false))) return [];
+  if (isBars || (free.length < 12 && holdsBars(free, values))) return [];
   const closes = free.filter((index) => names[index] !== '');
   return grouped(closes.map((index) => ({ index, name: 'close', symbol: names[index] })));
 }

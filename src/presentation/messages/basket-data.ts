@@ -81,6 +81,7 @@ export const BASKET_DATA: Wording<BasketDataMessages> = {
   'column-not-in-all': ({ column, having }) =>
     `The column "${column}" cannot be an input, since it is only in ${members(having)}.`,
   'members-warned': (some) => `there are warnings in the reports of ${members(some)}.`,
+  'members-short': (some) => `there are only a few bars in ${members(some)}. Check for a misspelt symbol.`,
   'members-proposed': (some) =>
     `Splits or rolls are proposed for ${members(some)}. Each counts as a gain or loss until it is confirmed.`,
   'members-repaired': (some) =>

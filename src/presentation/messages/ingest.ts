@@ -185,7 +185,7 @@ export const INGEST: Wording<IngestMessages> = {
   'unsound-bars': ({ place, count, rows }, frontEnd) =>
     `${at(place)}: the four prices do not make a bar, as in ${counted(count, 'row')} of ${grouped(rows)}. The columns may be mixed up: name them with ${columnOption(frontEnd)}.`,
   'conflicting-rows': ({ count, places }, frontEnd) =>
-    `${counted(count, 'row')} repeat a time with other prices, as ${places.map(at).join(' and ')} do. The files may hold several instruments (import them with ${option('--basket', frontEnd)}), or times that a spreadsheet has rounded; if the rows are trades, ${frontEnd === 'cli' ? 'give --column price=COLUMN' : 'set the column of prices to “Trade price”'}.`,
+    `${counted(count, 'row')} repeat a time with other prices, as ${places.map(at).join(' and ')} do. The files may hold several instruments (with a symbol column or a file for each, import them with ${option('--basket', frontEnd)}), or times that a spreadsheet has rounded; if the rows are trades, ${frontEnd === 'cli' ? 'give --column price=COLUMN' : 'set the column of prices to “Trade price”'}.`,
   'adjusted-close-changes-scale': ({ places }) =>
     `The adjusted close changes scale between ${places.map(at).join(' and ')}. Download the files so that they share a bar, or as one.`,
   'adjusted-close-unsound': ({ place, close, adjusted }, frontEnd) =>

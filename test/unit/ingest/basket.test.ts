@@ -74,6 +74,8 @@ describe('importing a basket', () => {
     const single = await run('importDataset', { name: 'single', files: [write(own('BB', CALENDARS.BB))] });
     expect(basket.members[1].hash).toBe(single.hash);
 
+    expect(sizes(await add('picked', writeAll(filesOf(CALENDARS)), { symbol: 'C' }))).toEqual({ C: 22 });
+
     const [header, ...rows] = long(CALENDARS);
     const shapes = [
       [header, ...rows],
@@ -92,6 +94,19 @@ describe('importing a basket', () => {
     const { basket: laid } = await loadMarket(workspace, await readDataset(workspace, 'folder'));
     expect([...laid.members[1].slots]).toEqual(CALENDARS.BB);
     expect(laid.members.map(({ end }) => end)).toEqual([Infinity, Infinity, 21]);
+  });
+
+  test('does not take a wide file for one instrument because of its tickers or the order of its prices', async () => {
+    const symbols = ['AAPL', 'LOW', 'T', 'V'];
+    const rows = days(0, 20).map((day) =>
+      [dateOf(day), ...symbols.map((one, index) => closeOf(one, day) + 30 * index)].join(),
+    );
+    expect(sizes(await add('tickers', write([`date,${symbols}`, ...rows])))).toEqual({
+      AAPL: 20,
+      LOW: 20,
+      T: 20,
+      V: 20,
+    });
   });
 
   test('names members by their files, less the interval and the period', () => {
@@ -122,6 +137,8 @@ describe('importing a basket', () => {
     const trades = ['time,price,side', ...days(0, 9).map((row) => `2024-01-02 10:00:0${row},5,buy`)];
     await expect(add('bad', writeAll({ 'X.csv': trades }))).rejects.toThrow(/^Member X: A basket needs bars/);
     await expect(add('bad', write([...long(CALENDARS), '2024-03-01,,5']))).rejects.toThrow(/line 93: .* no symbol/);
+    const shifted = ['date,A,BB,C', ...wideRows, '2024-03-01,1,070.5,71,72'];
+    await expect(add('bad', write(shifted))).rejects.toThrow('line 42: the row has 5 cells, not 4');
     expect(storedBars()).toEqual(before);
     expect(readdirSync(join(workspace, 'scratch'))).toEqual([]);
     await expect(readDataset(workspace, 'bad')).rejects.toThrow();
@@ -133,6 +150,7 @@ describe('importing a basket', () => {
     const basket = await add('holey', writeAll(files));
     expect(basket.members.map(({ interval }) => interval)).toEqual(Array(4).fill(86400e6));
     expect(basket).toMatchObject({ bars: 60, columns: [] });
+    expect(basket.notes).toContainEqual(expect.stringContaining('only a few bars in 2 members (LONE, SHORT)'));
     expect(basket.notes).toContain('The column "carry" cannot be an input, since it is only in 1 member (FULL).');
   });
 
@@ -179,7 +197,7 @@ describe('the table of instruments', () => {
       'My costs',
       '',
       'Ticker;Asset class;Currency;Rate;Rolls per year',
-      'A;Bond;EUR;0,1%;4',
+      'A;Bond;eur;0,1%;4',
       'BB;Metal;;0,002;',
       'C;Metal;-;0;12',
     ];
@@ -191,6 +209,7 @@ describe('the table of instruments', () => {
     [['symbol,multiplier', 'A,1', 'A,2'], 'line 3: A already has a row'],
     [['symbol,multiplier', 'A,"1,000"'], /line 2: "1,000"/],
     [['symbol,rate', 'A,0,001'], 'line 2: the row has 3 cells, not 2'],
+    [['symbol,rate', 'A,#REF!'], '"#REF!" is not a possible rate'],
     [['market,rate', 'A,0'], 'needs a column named "symbol"'],
     [['symbol,rate', 'Z,0'], 'No symbol of table.csv is in the basket'],
   ])('refuses %j', (lines, reason) => expect(withTable('refused', lines)).rejects.toThrow(reason));
