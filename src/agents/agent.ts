@@ -86,6 +86,8 @@ export interface RoundTraining<Own extends Settings = Settings> extends Resource
   prepare(input: TrainingInput<Own>, threads: number): TrainingState;
   /** Called once on each thread. */
   join(training: TrainingState): Promise<Learner>;
+  /** For an agent that may have no flat checkpoint: these weights, made to stay flat. Then they too compete on validation. */
+  flatten?(design: Design, weights: Weights): Weights;
 }
 
 /** What an agent learns from. The market ends where the test range begins. */

@@ -20,7 +20,7 @@ export interface RunHistory {
 const errorOf = ({ objectiveError, standardError }: Outcome): number => objectiveError ?? standardError;
 
 /** The lower confidence bound of profit, so that a checkpoint which trades must beat a flat one by more than chance. */
-function scoreOf({ train, validation }: Evaluation): number {
+export function scoreOf({ train, validation }: Evaluation): number {
   const outcome = validation ?? train;
   return (outcome.objective ?? outcome.netProfit) - 2 * errorOf(outcome);
 }

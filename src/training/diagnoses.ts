@@ -15,6 +15,8 @@ const found = (fault: Diagnosis['fault'], finding: Diagnosis['finding']): Diagno
   advice: message('fault-advice', { fault }),
 });
 
+const KEPT_FLAT = found('stopped-trading', message('kept-flat'));
+
 /** What is wrong with the way that one checkpoint trades. */
 const faultOf = ({ train, validation }: Evaluation): Diagnosis | null =>
   faultIn(validation ?? train, validation ? 'validation' : 'training');
@@ -65,10 +67,10 @@ function poorCritic(curve: TrainingPoint[]): Diagnosis | null {
 /** The faults that hold at the latest checkpoint. Given the one kept, they are that one's. */
 export function diagnose(
   { history, curve }: { history: Evaluation[]; curve: TrainingPoint[] },
-  kept?: Evaluation,
+  kept?: Evaluation | 'flat',
 ): Diagnosis[] {
   const recent = history.slice(-PATIENCE).map(faultOf);
   const persists = recent.length === PATIENCE && recent.every((each) => each?.fault === recent[0]?.fault);
-  const fault = kept ? faultOf(kept) : persists ? recent[PATIENCE - 1] : null;
+  const fault = kept === 'flat' ? KEPT_FLAT : kept ? faultOf(kept) : persists ? recent[PATIENCE - 1] : null;
   return [fault, overfitting(history), unstableUpdates(curve), poorCritic(curve)].filter((each) => each !== null);
 }

@@ -6,6 +6,7 @@ import { SIMD } from '../nn/backends';
 import { solve } from './solve';
 import { solveBasket } from './solve-basket';
 import { agentFor } from '../agents/registry';
+import { scoreOf } from './checkpoint-selection';
 import { diagnose } from './diagnoses';
 import { Diverged, type RunOptions, train } from './trainer';
 import type { Dataset } from '../contract/datasets';
@@ -63,10 +64,12 @@ async function runRounds(
 ): Promise<FitResult> {
   const { kept, ending, design, backend, steps, seconds, curve, history } = await train(training, input, options);
   if (!kept) throw ending instanceof Diverged ? ending : new Cancelled();
+  const { evaluation } = kept;
+  const flat = evaluation.validation && scoreOf(evaluation) < 0 ? training.flatten?.(design, kept.weights) : undefined;
   const run = { steps, stepsPerSecond: steps / seconds, chosenStep: kept.step, stopped: ending !== 'finished' };
   return {
-    members: [{ design, scaler, weights: kept.weights }],
-    summary: { backend, ...run, curve, diagnoses: diagnose({ history, curve }, kept.evaluation) },
+    members: [{ design, scaler, weights: flat ?? kept.weights }],
+    summary: { backend, ...run, curve, diagnoses: diagnose({ history, curve }, flat ? 'flat' : evaluation) },
     features: input.features,
     diverged: ending instanceof Diverged ? ending : undefined,
   };

@@ -1,6 +1,6 @@
 // What Q-learning, A3C and PPO share: a recurrent network with a policy head and a value head, trained on workers' rollouts.
 import { UserError } from '../../contract/errors';
-import { type NetworkSpec, networkSpec } from '../../contract/members';
+import { type NetworkSpec, networkSpec, type Weights } from '../../contract/members';
 import { layoutOf } from '../../nn/spec';
 import type { Agent } from '../agent';
 import { exporters } from './export';
@@ -23,6 +23,7 @@ interface NeuralAlgorithm<Own extends NeuralSettings>
     Learning<Own> {
   /** How many numbers its value head gives. */
   values: NetworkSpec['values'];
+  flatten?(design: NeuralDesign, weights: Weights): Weights;
   /** How many updates it makes from each rollout. One, unless it says. */
   epochs?(settings: Own): number;
   /** Refuses settings that it cannot learn with. */
@@ -52,6 +53,7 @@ export function neuralAgent<Own extends NeuralSettings = NeuralSettings>({
   update,
   report,
   epochs,
+  flatten,
   check,
   ...own
 }: NeuralAlgorithm<Own>): Agent<Own, NeuralDesign> {
@@ -72,6 +74,7 @@ export function neuralAgent<Own extends NeuralSettings = NeuralSettings>({
       arenaBytes: (settings, { features }, threads) =>
         arenaBytes(settings, specOf(settings, features, values), threads),
       prepare: (input, threads) => ({ ...prepare(own.name, values, input, threads), epochs: epochs?.(input.settings) }),
+      flatten,
       join: (training: NeuralTraining) => join(training, { update, report } as Learning),
     },
     model: {

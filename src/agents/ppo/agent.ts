@@ -1,4 +1,5 @@
 import { neuralAgent } from '../neural/agent';
+import { flatten } from './flatten';
 import { PPO_SETTINGS, type PpoSettings } from './settings';
 import { ppoReport, ppoUpdate } from './update';
 
@@ -17,5 +18,6 @@ export const ppo = neuralAgent<PpoSettings>({
   values: 1,
   update: ppoUpdate,
   report: ppoReport,
+  flatten,
   epochs: ({ updateEpochs }) => updateEpochs,
 });

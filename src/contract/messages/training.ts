@@ -47,6 +47,7 @@ export interface TrainingMessages {
   'trained-without-stops': { preset: string; keys: string[] };
   'trained-on-full-positions': { preset: string; lots: boolean; impact: boolean };
   'trained-without-compounding': object;
+  'kept-flat': object;
   'unstable-updates': { approxKl: number; clipFraction: number };
   'poor-critic': { explainedVariance: number };
   'stopped-trading': { range: Range; trades: number };

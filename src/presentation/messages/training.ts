@@ -120,6 +120,8 @@ export const TRAINING: Wording<TrainingMessages> = {
     `The agent is churning: in the ${range} range, costs come to ${percent(costsOverGross, 0)} of its gross profit.`,
   overfitting: () =>
     'The agent is overfitting: its training profit has gone on rising while its validation profit has fallen.',
+  'kept-flat': () =>
+    'The model stays flat: on the validation range, its weights did not earn two standard errors more than no trade.',
   'unstable-updates': ({ approxKl, clipFraction }) =>
     `The updates are too large: the approximate KL divergence reached ${fixed(approxKl, 3)}, with ${percent(clipFraction, 0)} of the steps clipped.`,
   'poor-critic': ({ explainedVariance }) =>

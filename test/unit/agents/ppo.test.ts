@@ -48,6 +48,18 @@ test('ppo stays flat on noise with a fee', async () => {
   expect(info.diagnoses).toMatchObject([{ fault: 'stopped-trading' }]);
 });
 
+test('and ends flat where its policy trades in a way that validation does not bear out', async () => {
+  const noise = marketOf(simulateMarket('noise', 23, 6000).bars);
+  const free = { ...FREE, caution: 0, sparsity: 0, steps: 50_000 };
+  const { model, decisions } = await fit(noise, 'ppo', free);
+  expect(model.info.curve.map(({ validationProfit }) => validationProfit)).not.toContain(0);
+  expect(new Set(decisions.positions)).toEqual(new Set([0]));
+  expect(model.info.diagnoses[0]).toMatchObject({ fault: 'stopped-trading', finding: { code: 'kept-flat' } });
+  expect((await fit(noise, 'ppo', { ...free, split: '0.8,0,0.2' })).model.info.metrics.test.exposure).toBeGreaterThan(
+    0.1,
+  );
+});
+
 test('a stopped run resumes to the weights and curves of an unbroken one, with its stops and its reward', async () => {
   const settings = { ...BRIEF, steps: 100_000, trailingStop: '4atr', reward: 'drawdown' };
   const whole = await run('train', { dataset: 'trend', name: 'whole', settings });
