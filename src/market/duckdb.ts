@@ -29,11 +29,15 @@ export function startDatabase(options: Options = {}): Promise<DuckDBInstance> {
   return spare;
 }
 
-/** A database in memory that downloads nothing and spills nowhere. */
-export async function openDatabase(options: Options = {}): Promise<Database> {
+function takeDatabase(options: Options = {}): Promise<DuckDBInstance> {
   const starting = startDatabase(options);
   spares.delete(JSON.stringify(options));
-  const instance = await starting;
+  return starting;
+}
+
+/** A database in memory that downloads nothing and spills nowhere. */
+export async function openDatabase(options: Options = {}): Promise<Database> {
+  const instance = await takeDatabase(options);
   const connection = await instance.connect();
   return {
     connection,
@@ -42,6 +46,28 @@ export async function openDatabase(options: Options = {}): Promise<Database> {
       instance.closeSync();
     },
   };
+}
+
+let reading: { instance: Promise<DuckDBInstance>; users: number } | undefined;
+
+/** Readers that overlap share a database, since starting one costs far more than reading a small file. */
+export async function openForReading(): Promise<Database> {
+  const shared = (reading ??= { instance: takeDatabase(), users: 0 });
+  shared.users++;
+  const instance = await shared.instance.catch((error) => {
+    reading = undefined;
+    throw error;
+  });
+  const connection = await instance.connect();
+  // It would otherwise keep in memory every file that it has read.
+  await connection.run('SET enable_external_file_cache = false');
+  function close(): void {
+    connection.closeSync();
+    if (--shared.users > 0) return;
+    reading = undefined;
+    instance.closeSync();
+  }
+  return { connection, close };
 }
 
 /** DuckDB takes a path to read as a pattern, even when it is a bound parameter. */
@@ -58,7 +84,7 @@ export function doublesOf({ chunk, rowCount }: DuckDBDataChunk, column: number):
 
 /** The result of a query in order, a little at a time. */
 export async function* streamQuery(query: string, values: DuckDBValue[]): AsyncGenerator<DuckDBDataChunk> {
-  const { connection, close } = await openDatabase();
+  const { connection, close } = await openForReading();
   try {
     // A prepared statement would run on one core, so $1, $2 and the rest are bound as variables.
     for (const [index, value] of values.entries()) await connection.run(`SET VARIABLE v${index + 1} = $1`, [value]);

@@ -21,6 +21,12 @@ export async function expectBars(use: 'read' | 'written'): Promise<void> {
   (await duckDb()).startDatabase(use === 'read' ? {} : WRITING).catch(() => {});
 }
 
+/** For work that reads the bars of many datasets, one after another. */
+export async function readingMany<Result>(work: () => Promise<Result>): Promise<Result> {
+  const { close } = await (await duckDb()).openForReading();
+  return work().finally(close);
+}
+
 const barsFolder = (workspace: string): string => join(workspace, 'datasets', 'bars');
 export const barsPath = (workspace: string, hash: string): string => join(barsFolder(workspace), `${hash}.parquet`);
 const deltaPath = (workspace: string, hash: string): string => join(barsFolder(workspace), `${hash}.delta`);

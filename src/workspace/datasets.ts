@@ -16,7 +16,7 @@ import { layFunding } from '../market/funding';
 import { readQuotes } from '../market/quotes';
 import { barRules } from '../market/rules';
 import { dateShiftOn } from '../market/trading-dates';
-import { type Draft, draftBars, readBars, removeBars } from './bar-files';
+import { type Draft, draftBars, readBars, readingMany, removeBars } from './bar-files';
 import {
   formatOf,
   formatRecord,
@@ -157,7 +157,7 @@ async function joinedColumns(workspace: string, own: Timed, join: Join): Promise
 
 /** With a column for each formula of its joins. In a series, the first column stands for the prices. */
 export async function loadForFormulas(workspace: string, dataset: Dataset): Promise<Market> {
-  if (dataset.members) return loadBasket(workspace, dataset);
+  if (dataset.members) return readingMany(() => loadBasket(workspace, dataset));
   const market = await loadOwnBars(workspace, dataset);
   const columns = new Map(market.bars.columns);
   for (const join of dataset.joins ?? []) {

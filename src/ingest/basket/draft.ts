@@ -5,7 +5,7 @@ import { Cancelled, hasCode, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import { isSeries } from '../../contract/joins';
 import type { WrittenBars } from '../../market/bars';
-import { isStored, readBars } from '../../workspace/bar-files';
+import { isStored, readBars, readingMany } from '../../workspace/bar-files';
 import { commitDataset, draftDataset, type NewDataset, type SaveOptions } from '../../workspace/datasets';
 import { adoptFunding } from '../../workspace/funding';
 import { withScratch } from '../../workspace/scratch';
@@ -88,7 +88,7 @@ export class BasketDraft {
 }
 
 export const withBasketDraft = <Result>(workspace: string, work: (draft: BasketDraft) => Promise<Result>) =>
-  withScratch(workspace, (scratch) => work(new BasketDraft(workspace, scratch)));
+  withScratch(workspace, (scratch) => readingMany(() => work(new BasketDraft(workspace, scratch))));
 
 /** Stores a basket whose members' bars are at hand. */
 export const saveBasket = (

@@ -4,7 +4,7 @@ import { adjust } from '../../market/adjust';
 import type { Bars, WrittenBars } from '../../market/bars';
 import { basketOf } from '../../market/basket';
 import { dateShiftOn } from '../../market/trading-dates';
-import { readBars } from '../../workspace/bar-files';
+import { readBars, readingMany } from '../../workspace/bar-files';
 
 export type Closes = Pick<Bars, 'time' | 'close'>;
 
@@ -25,7 +25,9 @@ export function indexOf(members: BasketMember[], closes: Closes[]): Bars {
 }
 
 export async function loadIndex(workspace: string, members: BasketMember[]): Promise<Bars> {
-  const closes = [];
-  for (const member of members) closes.push(closesOf(member, await readBars(workspace, member)));
+  const closes: Closes[] = [];
+  await readingMany(async () => {
+    for (const member of members) closes.push(closesOf(member, await readBars(workspace, member)));
+  });
   return indexOf(members, closes);
 }
