@@ -69,7 +69,7 @@ export const backtestOperations = {
     output: z.object({
       passed: z.boolean(),
       summary: text,
-      /** A decision has moved if its position has, or any bit of its probabilities or value. */
+      /** A decision has moved if a position or a basket's weight has, or any bit of its probabilities or value. */
       cuts: z.array(z.object({ from: isoTime, earlier: z.number(), earlierMoved: z.number(), laterMoved: z.number() })),
       warnings: z.array(text),
     }),

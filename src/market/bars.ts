@@ -49,8 +49,11 @@ export type FundingColumns<Value = Float64Array> = Record<'gapFunding' | 'fundin
 /** The average true range at a bar's close, and how many moving bars in a row have had no wick. */
 export type RangeColumns<Value = Float64Array> = Record<'atr' | 'wickless', Value>;
 
+/** What the account's annual rates of carry are multiplied by. */
+export type CarryColumns<Value = Float64Array> = Record<'carryLong' | 'carryShort', Value>;
+
 /** One bar, and all that an account may know while it lasts. Prices are adjusted. */
-export interface Bar extends Quotes<number>, FundingColumns<number>, RangeColumns<number> {
+export interface Bar extends Quotes<number>, FundingColumns<number>, RangeColumns<number>, CarryColumns<number> {
   time: number;
   open: number;
   high: number;
@@ -88,6 +91,8 @@ export interface Market {
   impact?: Float64Array;
   /** A row a bar, for an account with stops: see `withRanges`. */
   ranges?: Partial<RangeColumns>;
+  /** A row a bar, where the bars are of several instruments in turn: see `endToEnd`. */
+  carry?: CarryColumns;
   /** The volume before splits were adjusted for, where there are any. */
   writtenVolume?: Float64Array;
   /** A bar's length in microseconds; null for ticks. */
@@ -124,7 +129,7 @@ export function mapColumns(bars: Bars, change: (column: Float64Array) => Float64
 export function mapMarket(market: Market, change: (column: Float64Array) => Float64Array): Market {
   const each = <Columns extends Record<string, Float64Array>>(columns: Columns): Columns =>
     Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)])) as Columns;
-  const { bars, adjustment, quotes, funding, scale, impact, ranges, writtenVolume } = market;
+  const { bars, adjustment, quotes, funding, scale, impact, ranges, carry, writtenVolume } = market;
   return {
     ...market,
     bars: mapColumns(bars, change),
@@ -134,6 +139,7 @@ export function mapMarket(market: Market, change: (column: Float64Array) => Floa
     ...(scale && { scale: change(scale) }),
     ...(impact && { impact: change(impact) }),
     ...(ranges && { ranges: each(ranges) }),
+    ...(carry && { carry: each(carry) }),
     ...(writtenVolume && { writtenVolume: change(writtenVolume) }),
   };
 }
@@ -150,6 +156,7 @@ export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number =
 export const blankBar = (): Bar => ({
   time: NaN, open: NaN, high: NaN, low: NaN, close: NaN, adjustment: 1, nextAdjustment: 1, rules: 0,
   bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0, scale: 1, impact: 0, atr: 0, wickless: 0,
+  carryLong: 1, carryShort: 1,
 });
 
 /** @param bar is overwritten, so that a loop allocates nothing */
@@ -165,17 +172,21 @@ export function readBar(market: Market, row: number, bar = blankBar()): Bar {
   bar.adjustment = adjustment === null ? 1 : adjustment[row];
   bar.nextAdjustment = adjustment === null ? 1 : adjustment[bar.rules & BarRule.roll ? row + 1 : row];
   // Kept apart, so that what every bar needs is small enough to be inlined.
-  if (market.quotes || market.funding || market.scale || market.impact || market.ranges)
+  if (market.quotes || market.funding || market.scale || market.impact || market.ranges || market.carry)
     readCostsAndScale(market, row, bar);
   return bar;
 }
 
-function readCostsAndScale({ quotes, funding, scale, impact, ranges }: Market, row: number, bar: Bar): void {
+function readCostsAndScale({ quotes, funding, scale, impact, ranges, carry }: Market, row: number, bar: Bar): void {
   if (scale !== undefined) bar.scale = scale[row];
   if (impact !== undefined) bar.impact = impact[row];
   if (ranges !== undefined) {
     bar.atr = ranges.atr?.[row] ?? 0;
     bar.wickless = ranges.wickless?.[row] ?? 0;
+  }
+  if (carry !== undefined) {
+    bar.carryLong = carry.carryLong[row];
+    bar.carryShort = carry.carryShort[row];
   }
   if (quotes !== undefined) {
     bar.bidOpen = quotes.bidOpen[row];

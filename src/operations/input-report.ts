@@ -7,6 +7,7 @@ import type { ModelInfo } from '../contract/models';
 import type { Result } from '../contract/operations';
 import { columnsRead } from '../features/catalogue';
 import { sideOf } from '../ingest/3-detect/quotes';
+import { widthOf } from '../market/basket';
 import { type Decided, measureImportance } from '../research/importance';
 import { studySegments } from '../research/study/open-study';
 import { readSeeds } from '../research/study/runs';
@@ -44,13 +45,13 @@ export async function reportOnModel(
   { train, validation }: ModelInfo['ranges'],
   inHand?: Pick<Decided, 'market' | 'positions' | 'features'>,
 ): Promise<InputReport> {
-  if (strategy.dataset.members) return { unusedColumns: unusedColumns([strategy]) };
   const rows = { start: train.start, end: (validation ?? train).end };
   const measured = await cached(workspace, [decisionsKey(strategy), rows], async () => {
     const market = inHand?.market ?? (await loadMarket(workspace, strategy.dataset));
     const { positions } = inHand ?? (await decisionsOf(workspace, strategy, market));
     const features = strategy.model.members.length === 1 ? inHand?.features : undefined;
-    const decided = { strategy, market, rows, positions: positions.subarray(rows.start, rows.end), features };
+    const own = positions.subarray(widthOf(market) * rows.start, widthOf(market) * rows.end);
+    const decided = { strategy, market, rows, positions: own, features };
     return measureImportance([decided], 'model');
   });
   return { importance: measured, unusedColumns: unusedColumns([strategy]) };
@@ -66,7 +67,6 @@ type Study = Result<'showStudy'>;
 async function reportOnStudy(workspace: string, study: Study): Promise<InputReport> {
   const { name, folds, byFold } = study;
   const { segments, market } = await studySegments(workspace, name);
-  if (market.basket) return { unusedColumns: unusedColumns(segments.map(({ strategy }) => strategy)) };
   const subject = segments.map(({ rows, strategy }) => [rows, decisionsKey(strategy)]);
   const measured = await cached(workspace, subject, async () => {
     const all: Decided[] = [];
@@ -77,7 +77,7 @@ async function reportOnStudy(workspace: string, study: Study): Promise<InputRepo
         strategy,
         market: barsOfPass(strategy, market),
         rows: { start: rows.start - strategy.rows.start, end: rows.end - strategy.rows.start },
-        positions: stored.subarray(rows.start - folds[fold].validation.start),
+        positions: stored.subarray(widthOf(market) * (rows.start - folds[fold].validation.start)),
       });
     }
     return measureImportance(all, 'study');

@@ -1,4 +1,5 @@
 import { checkSettings } from '../agents/registry';
+import { refuseBasket } from '../contract/datasets';
 import type { paperOperations } from '../contract/paper';
 import { ARCHITECTURES, experimentSettings, trainArchitectures } from '../replications/ponomarev-2019/experiment';
 import { tableRow } from '../replications/ponomarev-2019/table';
@@ -16,6 +17,7 @@ import { trainModel } from './training/train-model';
 async function rowOf(model: string, settings: Record<string, unknown>, { workspace }: Context) {
   const { paperFee, ...ourSettings } = settings;
   const strategy = await openStrategy(workspace, { model, settings: ourSettings });
+  refuseBasket(strategy.dataset);
   const { info } = strategy.model;
   const market = await loadMarket(workspace, strategy.dataset);
   const source = modelSource(info, strategy);
@@ -52,6 +54,7 @@ export const handlers: Handlers<typeof paperOperations> = {
 
   async paperExperiment({ name, force, settings: given, ...input }, context) {
     const dataset = await readDataset(context.workspace, input.dataset);
+    refuseBasket(dataset);
     const { accounting } = resolveSettings({ given, instrument: dataset.instrument, dataset });
     const settings = { ...experimentSettings(dataset, accounting), ...given };
     const nameOf = (preset: string): string =>

@@ -7,10 +7,12 @@ import { createPolicy } from '../agents/registry';
 import type { InputReport } from '../contract/importance';
 import type { Scale } from '../contract/members';
 import { type Fields, message } from '../contract/messages';
+import { withCrossSections } from '../features/cross-sections';
 import { standardise } from '../features/scaler';
 import { type FeatureTable, rawFeatures } from '../features/table';
-import { type Market, rulesAt } from '../market/bars';
-import { type Rows, sliceMarket } from '../market/ranges';
+import { columnOf } from '../market/basket';
+import { type Basket, type Market, rulesAt } from '../market/bars';
+import { memberRows, type Rows, sliceMarket } from '../market/ranges';
 import type { Strategy } from '../simulation/strategy';
 
 type Importance = NonNullable<InputReport['importance']>;
@@ -21,7 +23,7 @@ export interface Decided {
   /** The bars of its pass, which `rows` count from. */
   market: Market;
   rows: Rows;
-  /** What it chose on those rows. */
+  /** What it chose on those rows. A basket's have a column for each member. */
   positions: Float32Array;
   /** A lone member's features on those bars, where the caller has them already. */
   features?: FeatureTable;
@@ -61,6 +63,31 @@ function windowsOf({ rows, positions }: Decided, count: number): Rows[] {
     windows.push({ start: rows.start + start, end: rows.start + free });
   }
   return windows;
+}
+
+/** A basket's sample is wider, since its members differ. */
+const FEWEST_BASKET_WINDOWS = 12;
+
+/** The instruments to decide again, each with its windows. A basket's go to its members by the amount that each traded. */
+function samplesOf(decided: Decided, count: number): [Decided, Rows[]][] {
+  const { strategy, rows } = decided;
+  if (!decided.market.basket) return [[decided, windowsOf(decided, count)]];
+  const market = withCrossSections(decided.market, strategy.model.info.features);
+  const [basket, within] = [market, sliceMarket(market, rows)].map(({ basket }) => basket as Basket);
+  const members = basket.members.map(({ market: own }, member): Decided => {
+    const positions = columnOf(within, decided.positions, member);
+    return { strategy, market: own, rows: memberRows(basket, member, rows), positions };
+  });
+  const traded = members.map(({ positions }) =>
+    positions.reduce((sum, position, bar) => sum + Math.abs(position - positions[Math.max(0, bar - 1)]), 0),
+  );
+  const perWindow = traded.reduce((sum, own) => sum + own, 0) / Math.max(count, FEWEST_BASKET_WINDOWS);
+  let sum = 0;
+  return members.map((member, index) => {
+    const before = Math.round(sum / perWindow);
+    const windows = Math.round((sum += traded[index]) / perWindow) - before;
+    return [member, windows > 0 ? windowsOf(member, windows) : []];
+  });
 }
 
 const warmedUp = ({ start, end }: Rows): Rows => ({ start: Math.max(0, start - WARM_UP), end });
@@ -126,8 +153,7 @@ export async function measureImportance(all: Decided[], of: Fields['importance-n
 
   const changes = new Map<string, { members: Set<string>; sum: number }>();
   let [bars, size] = [0, 0];
-  for (const decided of all) {
-    const windows = windowsOf(decided, count);
+  for (const [decided, windows] of all.flatMap((one) => samplesOf(one, count))) {
     if (windows.length === 0) continue;
     const families = [...familiesOf(decided.strategy.model.info.features)];
     const [own, ...others] = await positionsWithout(

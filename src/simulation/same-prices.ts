@@ -11,6 +11,15 @@ export async function continuesOriginal(workspace: string, { original, current }
   if (current.hash === original.hash) return true;
   if (current.interval !== original.interval || parseTime(current.last.time) < parseTime(original.last.time))
     return false;
+  if (original.members || current.members) {
+    // A few members may have been dropped, or mended.
+    let continued = 0;
+    for (const own of original.members ?? []) {
+      const namesake = current.members?.find(({ name }) => name === own.name);
+      if (namesake && (await continuesOriginal(workspace, { original: own, current: namesake }))) continued++;
+    }
+    return continued > (original.members?.length ?? 0) / 2;
+  }
   const [old, now] = [await readBars(workspace, original), await readBars(workspace, current)];
   let [shared, equal] = [0, 0];
   for (let [a, b] = [0, 0]; a < old.time.length && b < now.time.length;) {

@@ -1,6 +1,7 @@
 // A strategy trading bars as they come. A backtest gives the same results faster, by taking each part over all the bars in turn.
 import type { Policy, PolicyState } from '../agents/policy';
 import { heldAfter, targetOrdered, watchedAccount } from '../agents/stopped-policy';
+import { refuseBasket } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { Scale } from '../contract/members';
 import type { AccountConfig } from '../contract/results';
@@ -211,6 +212,7 @@ function isPossible({ time, open, high, low, close, volume, adjustment, nextAdju
 /** A session that has seen no bar. */
 export async function createSession(strategy: Strategy): Promise<Session> {
   const { model, dataset, accounting, policySettings } = strategy;
+  refuseBasket(dataset);
   const { instrument, interval, columns } = dataset;
   const { weightsHash, features } = model.info;
   const scaler = model.members.flatMap((member) => member.scaler);

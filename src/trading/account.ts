@@ -156,7 +156,7 @@ export class Account {
     if (config.fill === 'close' && !(bar.rules & BarRule.overdue)) return;
 
     // The old position is carried over the gap between two bars.
-    if (this.hasCarry) this.payCarry(state.close, Math.max(0, bar.time - state.time - (this.interval ?? 0)));
+    if (this.hasCarry) this.payCarry(bar, state.close, Math.max(0, bar.time - state.time - (this.interval ?? 0)));
     if (this.isRuinedAt(bar.open)) this.closeOut(bar, 'open', bar.open, 'ruin');
     else if (config.fill === 'close') this.closeOut(bar, 'open', bar.open, 'session-end');
     else {
@@ -347,14 +347,14 @@ export class Account {
 
   private carryThrough(bar: Bar): void {
     const elapsed = bar.time - this.state.time;
-    if (this.config.fill === 'close') this.payCarry(this.state.close, elapsed);
-    else this.payCarry(bar.open, Math.min(elapsed, this.interval ?? 0));
+    if (this.config.fill === 'close') this.payCarry(bar, this.state.close, elapsed);
+    else this.payCarry(bar, bar.open, Math.min(elapsed, this.interval ?? 0));
   }
 
-  private payCarry(price: number, elapsed: number): void {
+  private payCarry(bar: Bar, price: number, elapsed: number): void {
     const { state, config } = this;
     if (!paysToHold(config, state.units)) return;
-    const carry = carryOf(config, state.units, price, elapsed);
+    const carry = carryOf(config, state.units, price, elapsed) * (state.units > 0 ? bar.carryLong : bar.carryShort);
     state.carry += carry;
     state.realised -= carry;
     this.log?.onProfit(-carry);

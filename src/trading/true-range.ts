@@ -58,7 +58,8 @@ const known = new WeakMap<Float64Array, Partial<RangeColumns>>();
 
 /** The market with as much of its `ranges` as this account's stops read. */
 export function withRanges(market: Market, config: StopSettings): Market {
-  if (!hasStops(config)) return market;
+  // Bars of several instruments in turn come with each one's own.
+  if (!hasStops(config) || (market.carry && market.ranges)) return market;
   const { bars } = market;
   const ranges: Partial<RangeColumns> = known.get(bars.high) ?? wicklessOf(bars);
   if (usesAtr(config)) ranges.atr ??= atrOf(bars);

@@ -3,8 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 import type { RoundTraining, TrainingInput } from '../agents/agent';
 import type { Monitor } from '../contract/events';
 import { SIMD } from '../nn/backends';
-import { solve } from './solve';
-import { solveBasket } from './solve-basket';
+import { endToEnd } from './end-to-end';
+import { type Scorer, solve } from './solve';
+import { barsToFit, portfolioScorer, solveBasket } from './solve-basket';
 import { agentFor } from '../agents/registry';
 import { scoreOf } from './checkpoint-selection';
 import { diagnose } from './diagnoses';
@@ -18,11 +19,13 @@ import type { ModelInfo } from '../contract/models';
 import type { RangeName, RangeResults } from '../contract/results';
 import { formatTime } from '../contract/time';
 import { columnsRead } from '../features/catalogue';
+import { pooledScaler } from '../features/pooled';
 import { buildFeatures, type FeatureTable } from '../features/table';
 import { widthOf } from '../market/basket';
+import type { BasketAccount } from '../trading/portfolio/allocation';
 import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
-import { describeRows, sliceMarket } from '../market/ranges';
+import { describeRows } from '../market/ranges';
 import { hashWeights, type ModelFile } from '../workspace/model-file';
 import { decide, type ModelDecisions } from '../simulation/decisions';
 import { createStrategy, type Strategy } from '../simulation/strategy';
@@ -70,9 +73,26 @@ async function runRounds(
   return {
     members: [{ design, scaler, weights: flat ?? kept.weights }],
     summary: { backend, ...run, curve, diagnoses: diagnose({ history, curve }, flat ? 'flat' : evaluation) },
-    features: input.features,
     diverged: ending instanceof Diverged ? ending : undefined,
   };
+}
+
+/** What an agent of one instrument learns from. A basket's members are laid end to end for it. */
+function inputOf(
+  plan: Plan,
+  whole: Market,
+  start: Start | null,
+): { input: TrainingInput; scaler: Scale[]; scorer?: Scorer } {
+  const { settings, split, accounting: account, features: names } = plan;
+  const { train, validation } = split;
+  const [market, startFrom] = [barsToFit(plan, whole), start?.weights ?? null];
+  if (!market.basket) {
+    const { table: features, scaler } = buildFeatures(whole, names, start?.scaler ?? train);
+    return { input: { settings, market, account, features, train, validation, startFrom }, scaler };
+  }
+  const scaler = start?.scaler ?? pooledScaler(market.basket, names, train);
+  const laid = endToEnd(market, account as BasketAccount, split, names, scaler);
+  return { input: { ...laid, settings, startFrom }, scaler, scorer: portfolioScorer(plan, market, scaler, whole) };
 }
 
 export async function fitModel(
@@ -81,7 +101,7 @@ export async function fitModel(
   start: Start | null,
   options: RunOptions,
 ): Promise<FitResult> {
-  const { settings, split, accounting: account, features: names } = plan;
+  const { settings, split, features: names } = plan;
   const { training, solver, panelSolver } = agentFor(plan);
   const started = performance.now();
   if ('fit' in training) {
@@ -100,13 +120,10 @@ export async function fitModel(
   }
 
   options.report({ stage: 'Building features', fraction: null });
-  const { table: features, scaler } = buildFeatures(market, names, start?.scaler ?? split.train);
-  const { train, validation } = split;
-  const input: TrainingInput = {
-    ...{ settings, account, features, train, validation, startFrom: start?.weights ?? null },
-    market: sliceMarket(market, { start: 0, end: validation.end }),
-  };
-  if (!solver) return runRounds(training as RoundTraining, input, scaler, options);
+  const { input, scaler, scorer } = inputOf(plan, market, start);
+  const { train, validation } = input;
+  const features = market.basket ? undefined : input.features;
+  if (!solver) return { ...(await runRounds(training as RoundTraining, input, scaler, options)), features };
 
   // The faults of a checkpoint are not those of the model that the solver makes of it.
   const report: Monitor['report'] = (progress) => options.report({ ...progress, diagnoses: undefined });
@@ -114,9 +131,14 @@ export async function fitModel(
     'prepare' in training ? await runRounds(training as RoundTraining, input, scaler, { ...options, report }) : null;
   // A stopped run leaves a model only if it is being saved, and was not paused.
   const isKept = options.save && (options.signal.reason !== 'pause' || rounds?.diverged);
-  if (rounds?.summary.stopped && !isKept) return rounds;
+  if (rounds?.summary.stopped && !isKept) return { ...rounds, features };
   options.report({ stage: 'Fitting the trader', fraction: null });
-  const { member, heldOut, ...found } = await solve(solver, { ...input, names, scaler }, rounds?.members[0] ?? null);
+  const { member, heldOut, ...found } = await solve(
+    solver,
+    { ...input, names, scaler },
+    rounds?.members[0] ?? null,
+    scorer,
+  );
   const summary = rounds?.summary ?? inOneGo(validation.end - train.start, started, SIMD);
   return { ...rounds, members: [member], summary: { ...summary, ...found }, features, heldOut };
 }

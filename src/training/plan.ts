@@ -6,7 +6,7 @@ import type { Text } from '../contract/messages';
 import type { ModelInfo } from '../contract/models';
 import type { Input } from '../contract/operations';
 import { itemsOf } from '../contract/setting-fields';
-import { COMMON_SETTINGS, type SettingKey } from '../contract/settings';
+import { COMMON_SETTINGS, type SettingKey, type Settings } from '../contract/settings';
 import { formatTime } from '../contract/time';
 import { featureNames, formulaAsItem, orderFlowNames, streamOf } from '../features/catalogue';
 import { scopeOf } from '../features/formula/compile';
@@ -19,7 +19,7 @@ import { dateShiftOn } from '../market/trading-dates';
 import { type Resolved, resolveSettings } from '../simulation/resolve';
 import type { Split } from '../simulation/split';
 import type { ModelFile } from '../workspace/model-file';
-import { runsThatFit } from './memory';
+import { dataSizeOf, runsThatFit } from './memory';
 import { trainingNotes } from './training-notes';
 
 const FEWEST_TRAINING_BARS = 100;
@@ -52,12 +52,15 @@ const givenKeys = ({ sources }: Resolved): SettingKey[] => catalogue.keys.filter
 function resolveRun(preset: string, given: Record<string, unknown>, dataset: Dataset, parent: Parent | null): Resolved {
   const own = catalogue.preset(preset).settings;
   const lacksOrderFlow = own.features === 'orderflow' && orderFlowNames(dataset.columns).length === 0;
+  const features = lacksOrderFlow ? 'ohlcv' : catalogue.presetValue(preset, 'features');
+  // One set of weights serves calm members and wild ones only if their inputs are in units of volatility.
+  const inputs = dataset.members && features === 'ohlcv' ? 'scaled' : lacksOrderFlow ? features : own.features;
   // A parent's split was made for its own bars.
   const split = COMMON_SETTINGS.split.default;
   const resolved = resolveSettings({
     given,
     model: parent ? { ...parent.info, settings: { ...parent.info.settings, split } } : undefined,
-    preset: lacksOrderFlow ? { ...own, features: 'ohlcv' } : own,
+    preset: { ...own, features: inputs } as Partial<Settings>,
     instrument: dataset.instrument,
     dataset,
   });
@@ -122,9 +125,8 @@ function checkParent(
 
 /** Has the agent settle what depends on the size of the data. */
 export function fitToData(draft: Omit<Plan, 'threads'>): Plan {
-  const [agent, { train }] = [agentFor(draft), draft.split];
-  const size = { features: draft.features.length, trainBars: train.end - train.start };
-  const settings = agent.plan?.(draft.settings, draft.sources, size) ?? draft.settings;
+  const agent = agentFor(draft);
+  const settings = agent.plan?.(draft.settings, draft.sources, dataSizeOf(draft)) ?? draft.settings;
   const usable = agent.training.threadsFor(settings);
   return { ...draft, settings, threads: Math.min(usable, settings.threads ?? usable) };
 }
@@ -160,8 +162,11 @@ export function planRun(
   const isOutdated = parent && !named.model.design.safeParse(parent.members[0].design).success;
   const agent = isOutdated ? agentOf({ agent: agentOfFormat1({ preset, ...resolved }) }) : named;
 
+  if (dataset.members && agent.replicates) throw new UserError('preset-not-for-basket', { preset });
+  if (dataset.members && resolved.settings.paperFee !== null)
+    throw new UserError('basket-setting-refused', { key: 'paperFee' });
+
   const notes = trainingNotes(agent, preset, resolved, preset !== (namedPreset ?? catalogue.presetFor({}, dataset)));
-  if (dataset.members && !agent.panelSolver) throw new UserError('preset-not-for-basket', { preset });
 
   const split = fold ?? splitRows(time, resolved.settings.split, dateShiftOn(time, dataset));
   const trainBars = split.train.end - split.train.start;

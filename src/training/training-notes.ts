@@ -19,6 +19,7 @@ export function trainingNotes(agent: Agent, preset: string, { settings, accounti
     const [lots, impact] = [Boolean(accounting.lot), Boolean(accounting.costs.impact)];
     if (lots || impact) notes.push(message('trained-on-full-positions', { preset, lots, impact }));
   }
+  if (accounting.portfolio && !agent.panelSolver) notes.push(message('trained-member-by-member', { preset }));
   if (accounting.compound) notes.push(message('trained-without-compounding'));
   return notes;
 }

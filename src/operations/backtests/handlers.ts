@@ -10,14 +10,14 @@ import { formatTime } from '../../contract/time';
 import { marked } from '../../contract/verdict';
 import { columnsRead } from '../../features/catalogue';
 import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
-import { formulaValues, positionsFrom } from '../../features/formula/values';
+import { positionsFrom, valuesByMember } from '../../features/formula/values';
 import type { Market } from '../../market/bars';
 import { labelsOf, listedCells } from '../../market/long-format';
 import { judgeBacktest } from '../../research/judge';
 import { lookAheadCuts } from '../../research/audit/look-ahead';
 import { periodOf, runBacktest } from '../../simulation/backtest';
 import { decide } from '../../simulation/decisions';
-import { withTrials } from '../../simulation/resolve';
+import { resolveSettings, withTrials } from '../../simulation/resolve';
 import { openStrategy } from '../../simulation/strategy';
 import { contributionsOf } from '../../trading/contributions';
 import { weightsOf } from '../../trading/weights';
@@ -34,18 +34,26 @@ async function deciderOf(workspace: string, { model, dataset: name, rule }: Inpu
     const dataset = await readWithJoins(workspace, first, [rule]);
     const settled = settleFormula(rule, scopeOf(dataset));
     const decideOn = async (market: Market) => {
-      const [values] = formulaValues(market, [settled]);
+      const values = valuesByMember(market, settled);
       return {
         positions: Float32Array.from(positionsFrom(values)),
         outputs: Float32Array.from(values, (one) => one || 0),
       };
     };
-    return { dataset, columns: compileFormula(settled).columns, warnings: [], decideOn };
+    const accounting =
+      dataset.members && resolveSettings({ given: {}, instrument: dataset.instrument, dataset }).accounting;
+    return { dataset, accounting, columns: compileFormula(settled).columns, warnings: [], decideOn };
   }
   const strategy = await openStrategy(workspace, { model: first, dataset: name });
   const { features, warnings } = strategy.model.info;
   const decideOn = (market: Market) => decide(strategy, market);
-  return { dataset: strategy.dataset, columns: columnsRead(features), warnings, decideOn };
+  return {
+    dataset: strategy.dataset,
+    accounting: strategy.accounting,
+    columns: columnsRead(features),
+    warnings,
+    decideOn,
+  };
 }
 
 export const handlers: Handlers<typeof backtestOperations> = {
@@ -82,10 +90,10 @@ export const handlers: Handlers<typeof backtestOperations> = {
   },
 
   async checkLookAhead(input, { workspace, report, signal }) {
-    const { dataset, columns, warnings, decideOn } = await deciderOf(workspace, input);
+    const { dataset, accounting, columns, warnings, decideOn } = await deciderOf(workspace, input);
     const market = await loadMarket(workspace, dataset);
     const cuts = [];
-    for await (const { bar, fraction, ...moved } of lookAheadCuts(market, decideOn)) {
+    for await (const { bar, fraction, ...moved } of lookAheadCuts(market, decideOn, accounting)) {
       cuts.push({ from: formatTime(market.bars.time[bar]), earlier: bar, ...moved });
       report({ stage: 'Altering later bars', fraction });
       await setImmediate();

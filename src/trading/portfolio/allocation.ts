@@ -10,7 +10,7 @@ import type { CorrelationMatrix } from './correlation';
 import { type Risks, risksOf } from './risk-model';
 
 /** With no target for the whole, each member is sized to this annual volatility, and the capital is shared equally. */
-const MEMBER_VOLATILITY = 0.15;
+export const MEMBER_VOLATILITY = 0.15;
 /** A weight that a target sizes moves at every bar. It is traded only to within this part of the usual position's risk. */
 const BAND = 0.2;
 /** Positions that are all faint at once mean doubt. A target scales them up to at most this many times the usual. */
