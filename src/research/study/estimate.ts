@@ -2,9 +2,10 @@
 import { agentFor, catalogue } from '../../agents/registry';
 import type { Progress } from '../../contract/events';
 import type { Input, Result } from '../../contract/operations';
-import type { Market } from '../../market/bars';
+import { widthOf } from '../../market/basket';
+import type { Basket, Market } from '../../market/bars';
 import { periodsOf } from '../../market/calendar';
-import { sliceMarket } from '../../market/ranges';
+import { memberRows, type Rows, sliceMarket } from '../../market/ranges';
 import { fitModel } from '../../training/fit';
 import { fitToData, type Plan } from '../../training/plan';
 import { countTrials, footprintOf } from '../../workspace/trials';
@@ -15,6 +16,8 @@ import { allRuns, recipeOfStudy, type StudyInput } from './runs';
 import { testRows } from './walk-forward';
 
 const TRIAL_BARS = 4000;
+/** A basket's speed is tried on a few of its members. */
+const [TRIAL_MEMBERS, TRIAL_ROWS] = [8, 12_000];
 const TRIAL_PASSES = 250_000;
 const TRIAL_MS = 150;
 const CANDIDATES_TRIED = 3;
@@ -24,25 +27,53 @@ const OVERHEAD_PER_BAR = 8;
 /** And a solver's search after the rounds, as much as this many in all. */
 const SOLVER_STEPS = 500_000;
 
+/** A basket's run that has no rounds fits twice and then decides, where its trial only fits. */
+const BASKET_PASSES = 2;
+
 /** By what shapes the speed, so that typing a cost into the form does not train again. */
 const speeds = new Map<string, number>();
 
 const hasRounds = (plan: Plan): boolean => 'prepare' in agentFor(plan).training;
 
-/** An agent that is fitted in one go takes a step a bar. */
-function stepsOf(plan: Plan): number {
-  const { train, validation, test } = plan.split;
-  return hasRounds(plan)
-    ? plan.settings.steps + OVERHEAD_PER_BAR * (test.end - train.start) + (agentFor(plan).solver ? SOLVER_STEPS : 0)
-    : validation.end - train.start;
+/** In a basket, each member's count. */
+function barsIn({ basket }: Market, rows: Rows): number {
+  const all = basket?.members.map((_, member) => memberRows(basket, member, rows)) ?? [rows];
+  return all.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
-async function speedOf(market: Market, plan: Plan): Promise<number> {
+/** An agent that is fitted in one go takes a step a bar. */
+function stepsOf(market: Market, plan: Plan): number {
+  const { train, validation, test } = plan.split;
+  const barsUntil = ({ end }: Rows): number => barsIn(market, { start: train.start, end });
+  return hasRounds(plan)
+    ? plan.settings.steps + OVERHEAD_PER_BAR * barsUntil(test) + (agentFor(plan).solver ? SOLVER_STEPS : 0)
+    : barsUntil(validation);
+}
+
+/** The bars that a speed is tried on, and their account. Of a basket, the latest of its longest members. */
+function trialOf(market: Market, plan: Plan): Pick<Plan, 'accounting'> & { market: Market } {
+  const { accounting, split } = plan;
+  const { portfolio } = accounting;
+  if (!portfolio)
+    return { accounting, market: sliceMarket(market, { start: 0, end: Math.min(TRIAL_BARS, split.train.end) }) };
+  const start = Math.max(0, split.train.end - (hasRounds(plan) ? TRIAL_BARS : TRIAL_ROWS));
+  const latest = sliceMarket(market, { start, end: split.train.end });
+  const { members, origin } = latest.basket as Basket;
+  const longest = [...members.keys()].sort((a, b) => members[b].slots.length - members[a].slots.length);
+  const few = <One>(all: One[]): One[] => longest.slice(0, TRIAL_MEMBERS).map((member) => all[member]);
+  return {
+    accounting: { ...accounting, portfolio: { ...portfolio, members: few(portfolio.members) } },
+    market: { ...latest, basket: { members: few(members), origin } },
+  };
+}
+
+async function speedOf(whole: Market, plan: Plan): Promise<number> {
   const keys = catalogue.keysOf(plan.preset).filter((key) => key !== 'steps' && !catalogue.isAccountSetting(key));
-  const key = JSON.stringify([plan.preset, plan.features, keys.map((key) => plan.settings[key])]);
+  const key = JSON.stringify([plan.preset, plan.features, widthOf(whole), keys.map((key) => plan.settings[key])]);
   if (speeds.has(key)) return speeds.get(key) as number;
 
-  const end = Math.min(TRIAL_BARS, plan.split.train.end);
+  const { market, accounting } = trialOf(whole, plan);
+  const end = market.bars.time.length;
   const [train, none] = [
     { start: 0, end },
     { start: end, end },
@@ -50,6 +81,7 @@ async function speedOf(market: Market, plan: Plan): Promise<number> {
   // Far more steps than a moment allows, which the agent puts in its own terms.
   const brief = fitToData({
     ...plan,
+    accounting,
     settings: { ...plan.settings, steps: TRIAL_PASSES * end, learningRate: 1e-4 },
     sources: { ...plan.sources, steps: 'given' },
     split: { train, validation: none, test: none },
@@ -60,12 +92,15 @@ async function speedOf(market: Market, plan: Plan): Promise<number> {
     if (secondsLeft !== undefined) trainingSince = Math.min(trainingSince, performance.now());
     if (performance.now() - trainingSince > TRIAL_MS) stopper.abort();
   };
-  const fit = () => fitModel(brief, sliceMarket(market, train), null, { threads: 1, report, signal: stopper.signal });
+  const fit = () => fitModel(brief, market, null, { threads: 1, report, signal: stopper.signal });
   // So short a fit is mostly compiling, the first time.
   if (!hasRounds(plan)) await fit();
+  const started = performance.now();
   const { summary } = await fit();
-  speeds.set(key, summary.stepsPerSecond);
-  return summary.stepsPerSecond;
+  const ofBasket = (1000 * barsIn(market, train)) / (performance.now() - started) / BASKET_PASSES;
+  const speed = market.basket && !hasRounds(plan) ? ofBasket : summary.stepsPerSecond;
+  speeds.set(key, speed);
+  return speed;
 }
 
 async function estimateSeconds(
@@ -78,7 +113,7 @@ async function estimateSeconds(
   for (let index = 0; index < tried; index++) {
     const candidate = Math.floor((index * candidates.length) / tried);
     const plans = all.map((ofFold) => ofFold[candidate]);
-    const steps = plans.reduce((sum, plan) => sum + stepsOf(plan), 0);
+    const steps = plans.reduce((sum, plan) => sum + stepsOf(market, plan), 0);
     if (plans[0].settings.backend === 'tensorflow') lanes = 1;
     seconds += steps / (await speedOf(market, plans[0]));
   }

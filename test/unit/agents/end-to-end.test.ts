@@ -70,7 +70,9 @@ describe('a basket laid end to end', () => {
       const { pnl } = pnlTableOf(market, account, rows);
       expect(seams).toHaveLength(6);
       for (const seam of seams.slice(0, -1))
-        expect([units[seam + 1], pnl[PNL_COLUMNS * seam + LONG_PNL], pnl[PNL_COLUMNS * seam + SHORT_PNL]]).toEqual([0, 0, 0]);
+        expect([units[seam + 1], pnl[PNL_COLUMNS * seam + LONG_PNL], pnl[PNL_COLUMNS * seam + SHORT_PNL]]).toEqual([
+          0, 0, 0,
+        ]);
       return netProfit;
     });
     expect(apart).toBeCloseTo(plain, 6);
@@ -89,7 +91,9 @@ describe('a basket laid end to end', () => {
 
     const { start, end } = memberRows(before.basket, 1, RANGES.validation);
     const { data } = buildFeatures(before.basket.members[1].market, NAMES, scaler).table;
-    expect([...features.data.subarray(2 * seams[3] + 2, 2 * seams[4] + 2)]).toEqual([...data.subarray(2 * start, 2 * end)]);
+    expect([...features.data.subarray(2 * seams[3] + 2, 2 * seams[4] + 2)]).toEqual([
+      ...data.subarray(2 * start, 2 * end),
+    ]);
   });
 
   test('keeps the latest bars of a range that is too large', () => {
@@ -145,13 +149,18 @@ describe('an agent of one instrument, on a basket', () => {
   });
 
   test('is studied, and its record opens with the same profit', async () => {
-    const request = { dataset: 'trending', preset: 'ridge', feature: ['rank(momentum64)'], settings: { folds: 2, seeds: 1 } };
+    const request = {
+      dataset: 'trending',
+      preset: 'ridge',
+      feature: ['rank(momentum64)'],
+      settings: { folds: 2, seeds: 1 },
+    };
     expect((await run('planStudy', request)).seconds).toBeGreaterThan(0);
     const study = await run('study', { ...request, name: 'studied' });
     const { ranges } = await run('inspect', { source: { kind: 'study', study: 'studied' } });
     expect(study.metrics.sharpe).toBeGreaterThan(5);
     expect(ranges[0].metrics.netProfit).toBeCloseTo(study.metrics.netProfit, 6);
-    expect((await run('showStudy', { study: 'studied' })).importance.inputs[0].effect).toBeGreaterThan(0.1);
+    expect((await run('showStudy', { name: 'studied' })).importance.inputs[0].effect).toBeGreaterThan(0.1);
   });
 
   test('gets inputs in units of volatility, unless it is a replication', async () => {

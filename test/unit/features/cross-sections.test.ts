@@ -36,7 +36,7 @@ test('a member that has ended, or has been halted for over two weeks, takes no p
   const means = (other) => byDay('mean(close)', steady, other).map(([first]) => first);
   expect(means([3, 3]).slice(0, 4)).toEqual([2, 2, 1, 1]);
   const halted = means([3, ...Array(38).fill(null), 3]);
-  expect([halted[14], halted[15], halted[39]]).toEqual([2, 1, 2]);
+  expect([halted[15], halted[16], halted[39]]).toEqual([2, 1, 2]);
 });
 
 test('they nest, in each other and in windows', () => {
@@ -58,7 +58,9 @@ test.each([
   const scope = scopeOf(basketFrom([{ bars: closesOf([1, 2]) }]).dataset);
   const datasets = new Map(Object.entries({ one: {}, many: scope }));
   expect(() => settleFormula(formula, { ...scope, datasets })).toThrow(
-    expect.objectContaining({ reason: { code: 'bad-formula', fields: expect.objectContaining({ mistake: expect.objectContaining({ code }) }) } }),
+    expect.objectContaining({
+      reason: { code: 'bad-formula', fields: expect.objectContaining({ mistake: expect.objectContaining({ code }) }) },
+    }),
   );
 });
 

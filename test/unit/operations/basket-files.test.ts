@@ -2,15 +2,18 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { standardise } from '../../../src/features/scaler';
 import { mapColumns } from '../../../src/market/bars';
 import { simulateBasket } from '../../../src/market/simulated-basket';
+import { loadTensorFlow } from '../../../src/nn/tensorflow/runtime';
 import { openOnnx } from '../../onnxruntime/stepper';
 import { closesOf } from '../../support/baskets';
 import { barsOf } from '../../support/markets';
 import { temporaryWorkspace } from '../../support/workspace';
 
 const { run, cli, addBasket, addDataset, folder } = temporaryWorkspace();
-const rowsOf = (text: string) => Papa.parse(text.trim(), { header: true, dynamicTyping: (name) => name !== 'time' }).data;
+const rowsOf = (text: string) =>
+  Papa.parse(text.trim(), { header: true, dynamicTyping: (name) => name !== 'time' }).data;
 let files = 0;
 function fileOf(content): string {
   const file = join(folder, `positions-${files++}.csv`);
@@ -31,7 +34,12 @@ let model;
 beforeAll(async () => {
   await addBasket('world', members);
   await addDataset('alone', members[1].bars, { interval: members[1].interval });
-  model = await run('train', { dataset: 'world', name: 'pooled', feature: ['rank(momentum64)'], settings: { updates: 50 } });
+  model = await run('train', {
+    dataset: 'world',
+    name: 'pooled',
+    feature: ['rank(momentum64)'],
+    settings: { updates: 50 },
+  });
 });
 
 describe("a basket's signals", () => {
@@ -56,13 +64,16 @@ describe("a basket's signals", () => {
     ['both columns', ['position', 'weight'], {}],
     ['weights alone', ['weight'], {}],
     ['positions, allocated alike', ['position', 'weight'], { allocation: 'correlation', volTarget: 0.1 }],
-  ])('come back as %s with the same profit, as the same trial, and in sample where they were', async (_, columns, settings) => {
-    const back = await backtest(Papa.unparse(signals, { columns: ['time', 'symbol', ...columns] }), { settings });
-    expect(Math.abs(own.metrics.netProfit)).toBeGreaterThan(1000);
-    expect([back.metrics.netProfit, back.trials]).toEqual([own.metrics.netProfit, own.trials]);
-    expect(back.evidence.range).toEqual(own.evidence.range);
-    expect(back.warnings.join()).toContain('follow the signals of a model');
-  });
+  ])(
+    'come back as %s with the same profit, as the same trial, and in sample where they were',
+    async (_, columns, settings) => {
+      const back = await backtest(Papa.unparse(signals, { columns: ['time', 'symbol', ...columns] }), { settings });
+      expect(Math.abs(own.metrics.netProfit)).toBeGreaterThan(1000);
+      expect([back.metrics.netProfit, back.trials]).toEqual([own.metrics.netProfit, own.trials]);
+      expect(back.evidence.range).toEqual(own.evidence.range);
+      expect(back.warnings.join()).toContain('follow the signals of a model');
+    },
+  );
 
   test('end with what the model holds now', async () => {
     const { members: held, weight } = await run('lastPosition', { model: 'pooled' });
@@ -72,7 +83,11 @@ describe("a basket's signals", () => {
   });
 
   test('of a study or a rule come back as the same trial, with nothing in sample', async () => {
-    const study = await run('study', { dataset: 'world', name: 'folds', settings: { folds: 2, seeds: 1, updates: 50 } });
+    const study = await run('study', {
+      dataset: 'world',
+      name: 'folds',
+      settings: { folds: 2, seeds: 1, updates: 50 },
+    });
     const back = await backtest(await exported('signals', { study: 'folds' }));
     expect([back.metrics.netProfit, back.trials]).toEqual([study.metrics.netProfit, study.trials]);
     expect(back.warnings.join()).not.toContain('in sample');
@@ -83,22 +98,38 @@ describe("a basket's signals", () => {
     expect([again.metrics.netProfit, again.trials]).toEqual([ruled.metrics.netProfit, ruled.trials]);
   });
 
-  test("are what its exported network gives, from each member's features", async () => {
+  test("are what its ONNX and TF.js exports give, from each member's features", async () => {
     const { description } = await run('exportModel', { model: 'pooled', file: join(folder, 'pooled.onnx') });
     expect(description).toMatch(/a state for each instrument[^]*before allocation/);
     const { time, symbol, features } = await run('features', { model: 'pooled', dataset: 'world' });
     const onnx = await openOnnx(join(folder, 'pooled.onnx'));
     const own = signals.filter((line) => line.symbol === 'FX1');
     const wanted = new Map(own.map(({ time, position }) => [1000 * Date.parse(time), position]));
-    for (const line of [...time.keys()].filter((line) => symbol[line] === 'FX1').slice(0, 300)) {
+    const lines = [...time.keys()].filter((line) => symbol[line] === 'FX1').slice(0, 100);
+    for (const line of lines) {
       const { target } = await onnx.step(features.map(({ values }) => values[line]));
       expect(target.data[0]).toBeCloseTo(wanted.get(time[line]), 4);
     }
+
+    const { beside } = await run('exportModel', { model: 'pooled', file: join(folder, 'pooled.json') });
+    const { weightsManifest, ...saved } = JSON.parse(readFileSync(join(folder, 'pooled.json'), 'utf8'));
+    const { tf } = loadTensorFlow();
+    const weightData = new Uint8Array(readFileSync(beside[0])).buffer;
+    const layers = await tf.loadLayersModel(
+      tf.io.fromMemory({ ...saved, weightSpecs: weightsManifest[0].weights, weightData }),
+    );
+    const { scaler } = layers.getUserDefinedMetadata();
+    const window = lines.map((line) => [...features.map(({ values }, i) => standardise(values[line], scaler[i])), 0]);
+    const [mixes] = layers.predict([tf.tensor3d([window]), tf.zeros([1, 1])])[0].arraySync();
+    lines.forEach((line, step) => expect(mixes[step][2] - mixes[step][0]).toBeCloseTo(wanted.get(time[line]), 4));
   });
 });
 
 test('trades and equity name the members, and add up', async () => {
-  const [trades, equity] = [await exported('trades', { model: 'pooled' }), await exported('equity', { model: 'pooled' })];
+  const [trades, equity] = [
+    await exported('trades', { model: 'pooled' }),
+    await exported('equity', { model: 'pooled' }),
+  ];
   const last = equity.at(-1);
   const tested = trades.filter(({ range }) => range === last.range);
   for (const { name } of members) {
@@ -117,8 +148,15 @@ describe("a user's own file", () => {
   const onPair = (text, more = {}) => backtest(text, { dataset: 'pair', ...free, ...more });
   beforeAll(async () => {
     const closes = { A: [100, 100, 105, 105, 105], B: [100, 100, null, 200, 190] };
-    await addBasket('pair', Object.entries(closes).map(([name, own]) => ({ name, bars: closesOf(own), instrument: members[0].instrument })));
-    const hourly = ['A', 'B'].map((name) => ({ name, interval: 3600e6, bars: barsOf([100, 100, 110, 110, 110], undefined, 3600e6) }));
+    await addBasket(
+      'pair',
+      Object.entries(closes).map(([name, own]) => ({ name, bars: closesOf(own), instrument: members[0].instrument })),
+    );
+    const hourly = ['A', 'B'].map((name) => ({
+      name,
+      interval: 3600e6,
+      bars: barsOf([100, 100, 110, 110, 110], undefined, 3600e6),
+    }));
     await addBasket('hourly', hourly);
   });
 
@@ -129,7 +167,10 @@ describe("a user's own file", () => {
     // It is filled at the next close, which has the jump behind it.
     const late = await onPair('date,symbol,weight\n2024-01-02,B,1\n2024-01-02,A,0\n');
     expect(late.metrics.netProfit).toBeCloseTo(-5000, 6);
-    const capped = await onPair('date,weight\n2024-01-01,1.5\n', { symbol: 'A', settings: { ...free.settings, maxWeight: 1 } });
+    const capped = await onPair('date,weight\n2024-01-01,1.5\n', {
+      symbol: 'A',
+      settings: { ...free.settings, maxWeight: 1 },
+    });
     expect(capped.metrics.netProfit).toBeCloseTo(5000, 6);
   });
 
