@@ -44,7 +44,8 @@ async function printCsv(
   { time, symbol }: { time: Float64Array; symbol?: string[] },
   columns: { name: string; values: ArrayLike<number | string | null> }[],
 ): Promise<void> {
-  const { csvLine } = await import('../export/csv');
+  const { default: Papa } = await import('papaparse');
+  const csvLine = (cells: string[]): string => Papa.unparse([cells], { escapeFormulae: true });
   const cells = new Map([...new Set(symbol)].map((name) => [name, csvLine([name])]));
   await write(`${csvLine(['time', ...(symbol ? ['symbol'] : []), ...columns.map(({ name }) => name)])}\n`);
   for (let first = 0; first < time.length; first += ROWS_AT_ONCE) {

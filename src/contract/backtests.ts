@@ -27,7 +27,9 @@ export const backtestOperations = {
     input: z.object({
       dataset: itemName,
       model: itemName.optional().describe('the model to run'),
-      positions: filePath.optional().describe('a CSV of time,position, as "signals" prints; - for standard input'),
+      positions: filePath
+        .optional()
+        .describe('a CSV of time,position, with symbol for a basket, as "signals" prints; - for standard input'),
       rule,
       from: z.string().optional().describe('the first time to include'),
       to: z.string().optional().describe('the first time to leave out'),

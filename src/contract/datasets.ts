@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { UserError } from './errors';
 import { columnRole, importSource, readingOptions, valueFlags } from './importing';
 import { instrument, instrumentPreset } from './instrument';
 import { text } from './messages/text';
@@ -118,11 +117,6 @@ export type BasketMember = z.infer<typeof basketMember>;
  */
 export const dataset = oneInstrument.extend({ members: z.array(basketMember).min(1).optional() });
 export type Dataset = z.infer<typeof dataset>;
-
-/** For what has no meaning on a basket, and must not run on its index. */
-export function refuseBasket({ name, members }: Pick<Dataset, 'name' | 'members'>): void {
-  if (members) throw new UserError('not-for-basket', { name });
-}
 
 export const symbolsOf = ({ members = [] }: Pick<Dataset, 'members'>): string[] => members.map(({ name }) => name);
 

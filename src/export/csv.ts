@@ -22,7 +22,7 @@ interface Table {
 }
 
 /** A user's text, quoted where it must be, and so that no spreadsheet runs it. */
-export const csvLine = (cells: string[]): string => Papa.unparse([cells], { escapeFormulae: true });
+const csvLine = (cells: string[]): string => Papa.unparse([cells], { escapeFormulae: true });
 
 /**
  * @param labels of each range

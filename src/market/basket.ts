@@ -1,5 +1,6 @@
 // Many instruments on one clock. A basket is a market whose own bars are an equal-weight index of its members.
-import type { BasketMember } from '../contract/datasets';
+import type { BasketMember, Dataset } from '../contract/datasets';
+import { UserError } from '../contract/errors';
 import { hasKnownClose } from '../contract/joins';
 import { DAY } from '../contract/time';
 import { dayOf, isDaily } from '../contract/trading-dates';
@@ -15,6 +16,11 @@ export const hasEnded = (own: number, last: number, interval: number | null): bo
 
 /** How many positions a row of this market has. Those of a basket are laid out row by row, a column for each member. */
 export const widthOf = ({ basket }: Pick<Market, 'basket'>): number => basket?.members.length ?? 1;
+
+/** For what has no meaning on a basket, and must not run on its index. */
+export function refuseBasket({ name, members }: Pick<Dataset, 'name' | 'members'>): void {
+  if (members) throw new UserError('not-for-basket', { name });
+}
 
 /** Daily and longer bars meet by trading date, whatever their exchanges' clocks. */
 function clockOf({ bars: { time }, dateShift }: Market): Float64Array {

@@ -1,6 +1,6 @@
 import { checkSettings } from '../agents/registry';
-import { refuseBasket } from '../contract/datasets';
 import type { paperOperations } from '../contract/paper';
+import { refuseBasket } from '../market/basket';
 import { ARCHITECTURES, experimentSettings, trainArchitectures } from '../replications/ponomarev-2019/experiment';
 import { tableRow } from '../replications/ponomarev-2019/table';
 import { loadMarket, readDataset } from '../workspace/datasets';

@@ -1,6 +1,6 @@
-import { refuseBasket } from '../contract/datasets';
 import type { powerOperations } from '../contract/power';
 import type { scanOperations } from '../contract/scan';
+import { refuseBasket } from '../market/basket';
 import { noteRules } from '../research/scan/note-rules';
 import { planScan } from '../research/scan/plan-scan';
 import { scanBars } from '../research/scan/scan';

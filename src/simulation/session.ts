@@ -1,7 +1,6 @@
 // A strategy trading bars as they come. A backtest gives the same results faster, by taking each part over all the bars in turn.
 import type { Policy, PolicyState } from '../agents/policy';
 import { heldAfter, targetOrdered, watchedAccount } from '../agents/stopped-policy';
-import { refuseBasket } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { Scale } from '../contract/members';
 import type { AccountConfig } from '../contract/results';
@@ -11,6 +10,7 @@ import { dateShiftOf } from '../contract/trading-dates';
 import { columnsRead, streamOf } from '../features/catalogue';
 import { standardise } from '../features/scaler';
 import type { FeatureState, FeatureStream } from '../features/stream';
+import { refuseBasket } from '../market/basket';
 import { type Bar, blankBar, type Market, readBar, SOURCE_RULES } from '../market/bars';
 import { TradingHours, type TradingHoursState } from '../market/trading-hours';
 import { Account, type AccountState } from '../trading/account';
