@@ -23,6 +23,7 @@ const FEATURE_HELP: [RegExp, string][] = [
   [/^moveAgo(\d+)$/, 'lag(move, $1)'],
   [/^momentum(\d+)$/, 'Mean move over about $1 bars'],
   [/^meanMove(\d+)$/, 'sma(move, $1)'],
+  [/^skew(\d+)$/, 'Mean cubed move over about $1 bars'],
   [/^earlier(\d+)$/, 'The moves of about $1 bars ago'],
   [/^crossing(\d+)$/, 'Momentum over $1 bars less its own mean, like a MACD histogram'],
   [/^channel(\d+)$/, 'From -1 at a low of about $1 bars to 1 at a high'],
