@@ -71,11 +71,3 @@ test('a long file is previewed and imported as a basket, whose members are sorte
   expect(readFileSync(bars, 'utf8')).toMatch(/^time,symbol,open/);
   expect(readFileSync(table, 'utf8')).toMatch(/^symbol,class,.*\nBD1,Bond,/);
 });
-
-test('Start makes the simulated basket when it is asked for', async ({ app }) => {
-  await app.page.getByRole('region', { name: 'Simulated basket' }).getByRole('button').click();
-  await app.page.getByRole('heading', { name: 'Studies', level: 1 }).waitFor({ timeout: 60_000 });
-  await expect(app.page.getByRole('combobox', { name: 'Dataset', exact: true })).toHaveValue('simulated-basket');
-  const data = await app.open(DataScreen);
-  await expect(data.dataset('simulated-basket')).toContainText(/Simulated\s+Basket of 30/);
-});

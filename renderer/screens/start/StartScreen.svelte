@@ -10,7 +10,6 @@
   import { failureOf, jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
-  import { Remote } from '../../state/remote.svelte';
   import { resumableRuns } from '../../state/runs';
   import BasketCard from './BasketCard.svelte';
 
@@ -26,14 +25,6 @@
   async function runDemo(): Promise<void> {
     const running = jobs.active.find(({ name }) => name === 'demo');
     go('Train', { run: running?.id ?? (await jobs.start('demo', {})), dataset: simulated?.name ?? null });
-  }
-
-  /** The basket is made when it is first wanted, so that it does not slow the first start. */
-  const making = new Remote<void>();
-  async function studyBasket(): Promise<void> {
-    const { name } = sample('basket') ?? (await jobs.run('addSamples', { basket: true }))[0];
-    await library.refresh();
-    go('Studies', { dataset: name });
   }
 </script>
 
@@ -66,17 +57,6 @@
         </p>
         {#if simulated}<p class="small">{describeDataset(simulated)}</p>{/if}
         <button class="button primary" onclick={runDemo}><Play size={13} /> Run the demo</button>
-      </section>
-
-      <section class="card stack" aria-label="Simulated basket">
-        <h3 class="row">A basket <SimulatedBadge of={{ simulated: true }} /></h3>
-        <p class="muted">
-          30 made-up markets over 25 years. Each trend is as faint as a real one, and shows only in the portfolio.
-        </p>
-        {#if making.error}<Notice tone="error">{making.error}</Notice>{/if}
-        <button class="button" disabled={making.pending} onclick={() => making.load(studyBasket)}>
-          {making.pending ? 'Making the basket…' : 'Set up a study'}
-        </button>
       </section>
 
       <section class="card stack" aria-label="Simulated basket"><BasketCard {basket} /></section>
