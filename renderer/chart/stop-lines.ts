@@ -8,17 +8,14 @@ type Point = [number, number];
 
 /** A stop's line, from the start of the entry's candle to the end of the exit's. A trailing one steps at each close. */
 function stopPath(trade: ShownTrade, first: number, { window: { candles }, scale }: Scene): Point[] {
-  const { side, entryBar, exitBar, exitPrice, exitReason } = trade;
+  const { side, entryBar, exitBar } = trade;
   const [from, to] = [scale.placeOf(entryBar), scale.placeOf(exitBar + 1)];
   const points: Point[] = [[from, first]];
   let level = first;
-  const stepTo = (place: number, next?: number): void => {
-    if (next !== undefined && side * next > side * level) points.push([place, level], [place, (level = next)]);
-  };
-  for (let index = Math.max(0, Math.floor(from)); candles[index]?.end <= exitBar; index++)
-    stepTo(index + 1, candles[index].trail);
-  // The bar that reached it may have moved it first.
-  if (exitReason === 'trailing-stop') stepTo(scale.middleOf(exitBar), exitPrice);
+  for (let index = Math.max(0, Math.floor(from)); candles[index]?.end <= exitBar; index++) {
+    const next = candles[index].trail;
+    if (next !== undefined && side * next > side * level) points.push([index + 1, level], [index + 1, (level = next)]);
+  }
   return [...points, [to, level]];
 }
 

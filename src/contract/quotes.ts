@@ -12,16 +12,23 @@ export interface QuoteColumns {
 }
 
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
-const [OPEN, CLOSE] = ['(open|o)', '(close|c|)'];
+const [OPEN, HIGH, LOW, CLOSE] = ['(open|o)', '(high|h)', '(low|l)', '(close|c|)'];
 const sidePattern = (side: string, end: string): RegExp =>
   new RegExp(`^(best)?(${side}${end}|${end}${side})(price|px)?$`);
 const spreadPattern = (end: string): RegExp =>
   new RegExp(`^(bidask|avg|average|mean|max|min)?spread${end}(points|pts)?$`);
 
+const find = (columns: string[], pattern: RegExp): string | undefined =>
+  columns.find((name) => pattern.test(lettersOf(name)));
+
+function sidesAt(columns: string[], end: string): QuoteColumns {
+  const [bid, ask] = ['bid', '(ask|offer)'].map((side) => find(columns, sidePattern(side, end)));
+  return { bid, ask };
+}
+
 function columnsAt(columns: string[], end: string): QuoteColumns | undefined {
-  const find = (pattern: RegExp): string | undefined => columns.find((name) => pattern.test(lettersOf(name)));
-  const [bid, ask] = ['bid', '(ask|offer)'].map((side) => find(sidePattern(side, end)));
-  const spread = find(spreadPattern(end));
+  const { bid, ask } = sidesAt(columns, end);
+  const spread = find(columns, spreadPattern(end));
   if (bid && ask) return { bid, ask };
   return spread ? { spread } : bid || ask ? { bid, ask } : undefined;
 }
@@ -32,7 +39,9 @@ export function quoteColumnsOf({ columns = [], instrument }: QuotedDataset) {
   const usable = instrument.ignoresQuotes ? [] : columns;
   const [open, close] = [columnsAt(usable, OPEN), columnsAt(usable, CLOSE)];
   const names = [open, close].flatMap((end) => Object.values(end ?? {})).filter((name) => name !== undefined);
-  return { open, close, names };
+  // These only tell whether a stop was reached, so they are not among the columns that are charged.
+  const [high, low] = [sidesAt(usable, HIGH), sidesAt(usable, LOW)];
+  return { open, high, low, close, names };
 }
 
 /** MetaTrader's bars are bids, and it counts the spread in points: units of the price's last decimal place. */

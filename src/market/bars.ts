@@ -43,6 +43,9 @@ export const SOURCE_RULES = BarRule.roll | BarRule.untraded;
 /** How far the bid is under a bar's open and close, and the ask above them. They are adjusted, and never negative. */
 export type Quotes<Value = Float64Array> = Record<'bidOpen' | 'askOpen' | 'bidClose' | 'askClose', Value>;
 
+/** The same at its high and its low. Only stops and targets read them, and in a `Bar` that has none they are NaN. */
+export type ExtremeQuotes<Value = Float64Array> = Record<'bidHigh' | 'askHigh' | 'bidLow' | 'askLow', Value>;
+
 /** The sums of the funding rates that are paid in the gap before a bar, and within it or at its end. */
 export type FundingColumns<Value = Float64Array> = Record<'gapFunding' | 'funding', Value>;
 
@@ -53,7 +56,8 @@ export type RangeColumns<Value = Float64Array> = Record<'atr' | 'wickless', Valu
 export type CarryColumns<Value = Float64Array> = Record<'carryLong' | 'carryShort', Value>;
 
 /** One bar, and all that an account may know while it lasts. Prices are adjusted. */
-export interface Bar extends Quotes<number>, FundingColumns<number>, RangeColumns<number>, CarryColumns<number> {
+export interface Bar
+  extends Quotes<number>, ExtremeQuotes<number>, FundingColumns<number>, RangeColumns<number>, CarryColumns<number> {
   time: number;
   open: number;
   high: number;
@@ -82,7 +86,7 @@ export interface Market {
   /** `BarRule` bits, a row a bar; null where no rule applies. */
   rules: Uint8Array | null;
   /** A row a bar, where the dataset's columns tell the spread. */
-  quotes?: Quotes;
+  quotes?: Quotes & Partial<ExtremeQuotes>;
   /** A row a bar, where the instrument has funding. */
   funding?: FundingColumns;
   /** A row a bar, for an account that targets volatility: see `withScale`. */
@@ -155,8 +159,8 @@ export const rulesAt = ({ rules }: Pick<Market, 'rules'>, row: number): number =
 // prettier-ignore
 export const blankBar = (): Bar => ({
   time: NaN, open: NaN, high: NaN, low: NaN, close: NaN, adjustment: 1, nextAdjustment: 1, rules: 0,
-  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, gapFunding: 0, funding: 0, scale: 1, impact: 0, atr: 0, wickless: 0,
-  carryLong: 1, carryShort: 1,
+  bidOpen: 0, askOpen: 0, bidClose: 0, askClose: 0, bidHigh: NaN, askHigh: NaN, bidLow: NaN, askLow: NaN,
+  gapFunding: 0, funding: 0, scale: 1, impact: 0, atr: 0, wickless: 0, carryLong: 1, carryShort: 1,
 });
 
 /** @param bar is overwritten, so that a loop allocates nothing */
@@ -193,11 +197,19 @@ function readCostsAndScale({ quotes, funding, scale, impact, ranges, carry }: Ma
     bar.askOpen = quotes.askOpen[row];
     bar.bidClose = quotes.bidClose[row];
     bar.askClose = quotes.askClose[row];
+    if (quotes.bidLow !== undefined) readExtremeQuotes(quotes as ExtremeQuotes, row, bar);
   }
   if (funding !== undefined) {
     bar.gapFunding = funding.gapFunding[row];
     bar.funding = funding.funding[row];
   }
+}
+
+function readExtremeQuotes({ bidHigh, askHigh, bidLow, askLow }: ExtremeQuotes, row: number, bar: Bar): void {
+  bar.bidHigh = bidHigh[row];
+  bar.askHigh = askHigh[row];
+  bar.bidLow = bidLow[row];
+  bar.askLow = askLow[row];
 }
 
 /** Bars as their source wrote them, which is how they are stored. */

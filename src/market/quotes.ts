@@ -2,7 +2,7 @@
 import type { Fields } from '../contract/messages';
 import { isMetaTrader, type QuoteColumns, quoteColumnsOf, type QuotedDataset, sideOfBars } from '../contract/quotes';
 import type { Side } from '../contract/results';
-import type { Bars, Quotes } from './bars';
+import type { Bars, Market } from './bars';
 
 /** As fractions of the price: a usual spread above the first must be in points, and one above the second is no spread. */
 const [WIDEST_IN_PRICE_UNITS, WIDEST] = [0.005, 0.1];
@@ -74,10 +74,20 @@ function atOpens({ bid, ask }: Distances): Distances {
   return { bid: bid.map((_, row) => bid[wider(row)]), ask: ask.map((_, row) => ask[wider(row)]) };
 }
 
+/** The distances at a bar's high or its low. Where one is missing or on the wrong side, the wider of those at its ends stands in. */
+function atExtreme(names: QuoteColumns, read: Distances, open: Distances, close: Distances): Distances {
+  const [bid, ask] = (['bid', 'ask'] as const).map((side) =>
+    read[side].map((distance, row) =>
+      names[side] && distance >= 0 ? distance : Math.max(open[side][row], close[side][row]),
+    ),
+  );
+  return { bid, ask };
+}
+
 export interface QuotesRead {
   columns: string[];
   /** Missing where the columns cannot be a quote's, and then `fault` says why. */
-  quotes?: Quotes;
+  quotes?: Market['quotes'];
   fault?: Fields['spread-not-charged']['fault'];
   /** The rows whose ask is under their bid. */
   crossed: number[];
@@ -128,5 +138,13 @@ export function readQuotes(
   const adjusted = (distances: Float64Array): Float64Array =>
     adjustment ? distances.map((distance, row) => distance * adjustment[row]) : distances;
   const [bidOpen, askOpen, bidClose, askClose] = [atOpen.bid, atOpen.ask, known.bid, known.ask].map(adjusted);
-  return { ...read, quotes: { bidOpen, askOpen, bidClose, askClose } };
+  const quotes = { bidOpen, askOpen, bidClose, askClose };
+  // Where the opening quotes are of a bar's last part, so are the highest and the lowest.
+  const hasExtremes = open === opening && [named.high, named.low].some(({ bid, ask }) => bid ?? ask);
+  if (!hasExtremes) return { ...read, quotes };
+  const [high, low] = (['high', 'low'] as const).map((end) =>
+    atExtreme(named[end], distancesOf(named[end], written[end], written, dataset), atOpen, known),
+  );
+  const [bidHigh, askHigh, bidLow, askLow] = [high.bid, high.ask, low.bid, low.ask].map(adjusted);
+  return { ...read, quotes: { ...quotes, bidHigh, askHigh, bidLow, askLow } };
 }

@@ -29,11 +29,11 @@ export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
   profit: { label: 'Profit', definition: 'After every cost.' },
   mae: {
     label: 'MAE',
-    definition: 'Maximum adverse excursion: its lowest open profit, at a close or at its exit.',
+    definition: 'Maximum adverse excursion: its lowest open profit, by the highs and lows of its bars.',
   },
   mfe: {
     label: 'MFE',
-    definition: 'Maximum favourable excursion: its highest open profit, at a close or at its exit.',
+    definition: 'Maximum favourable excursion: its highest open profit, by the highs and lows of its bars.',
   },
 };
 

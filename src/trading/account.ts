@@ -171,12 +171,14 @@ export class Account {
   onClose(bar: Bar): void {
     const { state } = this;
     if (state.units !== 0 && this.hasCarry) this.carryThrough(bar);
-    if (this.stops !== null && this.isWatching(bar))
+    if (this.stops !== null && this.isWatching(bar)) {
       this.stopOut(bar, this.stops.atOpen(state.stops, bar) ?? this.stops.within(state.stops, bar));
+      this.trailStop(bar);
+    }
     if (state.units !== 0) {
       const worst = worstPrice(bar.high, bar.low, state.units);
       if (bar.funding !== 0 && !this.isRuinedAt(worst)) this.payFunding(bar.close, bar.funding);
-      if (!this.isRuinedAt(worst)) this.log?.onClose(this.unrealisedAt(bar.close));
+      if (!this.isRuinedAt(worst)) this.markRange(bar.low, bar.high);
       else if (this.isRuinedAt(bar.open)) this.ruinAt(bar, 'open', bar.open);
       else this.ruinAt(bar, 'within', worst);
     }
@@ -196,6 +198,17 @@ export class Account {
     if (!fillsAtClose(config.fill, bar.rules)) return;
     this.execute(bar, 'close', bar.close);
     if (this.isRuinedAt(bar.close)) this.ruinAt(bar, 'close', bar.close);
+  }
+
+  /** A trailing stop follows a bar that the position has outlived. */
+  trailStop(bar: Bar): void {
+    if (this.stops?.trails && this.isWatching(bar)) this.stops.follow(this.state.stops, bar);
+  }
+
+  /** The position was held at both these prices, so they count for its trade's MAE and MFE. */
+  markRange(one: number, other: number): void {
+    this.log?.onMark(this.unrealisedAt(one));
+    this.log?.onMark(this.unrealisedAt(other));
   }
 
   private orderUnderStops(stops: Stops, { rules, atr }: Bar): void {
@@ -227,7 +240,9 @@ export class Account {
     const { side } = state.stops;
     if (at === 'within') {
       // The worst price may have come before the target.
-      if (reason === 'take-profit' && this.isRuinedAt(worstPrice(bar.high, bar.low, side))) return;
+      const worst = reason === 'take-profit' ? worstPrice(bar.high, bar.low, side) : null;
+      if (worst !== null && this.isRuinedAt(worst)) return;
+      this.markRange(bar.open, worst ?? bar.open);
       // So may a payment inside a long bar. It counts only if it is a cost.
       if ((this.interval ?? 0) > FUNDING_PERIOD && side * bar.funding > 0) this.payFunding(bar.close, bar.funding);
     }

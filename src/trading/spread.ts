@@ -8,26 +8,40 @@ type Spread = Pick<AccountConfig, 'quotes'> & { costs: { spread?: number } };
 
 export const paysSpread = ({ quotes, costs }: Spread): boolean => Boolean(quotes?.columns.length || costs.spread);
 
-/** How far from the bar's own price a fill is. A stated spread is the least that there ever is. */
-export function distanceToQuote(config: Spread, bar: Bar, at: FillPoint, bought: number): number {
-  if (at === 'within')
-    return Math.max(distanceToQuote(config, bar, 'open', bought), distanceToQuote(config, bar, 'close', bought));
-  const { quotes, costs } = config;
+export type QuotePoint = FillPoint | 'high' | 'low';
+
+/**
+ * How far a quote is from the bar's own price. A stated spread is the least that there ever is.
+ * Inside a bar it is the wider of those at its open and its close, unless the bar tells the quotes at its high and its low.
+ */
+export function distanceToQuote(config: Spread, bar: Bar, at: QuotePoint, bought: number): number {
+  if (at === 'open') return charged(config, bar, bar.bidOpen, bar.askOpen, bought);
+  if (at === 'close') return charged(config, bar, bar.bidClose, bar.askClose, bought);
+  if (at === 'high' && bar.bidHigh >= 0) return charged(config, bar, bar.bidHigh, bar.askHigh, bought);
+  if (at === 'low' && bar.bidLow >= 0) return charged(config, bar, bar.bidLow, bar.askLow, bought);
+  return Math.max(
+    charged(config, bar, bar.bidOpen, bar.askOpen, bought),
+    charged(config, bar, bar.bidClose, bar.askClose, bought),
+  );
+}
+
+function charged({ quotes, costs }: Spread, { adjustment }: Bar, toBid: number, toAsk: number, bought: number): number {
   const multiple = quotes?.columns.length ? (quotes.multiple ?? 1) : 0;
-  const bid = multiple * (at === 'open' ? bar.bidOpen : bar.bidClose);
-  const ask = multiple * (at === 'open' ? bar.askOpen : bar.askClose);
-  const lacking = Math.max(0, (costs.spread ?? 0) * bar.adjustment - (bid + ask));
+  const bid = multiple * toBid;
+  const ask = multiple * toAsk;
+  const lacking = Math.max(0, (costs.spread ?? 0) * adjustment - (bid + ask));
   const above = partAbove(quotes?.side ?? 'mid');
   return bought > 0 ? ask + lacking * above : bid + lacking * (1 - above);
 }
 
-/** No fill of this direction in this bar is quoted further than this from its price. */
-export function widestQuote({ quotes, adjustment }: Market, config: Spread, row: number, bought: number): number {
+/** In this bar, no quote at which this side would be closed is further than this beyond its worst price. */
+export function widestQuote({ quotes, adjustment }: Market, config: Spread, row: number, side: number): number {
   const stated = (config.costs.spread ?? 0) * (adjustment === null ? 1 : adjustment[row]);
   if (quotes === undefined) return stated;
-  const atOpen = (bought > 0 ? quotes.askOpen : quotes.bidOpen)[row];
-  const atClose = (bought > 0 ? quotes.askClose : quotes.bidClose)[row];
-  return stated + (config.quotes?.multiple ?? 1) * (atOpen > atClose ? atOpen : atClose);
+  const atOpen = (side > 0 ? quotes.bidOpen : quotes.askOpen)[row];
+  const atClose = (side > 0 ? quotes.bidClose : quotes.askClose)[row];
+  const atWorst = (side > 0 ? quotes.bidLow : quotes.askHigh)?.[row] ?? 0;
+  return stated + (config.quotes?.multiple ?? 1) * Math.max(atOpen, atClose, atWorst);
 }
 
 /**

@@ -3,8 +3,8 @@
 import type { AccountConfig } from '../contract/results';
 import { type ExitReason, type StopDistance, usesAtr } from '../contract/stops';
 import { type Bar, BarRule } from '../market/bars';
-import type { FillPoint } from './fills';
-import { distanceToQuote, paysSpread } from './spread';
+import { type FillPoint, worstPrice } from './fills';
+import { distanceToQuote, paysSpread, type QuotePoint } from './spread';
 import { WICKLESS_BARS } from './true-range';
 
 /** After a stop, a target on the same side is a new one once it has moved by this part of a full position. */
@@ -83,37 +83,36 @@ export class Stops {
     return { stop: priceOf(this.stopOf(state)), target: priceOf(this.targetOf(state)) };
   }
 
-  /** The exit at a bar's open, if that is already beyond a level. Otherwise the trailing stop follows the open. */
+  /** The exit at a bar's open, if that is already beyond a level. */
   atOpen(state: StopState, bar: Bar): StopExit | null {
-    const quote = state.side * bar.open - this.toQuote(state, bar, 'open');
+    const quote = this.quoteAt(state, bar, 'open');
     if (quote <= this.stopOf(state)) return { reason: this.reasonOf(state), at: 'open', price: bar.open };
-    if (quote > this.targetOf(state)) return { reason: 'take-profit', at: 'open', price: bar.open };
-    if (this.trails && quote > state.peak) state.peak = quote;
-    return null;
+    return quote > this.targetOf(state) ? { reason: 'take-profit', at: 'open', price: bar.open } : null;
   }
 
-  /** The exit after a bar's open. Bars do not say whether the high or the low came first, so the worse order is taken. */
+  /** The exit after a bar's open. Bars do not say whether the high or the low came first, so the stop is tried first. */
   within(state: StopState, bar: Bar): StopExit | null {
     const { side } = state;
-    const toQuote = this.toQuote(state, bar, 'within');
-    const worst = side * (side > 0 ? bar.low : bar.high) - toQuote;
-    const best = side * (side > 0 ? bar.high : bar.low) - toQuote;
+    const stop = this.stopOf(state);
     const target = this.targetOf(state);
-    // Such bars hide the dips that recovered. A fill at the stop's own price would cut the losses and keep those.
-    const hidesPath = bar.wickless >= WICKLESS_BARS;
+    const isStopped = this.quoteAt(state, bar, side > 0 ? 'low' : 'high') <= stop;
+    const best = this.bestQuote(state, bar);
+    if (!isStopped && best <= target) return null;
+    const toQuote = this.toQuote(state, bar, 'within');
+    if (!isStopped) return { reason: 'take-profit', at: 'within', price: side * (target + toQuote) };
+    // Bars with no wicks hide the dips that recovered. A fill at the stop's own price would cut the losses and keep those.
+    // Otherwise no fill is better than the best quote: a spread that widens can reach a stop that the price does not.
+    const price =
+      bar.wickless >= WICKLESS_BARS ? worstPrice(bar.high, bar.low, side) : side * (Math.min(stop, best) + toQuote);
+    return { reason: this.reasonOf(state), at: 'within', price };
+  }
 
-    let stop = this.stopOf(state);
-    if (worst > stop && this.trails && best > state.peak) {
-      state.peak = Math.min(best, target);
-      if (!hidesPath) stop = this.stopOf(state);
-    }
-    if (worst <= stop) {
-      const reason = this.reasonOf(state);
-      if (hidesPath) return { reason, at: 'within', price: side > 0 ? bar.low : bar.high };
-      // A spread that widens can reach a stop that the price does not.
-      return { reason, at: 'within', price: side * (Math.min(stop, best) + toQuote) };
-    }
-    return best > target ? { reason: 'take-profit', at: 'within', price: side * (target + toQuote) } : null;
+  /**
+   * Moves a trailing stop once its bar has closed, and no sooner. Any guess at the path inside a bar is biased: a tight stop
+   * that followed the high would sell near the top of every bar that only rose, and a wide one would end trades that were never stopped.
+   */
+  follow(state: StopState, bar: Bar): void {
+    state.peak = Math.max(state.peak, this.bestQuote(state, bar));
   }
 
   private lossOf({ entry, atr }: StopState): number {
@@ -128,8 +127,17 @@ export class Stops {
     return this.trailOf(state) > this.lossOf(state) ? 'trailing-stop' : 'stop-loss';
   }
 
+  private bestQuote(state: StopState, bar: Bar): number {
+    return this.quoteAt(state, bar, state.side > 0 ? 'high' : 'low');
+  }
+
+  /** Signed. */
+  private quoteAt(state: StopState, bar: Bar, at: 'open' | 'high' | 'low'): number {
+    return state.side * (at === 'open' ? bar.open : at === 'high' ? bar.high : bar.low) - this.toQuote(state, bar, at);
+  }
+
   /** A long is closed at the bid, and a short at the ask. */
-  private toQuote({ side }: StopState, bar: Bar, at: FillPoint): number {
+  private toQuote({ side }: StopState, bar: Bar, at: QuotePoint): number {
     return this.paysSpread ? distanceToQuote(this.config, bar, at, -side) : 0;
   }
 }

@@ -24,7 +24,7 @@ export interface Trade {
   fees: number;
   /** After every cost. */
   profit: number;
-  /** Maximum adverse and favourable excursion: the lowest and highest that its profit stood at a close, or at its exit. */
+  /** Maximum adverse and favourable excursion: the lowest and highest that its profit stood, by the highs and lows of its bars. */
   mae: number;
   mfe: number;
   open: boolean;
@@ -87,7 +87,7 @@ export class TradeLog {
     if (this.open !== null) this.open.profit += amount;
   }
 
-  onClose(unrealised: number): void {
+  onMark(unrealised: number): void {
     if (this.open !== null) markExcursion(this.open, this.open.profit + unrealised);
   }
 

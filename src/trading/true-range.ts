@@ -15,8 +15,11 @@ function nextAtr(atr: number, row: number, before: number, high: number, low: nu
   return atr + (Math.max(high, before) - Math.min(low, before) - atr) * (1 / Math.min(ATR_BARS, row));
 }
 
+const hasWick = (open: number, high: number, low: number, close: number): boolean =>
+  high - low > Math.abs(close - open);
+
 const nextWickless = (count: number, open: number, high: number, low: number, close: number): number =>
-  high - low > Math.abs(close - open) ? 0 : count + Number(high > low);
+  hasWick(open, high, low, close) ? 0 : count + Number(high > low);
 
 /** It survives JSON. */
 export interface RangeState extends RangeColumns<number> {
@@ -47,6 +50,9 @@ function atrOf({ high, low, close }: Bars): Float64Array {
 function wicklessOf({ open, high, low, close }: Bars): Pick<Partial<RangeColumns>, 'wickless'> {
   let wickless: Float64Array | undefined;
   for (let row = 0, count = 0; row < close.length; row++) {
+    // No run that starts here can be long enough if the last bar that it needs has a wick.
+    const last = row + WICKLESS_BARS - 1;
+    if (count === 0 && last < close.length && hasWick(open[last], high[last], low[last], close[last])) row = last;
     count = nextWickless(count, open[row], high[row], low[row], close[row]);
     if (count >= WICKLESS_BARS) (wickless ??= new Float64Array(close.length))[row] = count;
   }

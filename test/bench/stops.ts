@@ -16,21 +16,16 @@ const STOPS = [
   { trailingStop: 0.02 },
 ];
 const [rate, slippage] = [0.0005, 0.0002];
-const CAUSES = ['Trailed in its bar', 'Opened past target', 'Target only touched', 'No wicks'] as const;
+const CAUSES = ['Opened past target', 'Target only touched', 'No wicks'] as const;
 
 const isClose = (a: number, b: number, scale = a): boolean => Math.abs(a - b) <= 1e-9 * Math.abs(scale);
 
 /** The rule of ours that vectorbt lacks, if one bears on the first bar in which either closed this trade. */
-function causeOf(market, stops, trade, theirBar: number): (typeof CAUSES)[number] | undefined {
-  const { side, entryBar, entryPrice, exitBar, exitReason, target } = trade;
+function causeOf(market, trade, theirBar: number): (typeof CAUSES)[number] | undefined {
+  const { side, exitBar, target } = trade;
   const { open, high, low } = market.bars;
-  const [row, best, worst] = [Math.min(exitBar, theirBar), side > 0 ? high : low, side > 0 ? low : high];
+  const [row, best] = [Math.min(exitBar, theirBar), side > 0 ? high : low];
   if (market.ranges.wickless?.[row] >= WICKLESS_BARS) return 'No wicks';
-  if (exitReason === 'trailing-stop' && exitBar === row) {
-    const peak = Math.max(side * entryPrice, ...best.slice(entryBar + 1, row).map((price) => side * price));
-    const isPastOld = side * worst[row] <= peak * (1 - side * stops.trailingStop);
-    if (side * (isPastOld ? open[row] : best[row]) > peak) return 'Trailed in its bar';
-  }
   if (target === null) return undefined;
   if (side * open[row] > side * target) return 'Opened past target';
   return isClose(best[row], target) ? 'Target only touched' : undefined;
@@ -68,7 +63,7 @@ export async function run(folder: string) {
           exitBar === trade.exitBar &&
           isClose(exitPrice, trade.exitPrice) &&
           isClose(profit, trade.profit, exitPrice);
-        const outcome = agrees ? 'Equal' : causeOf(market, stops, trade, exitBar);
+        const outcome = agrees ? 'Equal' : causeOf(market, trade, exitBar);
         if (!outcome) throw new Error(`${dataset.source}: ${JSON.stringify([stops, trade, theirs[index][place]])}`);
         const wasStopped = trade.exitReason !== 'signal' && !trade.open;
         for (const key of ['Trades', outcome, ...(wasStopped ? ['By a level'] : [])])

@@ -35,7 +35,12 @@ export function tradedInTraining(market: Market, config: BasketAccount, member: 
   if (!config.portfolio.fillsAtNextClose) return { market, account };
   const { bars, quotes } = market;
   const atCloses = { ...bars, open: bars.close, high: bars.close, low: bars.close };
-  const closing = quotes && { ...quotes, bidOpen: quotes.bidClose, askOpen: quotes.askClose };
+  const closing = quotes && {
+    bidOpen: quotes.bidClose,
+    askOpen: quotes.askClose,
+    bidClose: quotes.bidClose,
+    askClose: quotes.askClose,
+  };
   return { market: { ...market, bars: atCloses, quotes: closing }, account };
 }
 

@@ -3,13 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../../src/contract/time';
 import { formulaValues } from '../../../src/features/formula/values';
 import { BarRule, readBar } from '../../../src/market/bars';
+import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
 import { Account } from '../../../src/trading/account';
 import { Environment, STOP_STATE_SIZE } from '../../../src/trading/environment';
 import { buyAndHold, runLedger } from '../../../src/trading/ledger';
 import { TradeLog } from '../../../src/trading/trade-log';
 import { tradedMarket } from '../../../src/trading/traded-market';
-import { withRanges } from '../../../src/trading/true-range';
+import { RangeMeter, WICKLESS_BARS, withRanges } from '../../../src/trading/true-range';
 import { accountConfigOf, barsOf, FREE, instrument, marketOf, quotedMarketOf } from '../../support/markets';
 
 /** Each row is open, high, low and close. */
@@ -44,9 +45,9 @@ describe('a long that is bought at 100', () => {
     ['a bar that reaches both takes the stop', { ...stop, ...target }, [[100, 130, 97, 130]], ['stop-loss', 1, 98]],
     ['a stop of 2 ATR goes by the ranges up to the decision', { stopLoss: '2atr' }, [[100, 120, 90, 100]], ['stop-loss', 1, 96]],
     ['a trailing stop follows the high', trail, [[100, 104, 99, 104], [104, 108, 103, 107], [107, 107, 100, 101]], ['trailing-stop', 3, 102.6]],
-    ['it takes the low first, if that reaches the old stop', trail, [[100, 120, 94, 119]], ['trailing-stop', 1, 95]],
-    ['and else the high first, if the low reaches the new one', trail, [[100, 120, 99, 119]], ['trailing-stop', 1, 114]],
-    ['it follows no high beyond the target', { ...trail, ...target }, [[100, 150, 99, 150]], ['trailing-stop', 1, 118.75]],
+    ['within a bar it stays where it was', trail, [[100, 120, 94, 119]], ['trailing-stop', 1, 95]],
+    ['so a low that came before the high does not reach it', trail, [[100, 120, 99, 119]], [null, 1, 119]],
+    ['a close that is under the raised stop leaves at the next open', trail, [[100, 120, 99, 110], [109, 112, 108, 111]], ['trailing-stop', 2, 109]],
     ['the nearer of two stops is the reason', { ...trail, ...stop }, [[100, 101, 90, 90]], ['stop-loss', 1, 98]],
     ['with fill=close, the bar of the entry is over', { ...stop, fill: 'close', stopLoss: 0.005 }, [[99, 101, 99, 100]], ['stop-loss', 1, 99]],
     ['slippage moves the entry, and so the stop, and then the exit', { ...stop, 'costs.slippage': 0.01 }, [[100, 101, 90, 95]], ['stop-loss', 1, 97.9902]],
@@ -58,15 +59,40 @@ describe('a long that is bought at 100', () => {
     const short = (rows, given) => trade(rows, given, { wanted: [-1] }).exits;
     expect(short([[100, 102, 99, 100]], stop)).toEqual([['stop-loss', 1, 102]]);
     expect(short([[100, 101, 74, 80]], target)).toEqual([['take-profit', 1, 75]]);
-    expect(short([[100, 101, 80, 81]], trail)).toEqual([['trailing-stop', 1, 84]]);
+    expect(short([[100, 101, 80, 81], [81, 85, 81, 82]], trail)).toEqual([['trailing-stop', 2, 84]]);
     expect(short([[100, 101, 99, 100]], { ...stop, 'costs.spread': 1 })).toEqual([['stop-loss', 1, 101.49]]);
   });
 
   test('it records its levels and its excursions, and buy and hold has no stop', () => {
     const { trades, market, config, rows, exposed, units } = trade([[100, 104, 99, 103], [103, 103, 90, 91]], { ...stop, ...target });
-    expect(trades).toMatchObject([{ stop: 98, target: 125, mae: -2, mfe: 3, profit: -2 }]);
+    expect(trades).toMatchObject([{ stop: 98, target: 125, mae: -2, mfe: 4, profit: -2 }]);
     expect([[...units], [...exposed]]).toEqual([[0, 1, 0], [0, 1, 1]]);
     expect(buyAndHold(market, config, rows).netProfit).toBe(-9);
+  });
+
+  test('MAE and MFE go by highs and lows. In the bar of an exit, the low counts before a target, and the high not before a stop', () => {
+    const excursions = (rows, given) => trade(rows, given).trades.map(({ mae, mfe }) => [mae, mfe]);
+    expect(excursions([CALM, [100, 107, 94, 100], CALM], {})).toEqual([[-6, 7]]);
+    expect(excursions([CALM, [100, 130, 92, 128]], target)).toEqual([[-8, 25]]);
+    expect(excursions([CALM, [103, 120, 90, 100]], stop)).toEqual([[-2, 3]]);
+  });
+
+  test("a file's own bid and ask at the high and the low say whether a level was reached", () => {
+    const exits = (given, wanted, extremes) => {
+      const bars = ohlc([CALM, CALM, [100, 101.5, 98.5, 100]]);
+      const quotes = { bid_close: [100, 100, 100], ask_close: [100.2, 100.2, 100.2], ...extremes };
+      const market = quotedMarketOf(bars, Object.fromEntries(Object.entries(quotes).map(([name, column]) => [name, Float64Array.from(column)])));
+      const config = accountConfigOf({ ...FREE, quantity: 1, ...given }, market);
+      const [{ exitReason, exitPrice }] = runLedger(market, config, [wanted, wanted, wanted], { start: 0, end: 3 }).trades;
+      return exitReason && [exitReason, +exitPrice.toFixed(9)];
+    };
+    expect(exits(stop, 1, {})).toBeNull();
+    expect(exits(stop, 1, { bid_low: [99, 99, 98.1] })).toEqual(['stop-loss', 98.196]);
+    expect(exits(stop, -1, { AskHigh: [101.2, 101.2, 102.1] })).toEqual(['stop-loss', 102]);
+    expect(exits({ takeProfit: 0.01 }, 1, {})).toEqual(['take-profit', 101.202]);
+    expect(exits({ takeProfit: 0.01 }, 1, { bid_high: [101, 101, 101.1] })).toBeNull();
+    // A missing quote is no price.
+    expect(exits(stop, 1, { bid_low: [99, 0, NaN] })).toBeNull();
   });
 
   test.each([['nothing traded', BarRule.untraded], ['the market is closed', BarRule.closed | BarRule.hold]])(
@@ -130,11 +156,39 @@ describe('after a stop', () => {
   });
 });
 
+test.each([2, 6, 12])('a trailing stop of %d ticks neither gains nor loses on a random walk', (ticks) => {
+  const random = new Random(1);
+  let price = 500_000;
+  // Steps of one tick, so that no price is jumped over.
+  const rows = Array.from({ length: 20_000 }, () => {
+    const path = [price, ...Array.from({ length: 60 }, () => (price += random.uniform() < 0.5 ? 1 : -1))];
+    return [path[0], Math.max(...path), Math.min(...path), price];
+  });
+  const market = marketOf(ohlc(rows));
+  const config = accountConfigOf({ ...FREE, quantity: 1, capital: 1e9, trailingStop: (0.995 * ticks) / 500_000 });
+  const positions = rows.map((_, row) => (row % 4 < 2 ? 1 : -1));
+  const { trades, netProfit } = runLedger(market, config, positions, { start: 0, end: rows.length });
+  // In ticks: three standard errors.
+  expect(Math.abs(netProfit / trades.length)).toBeLessThan(0.3);
+});
+
 test('the ATR is that of formulas, once that has its bars', () => {
   const market = marketOf(simulateMarket('noise', 1, 200).bars);
   const [atr] = formulaValues(market, ['atr(14)']);
   const { ranges } = withRanges(market, { stopLoss: '1atr' });
   for (let row = 14; row < 200; row++) expect(ranges.atr[row]).toBeCloseTo(atr[row], 9);
+});
+
+test('runs of bars with no wick are counted as a session counts them', () => {
+  const random = new Random(3);
+  const rows = Array.from({ length: 3000 }, () => {
+    const draw = random.uniform();
+    return draw < 0.06 ? CALM : draw < 0.2 ? [100, 100, 100, 100] : [100, 101, 100, 101];
+  });
+  const meter = new RangeMeter();
+  const counts = rows.map(([open, high, low, close]) => meter.update(open, high, low, close).wickless);
+  const { wickless } = withRanges(marketOf(ohlc(rows)), { stopLoss: 0.01 }).ranges;
+  expect([...wickless]).toEqual(counts.map((count) => (count >= WICKLESS_BARS ? count : 0)));
 });
 
 test.each([
@@ -155,7 +209,7 @@ const anyBar = fc.record({
   gap: fc.oneof(fc.constant(0), between(-1, 1), between(-4, 4)),
   move: between(-1.5, 1.5),
   wicks: fc.tuple(between(0.01, 1), between(0.01, 1)),
-  spreads: fc.tuple(between(0.01, 0.3), between(0.01, 0.3)),
+  spreads: fc.tuple(between(0.01, 0.3), between(0.01, 0.3), between(0.01, 0.6), between(0.01, 0.6)),
   target: fc.option(fc.oneof(fc.constantFrom(-1, 0, 1), between(-1, 1)), { freq: 2 }),
   rule: fc.constantFrom(...Array(24).fill(0), 1, 2, 4, 8 | 16, 32, 32 | 4, 64 | 1),
 });
@@ -172,7 +226,7 @@ const anySettings = fc.record({
 function forAnyMarket(claim, hasRules: boolean) {
   const reasons = new Set();
   const bars = fc.array(anyBar, { minLength: 20, maxLength: 60, size: 'max' });
-  const property = fc.property(bars, anySettings, (rows, given) => {
+  const property = fc.property(bars, anySettings, fc.boolean(), (rows, given, hasExtremes) => {
     let [price, wanted] = [given.quantity === 7 ? 3 : 300, 0];
     const prices = ohlc(
       rows.map(({ gap, move, wicks }) => {
@@ -183,7 +237,10 @@ function forAnyMarket(claim, hasRules: boolean) {
     const halves = (end) => Float64Array.from(rows, ({ spreads }) => spreads[end]);
     const market = {
       ...quotedMarketOf(prices, { spread: halves(1) }, { interval: HOUR }),
-      quotes: { bidOpen: halves(0), askOpen: halves(0), bidClose: halves(1), askClose: halves(1) },
+      quotes: {
+        ...{ bidOpen: halves(0), askOpen: halves(0), bidClose: halves(1), askClose: halves(1) },
+        ...(hasExtremes && { bidHigh: halves(2), askHigh: halves(2), bidLow: halves(3), askLow: halves(3) }),
+      },
       rules: hasRules ? Uint8Array.from(rows, ({ rule }) => rule) : null,
     };
     const config = accountConfigOf(given, market);
@@ -196,17 +253,7 @@ function forAnyMarket(claim, hasRules: boolean) {
   expect([...reasons]).toEqual(expect.arrayContaining(['signal', 'stop-loss', 'trailing-stop', 'take-profit']));
 }
 
-/** Walks a bar's quotes in one order. Gives the quote at which a stop or the target is met, or else the new peak. */
-function walk(path: number[], side: number, peak: number, stopAt: (peak: number) => number, target: number) {
-  for (const [index, quote] of path.entries()) {
-    if (side * quote <= side * stopAt(peak)) return { exit: index === 0 ? quote : stopAt(peak), isStop: true };
-    if (side * quote > side * peak) peak = side * quote > side * target ? target : quote;
-    if (index === 0 && side * quote > side * target) return { exit: quote, isStop: false };
-  }
-  return { exit: path.some((quote) => side * quote > side * target) ? target : null, isStop: false, peak };
-}
-
-test('equity at every close is what a cash book has that walks each bar in both orders and takes the worse', () =>
+test('equity at every close is what a cash book has that places its stop and its target as orders at each close', () =>
   forAnyMarket(({ market: { bars, quotes }, config, positions, ledger }) => {
     fc.pre(ledger.ruinedAt === null);
     const { costs, capital, quantity } = config;
@@ -243,18 +290,18 @@ test('equity at every close is what a cash book has that walks each bar in both 
       const side = Math.sign(units);
       const widest = Math.max(quotes.bidOpen[row], quotes.bidClose[row]);
       const open = bars.open[row] - side * quotes.bidOpen[row];
-      const [high, low] = [bars.high[row] - side * widest, bars.low[row] - side * widest];
-      const stopAt = (best) =>
-        side * Math.max(side * entry - away('stopLoss', entry), side * best - away('trailingStop', best));
+      const high = bars.high[row] - side * (quotes.bidHigh?.[row] ?? widest);
+      const low = bars.low[row] - side * (quotes.bidLow?.[row] ?? widest);
+      const [best, worst] = side > 0 ? [high, low] : [low, high];
+      const stop = side * Math.max(side * entry - away('stopLoss', entry), side * peak - away('trailingStop', peak));
       const target = entry + side * away('takeProfit', entry);
-      const ends = (onlyOpen ? [[open]] : [[open, high, low], [open, low, high]]) // prettier-ignore
-        .map((path) => walk(path, side, peak, stopAt, target))
-        .sort((a, b) => b.isStop - a.isStop || side * (a.exit - b.exit));
-      const [{ exit, isStop }] = ends;
-      if (exit === null) return void (peak = ends[0].peak);
+      const isOver = (price, other) => side * price > side * other;
+      if (!isOver(open, stop) || isOver(open, target)) deal(-units, open);
+      else if (onlyOpen) return;
       // No fill is better than the bar's best quote.
-      const best = side > 0 ? high : low;
-      deal(-units, isStop && exit !== open && side * exit > side * best ? best : exit);
+      else if (!isOver(worst, stop)) deal(-units, isOver(stop, best) ? best : stop);
+      else if (isOver(best, target)) deal(-units, target);
+      else return void (peak = isOver(best, peak) ? best : peak);
       [units, held] = [0, 0];
       if (order * side > 0) [order, stoppedSide, refused] = [0, side, null];
     };
