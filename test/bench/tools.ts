@@ -90,15 +90,18 @@ export async function bestSeconds(work: () => unknown) {
   return Math.min(...taken.slice(1));
 }
 
-/** The same in processor time, of every thread. It holds on a busy machine. */
+/**
+ * The same in processor time, of every thread. It holds on a busy machine. That time includes V8's compiler, which a peer's
+ * leaves out, and a run of a few milliseconds is not yet compiled when it ends. So it warms up with ten runs.
+ */
 export function bestProcessorSeconds(work: () => unknown) {
-  const taken = Array.from({ length: 4 }, () => {
+  const taken = Array.from({ length: 13 }, () => {
     const before = process.cpuUsage();
     work();
     const { user, system } = process.cpuUsage(before);
     return (user + system) / 1e6;
   });
-  return Math.min(...taken.slice(1));
+  return Math.min(...taken.slice(-3));
 }
 
 /** The time of some work in the window, and the peak of all the app's processes together, sampled as it goes. */
