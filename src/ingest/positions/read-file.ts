@@ -71,7 +71,7 @@ const WORDS = new Map(
 );
 
 const POSITION = /^(?:(?:target )?(?:position|pos)s?|позиция|仓位|持仓|ポジション|posicao|posicion|posizione|pozycja)$/;
-const LIKE_POSITION = /\b(?:position|pos|target|signal|weight|exposure)s?\b/;
+const LIKE_POSITION = /\b(?:position|pos|target|signal|weight|exposure)s?\b(?! price)/;
 
 function chooseColumn(file: string, { header, free, numeric }: Candidates, { symbol, weights }: PositionsReading) {
   const named = (test: (name: string) => boolean): number[] => free.filter((index) => test(words(header.names[index])));
@@ -83,7 +83,7 @@ function chooseColumn(file: string, { header, free, numeric }: Candidates, { sym
     filledCells(header, index).every((cell) => !(Math.abs(parseNumber(cell, 'point')) > 1));
   const [exact, likely] = [POSITION, LIKE_POSITION].map((pattern) => named((name) => pattern.test(name.normalize())));
   // Beside another column that could be traded, "target" is as likely to be a model's label.
-  const rivals = named((name) => /\btargets?\b/.test(name)).length > 0 ? numeric.filter(isTradable) : [];
+  const rivals = named((name) => /\btargets?\b(?! price)/.test(name)).length > 0 ? numeric.filter(isTradable) : [];
   const loose = likely.length > 0 ? [...new Set([...likely, ...rivals])] : [];
   const choices = [own, exact, loose, numeric, free].find((columns) => columns.length > 0) ?? [];
   if (choices.length !== 1)

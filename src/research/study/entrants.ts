@@ -1,6 +1,8 @@
 // The rivals that trade, and how each comes by its positions.
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { catalogue } from '../../agents/registry';
+import { datasetWarnings } from '../../contract/dataset-warnings';
 import { Cancelled, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import type { Text } from '../../contract/messages';
@@ -49,7 +51,10 @@ function ruleEntrant(
     const source = ruleSource(formula, own, { quantity: design.accounting.quantity });
     const bars = own === dataset ? market : await loadMarket(workspace, own);
     const { positions, warnings, provenance } = await source.signalsOn(bars, workspace);
-    return { positions, market: bars, inputs: provenance.inputs, warnings: [...source.warnings, ...warnings] };
+    // The study gives those of its own dataset once.
+    const given = datasetWarnings(dataset);
+    const added = source.warnings.filter((warning) => !given.some((other) => isDeepStrictEqual(warning, other)));
+    return { positions, market: bars, inputs: provenance.inputs, warnings: [...added, ...warnings] };
   }
   return { kind, formula, trade };
 }

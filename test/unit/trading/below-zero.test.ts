@@ -84,6 +84,13 @@ describe('a market that crosses zero', () => {
     expect(crossing.warnings.join()).toContain('These prices go down to');
   });
 
+  test('a study has all its rivals, and says once that the prices reach zero', async () => {
+    const brief = { ...settings, features, stopLoss: '3atr', folds: 2, seeds: 1 };
+    const study = await run('study', { dataset: 'crossing', name: 's', preset: 'ridge', settings: brief });
+    expect(study.rivals.filter(({ metrics }) => !metrics?.trades)).toEqual([]);
+    expect(JSON.stringify(study).match(/These prices go down to/g)).toHaveLength(1);
+  });
+
   test('what needs returns says so', async () => {
     const dataset = 'crossing';
     await expect(run('backtest', { dataset, rule: '1' })).rejects.toThrow('--set quantity=1');
