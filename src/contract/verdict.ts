@@ -87,6 +87,8 @@ export const evidence = z.object({
   lateProfit: z.number(),
   /** Where bars are single trades: the least net profit with every fill up to `LATE_TICKS` later. */
   lateTicksProfit: z.number().optional(),
+  /** Where prices seem to have jumped past stops: the net profit with each of them filled at its bar's close. */
+  stopsAtCloseProfit: z.number().optional(),
   /** Net profit at multiples of the stated costs, 2 among them. */
   profitByCost: z.array(z.object({ multiple: z.number(), netProfit: z.number() })),
   /**
@@ -128,7 +130,8 @@ export const [FEWEST_DAYS, FEWEST_TRADES] = [20, 30];
 // prettier-ignore
 const testCode = z.enum([
   'costs', 'not-audited', 'prices', 'jumps', 'look-ahead', 'spread', 'plausible', ...caveat.options, 'enough-data',
-  'deflated-sharpe', 'timing', 'timing-after-trials', 'late', 'fragile', 'late-ticks', 'doubled-costs', 'volume',
+  'deflated-sharpe', 'timing', 'timing-after-trials', 'late', 'fragile', 'late-ticks', 'stops-at-close', 'doubled-costs',
+  'volume',
   'uncut',
 ]);
 

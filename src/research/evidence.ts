@@ -9,6 +9,7 @@ import { areCostsAssumed } from '../simulation/cost-warnings';
 import { type Ledger, runLedger } from '../trading/ledger';
 import { periodReturns } from '../trading/metrics';
 import { withGivenWeights } from '../trading/portfolio/ledger';
+import { jumpedStops } from '../trading/stop-fills';
 import { auditOf, type Sources } from './audit/audit';
 import { auditOfBasket } from './audit/basket';
 import { type Fills, gainOf } from './audit/fills';
@@ -117,6 +118,7 @@ export function gatherEvidence(
     for (let at = width * (rows.start + bars); at < late.length; at++) late[at] = positions[at - width * bars];
     return runLedger(market, config, late, rows).netProfit;
   };
+  const jumped = jumpedStops(market, config, ledger);
   const isCut = within.start < rows.start || within.end > rows.end;
   const uncut =
     isCut && exposedReturns(market, config, runLedger(market, record.accounting, record.positions, within)).returns;
@@ -124,6 +126,7 @@ export function gatherEvidence(
   return {
     ...(uncut && { uncut: { periods: uncut.length, moments: momentsOf(uncut) } }),
     ...(parts.some(({ fills }) => areTrades(fills)) && { lateTicksProfit: Math.min(...LATE_TICKS.map(profitLateBy)) }),
+    ...(jumped && { stopsAtCloseProfit: ledger.netProfit - jumped.gain }),
     range: describeRows(market, rows),
     periods: returns.length,
     periodsPerYear: perYear,

@@ -35,11 +35,12 @@ function permutationTests({ own, copies }: Evidence['shifted'], trials: number):
   ];
 }
 
-function delayTests({ lateProfit, lateTicksProfit, audit }: Evidence): TestResult[] {
+function delayTests({ lateProfit, lateTicksProfit, stopsAtCloseProfit, audit }: Evidence): TestResult[] {
   const tests = [profitable('late', lateProfit)];
   if (audit?.fragileAfter !== undefined) tests.push({ code: 'fragile', value: audit.fragileAfter, passed: false });
   // A bounce between bid and ask.
   if (lateTicksProfit !== undefined) tests.push(profitable('late-ticks', lateTicksProfit));
+  if (stopsAtCloseProfit !== undefined) tests.push(profitable('stops-at-close', stopsAtCloseProfit));
   return tests;
 }
 

@@ -79,6 +79,9 @@ export function describeTest(
         'The profit needs fills at once, which is how look-ahead and false prices show. Check the inputs, or use longer bars.'];
     case 'late-ticks':
       return [`Fills up to ${LATE_TICKS.at(-1)} trades late`, 'a profit, or it is only the spread', amount];
+    case 'stops-at-close':
+      return ['Stops filled at the close', 'a profit, since prices seem to jump past the stops', amount,
+        'The profit needs each stop to fill at its own price, and real stops slip. Use shorter bars or wider stops.'];
     case 'doubled-costs':
       return ['Costs doubled', 'a profit', amount];
     case 'uncut':

@@ -1,10 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { HOUR } from '../../../src/contract/time';
+import { DAY, HOUR } from '../../../src/contract/time';
 import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
-import { FREE, PLAIN_RRL, PLANTED_COSTS } from '../../support/markets';
+import { verdictOf } from '../../../src/research/verdict';
+import { runLedger } from '../../../src/trading/ledger';
+import { jumpedStops } from '../../../src/trading/stop-fills';
+import { basketFrom } from '../../support/baskets';
+import { barsOf, FREE, PLAIN_RRL, PLANTED_COSTS } from '../../support/markets';
 import { evidenceOf, walk, wander } from '../../support/walks';
 import { temporaryWorkspace } from '../../support/workspace';
 
@@ -50,6 +54,7 @@ test("a model's signals are flat after a stop, say why, and trade as the model d
   expect(own.metrics.netProfit).toBe(trained.metrics.test.netProfit);
   expect(fed.metrics.netProfit).toBeCloseTo(own.metrics.netProfit, 6);
   expect(fed.trials).toBe(own.trials);
+  expect(fed.warnings.join()).not.toContain('target_price');
 
   const last = await run('lastPosition', { model: 'm' });
   const { stop_price, stopped_by } = signals.at(-1);
@@ -105,6 +110,36 @@ test('a result that rests on stops which prices jumped past says so', async () =
   };
   expect(await warningsWith({ stopLoss: '0.2atr' })).toContain('a real stop would slip');
   expect(await warningsWith({ stopLoss: '10atr' })).toBe('');
+});
+
+test('real timing is no edge if only the fills of jumped stops pay its costs', () => {
+  const random = new Random(1);
+  const sides = wander(random, 3 * 8760 + 1, [-1, 1], 4);
+  const market = walk(random, { interval: HOUR, days: 3 * 365, sharpeAt: (bar) => 6 * (sides[bar - 1] ?? 0) });
+  const failed = (settings) => {
+    const evidence = evidenceOf({
+      market,
+      positions: sides.subarray(0, -1),
+      inputs: [],
+      settings,
+      dataset: { simulated: true },
+    });
+    return verdictOf(evidence, 1).tests.flatMap(({ code, passed }) => (passed ? [] : [code]));
+  };
+  expect(failed({ stopLoss: '0.1atr', 'costs.rate': 0.00022 })).toEqual(['stops-at-close']);
+  expect(failed({ stopLoss: '0.1atr' })).toEqual([]);
+});
+
+test("a basket's stops are set against each member's own closes", () => {
+  // Each is bought at the open of every other day, and falls by a tenth through a stop of 2%.
+  const members = [100, 10].map((price) => {
+    const closes = Array.from({ length: 12 }, (_, day) => (day % 2 ? 0.9 * price : price));
+    return { bars: barsOf(closes, Array(12).fill(price), DAY), instrument: { daysPerYear: 365 } };
+  });
+  const { market, accounting } = basketFrom(members, { allocation: 'none', capital: 1000, stopLoss: 0.02 });
+  const weights = Array.from({ length: 24 }, (_, at) => (at % 4 < 2 ? 0.5 : 0));
+  const ledger = runLedger(market, accounting, weights, { start: 0, end: 12 });
+  expect(jumpedStops(market, accounting, ledger)).toEqual({ count: 12, gain: expect.closeTo(12 * 500 * 0.08) });
 });
 
 test('a tight stop, which bars of a few jumps flatter, gives random positions no timing', () => {
