@@ -9,10 +9,11 @@ import { formatTime } from '../contract/time';
 import type { Criteria } from '../contract/verdict';
 import { BarRule, type Market } from '../market/bars';
 import { parseTime } from '../market/clock';
-import { describeRows, type Rows, rowsBetween } from '../market/ranges';
+import { describeRows, firstRowFrom, type Rows, rowsBetween } from '../market/ranges';
 import { fixedZoneOf } from '../market/trading-dates';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
+import type { Trade } from '../trading/trade-log';
 import { basketWarnings, leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
 import { overlapsSeen, seenRows, unseenRows } from './in-sample';
 import type { NamedRows, Provenance, Signals, SignalSource } from './signals';
@@ -107,10 +108,15 @@ const storedProfitDiffers = (stored: number | undefined, now: number): Text[] =>
   stored === undefined || Math.abs(stored - now) < 0.005 ? [] : [message('stored-profit-differs', { stored, now })];
 
 /** A user who asked to be flat by the close does not expect a night's gap in the result. */
-function heldPastClose({ rules, bars }: Market, { trades }: Ledger): Text[] {
-  const late = trades.filter(
-    ({ exitBar, exitAtClose, open }) => !open && !exitAtClose && (rules?.[exitBar] ?? 0) & BarRule.overdue,
-  );
+function heldPastClose({ rules, bars, basket }: Market, { trades }: Ledger): Text[] {
+  function rulesAtExit({ exitBar, member = 0 }: Trade): number {
+    if (!basket) return rules?.[exitBar] ?? 0;
+    const { market, slots } = basket.members[member];
+    return market.rules?.[firstRowFrom(slots, basket.origin + exitBar)] ?? 0;
+  }
+  const late = trades
+    .filter((trade) => !trade.open && !trade.exitAtClose && rulesAtExit(trade) & BarRule.overdue)
+    .sort((a, b) => a.exitBar - b.exitBar);
   if (late.length === 0) return [];
   return [message('held-past-close', { count: late.length, first: formatTime(bars.time[late[0].exitBar]) })];
 }
