@@ -76,7 +76,7 @@ const exposure: Legend = ({ portfolio }, { palette }) =>
 const weights: Legend = ({ portfolio }, { window }) =>
   portfolio
     ? [
-        { label: 'Net weights', value: '' },
+        { label: 'Net weights wanted', value: '' },
         ...window.lanes.map(({ label }, lane) => ({
           label,
           value: formatWeight(portfolio.long[lane] - portfolio.short[lane]),

@@ -70,7 +70,9 @@ export function portfolioPanes({ chart, heightOf, scaled, overlay }: PaneHost): 
       ...PLAIN_SERIES,
       lineVisible: false,
       crosshairMarkerVisible: false,
-      priceFormat: { type: 'custom', formatter: () => '', minMove: 1e6 },
+      priceFormat: { type: 'custom', formatter: () => '', minMove: 1 },
+      // No tick falls in this range, so no line of the grid crosses the lanes.
+      autoscaleInfoProvider: () => ({ priceRange: { minValue: 0.25, maxValue: 0.75 } }),
     },
     WEIGHTS,
   );

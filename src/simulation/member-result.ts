@@ -17,7 +17,7 @@ import { barsOfPass, decide } from './decisions';
 import type { Strategy } from './strategy';
 
 export const partOf = ({ portfolio }: Ledger, member: number): Ledger =>
-  (portfolio as PortfolioLedger).ledgers()[member];
+  (portfolio as PortfolioLedger).ledgerOf(member);
 
 /** Its inputs may read the other members, so its hash is the basket's too. */
 function datasetOfMember({ name, hash, members }: Dataset, member: number): Dataset {

@@ -33,4 +33,6 @@ export interface PortfolioLedger {
   members: (Paid & { netProfit: number; traded: number; trades: number })[];
   /** Each member's own ledger, on its own bars. They are large, so they are made only when asked for. */
   ledgers(): Ledger[];
+  /** One of those, made alone where the other members have no bearing on it. */
+  ledgerOf(member: number): Ledger;
 }

@@ -144,7 +144,7 @@
     display: flex;
     align-items: center;
     gap: 10px;
-    max-width: 680px;
+    max-width: 900px;
     padding: 3px 10px;
     border: 1px solid var(--line);
     border-radius: var(--radius);

@@ -98,6 +98,7 @@
   {/each}
   {#if warnings.length > 0 && dismissed !== warnings.join(' ')}
     <Notice tone="warning">
+      {#if member}<strong>Of the portfolio.</strong>{/if}
       {warnings.join(' ')}
       {#snippet action()}
         {#if accounting.portfolio}<button class="link" onclick={() => (dismissed = warnings.join(' '))}>

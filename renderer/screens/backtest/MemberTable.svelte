@@ -110,7 +110,7 @@
 {/snippet}
 
 <div
-  class="grid figure"
+  class={['grid figure', by]}
   role="grid"
   tabindex="0"
   aria-label={by === 'class' ? 'Classes' : 'Members'}
@@ -179,14 +179,22 @@
   }
   .line {
     display: grid;
-    grid-template-columns:
-      minmax(84px, 1.1fr) minmax(84px, 1fr) minmax(130px, 2.4fr) 1fr 0.7fr repeat(3, minmax(84px, 1fr))
-      2fr;
+    grid-template-columns: minmax(84px, 1.1fr) minmax(84px, 1fr) minmax(130px, 2.4fr) 1fr 0.7fr repeat(
+        3,
+        minmax(84px, 1fr)
+      );
     align-items: center;
     gap: 10px;
     height: 22px;
     padding: 0 12px 0 16px;
     text-align: right;
+  }
+  .member .line {
+    grid-auto-columns: 2fr;
+    grid-auto-flow: column;
+  }
+  .member .foot::after {
+    content: '';
   }
   .line > * {
     min-width: 0;

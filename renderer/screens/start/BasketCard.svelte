@@ -24,6 +24,7 @@
   const outcome = new Remote<void>();
 
   async function study(): Promise<void> {
+    // It is made when it is first wanted, so that it does not slow the first start.
     const [{ name: dataset, hash }] = await jobs.run('addSamples', { basket: true });
     const { studies, unreadable } = await query('listStudies', {});
     let name = studies.find((one) => one.finished && one.dataset.hash === hash)?.name;
@@ -51,7 +52,8 @@
   <div class="row action small"><JobProgress job={running} /></div>
 {:else}
   <button class="button action" disabled={outcome.pending} onclick={() => outcome.load(study)}>
-    <Play size={13} /> Study the basket
+    <Play size={13} />
+    {outcome.pending ? 'Making the basket…' : 'Study the basket'}
   </button>
 {/if}
 

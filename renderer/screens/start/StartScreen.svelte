@@ -95,7 +95,7 @@
 
 <style>
   .page {
-    gap: 24px;
+    gap: clamp(12px, 2.6vh, 24px);
     width: min(880px, 100%);
     margin: auto;
     padding: 24px;
@@ -111,12 +111,12 @@
   }
   .cards {
     display: grid;
-    grid-template-columns: repeat(3, 1fr);
+    grid-template-columns: 1fr 1fr;
     gap: 12px;
   }
   .card {
     gap: 8px;
-    padding: 20px;
+    padding: clamp(14px, 2.2vh, 20px) 20px;
   }
   .lead {
     border-color: var(--line-strong);

@@ -41,7 +41,12 @@
 
 <Screen title="Train">
   {#snippet toolbar()}
-    <button class="button push" disabled={!dataset} onclick={() => (isExperimenting = true)}>
+    <button
+      class="button push"
+      disabled={!dataset || Boolean(dataset.members)}
+      title={dataset?.members && 'It is an experiment on one instrument, and this dataset is a basket.'}
+      onclick={() => (isExperimenting = true)}
+    >
       <FlaskConical size={14} /> The paper's experiment…
     </button>
   {/snippet}

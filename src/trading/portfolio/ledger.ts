@@ -87,6 +87,19 @@ function trade(market: Market, config: BasketAccount, weights: Float32Array, row
   return { equity, gross, net, totals, ruinedAt: portfolio.isRuined ? row - 1 : null };
 }
 
+/** Given their weights, members are tied only by compounding and by ruin. Null if this one alone would be ruined. */
+function tradeAlone(market: Market, config: BasketAccount, weights: Float32Array, rows: Rows, member: number) {
+  const { members, origin } = market.basket as Basket;
+  const { totals, ruinedAt } = trade(
+    { ...market, basket: { members: [members[member]], origin } },
+    { ...config, portfolio: { ...config.portfolio, members: [config.portfolio.members[member]] } },
+    Float32Array.from({ length: rows.end }, (_, row) => weights[row * members.length + member]),
+    rows,
+    true,
+  );
+  return ruinedAt === null ? totals[0] : null;
+}
+
 /** @param positions a row for each of the basket's, and a column for each member */
 export function runPortfolio(market: Market, account: AccountConfig, positions: ArrayLike<number>, rows: Rows): Ledger {
   const [config, { members, origin }] = [account as BasketAccount, market.basket as Basket];
@@ -102,6 +115,7 @@ export function runPortfolio(market: Market, account: AccountConfig, positions: 
       return { ...trade, member, decisionBar, entryBar, exitBar: rowOf(trade.exitBar) };
     });
   });
+  const ledgers = () => trade(market, config, weights, rows, true).totals;
   const { close } = market.bars;
   const units = gross.map((value, i) => value / (close[rows.start + i] * config.multiplier));
   const paid = Object.fromEntries(Object.keys(paidBy(totals[0])).map((cost) => [cost, sum(cost as keyof Paid)]));
@@ -117,7 +131,10 @@ export function runPortfolio(market: Market, account: AccountConfig, positions: 
         ...paidBy(own),
         ...{ netProfit: own.netProfit, traded: own.traded, trades: own.trades.length },
       })),
-      ledgers: () => trade(market, config, weights, rows, true).totals,
+      ledgers,
+      ledgerOf: (member) =>
+        (config.compound || ruinedAt !== null ? null : tradeAlone(market, config, weights, rows, member)) ??
+        ledgers()[member],
     },
   };
 }
