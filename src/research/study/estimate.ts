@@ -26,6 +26,8 @@ const OVERHEAD_PER_BAR = 8;
 
 /** And a solver's search after the rounds, as much as this many in all. */
 const SOLVER_STEPS = 500_000;
+/** On a basket it also scores each fit by deciding every member again. */
+const SOLVER_STEPS_PER_BASKET_BAR = 14;
 
 /** A basket's run that has no rounds fits twice and then decides, where its trial only fits. */
 const BASKET_PASSES = 2;
@@ -45,8 +47,9 @@ function barsIn({ basket }: Market, rows: Rows): number {
 function stepsOf(market: Market, plan: Plan): number {
   const { train, validation, test } = plan.split;
   const barsUntil = ({ end }: Rows): number => barsIn(market, { start: train.start, end });
+  const solving = SOLVER_STEPS + (market.basket ? SOLVER_STEPS_PER_BASKET_BAR * barsUntil(validation) : 0);
   return hasRounds(plan)
-    ? plan.settings.steps + OVERHEAD_PER_BAR * barsUntil(test) + (agentFor(plan).solver ? SOLVER_STEPS : 0)
+    ? plan.settings.steps + OVERHEAD_PER_BAR * barsUntil(test) + (agentFor(plan).solver ? solving : 0)
     : barsUntil(validation);
 }
 

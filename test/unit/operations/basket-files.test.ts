@@ -125,6 +125,30 @@ describe("a basket's signals", () => {
   });
 });
 
+test('what a model holds follows its basket when bars are appended', async () => {
+  const daily = simulateBasket(4, { members: 2, years: 2, edge: 6 });
+  const linesOf = ({ name, bars: { time, close } }) =>
+    Array.from(time, (at, bar) => ({
+      date: new Date(at / 1000).toISOString().slice(0, 10),
+      symbol: name,
+      close: close[bar],
+    }));
+  const lines = daily.flatMap(linesOf);
+  await run('importDataset', {
+    files: [fileOf(lines.filter(({ date }) => date < '2001-10'))],
+    name: 'growing',
+    basket: true,
+  });
+  await run('train', { dataset: 'growing', name: 'early', preset: 'ridge' });
+  await run('importDataset', {
+    files: [fileOf(lines.filter(({ date }) => date > '2001-09'))],
+    name: 'growing',
+    append: true,
+  });
+  const { dates, members: held } = await run('lastPosition', { model: 'early' });
+  expect([dates.time, held.length]).toEqual([lines.at(-1).date, 2]);
+});
+
 test('trades and equity name the members, and add up', async () => {
   const [trades, equity] = [
     await exported('trades', { model: 'pooled' }),
