@@ -50,7 +50,7 @@ describe('a run that cannot start says why and saves nothing', () => {
     [{}, { dataset: 'tiny' }, /too short: it has 72 of the dataset's 120 bars, and needs at least 100/],
     [{}, { dataset: 'still' }, /Prices never move/],
     [{}, { dataset: 'absent' }, /no dataset called "absent"/],
-    [{}, { preset: 'paper-7' }, /presets are default, ridge, q-learning, a3c, ppo, rrl/],
+    [{}, { preset: 'paper-7' }, /presets are default, portfolio, ridge, q-learning, a3c, ppo, rrl/],
     [{}, { name: '../up' }, /will not do as the name/],
     [{ initialTheta: [1, 2] }, { preset: 'rrl-published' }, /has 2 numbers, but needs 10/],
   ])('%j %j', async (settings, more, message) => {
