@@ -41,6 +41,8 @@
     const own = library.datasets.filter(({ hash }) => hash === model?.dataset.hash);
     return own.find(({ name }) => name === model?.dataset.name) ?? own.at(0);
   });
+  /** A model that was asked for may be in the list that is on its way. Otherwise a refresh must not close an open form. */
+  const isEmpty = $derived(!library.modelList.pending || (!shown.source && library.models.length === 0));
   let opened = $state.raw<Opened | null>(null);
   /** Only the engine knows a study's bars. */
   const studied = $derived(
@@ -79,7 +81,7 @@
             needsQuantity={dataset?.lowest !== undefined}
             onopen={(one) => (opened = one)}
           />{/key}
-      {:else if !library.modelList.pending}
+      {:else if isEmpty}
         <Empty
           title="No models yet"
           detail="Train an agent, test a rule, or open positions of your own, to see trades and results."
