@@ -45,7 +45,7 @@ test('any trade can be found and explained, on other terms, beside other models,
     await backtest.trades.getByRole('button', { name: 'Profit' }).click();
     const cells = (row: number) => backtest.trades.getByRole('row').nth(row).getByRole('gridcell');
     const profitIn = async (row: number) =>
-      Number((await cells(row).nth(8).innerText()).replace('−', '-').replace(',', ''));
+      Number((await cells(row).nth(9).innerText()).replace('−', '-').replace(',', ''));
     await expect
       .poll(async () => (await profitIn(1)) < (await profitIn(2)) && (await profitIn(2)) < (await profitIn(5)))
       .toBe(true);
