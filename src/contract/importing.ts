@@ -48,9 +48,11 @@ export const readingFlags = z.object({
   symbol: z.string().optional().describe('the symbol to take from a file that holds several'),
   only: z.string().optional().describe('COLUMN=VALUE,...: take only these rows, such as Series=EQ'),
   night: z
-    .enum(['friday', 'sunday'])
+    .enum(['friday', 'sunday', 'calendar'])
     .optional()
-    .describe("where night sessions have the next trading day's date, when Monday's begins: friday or sunday"),
+    .describe(
+      "where night sessions have the next trading day's date, when Monday's begins: friday or sunday; calendar if they have their own",
+    ),
   series: z
     .boolean()
     .optional()

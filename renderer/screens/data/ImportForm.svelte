@@ -68,6 +68,7 @@
         ['', 'Automatic'],
         ['friday', 'On Friday'],
         ['sunday', 'On Sunday'],
+        ['calendar', 'As dated'],
       ],
     },
   };

@@ -39,6 +39,7 @@ export interface DatasetsMessages {
   'flat-on-daily-bars': object;
   'not-between-bars': OfDataset & { when: string };
   'dividends-not-counted': { column: string; count: number };
+  'may-be-splits': { times: number[] };
   'adjusted-already': OfDataset & { kind: Adjustment['kind'] };
   'bad-adjustment': { text: string; kind: Adjustment['kind'] };
   'no-such-jump': { time: number; from: number; to: number; kind: Adjustment['kind'] };

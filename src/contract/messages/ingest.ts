@@ -112,8 +112,9 @@ export interface IngestMessages {
   'conflicting-rows': { count: number; places: Place[] };
   'adjusted-close-changes-scale': { places: Place[] };
   'adjusted-close-unsound': { place: Place; close: number; adjusted: number };
-  'stamp-needed': InFile & { interval: number; sign: 'sessions' | 'layout' };
+  'stamp-needed': InFile & { interval: number; sign: 'sessions' | 'layout' | 'bell' };
   'clock-runs-back': { place: Place; count: number; mend: 'night' | 'bars' | 'dates' };
+  'nights-come-first': InFile;
 
   // The quality report. These are stored.
   'rows-found': { finding: RowFinding; count: number; places: Place[] };

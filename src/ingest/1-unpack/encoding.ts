@@ -6,21 +6,17 @@ import { ENCODINGS } from '../../contract/importing';
 /** Enough for titles and a header, which are where a table has its words. */
 export const SAMPLE_BYTES = 4096;
 
-/** chardet is this sure of valid UTF-8 with a single accent, and may be surer still that English words are Latin-1. */
-const VALID_UTF8 = 80;
-
-function detect(start: Uint8Array): string | undefined {
-  const matches = analyse(start);
-  if (matches.some(({ name, confidence }) => (name === 'UTF-8' || name === 'ASCII') && confidence >= VALID_UTF8))
-    return 'UTF-8';
-  return matches.find(({ name }) => ENCODINGS.includes(name))?.name;
+/** A table's words without its numbers, which only cost time. chardet needs more letters than one header has. */
+function wordsIn(start: Buffer): Buffer {
+  const words = start.toString('latin1').replace(/[\t-?]+[^\t-?]*$|[\t-?]+/g, ' ');
+  return Buffer.from(words.repeat(4), 'latin1');
 }
 
-/** Under its standard name. */
-export function encodingOf(start: Uint8Array, given?: string): string {
-  const name = given ?? detect(start);
+/** Under its standard name. ASCII is read as the UTF-8 that it is part of. */
+export function encodingOf(start: Buffer, given?: string): string {
+  const name = given ?? analyse(wordsIn(start)).find(({ name }) => name === 'ASCII' || ENCODINGS.includes(name))?.name;
   try {
-    return new TextDecoder(name).encoding;
+    return new TextDecoder(name === 'ASCII' ? 'utf-8' : name).encoding;
   } catch {
     throw new UserError('unknown-encoding', { encoding: String(name) });
   }

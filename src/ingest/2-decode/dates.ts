@@ -31,6 +31,7 @@ function monthNumber(word: string): number {
       }),
     ),
     ['mrz', 3],
+    ['mär', 3],
   ]);
   return monthNames.get(word.toLowerCase()) ?? NaN;
 }
@@ -159,14 +160,25 @@ export function parseZone(text: string): number | string | undefined {
 const DATE_THEN_CLOCK =
   /^(.{6,}?)(?:T|_|(?<=\d)D|,? +(?:at )?)(\d\d?:\d\d(?::\d\d(?:[.,:]\d+)?)?(?:\s?[ap]\.?m\.?)?|\d\d?[ -]?[ap]m|\d\d[.-]\d\d[.-]\d\d|\d{6}(?:[. ]?\d+)?|(?<=\d{8}.|\d-\d\d-\d\d.)(?:\d{4}|\d\d(?:\.\d\d)?))(?![\d:]) *(.*)$/i;
 
-const NO_BREAK_SPACE = /[\u00a0\u202f]/g;
+/** The year before each of Japan's eras. */
+const ERAS: Record<string, number> = { 令和: 2018, 平成: 1988, 昭和: 1925 };
+
+/** Rewrites wide digits, Japan's eras, a weekday after 20240304, and Unix's "Mon Mar 4 09:30:00 UTC 2024". */
+function withPlainDate(text: string): string {
+  if (/^[\d :./-]*$/.test(text)) return text;
+  return text
+    .normalize('NFKC')
+    .replace(/^(令和|平成|昭和) ?(\d+|元)/, (_, era, year) => `${ERAS[era] + (Number(year) || 1)}`)
+    .replace(/^(\d{4})(\d\d)(\d\d)(?= ?\(?\p{L}+\)?$)/u, '$1-$2-$3')
+    .replace(/^(\w{3} \w{3} +\d\d?)( [\d:]{8}(?: [A-Z]+)?)( \d{4})$/, '$1$3$2');
+}
 
 /** Returns a parser of a date with or without a time and a zone. It gives null for any other text. */
 export function stampParser(order: DateOrder): (text: string) => Reading | null {
   // Thousands of rows in a run share a date.
   let [lastDate, day] = ['', NaN];
   return (written) => {
-    const text = withPlainClock(written.replace(NO_BREAK_SPACE, ' '));
+    const text = withPlainClock(withPlainDate(written));
     const [, date = text, clock, rest] = DATE_THEN_CLOCK.exec(text) ?? [];
     if (date !== lastDate) [lastDate, day] = [date, parseDate(date, order)];
     const sinceMidnight = clock ? parseClock(clock) : undefined;

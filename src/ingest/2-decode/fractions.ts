@@ -2,12 +2,13 @@
 
 /**
  * 110'215 and 110-215 are 110 + 21.5/32, as futures are written. Dealers in cash bonds count the third digit in
- * eighths of a 32nd, and write + for four of them. Grains have one digit, of eighths: 452'6.
+ * eighths of a 32nd, and write + for four of them. Grains have one digit, of eighths: 452'6. An s marks a settlement.
  */
 export type FractionForm = '32nds' | '256ths' | '8ths';
 
-const THIRTY_SECONDS = /^(\d{1,3})['’^-]([0-2]?\d|3[01])(?:(?<=\d\d)['’]?(\d)|(\.\d+)| ?([+¼½¾⅛⅜⅝⅞]))?$/;
-const EIGHTHS = /^(\d{1,4})['’^-]([0-7])$/;
+const THIRTY_SECONDS =
+  /^(\d{1,3})['’^:-]([0-2]?\d|3[01])(?:(?<=\d\d)['’]?(\d)|(\.\d+)| ?([+¼½¾⅛⅜⅝⅞])| ([1-7])\/([248]))?s?$/;
+const EIGHTHS = /^(\d{1,4})['’^-]([0-7])s?$/;
 
 /** A future's third digit is the first decimal of its eighths, so it is never 4 or 9. */
 const THIRD_DIGITS = { '32nds': '01235678', '256ths': '01234567' };
@@ -15,9 +16,12 @@ const SIGNS: Record<string, number> = { '⅛': 1, '¼': 2, '⅜': 3, '+': 4, '½
 
 /** NaN for any other text. */
 export function parseFraction(text: string, form: FractionForm): number {
-  const [, whole, count, third, decimals, sign] = (form === '8ths' ? EIGHTHS : THIRTY_SECONDS).exec(text) ?? [];
+  const [, whole, count, third, decimals, sign, above, below] =
+    (form === '8ths' ? EIGHTHS : THIRTY_SECONDS).exec(text) ?? [];
   if (form === '8ths') return Number(whole) + Number(count) / 8;
-  const eighths = third ? THIRD_DIGITS[form].indexOf(third) : (SIGNS[sign] ?? 8 * Number(decimals ?? 0));
+  const eighths = third
+    ? THIRD_DIGITS[form].indexOf(third)
+    : (SIGNS[sign] ?? 8 * (Number(decimals ?? above ?? 0) / Number(below ?? 1)));
   return eighths < 0 ? NaN : Number(whole) + (Number(count) + eighths / 8) / 32;
 }
 

@@ -2,7 +2,8 @@ import type { DecimalMark } from '../../contract/importing';
 import { type FractionForm, looksLikeFraction, parseFraction } from './fractions';
 import type { Cell, Column } from './table';
 
-export type NumberForm = DecimalMark | FractionForm;
+/** A ratio is a split's, such as 5:4. */
+export type NumberForm = DecimalMark | FractionForm | 'ratio';
 export const isDecimalMark = (form: NumberForm): form is DecimalMark => form === 'point' || form === 'comma';
 
 /** A number as a program writes it. */
@@ -32,9 +33,15 @@ function parseMixed(text: string): number {
   return Number(above) < Number(below) ? Number(whole) + Number(above) / Number(below) : NaN;
 }
 
+export const RATIO = /^([\d.]+)[ -]?(?::|\/|for)[ -]?([\d.]+)$/i;
+
 /** NaN for a cell that is not a number. */
 export function parseNumber(cell: Cell, mark: NumberForm): number {
   if (typeof cell === 'number') return cell;
+  if (mark === 'ratio') {
+    const [, above = cell.replace(',', '.'), below = 1] = RATIO.exec(cell) ?? [];
+    return finite(parseNumber(above, 'point') / Number(below));
+  }
   if (!isDecimalMark(mark)) return /^\d+$/.test(cell) ? Number(cell) : finite(parseFraction(cell, mark));
   if (mark === 'point' && PLAIN_NUMBER.test(cell)) return finite(parseFloat(cell));
   const text = cell.normalize('NFKC').replace(CURRENCY, '').replace('−', '-').trim();

@@ -15,7 +15,7 @@ const DECODERS = {
 // prettier-ignore
 const MISREADINGS = [
   'no-such-column', 'no-date-column', 'no-price-column', 'columns-unclear', 'not-a-date', 'not-a-number', 'unreadable-rows',
-  'positions-column-unclear', 'funding-column-unclear',
+  'several-price-columns', 'positions-column-unclear', 'funding-column-unclear',
 ] as const;
 
 /** One symbol's part of a file that holds several. It is decoded already. */
@@ -40,14 +40,14 @@ export async function openTable(source: Source | SourcePart): Promise<Table> {
   return { ...table, encoding: source.encoding, blocks };
 }
 
-/** Returns a handler of a failure to read a table, which names its encoding if the message shows letters that may be wrong. */
-export function blameEncoding({ encoding }: Table): (error: unknown) => never {
+/** Returns a handler of a failure to read a table, which names its encoding if the message or the first row has letters that may be wrong. */
+export function blameEncoding({ encoding, head }: Table): (error: unknown) => never {
   return (error) => {
     const doubtful = encoding === 'utf-8' ? /\ufffd/ : /[^ -~]/;
     if (
       !encoding ||
       !hasCode(error, ...MISREADINGS) ||
-      !doubtful.test(JSON.stringify({ ...error.reason.fields, file: '', place: '' }))
+      !doubtful.test(JSON.stringify([{ ...error.reason.fields, file: '', place: '' }, head[0]]))
     )
       throw error;
     throw new UserError('maybe-other-encoding', { cause: error.reason, encoding });

@@ -63,6 +63,13 @@ const clockDigits = (cell: Cell): string => String(cell).replace(/[.,]0$|[,\s](?
 export function clockFormOf(cells: Cell[], known: boolean): ClockForm | null {
   const isClock = (text: string): boolean =>
     (known ? /[:時时시]|m$|\..*\./i : /[:時时시]|m$/i).test(text) && !Number.isNaN(parseClock(text));
+  // Most columns are prices, and an import may have thousands of files.
+  if (
+    !known &&
+    cells.length > 20 &&
+    fractionOf(cells.slice(0, 20), (cell) => /^\d+\.\d*[1-9]\d*$/.test(`${cell}`)) > 0.5
+  )
+    return null;
   if (fractionOf(cells.map(withoutDayZero), isClock) > 0.7) return 'text';
   if (known && cells.some(numberIn) && cells.map(numberIn).every((value) => value >= 0 && value < 1)) return 'fraction';
   const whole = cells.map(clockDigits).filter((text) => /^\d{1,9}$/.test(text));

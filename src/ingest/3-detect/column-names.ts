@@ -7,18 +7,18 @@ const NAMES = {
     |day|trade date|tradedate|datum|data|fecha|tarih|дата|日期|日付|时间|transact time|index|month|period|時間|交易日期|交易时间|日時|年月日|날짜|일자|일시`,
   time: 'time|hour|zeit|uhrzeit|heure|hora|ora|czas|godzina|tijd|время|时间|minute|時間|時刻|시간|saat|час',
   open: `open|o|opening|first|eroffnung|eroffn|eroffnungskurs|erster|ouverture|ouv|ouvr|apertura|abertura|otwarcie|acilis|откр|открытие
-    |开盘|开盘价|始値|시가|開盤|開盤價|今开|今开盘|открытия|відкриття|otevreni|oppning`,
+    |开盘|开盘价|始値|시가|開盤|開盤價|今开|今开盘|открытия|відкриття|otevreni|oppning|otwarcia|oppningskurs`,
   high: `high|h|hi|highest|max|maximum|hoch|hochst|hochstkurs|tageshoch|haut|plus haut|maximo|maxima|massimo|hoog|najwyzszy
-    |yuksek|макс|максимум|最高|最高价|高値|고가|最高價|максимальная|nejvyssi|hogsta`,
+    |yuksek|макс|максимум|最高|最高价|高値|고가|最高價|максимальная|nejvyssi|hogsta|maksymalny`,
   low: `low|l|lo|lowest|min|minimum|tief|tiefst|tiefstkurs|tagestief|bas|plus bas|minimo|minima|laag|najnizszy|dusuk|мин|минимум
-    |最低|最低价|安値|저가|最低價|минимальная|мінімум|nejnizsi|lagsta`,
+    |最低|最低价|安値|저가|最低價|минимальная|мінімум|nejnizsi|lagsta|minimalny`,
   close: `close|c|close last|closing|schluss|schlusskurs|cloture|clot|fermeture|cierre|fechamento|chiusura|slot|zamkniecie
-    |kapanis|закрытие|收盘|收盘价|終値|종가|收盤|收盤價|今收盘|закрытия|закриття|zaver|stangning`,
+    |kapanis|закрытие|收盘|收盘价|終値|종가|收盤|收盤價|今收盘|закрытия|закриття|zaver|stangning|zamkniecia|stangningskurs|закр`,
   price: `price|last|latest|p|px|ltp|settle|zuletzt|letzter|kurs|dernier|cours|ultimo|precio|preco|prezzo|ostatnio|simdi|цена|mid|rate
     |bid|结算价|最新价|成交价|成交價|현재가`,
   adjustedClose: 'adj close|adjclose|adjusted close|close adj|close adjusted|調整後終値|終値調整値|修正後終値|수정종가',
   volume: `volume|vol|v|real volume|base volume|volumefrom|volumen|wolumen|stuck|stucke|stuecke|hacim|объем|成交量|出来高|거래량|qty|qnty|quantity|q|tottrdqty
-    |size|shares traded|number of shares|no of shares|volym|volumi|amount|tickvol|tick volume|volumeto|umsatz|quantidade|cantidad|обсяг|objem|成交股數|成交股数|总手|総出来高|売買高`,
+    |size|shares traded|number of shares|no of shares|volym|volumi|amount|tickvol|tick volume|volumeto|umsatz|quantidade|cantidad|quantite|titulos|hac|обсяг|objem|成交股數|成交股数|总手|総出来高|売買高`,
   side: 'side|oper|direction|aggressor|taker side|buy sell|is buyer maker|buyer maker|m|type',
   symbol: `symbol|ticker|tic|pair|instrument|secid|sym|instrument name|inst id|product id|ts code|stock code|股票代码|证券代码|代码|isin
     |contract|instrument id|code|name`,
@@ -90,7 +90,7 @@ export const isSideTime = (name: string): boolean =>
 
 /** Numbers that say which row or series this is, or that repeat the bar in adjusted form. */
 export const isBookkeeping = (name: string): boolean =>
-  /^(?:per|period|interval|timeframe|ignore|index|index level \d+|row|no|unnamed \d+|unix|tradeno|sequence|seq|rtype|year)$|\bid$|timestamp|^adj (?!factor)/.test(
+  /^(?:per|period|interval|timeframe|ignore|index|index level \d+|row|no|unnamed \d+|unix|tradeno|sequence|seq|rtype|year)$|\bid$|timestamp|^adj (?!factor|coef|ratio)/.test(
     words(name),
   );
 
@@ -107,10 +107,21 @@ export const isLevel = (name: string): boolean =>
     words(name),
   );
 
-/** The volume of trades on a rising price and on a falling one, or of buyers and sellers. */
-export const volumeSideOf = (name: string): string | undefined =>
-  (/^(up|down)(?: ?(?:vol|volume|ticks))?$/.exec(words(name)) ?? /^(buy|sell) ?(?:vol|volume)$/.exec(words(name)))?.[1];
+const sided = (side: string): RegExp => new RegExp(`^(?:(?:${side}) ?vol(?:ume)?|vol(?:ume)? ?(?:${side}))$`);
+
+/** Pairs of columns that add up to the volume, the surest first: rising and falling trades, or buyers and sellers. */
+export const VOLUME_PARTS = [
+  [sided('up'), sided('down|dn')],
+  [sided('buy'), sided('sell')],
+  [sided('ask'), sided('bid')],
+  [/^(?:up(?: ?ticks)?|u)$/, /^(?:(?:down|dn)(?: ?ticks)?|d)$/],
+];
+
+export const isSplitName = (name: string): boolean =>
+  /\bsplits?\b|分割|拆股/.test(words(name)) && !/\b(?:date|close|price)\b/.test(words(name));
 
 /** Numbers and dates that tell one contract or board from another. */
 export const isSeriesName = (name: string): boolean =>
-  /\b(?:series|expiry|expiration|maturity|delivery|strike|contract|board)\b|限月|合约/.test(words(name));
+  /\b(?:series|expiry|expiration|maturity|delivery|strike|contract|board|market|exchange|venue|session)\b|限月|合约/.test(
+    words(name),
+  );

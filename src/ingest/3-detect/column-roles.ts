@@ -16,11 +16,12 @@ import {
   isSettlement,
   type NamedRole,
   rank,
-  volumeSideOf,
+  VOLUME_PARTS,
   words,
 } from './column-names';
 import { BAR_PRICES, findPrices, isCounter, isNear, isTurnover, roughness } from './column-shapes';
 import { columnLabel, columnNamed, filledCells, type Header, listColumns } from './header';
+import { sideOf } from './quotes';
 import { findTimeColumns } from './time-columns';
 
 interface RowOrder {
@@ -74,6 +75,9 @@ export class Roles {
   private free = (): number[] => [...this.roles.keys()].filter((index) => !this.roles[index]);
   private rank = (index: number, role: NamedRole): number => rank(this.header.names[index], role);
   private isNumeric = (index: number): boolean => fractionOf(this.cells[index], isNumber) > 0.5;
+
+  private isVolumePart = (index: number): boolean =>
+    VOLUME_PARTS.flat().some((name) => name.test(words(this.header.names[index])));
 
   private isUnknown = (index: number): boolean => {
     const name = this.header.names[index];
@@ -146,7 +150,7 @@ export class Roles {
       const isFiller = name === '' && (!this.has('close') || index < price || new Set(this.cells[index]).size < 2);
       const isTime = name === '' && dateFormOf(this.cells[index], false) === 'epoch' && isCounter(values[index]);
       // An indicator may be empty for longer than the sample.
-      const mayBeNumeric = this.isNumeric(index) || this.cells[index].length === 0;
+      const mayBeNumeric = this.isNumeric(index) || this.cells[index].length === 0 || marks[index] === 'ratio';
       this.give(index, mayBeNumeric && !isFiller && !isTime && !isBookkeeping(name) ? 'extra' : 'ignore');
     }
   }
@@ -288,16 +292,21 @@ export class Roles {
 
   /** TradeStation has no volume in its bars, but that of rising and of falling trades. */
   private findVolumeInParts(values: number[][], price: number): boolean {
-    const parts = this.free().filter(
+    const amounts = this.free().filter(
       (index) =>
-        volumeSideOf(this.header.names[index]) &&
         !values[index].some((value) => value < 0) &&
         values[index].some((value) => value > 1) &&
         !isNear(values[index], values[price]),
     );
-    const sides = parts.map((index) => volumeSideOf(this.header.names[index])).sort();
-    if (!['down,up', 'buy,sell'].includes(sides.join())) return false;
-    if (this.free().some((index) => !parts.includes(index) && this.rank(index, 'volume') < Infinity)) return false;
+    // Beside quotes, the volume at the bid is what is offered and not what was traded.
+    const isQuoted = !this.has('close') || sideOf(this.header.names[price]) !== undefined;
+    const named = (name: RegExp): number[] =>
+      amounts.filter(
+        (index) => name.test(words(this.header.names[index])) && !(isQuoted && sideOf(this.header.names[index])),
+      );
+    const parts = VOLUME_PARTS.map((pair) => pair.flatMap(named)).find(({ length }) => length === 2);
+    if (!parts || this.free().some((index) => !this.isVolumePart(index) && this.rank(index, 'volume') < Infinity))
+      return false;
     for (const index of parts) this.give(index, 'volume');
     return true;
   }
@@ -323,12 +332,20 @@ export class Roles {
     const numeric = this.free().filter(this.isNumeric);
     const named = numeric.filter((index) => this.rank(index, 'volume') < Infinity);
     if (named.length > 0) {
-      const isInMoney = (index: number): boolean =>
-        named.some((other) => isTurnover(values[index], values[other], values[price]));
+      const isTurnoverOf = (money: number, units: number): boolean =>
+        isTurnover(values[money], values[units], values[price]);
+      // The only known name may be the turnover's, which shows the column that it was made from.
+      const units = numeric.filter(
+        (index) =>
+          this.header.names[index] !== '' && this.isUnknown(index) && named.some((money) => isTurnoverOf(money, index)),
+      );
+      const choices = [...named, ...units];
+      const isInMoney = (index: number): boolean => choices.some((other) => isTurnoverOf(index, other));
       const isEmpty = (index: number): boolean => !values[index].some(Boolean);
-      const doubt = (index: number): number => 2000 * Number(isEmpty(index)) + 1000 * Number(isInMoney(index));
+      const doubt = (index: number): number =>
+        2000 * Number(isEmpty(index)) + 1000 * Number(isInMoney(index)) + 300 * Number(this.isVolumePart(index));
       return this.give(
-        lowest(named, (index) => doubt(index) + this.rank(index, 'volume')),
+        lowest(choices, (index) => doubt(index) + Math.min(600, this.rank(index, 'volume'))),
         'volume',
       );
     }

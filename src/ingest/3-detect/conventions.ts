@@ -136,7 +136,7 @@ export async function findDecimalMark(table: Table, header: Header, columns: num
   return { doubt: { place: firstPlaceOf(table, header, doubtful), cell: String(doubtful) } };
 }
 
-const FRACTION_MARK = /^\d+['’^-]\d/;
+const FRACTION_MARK = /^\d+['’^:-]\d/;
 
 /** So many prices would not all read as 32nds by chance. */
 const ENOUGH_PRICES = 12;

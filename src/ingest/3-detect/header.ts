@@ -77,14 +77,28 @@ function withoutFooter(rows: Cell[][]): Cell[][] {
 }
 
 /** Makes room for the columns that have no name, where it is plain which they are. */
-function withUnnamed(names: string[], firstRow: Cell[], width: number, { separator }: Table): string[] {
+function withUnnamed(
+  names: string[],
+  [firstRow, second = []]: Cell[][],
+  width: number,
+  { separator }: Table,
+): string[] {
   const dated = names.findIndex((name) => /date|time/i.test(name) || rank(name, 'date') < Infinity);
   const holdsDate = (index: number): boolean => isDateText(String(firstRow[index] ?? ''));
   const next = String(firstRow[dated + 1]);
-  const goesOn = (/^\d\d?:\d\d/.test(next) || isWeekday(next)) && rank(names[dated + 1] ?? '', 'time') === Infinity;
+  const hasTime = rank(names[dated + 1] ?? '', 'time') < Infinity;
+  const goesOn = (/^\d\d?:\d\d/.test(next) || isWeekday(next)) && !hasTime;
   const isOneShort = names.length === width - 1;
+  // 093000 is a time if it moves on under one date. Among commas, a point shows that it is not half of a price.
+  const isPackedClock =
+    /^(?:[01]?\d|2[0-3])(?:[0-5]\d){1,2}$/.test(next) &&
+    second[dated] === firstRow[dated] &&
+    `${second[dated + 1]}` !== next &&
+    names.length > 4 &&
+    (separator !== ',' || firstRow.some((cell) => /^\d+\.\d+$/.test(`${cell}`)));
   // One name may stand over both a date and its time of day or weekday.
-  if (isOneShort && holdsDate(dated) && goesOn) return names.toSpliced(dated + 1, 0, '');
+  if (isOneShort && ((holdsDate(dated) && goesOn) || (isPackedClock && !hasTime)))
+    return names.toSpliced(dated + 1, 0, '');
   // R writes no name above its row names.
   if (isOneShort && !holdsDate(dated) && (dated !== 0 || holdsDate(1))) return ['', ...names];
   // Among commas or spaces, a cell too many may be half of a number or of a time.
@@ -108,7 +122,7 @@ export function findHeader(table: Table): Header {
 
   const dataWidth = commonest(sample.map(filledWidth)).item ?? 0;
   const written = row < 0 ? [] : head[row].map(String);
-  const names = row >= 0 && written.length < dataWidth ? withUnnamed(written, sample[0], dataWidth, table) : written;
+  const names = row >= 0 && written.length < dataWidth ? withUnnamed(written, sample, dataWidth, table) : written;
   const width = row < 0 ? Math.max(dataWidth, commonest(sample.map(({ length }) => length)).item ?? 0) : names.length;
   if (row >= 0 && fractionOf(sample, (cells) => filledWidth(cells) > width) > 0.5)
     throw new UserError('rows-wider-than-header', { file, names: width, cells: dataWidth, row: sample[0].map(String) });

@@ -4,13 +4,13 @@ import type { ColumnJoin, ColumnRole, DateOrder, DecimalMark, ReadingOptions } f
 import { DAY, MINUTE } from '../../contract/time';
 import type { Source } from '../1-unpack/unpack';
 import { isDateText } from '../2-decode/dates';
-import { isNumber, type NumberForm, parseNumber } from '../2-decode/numbers';
+import { isNumber, type NumberForm, parseNumber, RATIO } from '../2-decode/numbers';
 import { openTable } from '../2-decode/open-table';
 import { blockOfRows, type Table } from '../2-decode/table';
 import { type TimeColumns, type TimeConventions, TimeReader } from '../2-decode/time-reader';
 import { placeIn } from '../shared/quality-report';
 import { commonest, fractionOf, stepsOf } from '../shared/statistics';
-import { isClosingTime, isSeriesName } from './column-names';
+import { isClosingTime, isSeriesName, isSplitName } from './column-names';
 import { Roles } from './column-roles';
 import { BAR_PRICES } from './column-shapes';
 import { findDateOrder, findDecimalMark, findFractions, markOfColumn, statedZone } from './conventions';
@@ -109,9 +109,13 @@ export async function detectLayout(
   const numbers = given ? { shown: given } : await findDecimalMark(table, header, numeric);
   const decimal = numbers.doubt ? await shownElsewhere?.('decimal') : numbers.shown;
   if (numbers.doubt && !decimal) throw new UserError('ambiguous-decimal', numbers.doubt);
-  const marks = header.names.map((_, index): NumberForm =>
-    fractions?.indexes.includes(index) ? fractions.form : (given ?? markOfColumn(header, index) ?? decimal ?? 'point'),
-  );
+  const marks = header.names.map((name, index): NumberForm => {
+    if (fractions?.indexes.includes(index)) return fractions.form;
+    // The first split may come after the sample.
+    const splits = isSplitName(name) ? filledCells(header, index) : undefined;
+    if (splits?.length === 0 || splits?.some((cell) => RATIO.test(`${cell}`))) return 'ratio';
+    return given ?? markOfColumn(header, index) ?? decimal ?? 'point';
+  });
   const valuesOf = (index: number): number[] => header.sample.map((row) => parseNumber(row[index] ?? '', marks[index]));
 
   const probe = new TimeReader(times, { order, zone: 0, newestFirst: false, ticks: true }, (row) =>
@@ -142,11 +146,13 @@ export async function detectLayout(
   // A few trades that are appended to others may be evenly spaced by chance.
   const isKnown = isChosen || options.found?.interval === null;
   const isLonePrice = hasPrices && !all.includes('close');
-  // Some programs write a trade as a bar. The bars of a thin market may be as flat, but they begin on the minute.
+  // Some programs write a trade as a bar. The bars of a thin market may be as flat, but each has a minute to itself.
   const isFlat = (): boolean =>
     BAR_PRICES.every((role) => all.includes(role)) &&
     header.sample.every((row) => new Set(BAR_PRICES.map((role) => row[all.indexOf(role)])).size === 1);
-  const isUneven = !options.found && !isEven && sampled.length >= 5 && sampled.some((time) => time % MINUTE !== 0);
+  const sharesMinutes = !all.includes('symbol') && fractionOf(steps, (step) => step === 0) > 0.55;
+  const isUneven =
+    !options.found && !isEven && sampled.length >= 5 && (sharesMinutes || sampled.some((time) => time % MINUTE !== 0));
   const ticks = isLonePrice
     ? (like?.ticks ?? (all.includes('side') || isKnown || !isEven))
     : (like?.ticks ?? (isKnown || isUneven)) && isFlat();

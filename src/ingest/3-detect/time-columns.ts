@@ -8,7 +8,7 @@ import { clockFormOf, type DateForm, dateFormOf, dateReader } from '../2-decode/
 import { DATE_PARTS } from '../2-decode/time-parts';
 import type { TimeColumns } from '../2-decode/time-reader';
 import { fractionOf, lowest } from '../shared/statistics';
-import { isClosingTime, isSideTime, rank } from './column-names';
+import { isClosingTime, isSideTime, isSplitName, rank } from './column-names';
 import { columnLabel, type Header, listColumns } from './header';
 import { PartFinder } from './time-part-columns';
 
@@ -43,7 +43,7 @@ export function findTimeColumns(
   given: (ColumnRole | undefined)[],
 ): TimeColumns & { others: number[] } {
   const { names } = header;
-  const free = [...names.keys()].filter((index) => !given[index]);
+  const free = [...names.keys()].filter((index) => !given[index] && !isSplitName(names[index]));
   const isNamed = (index: number, role: 'date' | 'time'): boolean =>
     given[index] === 'date' || given[index] === 'time' || rank(names[index], role) < Infinity;
   const sampled = (index: number) => ({

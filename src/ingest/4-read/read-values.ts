@@ -51,6 +51,10 @@ export async function sourcesIn(file: string, scratch: string, encoding?: string
   return (await unpack([file], scratch, quiet, false, encoding)).sources;
 }
 
+/** Further names of a column of symbols. In a file of bars, the second kind could stand over prices. */
+const SYMBOL_ID = /^(?:permno|gvkey|cusip|sedol|figi|ric|sid|conid|(?:asset|security|stock) ?(?:id|code|name))$/;
+const SYMBOL_LABEL = /^(?:|asset|stock|security|underlying|coin|product|тикер|инструмент|銘柄)$/;
+
 /** Import knows data by its numbers, which a row lacks if its value is blank or a word. */
 function headerOf(table: Table, isWord: (cell: Cell) => boolean): Header {
   const isDated = (cell: Cell): boolean => isNumber(cell) || isDateText(String(cell));
@@ -90,7 +94,10 @@ export async function openValues<Choice extends { index: number; isPercent?: boo
   const untimed = [...header.names.keys()].filter((at) => !timeKindOf(times, at));
   const isLabel = (at: number): boolean =>
     header.sample.every(({ [at]: cell = '' }) => /^\p{L}/u.test(`${cell}`) && !isMissing(cell) && !isWord(cell));
-  const symbol = untimed.find((at) => (header.names[at] ? rank(header.names[at], 'symbol') < Infinity : isLabel(at)));
+  const symbol = untimed.find((at) => {
+    const name = words(header.names[at]);
+    return rank(name, 'symbol') < Infinity || SYMBOL_ID.test(name) || (SYMBOL_LABEL.test(name) && isLabel(at));
+  });
   const free = untimed.filter((at) => at !== symbol);
   const numeric = free.filter((at) => {
     const cells = filledCells(header, at);

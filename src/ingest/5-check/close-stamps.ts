@@ -49,6 +49,14 @@ function endsAtTheBell(
   return fractionOf(firsts, isLate) > 0.8 && fractionOf(lasts, (clock) => clock === close) > 0.8;
 }
 
+/** New York, Hong Kong and Shanghai open at 09:30, and close at 16:00 or 15:00. */
+function followsHalfPastNine({ firsts, lasts }: ReturnType<typeof sessionEdges>, interval: number): boolean {
+  return (
+    fractionOf(firsts, (clock) => clock === 9.5 * HOUR + interval) > 0.8 &&
+    fractionOf(lasts, (clock) => clock === 15 * HOUR || clock === 16 * HOUR) > 0.8
+  );
+}
+
 /** NinjaTrader stamps the close. HistData writes the same layout and stamps the open, but has no volume. */
 function isNinjaLayout({ layout }: FileRead, { volume }: Frame): boolean {
   return layout.isPackedWithSemicolons && Boolean(volume?.some((amount) => amount > 0));
@@ -72,7 +80,7 @@ export function isStampedAtClose(
   const shown = stampShownBy(edges.firsts, interval);
   const endsDays = files.some(({ has2400 }) => has2400) && modulo(wallClock(clock.zone)(frame.time[0]), DAY) !== 0;
   if (endsDays || endsAtTheBell(edges, interval, clock) || (isNinja && shown === 'close')) return true;
-  const needed = (sign: 'layout' | 'sessions') =>
+  const needed = (sign: 'layout' | 'sessions' | 'bell') =>
     new UserError('stamp-needed', { file: files[0].name, interval, sign });
   if (shown === 'close') {
     // India opens at 09:15, so the start alone does not tell.
@@ -80,8 +88,14 @@ export function isStampedAtClose(
     if (!atEnds) throw needed('sessions');
     return atEnds === 'close';
   }
-  if (isNinja && !shown && interval > MINUTE) throw needed('layout');
-  if (isNinja && !shown) report.note('may-be-closes', { interval });
+  if (isNinja && !shown) {
+    // One session has no pause, but it has a start and an end.
+    const [first, last] = [0, frame.time.length - 1].map((row) => modulo(wallClock(clock.zone)(frame.time[row]), DAY));
+    if (first % (30 * MINUTE) === interval && stampShownByEnds([last], interval) === 'close') return true;
+    if (interval > MINUTE) throw needed('layout');
+    report.note('may-be-closes', { interval });
+  }
+  if (!shown && !clock.hours && followsHalfPastNine(edges, interval)) throw needed('bell');
   return false;
 }
 

@@ -4,20 +4,26 @@ import type { Adjustment } from '../../contract/datasets';
 import { DAY } from '../../contract/time';
 import { isInAdjustedClose, jumpAt } from '../../market/adjust';
 import type { Bars, WrittenBars } from '../../market/bars';
-import { words } from '../3-detect/column-names';
+import { isSplitName, words } from '../3-detect/column-names';
 
 export interface Action extends Pick<Adjustment, 'kind' | 'ratio'> {
   /** The first at the new price level. */
   row: number;
 }
 
-const DIVIDENDS =
-  /^(?:ex |cash )?div(?:idends?|idende|idendos?)?(?: amount| cash| amt| per share)?$|^divamt$|^分红$|^配当金?$|^дивиденды?$/;
-const SPLITS = /^(?:stock )?splits?(?: ratio| factor| coefficient)?$/;
-const FACTORS =
-  /^(?:(?:cum|cumulative|price) )?(?:adj|adjust|adjustment|price|qfq|hfq) ?factor$|^factor$|^cfacpr$|复权因子$|^調整係数$/;
+const isDividendName = (name: string): boolean =>
+  /\b(?:div|dividend(?:s|e|en|os?)?|divamt|dps|distributions?)\b|分红|派息|配当|дивиденд/.test(words(name)) &&
+  !/%|\b(?:yield|rate|ratio|growth|annual|ttm|factor|date|days|cum|next|macd|rsi)\b|率|利回/i.test(
+    `${name} ${words(name)}`,
+  );
 
-const named = ({ columns }: WrittenBars, name: RegExp) => [...columns].filter(([column]) => name.test(words(column)));
+const isFactorName = (name: string): boolean =>
+  /(?:\b(?:adj|adjust|adjustment|cum|price|[qh]fq)|^) ?(?:factor|coef\w*)\b|^(?:adj ratio|cfacpr|ajexdi)$|复权因子|調整係数/.test(
+    words(name),
+  ) && !/\bvol/.test(words(name));
+
+const named = ({ columns }: WrittenBars, test: (name: string) => boolean) =>
+  [...columns].filter(([name]) => test(name));
 
 /** On bars shorter than a day, a value may stand on every bar of its date. */
 const isRepeat = (time: Float64Array, values: Float64Array, row: number): boolean =>
@@ -75,9 +81,12 @@ export function listedActions(bars: WrittenBars, prices: Bars, noise: number, pa
       )
       .slice(0, 1);
 
-  const actions = named(bars, SPLITS).flatMap(([, values]) => ratiosIn(bars.time, values).flatMap(asSplit));
+  const actions = named(bars, isSplitName)
+    .flatMap(([, values]) => ratiosIn(bars.time, values).flatMap(asSplit))
+    // A ratio and its running product may stand side by side.
+    .filter(({ row }, at, splits) => splits.findIndex((split) => split.row === row) === at);
   const uncounted: { column: string; rows: number[] }[] = [];
-  const dividends = named(bars, DIVIDENDS).slice(0, 1);
+  const dividends = named(bars, isDividendName).slice(0, 1);
   for (const [column, amounts] of dividends) {
     const listed = dividendsIn(bars, amounts).filter(isOpen);
     // The gap of a split says nothing of a dividend on the same day.
@@ -87,7 +96,7 @@ export function listedActions(bars: WrittenBars, prices: Bars, noise: number, pa
     if (paysDividends || areShown(alone)) actions.push(...listed);
     else if (listed.length > 0) uncounted.push({ column, rows: listed.map(({ row }) => row) });
   }
-  for (const [, values] of named(bars, FACTORS).slice(0, 1)) {
+  for (const [, values] of named(bars, isFactorName).slice(0, 1)) {
     const taken = new Set(actions.map(({ row }) => row));
     const steps = ratiosIn(bars.time, values).filter(({ row }) => !taken.has(row));
     const isLarge = ({ ratio }: { ratio: number }): boolean => Math.abs(Math.log(ratio)) >= LEAST_SPLIT;

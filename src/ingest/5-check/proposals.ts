@@ -121,9 +121,24 @@ function breaksIn(time: Float64Array, pause: number): number[] {
   return breaks;
 }
 
+/** In logs: a 6:5 split, less a day's move. */
+const LEAST_FALL = 0.15;
+
+/** Where the adjusted close jumps and the close does not: a split that is counted twice or a day late, or a change of unit. */
+function inventedJumps({ close, adjustedClose }: WrittenBars): Action[] {
+  const jumps: Action[] = [];
+  for (let row = 1; adjustedClose && row < close.length; row++) {
+    const move = close[row] / close[row - 1];
+    const ratio = adjustedClose[row] / adjustedClose[row - 1] / move;
+    const size = Math.abs(Math.log(ratio));
+    if (size > LEAST_FALL && Math.abs(Math.log(move)) < size / 3) jumps.push({ row, kind: 'split', ratio });
+  }
+  return jumps;
+}
+
 export interface Proposals {
   adjustments: Adjustment[];
-  /** Of dividends that the file lists and that are not proposed. */
+  /** Of listed dividends and of falls that are not proposed. */
   notes: Message[];
 }
 
@@ -139,7 +154,17 @@ export function proposeAdjustments(
   isWanted: (row: number) => boolean = () => true,
 ): Proposals {
   if (interval === null || reachesZero(written)) return { adjustments: [], notes: [] };
-  const { bars, adjustment } = adjust(written, []);
+  const invented = interval <= DAY ? inventedJumps(written) : [];
+  const proposal = ({ row, kind, ratio }: Action): Adjustment => ({
+    time: formatTime(written.time[row]),
+    kind,
+    ratio,
+    confirmed: false,
+  });
+  const { bars, adjustment } = adjust(
+    written,
+    invented.map((jump) => ({ ...proposal(jump), confirmed: true, missedByVendor: true })),
+  );
   const { time, open, high, low, close } = bars;
   const breaks = breaksIn(time, Math.min(interval + HOUR / 2, 20 * HOUR));
   const gaps = breaks.map((row) => Math.abs(Math.log(jumpAt(bars, row)))).sort((a, b) => a - b);
@@ -176,14 +201,23 @@ export function proposeAdjustments(
   });
 
   const missed = adjustment && { missedByVendor: true };
-  const adjustments = [...actions, ...unlisted]
+  const found = [...invented, ...actions, ...unlisted];
+  const adjustments = found
     .filter(({ row }) => isWanted(row))
     .sort((a, b) => a.row - b.row)
-    .map(({ row, kind, ratio }) => ({ time: formatTime(time[row]), kind, ratio, confirmed: false, ...missed }));
+    .map((action) => ({ ...proposal(action), ...missed }));
   const notes = uncounted.flatMap(({ column, rows }) => {
     const count = rows.filter(isWanted).length;
     return count > 0 ? message('dividends-not-counted', { column, count }) : [];
   });
+  // With closes alone or few bars beside it, nothing tells such a fall from news.
+  const falls = breaks.filter((row, at) => {
+    const fall = -Math.log(jumpAt(bars, row));
+    const canTell = (hasRanges || bars.volume) && at > 10 && at + 3 < breaks.length;
+    return !canTell && fall > Math.max(LEAST_FALL, 8 * noise) && isWanted(row) && !found.some((one) => one.row === row);
+  });
+  if (falls.length > 0 && interval <= DAY)
+    notes.push(message('may-be-splits', { times: falls.slice(0, 5).map((row) => time[row]) }));
   return { adjustments, notes };
 }
 

@@ -71,7 +71,7 @@ const WORDS = new Map(
 );
 
 const POSITION = /^(?:(?:target )?(?:position|pos)s?|позиция|仓位|持仓|ポジション|posicao|posicion|posizione|pozycja)$/;
-const LIKE_POSITION = /\b(?:position|pos|target|signal|weight|exposure)s?\b(?! price)/;
+const LIKE_POSITION = /\b(?:position|pos|target|signal|weight|exposure|holding|allocation)s?\b(?! price)/;
 
 function chooseColumn(file: string, { header, free, numeric }: Candidates, { symbol, weights }: PositionsReading) {
   const named = (test: (name: string) => boolean): number[] => free.filter((index) => test(words(header.names[index])));

@@ -57,6 +57,8 @@ export const DATASETS: Wording<DatasetsMessages> = {
     `The adjusted close of "${name}" allows for that already, so the ${kind} would count twice.`,
   'dividends-not-counted': ({ column, count }, frontEnd) =>
     `The column ${column} holds ${counted(count, 'dividend')} that ${plural(count, 'is', 'are')} not counted. The prices do not clearly drop on those dates, so they may be adjusted already. If they are as traded, ${frontEnd === 'cli' ? `give datasets edit --dividend "${column}"` : 'count them under “Splits and rolls”'}.`,
+  'may-be-splits': ({ times }, frontEnd) =>
+    `The price falls far in one step at ${times.map(formatTime).join(', ')}. The file has too little to tell a split from a real move, so the fall counts as a loss. If it was a split, add it ${frontEnd === 'cli' ? 'with datasets edit --split DATE=5:4, or its own ratio' : 'under “Splits and rolls”'}.`,
   'bad-adjustment': ({ text, kind }) =>
     `"${text}" is not a ${kind}. Write it as ${{ split: '2020-08-31=4:1', roll: '2022-06-15 or 2022-06-15=1.099', dividend: "2024-03-15=1.59, less than the price, or as an extra column's name" }[kind]}.`,
   'no-such-jump': ({ time, from, to, kind }) =>

@@ -12,6 +12,7 @@ const CONTROLS = {
   '--encoding': '“Encoding”',
   '--only': '“Only rows with”',
   '--night friday': '“Monday’s night” set to Friday',
+  '--night calendar': '“Monday’s night” set to As dated',
   '--night sunday': '“Monday’s night” set to Sunday',
   '--symbol': '“Symbol”',
   '--basket': '“Basket” ticked',

@@ -7,6 +7,9 @@ import { COLUMN_ROLES } from '../labels';
 import { columnOption, option } from './import-options';
 import type { Wording } from './wording';
 
+const askNight = (frontEnd: FrontEnd): string =>
+  `Say when Monday's night session begins: ${option('--night friday', frontEnd)}, as in China, Japan and Moscow, or ${option('--night sunday', frontEnd)}, as in Chicago.`;
+
 export const at = ({ file, unit, number }: Place): string => `${file ? `${file}, ` : ''}${unit} ${number}`;
 const barsOf = (count: number, interval: number): string => counted(count, `${formatInterval(interval)} bar`);
 const gapLength = (length: number): string =>
@@ -193,13 +196,15 @@ export const INGEST: Wording<IngestMessages> = {
   'clock-runs-back': ({ place, count, mend }, frontEnd) =>
     `${at(place)}: the clock runs backwards once a day (${counted(count, 'time')}), as when a night session has the date of the next trading day. Sorted, the rows would be in the wrong order. ${
       {
-        night: `Say when Monday's night session begins: ${option('--night friday', frontEnd)}, as in China, Japan and Moscow, or ${option('--night sunday', frontEnd)}, as in Chicago.`,
+        night: askNight(frontEnd),
         bars: 'Holdout moves bars only: give each trade its calendar date.',
         dates: 'Give each row its calendar date, and hours from 0 to 23.',
       }[mend]
     }`,
+  'nights-come-first': ({ file }, frontEnd) =>
+    `The prices of ${file} show that each evening came before the day whose date it has, as when a night session has the date of the next trading day. As written, the rows are in the wrong order. ${askNight(frontEnd)} If the dates are right, use ${option('--night calendar', frontEnd)}.`,
   'stamp-needed': ({ file, interval, sign }, frontEnd) =>
-    `${sign === 'layout' ? `${file} is laid out as NinjaTrader exports, whose times mark` : `The sessions of ${file} begin ${formatInterval(interval)} past the hour or half hour, so its times may mark`} the close of each bar. Taken as opens, its bars would be ${formatInterval(interval)} late. Import it with ${option('--stamp close', frontEnd)} if that is so, or else with ${option('--stamp open', frontEnd)}.`,
+    `${sign === 'layout' ? `${file} is laid out as NinjaTrader exports, whose times mark` : `The sessions of ${file} begin ${formatInterval(interval)} ${sign === 'bell' ? 'after 09:30' : 'past the hour or half hour'}, so its times may mark`} the close of each bar. Taken as opens, its bars would be ${formatInterval(interval)} late. Import it with ${option('--stamp close', frontEnd)} if that is so, or else with ${option('--stamp open', frontEnd)}.`,
 
   // The quality report
   'rows-found': ({ finding, count, places }) =>

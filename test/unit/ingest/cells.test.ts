@@ -38,6 +38,7 @@ describe('code pages', () => {
     ['koi8-r', 'Дата,Цена открытия,Максимальная цена,Минимальная цена,Расчетная,Цена закрытия,Позиции,Объем'],
     ['windows-1250', 'Data,Otwarcie,Najwyższy,Najniższy,Rozliczenie,Zamknięcie,Pozycje,Wolumen'],
     ['windows-1252', 'Datum,Eröffnung,Höchst,Tiefst,Abrechnung,Schluss,Offene,Stück'],
+    ['windows-1254', 'Tarih,Açılış,Yüksek,Düşük,Uzlaşma,Kapanış,Pozisyon,Hacim'],
     ['utf-16be', 'Date,Open,High,Low,Settle,Close,OI,Volume'],
   ])('%s is read as its twin in UTF-8 is', async (encoding, header) => {
     const text = lines(header, days, withRivals).join('\r\n');
@@ -53,10 +54,10 @@ describe('code pages', () => {
     expect(await barsOf(encoded(text, 'shift_jis'))).toEqual(expected(rows));
   });
 
-  // The first is not among those that are detected, and the second has too few words to tell.
+  // These are not among those that are detected.
   test.each([
     ['ibm866', 'Дата;Открытие;Максимум;Минимум;Расчетная;Закрытие;Позиции;Объем'],
-    ['windows-1254', 'Tarih;Açılış;Yüksek;Düşük;Uzlaşma;Kapanış;Pozisyon;Hacim'],
+    ['x-mac-cyrillic', 'ДАТА;ОТКРЫТИЕ;МАКСИМУМ;МИНИМУМ;РАСЧЕТНАЯ;ЗАКРЫТИЕ;ПОЗИЦИИ;ОБЪЕМ'],
   ])('a wrong guess at %s stops the import, says what it was, and can be overruled', async (encoding, header) => {
     const bytes = encoded(lines(header, days, withRivals, ';').join('\n'), encoding);
     await expect(read(bytes)).rejects.toThrow(/read as [\w-]+; .*--encoding/);
