@@ -107,6 +107,9 @@ export const isLevel = (name: string): boolean =>
     words(name),
   );
 
+/** Names of a volume that are as often those of its value in money. */
+export const isMoneyName = (name: string): boolean => /\b(?:umsatz|amount|volumeto)\b/.test(words(name));
+
 const sided = (side: string): RegExp => new RegExp(`^(?:(?:${side}) ?vol(?:ume)?|vol(?:ume)? ?(?:${side}))$`);
 
 /** Pairs of columns that add up to the volume, the surest first: rising and falling trades, or buyers and sellers. */

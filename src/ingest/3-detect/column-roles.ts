@@ -12,6 +12,7 @@ import {
   isBookkeeping,
   isDerived,
   isKnownName,
+  isMoneyName,
   isNoPrice,
   isSettlement,
   type NamedRole,
@@ -335,10 +336,8 @@ export class Roles {
       const isTurnoverOf = (money: number, units: number): boolean =>
         isTurnover(values[money], values[units], values[price]);
       // The only known name may be the turnover's, which shows the column that it was made from.
-      const units = numeric.filter(
-        (index) =>
-          this.header.names[index] !== '' && this.isUnknown(index) && named.some((money) => isTurnoverOf(money, index)),
-      );
+      const money = named.filter((index) => isMoneyName(this.header.names[index]));
+      const units = numeric.filter((index) => this.isUnknown(index) && money.some((one) => isTurnoverOf(one, index)));
       const choices = [...named, ...units];
       const isInMoney = (index: number): boolean => choices.some((other) => isTurnoverOf(index, other));
       const isEmpty = (index: number): boolean => !values[index].some(Boolean);

@@ -214,7 +214,11 @@ export function proposeAdjustments(
   const falls = breaks.filter((row, at) => {
     const fall = -Math.log(jumpAt(bars, row));
     const canTell = (hasRanges || bars.volume) && at > 10 && at + 3 < breaks.length;
-    return !canTell && fall > Math.max(LEAST_FALL, 8 * noise) && isWanted(row) && !found.some((one) => one.row === row);
+    if (canTell || fall < Math.max(LEAST_FALL, 8 * noise)) return false;
+    const isCalm = [-2, -1, 1, 2].every(
+      (by) => !(Math.abs(Math.log(close[row + by] / close[row + by - 1])) > fall / 4),
+    );
+    return isCalm && isWanted(row) && !found.some((one) => one.row === row);
   });
   if (falls.length > 0 && interval <= DAY)
     notes.push(message('may-be-splits', { times: falls.slice(0, 5).map((row) => time[row]) }));

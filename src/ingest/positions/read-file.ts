@@ -125,7 +125,7 @@ async function positionsIn(table: Table, reading: PositionsReading): Promise<Map
   const [used, ...unused] = [index, ...others].map((at) => columnLabel(header, at));
   const filled = [...bySymbol].filter(([, { position }]) => !position.every(Number.isNaN));
   if (filled.length === 0) throw new UserError('positions-column-empty', { file: name, column: used });
-  const doubles = (values: number[]): Float64Array => Float64Array.from(values);
+  const doubles = (values: number[]): Float64Array => new Float64Array(values);
   return new Map(
     filled.map(([symbol, { wall, time, isDate, position, row }]): [string, PositionsFile] => [
       symbol,

@@ -34,6 +34,8 @@ describe('the volume', () => {
     ['U,D', parts],
     ['Up Ticks,Down Ticks,Up Vol,Down Vol', (row) => [12, 9, ...parts(row)]],
     ['UpVolume,DownVolume,TotalVolume', (row) => [...parts(row), row.volume]],
+    ['Volume,Deals', (row) => [row.volume, row.volume / 60]],
+    ['Volume,Tickets', (row) => [row.volume, row.volume / row.close]],
     ['St?ck,Umsatz', (row) => [row.volume, row.volume * row.close]],
   ])('is the whole of it under %s', async (names, cells) => {
     const file = table(`Date,Open,High,Low,Close,${names}`, days, (row) => [
