@@ -69,15 +69,17 @@ export function layPositions(file: PositionsFile, zone: string | undefined, data
   }
 
   const first = rows.position.findIndex((position) => !Number.isNaN(position));
-  const kept = bar.map((_, at) => at).filter((at) => !Number.isNaN(rows.position[at]));
+  const isFilled = (at: number): boolean => !Number.isNaN(rows.position[at]);
   // An empty cell says nothing where there is no bar to act on, as in the weekends that resampling makes.
   const empty = rows.position.findIndex(
     (position, at) => at > first && Number.isNaN(position) && !missed[at] && bar[at] < length - 1,
   );
   if (empty >= 0) throw new UserError('positions-bad-row', { place: file.placeOf(rows.row[empty]), cell: 'empty' });
-  const unmatched = kept.filter((at) => missed[at] === 1 && !isBefore(at) && bar[at] < length).length;
+  const unmatched = bar.filter((to, at) => missed[at] === 1 && isFilled(at) && !isBefore(at) && to < length).length;
   if (unmatched > 0) warnings.push(message('positions-unmatched', { count: unmatched, rows: bar.length }));
-  const [position, acts] = [rows.position, bar].map((column) => kept.map((at) => column[at]));
+  const [position, acts] = [rows.position, bar].map((column) =>
+    rows.position.includes(NaN) ? column.filter((_, at) => isFilled(at)) : column,
+  );
   const covered: Rows = { start: Math.min(acts[0], length - 1), end: Math.min(acts[acts.length - 1] + 1, length) };
   return { positions: holdPositions(position, acts, length), warnings, caveats, rows: covered, weight: file.weight };
 }
