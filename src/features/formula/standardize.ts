@@ -31,7 +31,7 @@ export const relative = (input: Indicator): Indicator =>
     const ratios = new Float64Array(values.length).fill(NaN);
     let [count, squares] = state;
     for (let i = 0; i < values.length; i++) {
-      if (!Number.isFinite(values[i])) continue;
+      if (!Number.isFinite(values[i] ** 2)) continue;
       squares += (values[i] ** 2 - squares) / Math.min(USUAL_SIZE_SPAN, ++count);
       ratios[i] = squares > 0 ? values[i] / Math.sqrt(squares) : 0;
     }

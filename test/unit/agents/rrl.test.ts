@@ -118,7 +118,7 @@ describe('the rrl preset', () => {
 
   test('makes fewer passes over a long range, unless epochs or steps are given', () => {
     const time = Float64Array.from({ length: 1_000_000 }, (_, bar) => bar * HOUR);
-    const dataset = datasetOf(marketOf({ time, columns: new Map() }));
+    const dataset = datasetOf(marketOf({ time, low: time.map(() => 1), columns: new Map() }));
     const epochs = (settings) => planRun({ preset: 'rrl', settings }, dataset, time, null).settings.epochs;
     expect([{}, { epochs: 50 }, { steps: 48e6 }, { batch: null }].map(epochs)).toEqual([9, 50, 20, 400]);
   });

@@ -133,12 +133,17 @@ test('across a split, every function gives what a chart showed on the day', () =
   }
 });
 
+test('relative divides by the root mean square so far, and passes over an empty cell or one too large to square', () => {
+  const values = valuesOf(withX([3, NaN, 1e300, -4, 0]), 'relative(x)');
+  expect([...values]).toEqual([1, NaN, NaN, -4 / Math.sqrt(12.5), 0]);
+});
+
 test('no function is spoiled for good by an empty cell, or by a value too large to square', () => {
   const clean = Array.from(roughBars(new Random(2), 3000).close);
   const windowed = ['sum', 'sma', 'wma', 'std', 'zscore', 'slope', 'highest', 'lowest', 'median', 'percentRank', 'hma'];
   // Totals of all values never forget one, and this power would overflow.
   for (const formula of callsOf(['x', 'x * x', '1000'], [5, 7, 4]).filter(
-    (call) => !/^(?:cumsum|standardize|pow)/.test(call),
+    (call) => !/^(?:cumsum|standardize|relative|pow)/.test(call),
   )) {
     const expected = valuesOf(withX(clean), formula).at(-1);
     const spoilers = windowed.includes(formula.split('(')[0]) ? [NaN, 1e300] : [NaN];

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Random } from '../../../src/market/random';
 import { walkForward } from '../../../src/research/study/folds';
 import { candidatesOf } from '../../../src/research/study/search';
-import { Fills } from '../../../src/research/audit/fills';
+import { partsOf } from '../../../src/research/audit/parts';
 import { permutedProfits } from '../../../src/research/permutation';
 import { mean, sampleDeviation } from '../../../src/trading/ratios';
 import * as statistics from '../../../src/research/statistics';
@@ -68,7 +68,7 @@ test.each(['close', 'next-open'])(
     const market = marketOf(barsOf(positions.map((_, bar) => (price *= 1 + 0.01 * (positions[bar - 1] ?? 0)))));
     const config = accountConfigOf({ fill, 'costs.rate': 0.001, 'costs.slippage': 0 });
     const ledger = runLedger(market, config, positions, { start: 0, end: 400 });
-    const { own, copies } = permutedProfits(new Fills(market, config, ledger));
+    const { own, copies } = permutedProfits(partsOf(market, config, ledger), ledger);
     // Each of 399 moves is worth about 1,000 either way, so a copy's deviation is about 20,000.
     expect([own, own > 300_000]).toEqual([ledger.netProfit, true]);
     expect(Math.abs(mean(copies) + ledger.fees)).toBeLessThan(5000);
