@@ -1,5 +1,5 @@
 // A stop changes what a policy holds, and so what it decides next. So under stops, a policy is stepped beside an account.
-import type { Weights } from '../contract/members';
+import type { Design, Weights } from '../contract/members';
 import type { AccountConfig } from '../contract/results';
 import { hasStops } from '../contract/stops';
 import type { FeatureTable } from '../features/table';
@@ -21,10 +21,21 @@ export function heldAfter(account: Account, bar: Bar, last: number): number {
   return account.state.target === ordered ? last : account.state.target;
 }
 
+/** Whether these members learned under stops, and so may enter again one bar after one. */
+export const mayReenter = (members: { design: Design }[]): boolean => members.every(({ design }) => design.reenters);
+
+/**
+ * Flat, in place of an order that the account would refuse after a stop. That ends the wait, so the next bar may enter again.
+ * Otherwise training, which samples actions, would end the wait by chance in a few bars, and trading only when the market turned.
+ */
+export const reentering = ({ state }: Account, wanted: number): number =>
+  wanted * state.stops.stoppedSide > 0 ? 0 : wanted;
+
 /** Places a policy's order. Returns its target: flat, for as long as the account refuses it after a stop. */
-export function targetOrdered(account: Account, bar: Bar, wanted: number): number {
-  account.placeOrder(bar, wanted);
-  return account.isStopped ? 0 : wanted;
+export function targetOrdered(account: Account, bar: Bar, wanted: number, reenters: boolean): number {
+  const order = reenters ? reentering(account, wanted) : wanted;
+  account.placeOrder(bar, order);
+  return account.isStopped ? 0 : order;
 }
 
 export interface StoppedDecisions {
@@ -40,6 +51,7 @@ export function stepUnderStops(
   config: AccountConfig,
   tables: FeatureTable[],
   { start, end }: Rows,
+  reenters: boolean,
 ): StoppedDecisions {
   const [market, account, bar] = [tradedMarket(whole, config), watchedAccount(config, whole.interval), blankBar()];
   const [positions, overruled] = [new Float32Array(end), new Float32Array(end)];
@@ -50,7 +62,7 @@ export function stepUnderStops(
     const held = heldAfter(account, readBar(market, row, bar), row > start ? positions[row - 1] : 0);
     overruled[row] = Number(held !== wanted);
     wanted = Math.fround(policy.step(features, held, bar.rules));
-    positions[row] = targetOrdered(account, bar, wanted);
+    positions[row] = targetOrdered(account, bar, wanted, reenters);
   }
   return { positions, overruled };
 }
@@ -66,11 +78,12 @@ export function withOverruling(market: Market, overruled?: Float32Array): Market
 /** One policy's positions over some rows, from flat, under this account's stops if it has any. */
 export function positionsOf(
   policy: AgentPolicy,
-  weights: Weights,
+  member: { design: Design; weights: Weights },
   input: PolicyInput & { account: AccountConfig },
   rows: Rows,
 ): Float32Array {
+  const { weights } = member;
   if (!hasStops(input.account)) return policy.decide(weights, input, rows).positions;
   policy.load(weights, input.settings);
-  return stepUnderStops(policy, input.market, input.account, [input.features], rows).positions;
+  return stepUnderStops(policy, input.market, input.account, [input.features], rows, mayReenter([member])).positions;
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Ensemble, ensembleDecisions } from '../agents/ensemble';
 import type { Decisions } from '../agents/policy';
 import { createPolicy } from '../agents/registry';
-import { stepUnderStops, type StoppedDecisions, withOverruling } from '../agents/stopped-policy';
+import { mayReenter, stepUnderStops, type StoppedDecisions, withOverruling } from '../agents/stopped-policy';
 import { hasStops } from '../contract/stops';
 import { withCrossSections } from '../features/cross-sections';
 import { buildFeatures, type FeatureTable } from '../features/table';
@@ -101,7 +101,8 @@ export async function decide(strategy: Strategy, market: Market, features?: Feat
   // Stops tie the members together, so a first pass steps them side by side. The second keeps what explains each.
   if (hasStops(accounting)) {
     const all = (tables = [...tables]).map(([, table]) => table);
-    stopped = stepUnderStops(await ensembleOf(strategy), market, accounting, all, rows);
+    const reenters = mayReenter(strategy.model.members);
+    stopped = stepUnderStops(await ensembleOf(strategy), market, accounting, all, rows, reenters);
   }
   const seen = withOverruling(market, stopped?.overruled);
   const members: Decisions[] = [];

@@ -1,6 +1,6 @@
 // A strategy trading bars as they come. A backtest gives the same results faster, by taking each part over all the bars in turn.
 import type { Policy, PolicyState } from '../agents/policy';
-import { heldAfter, targetOrdered, watchedAccount } from '../agents/stopped-policy';
+import { heldAfter, mayReenter, targetOrdered, watchedAccount } from '../agents/stopped-policy';
 import { UserError } from '../contract/errors';
 import type { Scale } from '../contract/members';
 import type { AccountConfig } from '../contract/results';
@@ -79,6 +79,8 @@ export interface SessionParts extends Pick<Market, 'instrument' | 'interval' | '
   /** One for each of the policy's features. They take the stream's in turn, and again for each member of an ensemble. */
   scaler: Scale[];
   policy: Policy;
+  /** Whether the policy learned under stops, and so may enter again one bar after one. */
+  reenters: boolean;
   account: AccountConfig;
 }
 
@@ -116,7 +118,7 @@ export class Session {
 
     // The account sizes the order when it fills it.
     bar.scale = this.volatility?.update(bar.time, bar.close) ?? 1;
-    this.position = watched ? targetOrdered(watched, bar, wanted) : wanted;
+    this.position = watched ? targetOrdered(watched, bar, wanted, parts.reenters) : wanted;
     account.placeOrder(bar, this.position);
     return {
       time: bar.time,
@@ -225,6 +227,7 @@ export async function createSession(strategy: Strategy): Promise<Session> {
     features: streamOf(features, columns),
     scaler,
     policy: await ensembleOf(strategy),
+    reenters: mayReenter(model.members),
     account: accounting,
   });
 }

@@ -79,7 +79,7 @@ export function outcomeOf(
 /** Writes its result as numbers, for another thread to read. */
 export function evaluate(training: TrainingState, policy: AgentPolicy, weights: Weights, result: Float64Array): void {
   const pass = evaluatedRows(training);
-  const positions = positionsOf(policy, weights, training, pass);
+  const positions = positionsOf(policy, { design: training.design, weights }, training, pass);
   const train = { start: Math.max(pass.start, training.train.start), end: training.train.end };
   const outcomes = [train, training.validation].map((rows) => outcomeOf(training, positions, rows));
   result.set(outcomes.flatMap((outcome) => FIELDS.map((field) => outcome[field])));

@@ -27,7 +27,7 @@ function scorerOf(input: SolverInput): Scorer {
   const rows = scoredRows(input);
   return async ({ design, weights }) => {
     const pass = { start: Math.max(0, rows.start - WARM_UP), end: rows.end };
-    const positions = positionsOf(await createPolicy(design), weights, input, pass);
+    const positions = positionsOf(await createPolicy(design), { design, weights }, input, pass);
     return { positions: positions.subarray(rows.start), ...outcomeOf({ ...input, barDeviation: 0 }, positions, rows) };
   };
 }

@@ -48,7 +48,7 @@
     {
       field: 'explainedVariance',
       title: 'Explained variance',
-      help: "How much of the returns' variance the critic predicts: 1 is all, and under 0 is worse than a constant. A market is mostly noise, so it stays low.",
+      help: "How much of the returns' variance the critic predicts: 1 is all, and under 0 is worse than a constant. The returns contain the critic's own next value, so a high figure is no sign of an edge.",
       unit: '',
       format: (value: number) => rounded(value, 3),
     },

@@ -1,5 +1,6 @@
 import { Environment } from '../../trading/environment';
 import { repetitionPenalty, REWARDS, tradingCost, trainingProfit } from '../reward';
+import { reentering } from '../stopped-policy';
 import type { Rollout } from './shard';
 import { type NeuralTraining, UNCHANGED, UNITS } from './state';
 
@@ -16,7 +17,8 @@ export function actOnAccount({ market, reward, settings, rolloutSteps }: NeuralT
       environment.reset(bar, held, kept[UNITS]);
       environment.restoreStops(rollout.stops, 0);
     }
-    const profit = trainingProfit(reward, environment.step(wanted), environment.stepCosts, feeFactor);
+    const order = reentering(environment.account, wanted);
+    const profit = trainingProfit(reward, environment.step(order), environment.stepCosts, feeFactor);
     if (step === rolloutSteps - 1) environment.saveStops(rollout.stops, 0);
     const { target } = environment;
     kept[UNITS] = environment.units;

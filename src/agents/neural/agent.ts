@@ -1,6 +1,7 @@
 // What Q-learning, A3C and PPO share: a recurrent network with a policy head and a value head, trained on workers' rollouts.
 import { UserError } from '../../contract/errors';
 import { type NetworkSpec, networkSpec, type Weights } from '../../contract/members';
+import { hasStops } from '../../contract/stops';
 import { layoutOf } from '../../nn/spec';
 import type { Agent } from '../agent';
 import { exporters } from './export';
@@ -73,7 +74,12 @@ export function neuralAgent<Own extends NeuralSettings = NeuralSettings>({
       threadsFor: (settings) => (settings.backend === 'tensorflow' ? 1 : shardCount(settings)),
       arenaBytes: (settings, { features }, threads) =>
         arenaBytes(settings, specOf(settings, features, values), threads),
-      prepare: (input, threads) => ({ ...prepare(own.name, values, input, threads), epochs: epochs?.(input.settings) }),
+      prepare(input, threads) {
+        const training = prepare(own.name, values, input, threads);
+        const reenters = own.stepsAccount && hasStops(input.account);
+        const design = reenters ? { ...training.design, reenters } : training.design;
+        return { ...training, design, epochs: epochs?.(input.settings) };
+      },
       flatten,
       join: (training: NeuralTraining) => join(training, { update, report } as Learning),
     },

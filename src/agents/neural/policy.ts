@@ -19,7 +19,13 @@ import {
 } from '../policy';
 import { softmax, weighted, writeInput } from './inputs';
 
-export const neuralDesign = z.object({ agent: z.string(), depth, network: networkSpec });
+export const neuralDesign = z.object({
+  agent: z.string(),
+  depth,
+  network: networkSpec,
+  /** It learned under stops. */
+  reenters: z.literal(true).optional(),
+});
 export type NeuralDesign = z.infer<typeof neuralDesign>;
 
 export const OUTPUTS = ACTIONS + 1;

@@ -8,6 +8,7 @@ import { prepare, REWARD, STEPS as STEPS_TOTAL } from '../../../src/agents/neura
 import { Shard } from '../../../src/agents/neural/shard';
 import { FILL_COST, LONG_PNL, PNL_COLUMNS, SHORT_PNL } from '../../../src/agents/pnl-table';
 import { REWARD_MEMORY, REWARDS } from '../../../src/agents/reward';
+import { stepUnderStops } from '../../../src/agents/stopped-policy';
 import { buildFeatures } from '../../../src/features/table';
 import { resolveSettings } from '../../../src/simulation/resolve';
 import { simulateMarket } from '../../../src/market/simulated';
@@ -165,7 +166,19 @@ test.each([
       seen.push(...rows(network.inputs, STEPS, 6).map((input) => input[5]));
       rewards.push(...worker.rewards);
     }
-    const ledger = runLedger(training.market, training.account, [...wanted, 0], { start: 0, end: wanted.length + 1 });
+    // The same actions, ordered as a trained model's are.
+    const rowsPlayed = { start: 0, end: wanted.length + 1 };
+    const [queue, outputs] = [[...wanted, 0], new Float32Array(0)];
+    const { market, account, features } = training;
+    const { positions } = stepUnderStops(
+      { step: () => queue.shift(), outputs },
+      market,
+      account,
+      [features],
+      rowsPlayed,
+      true,
+    );
+    const ledger = runLedger(market, account, positions, rowsPlayed);
     expect(ledger.trades.filter(({ exitReason }) => exitReason === 'trailing-stop').length).toBeGreaterThan(10);
     expect(seen).toEqual([...ledger.units.subarray(0, seen.length)].map(Math.sign));
     expect(seen.filter((held, bar) => held === 0 && wanted[bar - 1] === 1).length).toBeGreaterThan(10);

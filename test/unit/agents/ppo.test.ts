@@ -1,6 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { simulateMarket } from '../../../src/market/simulated';
-import { fit, FREE, instrument, marketOf, PLANTED_COSTS } from '../../support/markets';
+import { layoutOf } from '../../../src/nn/spec';
+import { decide } from '../../../src/simulation/decisions';
+import { createStrategy } from '../../../src/simulation/strategy';
+import { datasetOf, fit, FREE, instrument, marketOf, PLANTED_COSTS } from '../../support/markets';
 import { announced, positionOn } from '../../support/signal-markets';
 import { stopAfter, temporaryWorkspace } from '../../support/workspace';
 
@@ -39,6 +42,23 @@ describe('where one kind of rise begins with a dip', () => {
     const [own, other] = [seeing, blind].map(({ model }) => model.info.metrics.test.netProfit);
     expect(own).toBeGreaterThan(1.5 * Math.abs(other));
   });
+});
+
+test('after a stop, a model that learned under stops waits one bar, as it did in training, and any other waits on', async () => {
+  const [market, stopLoss] = [marketOf(bars), '1atr'];
+  const positionsIfAlwaysLong = async (preset, settings) => {
+    const { model } = await fit(market, preset, { ...PLANTED_COSTS, ...settings, steps: 1000, threads: 1 });
+    const [member] = model.members;
+    const { offset } = layoutOf(member.design.network).tensors.find(({ name }) => name === 'logits/bias');
+    member.weights.fill(0)[offset + 2] = 1;
+    const { positions } = await decide(createStrategy(model, datasetOf(market), { stopLoss }), market);
+    return positions.join('');
+  };
+  for (const preset of ['ppo', 'a3c']) {
+    expect(await positionsIfAlwaysLong(preset, { stopLoss })).toMatch(/^(1+0){3,}1*$/);
+  }
+  expect(await positionsIfAlwaysLong('ppo', {})).toMatch(/^1+0+$/);
+  expect(await positionsIfAlwaysLong('q-learning', { stopLoss })).toMatch(/^1+0+$/);
 });
 
 test('ppo stays flat on noise with a fee', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Ensemble } from '../../../src/agents/ensemble';
+import { ppo } from '../../../src/agents/ppo/agent';
 import { qLearning } from '../../../src/agents/q-learning/agent';
 import { AGENTS, catalogue } from '../../../src/agents/registry';
 import { rrl } from '../../../src/agents/rrl/agent';
@@ -61,10 +62,10 @@ const SMALL = {
 };
 
 /** A model of this agent, with its weights shaken so that it trades often. */
-async function modelOf(agent, seed = 1) {
+async function modelOf(agent, seed = 1, settings = {}) {
   const [preset] = Object.keys(agent.presets);
   const given = Object.fromEntries(Object.entries(SMALL).filter(([key]) => catalogue.reads(preset, key)));
-  const { model } = await fit(roughMarket(seed, 1500), preset, { ...given, threads: 1 });
+  const { model } = await fit(roughMarket(seed, 1500), preset, { ...given, ...settings, threads: 1 });
   const random = new Random(seed);
   const members = model.members
     .map((member) => ({ ...member, weights: member.weights.map((weight) => 3 * weight + 0.05 * random.normal()) }))
@@ -73,8 +74,8 @@ async function modelOf(agent, seed = 1) {
 }
 
 /** Each member has a scaler of its own. */
-async function ensembleOf(agent, size) {
-  const models = await Promise.all(Array.from({ length: size }, (_, index) => modelOf(agent, index + 1)));
+async function ensembleOf(agent, size, settings = {}) {
+  const models = await Promise.all(Array.from({ length: size }, (_, index) => modelOf(agent, index + 1, settings)));
   return { ...models[0], members: models.flatMap(({ members }) => members) };
 }
 
@@ -122,6 +123,7 @@ const accountSettings = fc.record({
 describe.each([
   ...AGENTS.map((agent) => [agent.name, () => modelOf(agent)]),
   ['an ensemble of three networks', () => ensembleOf(qLearning, 3)],
+  ['an ensemble of three that learned under stops', () => ensembleOf(ppo, 3, { stopLoss: 0.01 })],
   ['an ensemble of three default agents', () => ensembleOf(AGENTS[0], 3)],
   ['an ensemble of two linear traders', () => ensembleOf(rrl, 2)],
 ])('%s', (_name, makeModel) => {
