@@ -1,4 +1,4 @@
-// The bars on which a scan chose each rule, so that a backtest of it does not take them for unseen.
+// The bars on which a scan chose each rule and each input, so that no result takes them for unseen.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -15,6 +15,9 @@ type Span = z.infer<typeof span>;
 /** A dataset keeps its first bar when it is renamed or extended. */
 const pathOf = (workspace: string, { first }: Dataset, rule: string): string =>
   join(trialsFolder(workspace), 'rules', `${hashOf([first.time, first.open, rule.replace(/\s/g, '')])}.json`);
+
+/** An input is logged as a rule is, under a text that no rule has. */
+export const asInput = (formula: string): string => `input:${formula}`;
 
 export async function scannedFor(workspace: string, dataset: Dataset, rule: string): Promise<Span | undefined> {
   const path = pathOf(workspace, dataset, rule);

@@ -5,5 +5,6 @@ export interface ScanMessages {
   'too-short-for-power': { days: number; needed: number };
   'power-costs-assumed': object;
   'power-ignores-columns': { columns: string[] };
+  'picked-on-test-bars': { formula: string; until: string; begins: string; setting: 'testFrom' | 'split' };
   'rule-from-scan': { until: string };
 }

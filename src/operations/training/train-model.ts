@@ -21,6 +21,7 @@ import type { Context } from '../handler';
 import { reportOnModel } from '../input-report';
 import { gatherEvidence } from '../../research/evidence';
 import { judgeBacktest, markRanges } from '../../research/judge';
+import { pickedInputs, refuseScanned } from '../../research/scan/picked';
 import { verdictOf } from '../../research/verdict';
 import { asUserError } from '../../workspace/system-errors';
 import { givenFeatures, planRun, withAddedFeatures } from '../../training/plan';
@@ -114,7 +115,11 @@ export async function openAndPlan(input: Input<'planTraining'>, workspace: strin
     ? withJoinsOf(workspace, stored, parent.info)
     : withJoins(workspace, stored, givenFeatures({ settings })));
   const market = await loadMarket(workspace, dataset);
-  return { dataset, market, parent, plan: planRun({ ...input, settings }, dataset, market.bars.time, parent) };
+  const plan = planRun({ ...input, settings }, dataset, market.bars.time, parent);
+  // Whatever follows validation counts as unseen, in a later backtest too.
+  const unseenFrom = market.bars.time[plan.split.validation.end] ?? Infinity;
+  await refuseScanned(workspace, dataset, pickedInputs(plan, dataset), unseenFrom, 'split');
+  return { dataset, market, parent, plan };
 }
 
 function refuseTakenName(workspace: string, name: string): void {

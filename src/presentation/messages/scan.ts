@@ -12,6 +12,8 @@ export const SCAN: Wording<ScanMessages> = {
     "These costs are assumed, and were taken as yours. A real study passes only once you state your broker's.",
   'power-ignores-columns': ({ columns }) =>
     `The edges are planted in the prices, so this does not say whether an edge in the ${plural(columns.length, 'column')} ${quoted(columns)} would be found.`,
+  'picked-on-test-bars': ({ formula, until, begins, setting }) =>
+    `A scan found ${formula} on the bars before ${until}, so a test from ${begins} would flatter it. Leave it out, or ${setting === 'split' ? `set split so that the test begins at ${until} or later` : `set testFrom to ${until}, with no testShare`}.`,
   'rule-from-scan': ({ until }) =>
     `A scan chose this rule on the bars before ${until}, so only later bars are out of sample.`,
 };

@@ -11,7 +11,7 @@ import { parseTime } from '../../market/clock';
 import { firstRowFrom, splitRows } from '../../market/ranges';
 import { resolveSettings } from '../../simulation/resolve';
 import { withAddedFeatures } from '../../training/plan';
-import { walkForward } from '../study/folds';
+import { sharesFrom, walkForward } from '../study/folds';
 import { scanInputs } from './inputs';
 import { FEWEST_SCANNED, type ScanPlan } from './scan';
 
@@ -20,14 +20,15 @@ const bearsOnScan = (key: string): boolean =>
   catalogue.isAccountSetting(key) || catalogue.setting(key).group === 'study' || key === 'features' || key === 'split';
 
 /** Before the test range of a training and of a study: with these settings, and with none. */
-function endOfTraining(
-  { bars: { time }, dateShift }: Market,
-  dataset: Dataset,
-  given: Record<string, unknown>,
-): number {
+function endOfTraining(market: Market, dataset: Dataset, given: Record<string, unknown>): number {
+  const {
+    bars: { time },
+    dateShift,
+  } = market;
   if (time.length < 2 * FEWEST_SCANNED) return time.length >> 1;
   const ends = [given, {}].flatMap((own) => {
-    const { settings } = resolveSettings({ given: own, instrument: dataset.instrument, dataset });
+    const resolved = resolveSettings({ given: own, instrument: dataset.instrument, dataset });
+    const settings = { ...resolved.settings, ...sharesFrom(market, resolved) };
     return [
       splitRows(time, settings.split, dateShift).validation.end,
       walkForward(time.length, settings)[0].validation.end,

@@ -7,6 +7,7 @@ import type { Input } from '../../contract/operations';
 import { catalogue, checkSettings } from '../../agents/registry';
 import type { StudyDesign } from '../../contract/studies';
 import { describeRows } from '../../market/ranges';
+import { pickedInputs, refuseScanned } from '../scan/picked';
 import { sharesFrom, walkForward } from './folds';
 import { candidatesOf, FIXED_BY_STUDY } from './search';
 import { loadMarket, marketKey, readDataset } from '../../workspace/datasets';
@@ -46,6 +47,17 @@ export const warningsOf = ({ dataset, plans, design }: Pick<StudyInput, 'dataset
 export async function settleAgainst(workspace: string, typed: string[], dataset: Dataset): Promise<string[]> {
   const scope = scopeOf(await withJoins(workspace, dataset, typed));
   return [...new Set(typed.map((formula) => settleFormula(formula, scope)))];
+}
+
+/** Refuses a rival that a scan found on the study's test bars and, in a study that is new, such an input. */
+export function refuseHindsight(
+  { workspace, design, dataset, market, plans }: Omit<StudyInput, 'name'>,
+  against: string[] = [],
+  isNew = true,
+): Promise<void> {
+  const inputs = isNew ? plans[0].flatMap((plan) => pickedInputs(plan, dataset)) : [];
+  const begins = market.bars.time[design.folds[0].test.start];
+  return refuseScanned(workspace, dataset, [...inputs, ...against], begins, 'testFrom');
 }
 
 export async function planStudy(

@@ -9,7 +9,7 @@ import { refuseLostLock } from '../../workspace/holds';
 import { freeName, nameToStore } from '../../workspace/names';
 import * as store from '../../workspace/studies';
 import { openStudy, plansOf, storedRecord } from './open-study';
-import { keyOfPlans, planStudy, settleAgainst, warningsOf } from './plan-study';
+import { keyOfPlans, planStudy, refuseHindsight, settleAgainst, warningsOf } from './plan-study';
 import { rivalsOf } from './rivals';
 import { runStudy, type StudyOptions } from './run-study';
 import type { StudyInput } from './runs';
@@ -97,6 +97,7 @@ function finish(
 ) {
   return store.whileOwned(workspace, name, async (lost) => {
     const { input, stored } = await open();
+    await refuseHindsight(input, against, false);
     const owned = { ...options, signal: AbortSignal.any([options.signal, lost]) };
     const asked = against?.length
       ? { ...stored, against: await settleAgainst(workspace, against, input.dataset) }
@@ -124,7 +125,10 @@ export async function startStudy(
   return finish(workspace, { name, against: request.against }, { ...options, threads }, async () => {
     // Another process may have taken a name like it meanwhile.
     nameToStore(shelves, name);
-    if (request.force || !store.hasStudy(workspace, name)) return { input, stored: await create(input, resolved) };
+    if (request.force || !store.hasStudy(workspace, name)) {
+      await refuseHindsight(input, request.against);
+      return { input, stored: await create(input, resolved) };
+    }
     if (await hasSamePlans(name, planned)) return { input, stored: await withGivenCriteria(input, resolved) };
     throw new UserError('other-study', { name, isFinished: (await store.readStudy(workspace, name)).judged !== null });
   });

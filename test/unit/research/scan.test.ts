@@ -170,6 +170,44 @@ describe('in a workspace', () => {
     expect(judged.warnings.join()).toContain('A scan chose this rule');
   });
 
+  test('what it found is not tested on the bars that it read, as an input or as a rival', async () => {
+    await addDataset('picked', displaced(reversing(5), () => 1).bars, { interval: HOUR });
+    const settings = { ...COSTS, folds: 1, seeds: 1 };
+    const early = { dataset: 'picked', preset: 'ridge', settings: { ...settings, testShare: 0.8 } };
+    const input = 'rsi(close, 5)';
+    const before = await run('study', { ...early, name: 'before', feature: [input] });
+    const { findings, range } = await run('scan', { dataset: 'picked', feature: [input] });
+    const { rule } = findings.find(({ formula }) => formula === input);
+    const builtIn = findings.find(({ formula }) => formula !== input).input;
+
+    const refused = `on the bars before ${range.to}`;
+    for (const more of [
+      { feature: ['rsi(close,5)'] },
+      { feature: [rule] },
+      { against: [rule] },
+      { settings: { ...early.settings, features: builtIn } },
+      { settings: { ...settings, testFrom: before.folds[0].test.from }, feature: [input] },
+    ])
+      await expect(run('study', { ...early, name: 'flattered', ...more })).rejects.toThrow(refused);
+    await expect(run('showStudy', { name: 'flattered' })).rejects.toThrow('flattered');
+    await expect(run('resumeStudy', { name: 'before', against: [rule] })).rejects.toThrow(refused);
+    const training = { dataset: 'picked', preset: 'ridge', feature: [input] };
+    const split = (to) => ({ split: `${before.folds[0].test.from},${to}` });
+    await expect(run('planTraining', { ...training, settings: split(before.folds[0].test.from) })).rejects.toThrow(
+      refused,
+    );
+
+    const told = await run('scan', { dataset: 'picked', settings: { testFrom: before.folds[0].test.from } });
+    expect(told.range.end).toBe(before.folds[0].validation.end);
+
+    // The message's advice works, and what was not picked is as it was.
+    await run('planTraining', { ...training, settings: split(range.to) });
+    const later = await run('study', { ...training, settings: { ...settings, testFrom: range.to }, against: [rule] });
+    expect(later.folds[0].test.start).toBe(range.end);
+    expect((await run('study', { ...early, name: 'whole-set' })).finished).toBe(true);
+    expect((await run('study', { ...early, name: 'before', feature: [input] })).createdAt).toBe(before.createdAt);
+  });
+
   test('a study that did not pass ends with the scan, and with steps that keep its costs', async () => {
     const settings = { ...COSTS, folds: 1, seeds: 1, testShare: 0.6, features: 'scaledRange', trials: 7 };
     await addDataset('costly', reversing(2).bars, { interval: HOUR });
