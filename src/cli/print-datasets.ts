@@ -123,7 +123,7 @@ export const datasetPrinters: Printers = {
       describeAftermath('undo', dataset),
     ),
   renameDataset: (dataset) => datasetTable([dataset]),
-  exportDataset: ({ file, bars }) => `Wrote ${grouped(bars)} bars to ${file}.`,
+  exportDataset: ({ file, bars, warnings }) => paragraphs(`Wrote ${grouped(bars)} bars to ${file}.`, ...warnings),
   deleteDataset: (output) => paragraphs(`Deleted "${output.deleted}".`, describeAftermath('delete', output)),
   addSamples: datasetTable,
   listDatasets: ({ datasets, unreadable }) =>

@@ -61,16 +61,24 @@ async function printCsv(
   }
 }
 
-const printSignals = ({ position, weight, stops, ...labels }: Output<'signals'>) =>
-  printCsv(labels, [
+/** They go apart from the CSV, which a program may be reading. */
+function warn(warnings: string[]): void {
+  for (const warning of warnings) console.error(`holdout: ${warning}`);
+}
+
+function printSignals({ position, weight, stops, warnings, ...labels }: Output<'signals'>): Promise<void> {
+  warn(warnings);
+  return printCsv(labels, [
     { name: 'position', values: position },
     ...(weight ? [{ name: 'weight', values: weight }] : []),
     ...stopColumns(stops),
   ]);
+}
+
 const printFeatures = ({ features, ...labels }: Output<'features'>) => printCsv(labels, features);
 
 function printFormulas({ columns, warnings, ...labels }: Output<'formula'>): Promise<void> {
-  for (const warning of warnings) console.error(`holdout: ${warning}`);
+  warn(warnings);
   return printCsv(labels, columns);
 }
 

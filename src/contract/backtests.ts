@@ -59,6 +59,7 @@ export const backtestOperations = {
       position: float32s,
       weight: float64s.optional(),
       stops: stopLevels.optional(),
+      warnings: z.array(text),
     }),
   }),
 

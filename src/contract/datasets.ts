@@ -363,7 +363,7 @@ export const datasetOperations = {
       instruments: destinationPath.optional().describe("also write a basket's table of instruments, as CSV"),
       force,
     }),
-    output: z.object({ file: z.string(), bars: z.number() }),
+    output: z.object({ file: z.string(), bars: z.number(), warnings: z.array(text) }),
   }),
 
   deleteDataset: operation({

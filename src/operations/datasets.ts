@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { memberOf } from '../contract/baskets';
 import { type Dataset, type datasetOperations, resampledName } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
+import { message } from '../contract/messages';
 import { isSeries } from '../contract/joins';
 import { dateShiftOf } from '../contract/trading-dates';
 import { editDataset, editsAfterUndo } from '../ingest/datasets/edit';
@@ -180,7 +181,11 @@ export const handlers: Handlers<typeof datasetOperations> = {
       await rm(draft, { force: true });
     }
     if (instruments && members) await writeAtomically(instruments, instrumentsCsv(members));
-    return { file, bars: (members ?? [dataset]).reduce((sum, { bars }) => sum + bars, 0) };
+    const all = members ?? [dataset];
+    // Rates from a column of the bars are written with them.
+    const names = all.filter(({ instrument: { funding } }) => funding && !funding.isColumn).map((one) => one.name);
+    const warnings = names.length > 0 ? [message('funding-not-exported', { names })] : [];
+    return { file, bars: all.reduce((sum, { bars }) => sum + bars, 0), warnings };
   },
 
   async deleteDataset({ dataset, force }, { workspace }) {

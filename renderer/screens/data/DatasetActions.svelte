@@ -50,8 +50,8 @@
     };
     const instruments = (dataset.members && (await desktop('pickDestination', table))) || undefined;
     // The dialog has already asked before replacing a file.
-    await jobs.run('exportDataset', { dataset: name, file, instruments, force: true });
-    return `Exported to ${file}${instruments ? ` and ${instruments}` : ''}.`;
+    const { warnings } = await jobs.run('exportDataset', { dataset: name, file, instruments, force: true });
+    return [`Exported to ${file}${instruments ? ` and ${instruments}` : ''}.`, ...warnings].join(' ');
   }
 
   async function askToDelete(): Promise<void> {

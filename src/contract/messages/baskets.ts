@@ -15,6 +15,9 @@ export interface BasketMessages {
   survivors: object;
   'positions-need-symbol': { file: string };
   'positions-unknown-symbols': { file: string; dataset: string; symbols: string[] };
+  'positions-leave-out': { isClosed: boolean };
+  'funding-not-exported': { names: string[] };
+  'wide-signals': object;
   'positions-lack-members': { symbols: string[] };
   /** The warning is that of the first of them. */
   'of-members': { symbols: string[]; warning: Text };

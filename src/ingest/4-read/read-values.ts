@@ -81,8 +81,11 @@ function valuesOf(
   });
 }
 
-/** Finds a table's columns. `forEach` then gives its rows, of every symbol, in the order written. */
-export async function openValues<Choice extends { index: number; isPercent?: boolean }>(
+/**
+ * Finds a table's columns. `forEach` then gives its rows, of every symbol, in the order written. Where the choice names
+ * `wide` columns, each is a symbol, and a row is given once for each.
+ */
+export async function openValues<Choice extends { index: number; isPercent?: boolean; wide?: number[] }>(
   table: Table,
   kind: ValueKind<Choice>,
   options: Pick<ReadingOptions, 'zone' | 'dateOrder'>,
@@ -107,9 +110,10 @@ export async function openValues<Choice extends { index: number; isPercent?: boo
     );
   });
   const choice = kind.choose({ header, free, numeric });
-  const { index, isPercent } = choice;
+  const { isPercent, wide } = choice;
+  const read = wide ?? [choice.index];
   // These values are never a thousand, so a comma in one is a decimal mark, and so is a point.
-  const { shown, doubt } = await findDecimalMark(table, header, [index]);
+  const { shown, doubt } = await findDecimalMark(table, header, read);
   const mark = doubt ? (doubt.cell.includes(',') ? 'comma' : 'point') : (shown ?? 'point');
   const placeOf = (row: number): Place => placeIn(table, row);
 
@@ -125,35 +129,39 @@ export async function openValues<Choice extends { index: number; isPercent?: boo
         walls[row - start] = wall;
       },
     );
-    const kinds = header.names.map((_, at) => (at === index ? mark : at === symbol ? 'text' : timeKindOf(times, at)));
+    const kinds = header.names.map((_, at) =>
+      read.includes(at) ? mark : at === symbol ? 'text' : timeKindOf(times, at),
+    );
     const columns = [...kinds.keys()].filter((at) => kinds[at]);
     const timed = columns.filter((at) => timeKindOf(times, at));
     for await (const block of table.blocks({ start: header.start, columns, kinds })) {
       [start, readings, walls] = [block.start, [], new Float64Array(block.count)];
       const [instants, values] = [
         reader.read(block),
-        valuesOf(block.column(index), mark, wordValue, isPercent ? 100 : 1),
+        read.map((index) => valuesOf(block.column(index), mark, wordValue, isPercent ? 100 : 1)),
       ];
       const labels = symbol === undefined ? undefined : cellsOf(block.column(symbol));
-      let at = 0;
+      let [at, which] = [0, 0];
       const cell = (column: number): Cell =>
         block.cellsAt ? (block.cellsAt(at)[column] ?? '') : cellsOf(block.column(column))[at];
       const quote = (part: 'time' | 'value') => ({
         place: placeOf(start + at),
-        text: (part === 'time' ? timed : [index]).map(cell).join(' ').slice(0, 40),
+        text: (part === 'time' ? timed : [read[which]]).map(cell).join(' ').slice(0, 40),
       });
       for (; at < block.count; at++) {
         if (block.rows && (isBlank(block.rows[at]) || header.isSummary(block.rows[at]))) continue;
         const label = labels ? `${labels[at]}` : '';
-        take({
-          row: start + at,
-          time: instants[at],
-          reading: readings[at],
-          wall: walls[at],
-          value: values[at],
-          symbol: label,
-          quote,
-        });
+        for (which = 0; which < read.length; which++) {
+          take({
+            row: start + at,
+            time: instants[at],
+            reading: readings[at],
+            wall: walls[at],
+            value: values[which][at],
+            symbol: wide ? header.names[wide[which]] : label,
+            quote,
+          });
+        }
       }
     }
   }

@@ -1,4 +1,4 @@
-// The table of instruments: a row for each symbol, with its class, unit and costs.
+// The table of instruments: a row for each symbol, with its class, unit, clock and costs.
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import Papa from 'papaparse';
@@ -18,6 +18,7 @@ import { isMissing, markShownBy, parseNumber } from '../2-decode/numbers';
 import { openTable } from '../2-decode/open-table';
 import { type Cell, isBlank, type Table } from '../2-decode/table';
 import { rank, words } from '../3-detect/column-names';
+import { type Edit, type Edited, editInstrument } from '../datasets/edit-instrument';
 import { placeIn } from '../shared/quality-report';
 import { lowest } from '../shared/statistics';
 import { has, warning } from '../shared/stored-notes';
@@ -27,7 +28,9 @@ const NUMBERS: Record<string, z.ZodType> = {
   ...instrument.pick({ multiplier: true, lot: true, rollsPerYear: true, daysPerYear: true }).shape,
   ...Object.fromEntries(COST_NAMES.map((cost) => [cost, COMMON_SETTINGS[`costs.${cost}`].schema])),
 };
-const KEYS = ['class', 'currency', ...Object.keys(NUMBERS)];
+/** Written as the flags of an edit are. */
+const CLOCK = ['zone', 'dayEnd', 'hours', 'flatByClose'] as const;
+const KEYS = ['class', 'currency', ...Object.keys(NUMBERS), ...CLOCK];
 
 const squeezed = (name: string): string => words(name).replaceAll(' ', '');
 const keyOf = (name: string): string | undefined =>
@@ -35,6 +38,7 @@ const keyOf = (name: string): string | undefined =>
 
 type Row = Pick<BasketMember, 'class'> &
   Partial<Pick<Instrument, 'currency' | 'multiplier' | 'lot' | 'rollsPerYear' | 'daysPerYear'>> &
+  Partial<Pick<Edit, (typeof CLOCK)[number]>> &
   Instrument['costs'];
 
 export interface InstrumentTable {
@@ -49,7 +53,9 @@ const isLeftEmpty = (cell: Cell): boolean => isMissing(cell) && !/^#|inf/i.test(
 
 function valueOf(key: string, cell: Cell, mark: DecimalMark, isInPercent: boolean): string | number | undefined {
   const text = String(cell).normalize('NFKC');
-  if (key === 'class') return text.length <= 64 ? text : undefined;
+  if (key === 'flatByClose')
+    return /^(?:yes|true)$/i.test(text) ? 'yes' : /^(?:no|false)$/i.test(text) ? 'no' : undefined;
+  if (key !== 'currency' && !(key in NUMBERS)) return text.length <= 64 ? text : undefined;
   // GBp, for pence, is not GBP.
   if (key === 'currency')
     return /^[a-z][a-z0-9]{1,11}$/i.test(text) ? text.replace(/^[^A-Z]+$/, (code) => code.toUpperCase()) : undefined;
@@ -115,15 +121,24 @@ export async function readInstruments(workspace: string, path?: string): Promise
 }
 
 /** What the table leaves empty stays as it was. */
-export function withRow<Member extends Pick<BasketMember, 'name' | 'instrument' | 'class'>>(
+export function withRow<Member extends Edited & Pick<BasketMember, 'class'>>(
   member: Member,
   table: InstrumentTable | undefined,
 ): Member {
-  const { class: group = member.class, ...row } = table?.rows.get(symbolKey(member.name))?.row ?? {};
+  const {
+    class: group = member.class,
+    zone,
+    dayEnd,
+    hours,
+    flatByClose,
+    ...row
+  } = table?.rows.get(symbolKey(member.name))?.row ?? {};
   const [costs, others] = [true, false].map((isCost) =>
     Object.entries(row).filter(([key]) => COST_NAMES.some((cost) => cost === key) === isCost),
   );
-  const stated = withStatedCosts(member.instrument, Object.fromEntries(costs));
+  const clock = { zone, dayEnd, hours, flatByClose };
+  const timed = Object.values(clock).some(Boolean) ? editInstrument(member, clock) : member.instrument;
+  const stated = withStatedCosts(timed, Object.fromEntries(costs));
   return { ...member, class: group, instrument: { ...stated, ...Object.fromEntries(others) } };
 }
 
@@ -149,7 +164,9 @@ export function instrumentsCsv(members: BasketMember[]): string {
     const stated = Object.entries(instrument.costs).filter(
       ([cost]) => !instrument.assumed?.some((one) => one === cost),
     );
-    return { symbol: name, class: group, ...instrument, ...Object.fromEntries(stated) };
+    const { hours, flatByClose } = instrument;
+    const clock = { hours: hours && `${hours.open}-${hours.close}`, flatByClose: flatByClose ? 'yes' : undefined };
+    return { symbol: name, class: group, ...instrument, ...clock, ...Object.fromEntries(stated) };
   });
   const columns = ['symbol', ...KEYS].filter((key) => rows.some((row) => row[key] !== undefined));
   return `${Papa.unparse(rows, { columns, newline: '\n' })}\n`;

@@ -31,7 +31,7 @@ export async function previewBasket(
       const members = found.map(({ name }) => {
         const { class: group, instrument: own = instrument } = stored.get(symbolKey(name)) ?? {};
         return {
-          ...withRow({ name, class: group, instrument: own }, table),
+          ...withRow({ name, class: group, instrument: own, interval: null }, table),
           isListed: table?.rows.has(symbolKey(name)) ?? true,
         };
       });

@@ -16,6 +16,7 @@ import { isDaily } from '../../contract/trading-dates';
 import { zoneOffset } from '../../market/clock';
 
 export type Edit = Input<'editDataset'>;
+export type Edited = Pick<Dataset, 'name' | 'interval' | 'instrument' | 'zoneAssumed'>;
 
 function parseCosts(changes: string[]): Instrument['costs'] {
   return changes.reduce((edited, change) => {
@@ -28,13 +29,13 @@ function parseCosts(changes: string[]): Instrument['costs'] {
   }, {});
 }
 
-export function refuseHoursOnAssumedZone(dataset: Pick<Dataset, 'name' | 'interval' | 'instrument' | 'zoneAssumed'>) {
+export function refuseHoursOnAssumedZone(dataset: Edited) {
   const { zone, hours, flatByClose } = dataset.instrument;
   if (dataset.zoneAssumed && !isDaily(dataset) && zone !== 'UTC' && (hours || flatByClose))
     throw new UserError('hours-on-assumed-zone', { name: dataset.name, zone });
 }
 
-export function editInstrument(dataset: Dataset, edit: Edit): Instrument {
+export function editInstrument(dataset: Edited, edit: Partial<Edit>): Instrument {
   const before = edit.instrument ? presetFor(edit.instrument, dataset) : dataset.instrument;
   const [open, close] = edit.hours?.split('-') ?? [];
   const stated = withStatedCosts(before, parseCosts(edit.cost ?? []));

@@ -1,4 +1,4 @@
-// From a file with a symbol column to a basket's positions. Each symbol's rows are laid as those of one instrument are.
+// From a file of many symbols to a basket's positions. Each symbol's rows are laid as those of one instrument are.
 import { type BasketMember, type Dataset, symbolsOf } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { message, type Message } from '../../contract/messages';
@@ -10,6 +10,7 @@ import { firstRowFrom, memberRows, type Rows } from '../../market/ranges';
 import { words } from '../3-detect/column-names';
 import { layPositions } from './lay-on-bars';
 import { type PositionsFile, type PositionsReading, readPositions, readPositionsBySymbol } from './read-file';
+import { atEveryTime, meaningOfGaps, type Rebalances, rebalancesOf } from './rebalances';
 
 /** The rows of each member that the file names, by the member's index. */
 async function readByMember(path: string, reading: PositionsReading, basket: Dataset) {
@@ -26,10 +27,21 @@ async function readByMember(path: string, reading: PositionsReading, basket: Dat
   const plain = names.map(words);
   const indexOf = (own: string): number =>
     own === '' ? 0 : names.includes(own) ? names.indexOf(own) : plain.indexOf(words(own));
+  // Cash is whatever is not in a member.
+  for (const own of bySymbol.keys())
+    if (bySymbol.size > 1 && words(own) === 'cash' && indexOf(own) < 0) bySymbol.delete(own);
   // To leave them out would test another portfolio than the file's.
   const symbols = [...bySymbol.keys()].filter((own) => indexOf(own) < 0);
   if (symbols.length > 0) throw new UserError('positions-unknown-symbols', { file, dataset: basket.name, symbols });
   return new Map([...bySymbol].map(([own, rows]) => [indexOf(own), rows]));
+}
+
+/** Whether a wide file holds signals: only -1, 0 and 1, and more than one portfolio could hold as weights. */
+export async function holdsSignals(path: string, reading: PositionsReading): Promise<boolean> {
+  const files = await readPositionsBySymbol(path, { ...reading, weights: { limit: Number.MAX_VALUE } });
+  const all = [...files.values()].map(({ rows }) => rows);
+  const isWhole = all.every(({ position }) => position.every((one) => !one || Math.abs(one) === 1));
+  return isWhole && [...rebalancesOf(all).values()].some(({ gross }) => gross > 1);
 }
 
 /** Whether a member's rows go by the basket's clock through its own holidays, as exported signals do. */
@@ -52,6 +64,7 @@ function layMember(
   { dataset, market }: { dataset: Dataset; market: Market },
   member: number,
   all: Float32Array,
+  times: Rebalances,
 ) {
   const basket = market.basket as Basket;
   const { market: own, slots, end } = basket.members[member];
@@ -61,7 +74,13 @@ function layMember(
       all[row * basket.members.length + member] = laid.positions[row];
     return laid;
   }
-  const laid = layPositions(file, zone, (dataset.members as BasketMember[])[member], own);
+  const lay = (rows: PositionsFile['rows']) =>
+    layPositions({ ...file, rows }, zone, (dataset.members as BasketMember[])[member], own);
+  // If the file's times open periods, so do those of a symbol that has too few rows to show it.
+  const filled = times.size <= market.bars.time.length / 2 ? atEveryTime(file.rows, times, false) : file.rows;
+  let laid = lay(file.rows);
+  const byFile = filled === file.rows ? null : lay(filled);
+  if (byFile?.warnings.some(({ code }) => code === 'positions-for-periods')) laid = byFile;
   setColumn(basket, all, member, laid.positions);
   return { ...laid, rows: { start: slots[laid.rows.start], end: slots[laid.rows.end - 1] + 1 } };
 }
@@ -78,13 +97,17 @@ export async function basketPositionsFromFile(
   const positions = new Float32Array(market.bars.time.length * names.length);
   const held = [...files].filter(([, { rows }]) => rows.position.some(Boolean));
   const [[, { warnings: ofFile }]] = files;
+  const written = [...files.values()].map(({ rows }) => rows);
+  const times = rebalancesOf(written);
+  const gaps = meaningOfGaps(written, times);
 
   const rows: Rows = { start: Infinity, end: 0 };
   const caveats = new Set<Caveat>();
   // The same doubt is usually true of many members, and is told once.
   const doubts = new Map<string, { warning: Message; symbols: string[] }>();
   for (const [member, file] of held.length > 0 ? held : files) {
-    const laid = layMember({ ...file, warnings: [] }, reading.zone, { dataset, market }, member, positions);
+    const own = { ...file, rows: gaps === 'closed' ? atEveryTime(file.rows, times, true) : file.rows, warnings: [] };
+    const laid = layMember(own, reading.zone, { dataset, market }, member, positions, times);
     [rows.start, rows.end] = [Math.min(rows.start, laid.rows.start), Math.max(rows.end, laid.rows.end)];
     for (const caveat of laid.caveats) caveats.add(caveat);
     for (const warning of laid.warnings) {
@@ -99,6 +122,7 @@ export async function basketPositionsFromFile(
   });
   const warnings = [
     ...ofFile,
+    ...(gaps === 'held' ? [] : [message('positions-leave-out', { isClosed: gaps === 'closed' })]),
     ...[...doubts.values()].map((doubt) => message('of-members', doubt)),
     ...(unnamed.length > 0 ? [message('positions-lack-members', { symbols: unnamed })] : []),
   ];

@@ -52,6 +52,8 @@ export interface PositionsReading extends ValueFlags {
   /** For times that name none. */
   zone?: string;
   weights?: WeightReading;
+  /** The file has a column for each of some of these symbols. */
+  wide?: string[];
 }
 
 /** "Sell" may mean flat or short, and "hold" anything, so they are refused. */
@@ -73,7 +75,29 @@ const WORDS = new Map(
 const POSITION = /^(?:(?:target )?(?:position|pos)s?|позиция|仓位|持仓|ポジション|posicao|posicion|posizione|pozycja)$/;
 const LIKE_POSITION = /\b(?:position|pos|target|signal|weight|exposure|holding|allocation)s?\b(?! price)/;
 
-function chooseColumn(file: string, { header, free, numeric }: Candidates, { symbol, weights }: PositionsReading) {
+/** The columns that are named for these symbols. */
+function columnsOf({ header, free }: Candidates, symbols: string[]): number[] {
+  const plain = new Set(symbols.map(words));
+  return free.filter((index) => plain.has(words(header.names[index])));
+}
+
+interface Choice {
+  index: number;
+  others: number[];
+  weight?: number;
+  wide?: number[];
+}
+
+/** Any other column of numbers is read too, since it may be a symbol that is misspelt. */
+function chooseWide(found: Candidates, symbols: string[]): Choice {
+  const others = found.numeric.filter((index) => words(found.header.names[index]) !== '');
+  const wide = [...new Set([...columnsOf(found, symbols), ...others])];
+  return { index: wide[0], others: [], weight: wide[0], wide };
+}
+
+function chooseColumn(file: string, found: Candidates, { symbol, weights, wide }: PositionsReading): Choice {
+  if (wide) return chooseWide(found, wide);
+  const { header, free, numeric } = found;
   const named = (test: (name: string) => boolean): number[] => free.filter((index) => test(words(header.names[index])));
   const weight = named((name) => name === 'weight').at(0);
   if (weights?.isChosen && weight !== undefined) return { index: weight, others: [], weight };
@@ -165,20 +189,22 @@ export const readPositionsBySymbol = (
   reading: PositionsReading = {},
 ): Promise<Map<string, PositionsFile>> => withTable(file, reading, (table) => positionsIn(table, reading));
 
-/** What a file's header says that it holds. Its rows are not read. */
-export const peekPositions = (file: string, reading: PositionsReading) =>
+/** What a file's header says that it holds, for a basket of these symbols. Its rows are not read. */
+export const peekPositions = (file: string, reading: PositionsReading, symbols: string[]) =>
   withTable(file, reading, async (table) => {
-    const choose = ({ header, free }: Candidates) => ({
-      index: free[0] ?? 0,
-      names: free.map((at) => words(header.names[at])),
+    const choose = (found: Candidates) => ({
+      index: found.free[0] ?? 0,
+      names: found.free.map((at) => words(found.header.names[at])),
+      namesMembers: columnsOf(found, symbols).length > 0,
     });
     const {
-      choice: { names },
+      choice: { names, namesMembers },
       hasSymbol,
     } = await openValues(table, { words: WORDS, choose }, reading);
     return {
       name: table.name,
       hasSymbol,
+      namesMembers,
       hasWeight: names.includes('weight'),
       hasPosition: names.some((name) => POSITION.test(name.normalize())),
     };

@@ -18,6 +18,7 @@ import { lookAheadCuts } from '../../research/audit/look-ahead';
 import { periodOf, runBacktest } from '../../simulation/backtest';
 import { decide } from '../../simulation/decisions';
 import { resolveSettings, withTrials } from '../../simulation/resolve';
+import { weightWarnings } from '../../simulation/signals';
 import { openStrategy } from '../../simulation/strategy';
 import { contributionsOf } from '../../trading/contributions';
 import { weightsOf } from '../../trading/weights';
@@ -80,12 +81,14 @@ export const handlers: Handlers<typeof backtestOperations> = {
     const position = positions as Float32Array;
     const { market } = signals;
     const weight = weightsOf(market, source.accounting, position);
-    if (!market.basket || !weight) return { time: market.bars.time, position, weight, stops };
+    const warnings = weightWarnings(source);
+    if (!market.basket || !weight) return { time: market.bars.time, position, weight, stops, warnings };
     const cells = listedCells(market, signals.series.rows);
     return {
       ...labelsOf(market, symbolsOf(source.dataset), cells),
       position: Float32Array.from(cells, (cell) => position[cell]),
       weight: Float64Array.from(cells, (cell) => weight[cell]),
+      warnings,
     };
   },
 

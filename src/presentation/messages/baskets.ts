@@ -19,9 +19,17 @@ export const BASKETS: Wording<BasketMessages> = {
   'test-from-outside': ({ date, first, last }) =>
     `testFrom is ${date}, but the bars run from ${first} to ${last}. Choose a date with bars before it and after it.`,
   'positions-need-symbol': ({ file }) =>
-    `${file} does not say which member each position is in. For a basket, give it the columns time, symbol, and position or weight.`,
+    `${file} does not say which member each position is in. For a basket, give it the columns time, symbol, and position or weight; or a column for each member.`,
   'positions-unknown-symbols': ({ file, dataset, symbols }) =>
     `${file} holds positions in ${listed(symbols, 5)}, which the basket "${dataset}" does not have. Correct ${symbols.length > 1 ? 'those symbols' : 'that symbol'}, or remove the rows.`,
+  'positions-leave-out': ({ isClosed }) =>
+    isClosed
+      ? 'The file lists a whole portfolio at each time, so a member that a time leaves out is closed there.'
+      : 'The file never closes a member, so each is held through the times that leave it out, and they pile up. If it is to be closed there, write a 0 for it.',
+  'funding-not-exported': ({ names }) =>
+    `The funding rates of ${listed(names, 5)} are not in the file. Give them again after you import it, or no funding is charged.`,
+  'wide-signals': () =>
+    'The file holds only -1, 0 and 1, so they are positions, and the allocation sizes them. To trade them as weights, set allocation to none.',
   'positions-lack-members': ({ symbols }) =>
     `The file has no positions for ${counted(symbols.length, 'member')} (${listed(symbols, 5)}), so ${symbols.length > 1 ? 'they are' : 'it is'} flat.`,
   'of-members': ({ symbols: [first, ...others], warning }) =>

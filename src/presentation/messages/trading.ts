@@ -80,7 +80,7 @@ export const TRADING: Wording<TradingMessages> = {
   'positions-under-one-lot': ({ fraction }) =>
     `By size, ${percent(fraction, 0)} of the wanted positions are under half a lot, so they were not opened. Raise the capital or the quantity to trade them.`,
   'weights-traded': ({ largest }) =>
-    `The file's "weight" column was traded, as a fraction of capital. Its largest position is ${significant(largest, 3)} times the capital.`,
+    `The file's weights were traded, as fractions of capital. Its largest position is ${significant(largest, 3)} times the capital.`,
 
   'currency-assumed': (_, frontEnd) =>
     `No name shows which pair this is, so money is labelled USD. It is counted in the pair's second currency, such as JPY for USDJPY. Set that with ${edit(frontEnd, '--currency CODE', 'Currency')}.`,

@@ -84,12 +84,17 @@ function onInstrument({ file, dataset }: PositionsFile, reading: Reading, { acco
 /** A basket's weights are traded as they are, within any limits that are set, unless an allocation or a target is asked for. */
 async function onBasket({ file, dataset }: PositionsFile, reading: Reading, resolved: Resolved): Promise<Trading> {
   const { peekPositions } = await import('../../ingest/positions/read-file');
-  const { name, hasSymbol, hasWeight, hasPosition } = await peekPositions(file, reading);
-  if (!hasSymbol && reading.symbol === undefined && symbolsOf(dataset).length > 1)
-    throw new UserError('positions-need-symbol', { file: name });
+  const { basketPositionsFromFile, holdsSignals } = await import('../../ingest/positions/lay-on-basket');
+  const symbols = symbolsOf(dataset);
+  const { name, hasSymbol, namesMembers, hasWeight, hasPosition } = await peekPositions(file, reading, symbols);
+  const isUnnamed = !hasSymbol && reading.symbol === undefined;
+  const wide = isUnnamed && namesMembers && !hasWeight && !hasPosition ? symbols : undefined;
+  if (isUnnamed && !wide && symbols.length > 1) throw new UserError('positions-need-symbol', { file: name });
   const own = resolved.accounting as BasketAccount;
   const isAllocated = own.portfolio.allocation !== 'none' && (resolved.sources.allocation === 'given' || own.volTarget);
-  const takesWeights = hasWeight && !isAllocated;
+  const isSignals =
+    wide && !isAllocated && own.portfolio.allocation !== 'none' && (await holdsSignals(file, { ...reading, wide }));
+  const takesWeights = (wide ? !isSignals : hasWeight) && !isAllocated;
   const portfolio = { ...own.portfolio, allocation: 'none' } as const;
   const accounting = takesWeights ? { ...own, volTarget: undefined, portfolio } : own;
   // The limit catches percentages. Beside positions, weights are an allocation's, which may give a calm member any size.
@@ -100,10 +105,10 @@ async function onBasket({ file, dataset }: PositionsFile, reading: Reading, reso
       : Math.max(USUAL_LEVERAGE_LIMIT, own.maxLeverage ?? 0);
 
   async function lay(market: Market): Promise<Laid> {
-    const { basketPositionsFromFile } = await import('../../ingest/positions/lay-on-basket');
     const read = (isChosen: boolean) =>
-      basketPositionsFromFile(file, { ...reading, weights: { limit, isChosen } }, dataset, market);
+      basketPositionsFromFile(file, { ...reading, wide, weights: { limit, isChosen } }, dataset, market);
     const laid = await read(takesWeights);
+    if (isSignals) laid.warnings.push(message('wide-signals'));
     if (!takesWeights) return { ...laid, written: laid.positions };
     const written = hasPosition ? await read(false).catch(ifUnreadable) : null;
     laid.warnings.push(message('weights-traded', { largest: largestOf(laid.positions) }));

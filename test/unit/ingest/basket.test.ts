@@ -294,8 +294,34 @@ describe('a stored basket', () => {
     files['C.csv'] = files['C.csv'].map((line, row) => `${line},${row ? `${100 + row},${row % 3}` : 'volume,carry'}`);
     const { hash } = await add(`out-${ending}`, writeAll(files), { instruments: write(TABLE) });
     const [file, instruments] = [`out.${ending}`, `table-${ending}.csv`].map((name) => join(folder, name));
-    expect(await run('exportDataset', { dataset: `out-${ending}`, file, instruments })).toEqual({ file, bars: 91 });
+    expect(await run('exportDataset', { dataset: `out-${ending}`, file, instruments })).toEqual({
+      file,
+      bars: 91,
+      warnings: [],
+    });
     expect((await add(`in-${ending}`, file, { instruments })).hash).toBe(hash);
+  });
+
+  test("is exported with its members' clocks, and names those whose funding is left behind", async () => {
+    const hourly = (symbol) =>
+      days(0, 96).map(
+        (hour) => `${new Date(3600e3 * (480_000 + hour)).toISOString()},${symbol},${closeOf(symbol, hour)}`,
+      );
+    await add('timed', write(['time,symbol,close', ...hourly('A'), ...hourly('B')]));
+    const clock = { zone: 'America/New_York', dayEnd: '17:00', hours: '09:00-16:00', flatByClose: 'yes' };
+    const { members, hash } = await run('editDataset', { dataset: 'timed', symbol: 'A', ...clock });
+    const [file, instruments] = ['timed.csv', 'timed-table.csv'].map((name) => join(folder, name));
+    await run('exportDataset', { dataset: 'timed', file, instruments });
+    const back = await add('timed-again', file, { instruments });
+    expect([back.members[0].instrument, back.hash]).toEqual([members[0].instrument, hash]);
+    await expect(add('mistimed', file, { instruments: write(['symbol,zone', 'A,Nowhere']) })).rejects.toThrow(
+      'Nowhere',
+    );
+
+    const rates = days(0, 12).map((at) => `${new Date(3600e3 * (480_000 + 8 * at)).toISOString()},0.0001`);
+    await run('editDataset', { dataset: 'timed', symbol: 'B', funding: write(['time,rate', ...rates]) });
+    const { warnings } = await run('exportDataset', { dataset: 'timed', file, force: true });
+    expect(warnings.join()).toContain('funding rates of B are not in the file');
   });
 
   test('is made of datasets, whose bars it shares and outlives', async () => {

@@ -75,6 +75,12 @@ describe("a basket's signals", () => {
     },
   );
 
+  test('say that their weights are those before stops, and only where there are stops', async () => {
+    const printed = (...more) => cli('signals', 'pooled', 'world', ...more);
+    expect((await printed('--set', 'stopLoss=3atr')).stderr).toContain('before stops');
+    expect((await printed()).stderr).not.toContain('before stops');
+  });
+
   test('end with what the model holds now', async () => {
     const { members: held, weight } = await run('lastPosition', { model: 'pooled' });
     const last = signals.slice(-3).map(({ symbol, position, weight }) => ({ symbol, position, weight }));
@@ -198,6 +204,43 @@ describe("a user's own file", () => {
     expect(capped.metrics.netProfit).toBeCloseTo(5000, 6);
   });
 
+  test('may have a column for each member, of weights or of signals', async () => {
+    const wide = await onPair(',date,b,A,Cash\n0,2024-01-01,-20%,0.6,0.6\n1,2024-01-03,,0.6,0.4\n');
+    // B doubles, is brought back to its weight, and falls by 5%.
+    expect(wide.metrics.netProfit).toBeCloseTo(3000 - 20_000 + 1000, 2);
+    const signals = 'date,A,B\n2024-01-01,1,1\n';
+    expect((await onPair(signals)).warnings.join()).toContain('they are positions');
+    const profit = async (allocation) =>
+      (await onPair(signals, { settings: { ...free.settings, allocation } })).metrics.netProfit;
+    expect(await profit('none')).toBeCloseTo(2 * (await profit('equal-weight')), 6);
+  });
+
+  test('that lists a whole portfolio at each time closes the members that it leaves out', async () => {
+    const profit = async (lines) => (await onPair(`date,symbol,weight\n${lines}`)).metrics.netProfit;
+    const listed = await onPair('date,symbol,weight\n2024-01-01,B,1\n2024-01-03,A,1\n');
+    expect(listed.warnings.join()).toContain('is closed there');
+    expect(listed.metrics.netProfit).toBe(await profit('2024-01-01,B,1\n2024-01-03,A,1\n2024-01-03,B,0\n'));
+    const unclear = await onPair('date,symbol,weight\n2024-01-01,B,0.5\n2024-01-03,A,0.6\n');
+    expect(unclear.warnings.join()).toContain('never closes a member');
+  });
+
+  test('that is stamped at the opens of months acts at their ends, in a symbol with few rows too', async () => {
+    const days = Array.from({ length: 400 }, (_, day) => day);
+    // B doubles in the middle of March.
+    const closes = { A: days.map(() => 100), B: days.map((day) => (day < 75 ? 100 : 200)) };
+    await addBasket(
+      'months',
+      Object.entries(closes).map(([name, own]) => ({ name, bars: closesOf(own) })),
+    );
+    const months = Array.from({ length: 12 }, (_, month) => `2024-${String(month + 1).padStart(2, '0')}-01,A,0.1`);
+    const profit = async (from, to) => {
+      const lines = ['date,symbol,weight', ...months, `${from},B,1`, `${to},B,0`];
+      return (await onPair(lines.join('\n'), { dataset: 'months' })).metrics.netProfit;
+    };
+    expect(await profit('2024-03-01', '2024-04-01')).toBe(0);
+    expect(await profit('2024-02-01', '2024-03-01')).toBeCloseTo(100_000, 6);
+  });
+
   test('has its times read in their zone', async () => {
     const profit = async (zone) =>
       (await onPair('time,symbol,weight\n2024-01-01 01:00,A,1\n', { dataset: 'hourly', zone })).metrics.netProfit;
@@ -207,7 +250,10 @@ describe("a user's own file", () => {
   test.each([
     ['date,symbol,weight\n2024-01-01,A,1\n2024-01-01,C,1\n', 'positions in C, which the basket "pair" does not have'],
     ['date,position\n2024-01-01,1\n', 'does not say which member'],
-    ['date,A,B\n2024-01-01,1,0\n', 'does not say which member'],
+    ['date,X,Y\n2024-01-01,1,0\n', 'does not say which member'],
+    ['date,A,C\n2024-01-01,1,0.5\n', 'positions in C, which'],
+    ['date,A,B\n2024-01-01,0.5,50\n', '"50"'],
+    ['date,A,B\n2024-01-01,0.5,0.5\n2024-01-02,0.5,\n2024-01-03,0.5,0.5\n', 'empty'],
     ['date,symbol,weight\n2024-01-01,A,25\n', '"25"'],
     ['date,symbol,position\n2025-01-01,A,1\n', '"A"'],
   ])('is refused as %j', (text, words) => expect(onPair(text)).rejects.toThrow(words));
