@@ -75,6 +75,7 @@ export const builders = {
       cli: 'src/cli/launch.ts',
       thread: 'src/training/thread.ts',
       'power-thread': 'src/research/power/thread.ts',
+      'refit-thread': 'src/research/refit/thread.ts',
       'study-thread': 'src/research/study/thread.ts',
     });
   },

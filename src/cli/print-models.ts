@@ -1,8 +1,9 @@
 import type { Contributions } from '../contract/contributions';
 import type { TrainingPoint } from '../contract/events';
 import type { Metrics } from '../contract/metrics';
-import { type Model, TRASH_DAYS } from '../contract/models';
+import { type Model, resultOf, TRASH_DAYS } from '../contract/models';
 import type { Output } from '../contract/operations';
+import type { Refitted } from '../contract/refitted';
 import { type AccountConfig, endsOf, type Range, RANGE_NAMES } from '../contract/results';
 import type { TrainedModel } from '../contract/training';
 import { contributionPanels } from '../presentation/contributions';
@@ -11,6 +12,7 @@ import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
 import { formatFigure, formatMetric, METRICS, metricsShown } from '../presentation/metrics';
 import { textRows } from '../presentation/panels';
 import { updateReadings } from '../presentation/readings';
+import { describeRefitted, OUTLOOK_HEADINGS, OUTLOOK_NOTE, outlookRows, recordTitle } from '../presentation/refit';
 import {
   benchmarkOf,
   costsAndSizing,
@@ -82,6 +84,8 @@ export function contributionsText({
 
 const TITLES = { train: 'Train (in sample)', validation: 'Validation (in sample)', test: 'Test' };
 
+const NOT_REPEATABLE = 'The async schedule is not repeatable: the same seed gives other weights each time.';
+
 function lastReadings(point: TrainingPoint | undefined): string | undefined {
   const readings = point && updateReadings(point);
   return readings && `At the end of training: ${readings}.`;
@@ -112,21 +116,45 @@ function trained(model: TrainedModel): string {
         `buy and hold in test ${fixed(published.testBuyAndHoldSum, 4)}. ${PUBLISHED_CAUTION}`,
     lastReadings(model.curve.at(-1)),
     ...model.diagnoses.map(({ finding, advice }) => `${finding} ${advice}`),
-    !model.repeatable && 'The async schedule is not repeatable: the same seed gives other weights each time.',
+    !model.repeatable && NOT_REPEATABLE,
     model.stopped && `Stopped early. Go on with: holdout resume "${name}"`,
     `Saved "${name}" as ${model.file}`,
   );
 }
 
-const markedName = ({ name, stopped, isLastFold }: Model): string =>
-  stopped ? `${name} (stopped)` : isLastFold ? `${name} (a study's last fold only)` : name;
+/** None of its own figures are shown, since all are in sample. */
+function refittedText(model: Output<'refit'> & Partial<TrainedModel>, refitted: Refitted): string {
+  const { name, preset, dataset, outlook } = model;
+  const { record, isOtherMarket } = refitted;
+  const column = { ...record, title: recordTitle(refitted), range: record.evidence.range };
+  return paragraphs(
+    `${preset} on ${dataset.name}${dataset.simulated ? ' (a simulated market)' : ''}. ${describeRefitted(model, refitted)}`,
+    ...(model.trainingNotes ?? []),
+    !isOtherMarket && metricsTable([column], record.accounting),
+    verdictText(model),
+    outlook && `${table([OUTLOOK_HEADINGS, ...outlookRows(outlook)])}\n${OUTLOOK_NOTE}`,
+    ...model.warnings,
+    inputsText(model),
+    costsAndSizing(model.accounting),
+    !model.repeatable && NOT_REPEATABLE,
+    `Saved "${name}" as ${model.file}`,
+  );
+}
+
+const opened = (model: Output<'refit'> & Partial<TrainedModel>): string =>
+  model.refitted ? refittedText(model, model.refitted) : trained(model);
+
+function markedName({ name, stopped, isLastFold, refitted, heading }: Model): string {
+  if (refitted) return `${name} (refit of ${refitted.record.name}${heading ? `: ${heading}` : ''})`;
+  return stopped ? `${name} (stopped)` : isLastFold ? `${name} (a study's last fold only)` : name;
+}
 
 function modelTable(models: Model[]): string {
   const rows = models.map((model) => [
     markedName(model),
     model.preset,
     model.dataset.simulated ? `${model.dataset.name} (simulated)` : model.dataset.name,
-    ...(['netProfit', 'sharpe', 'trades'] as const).map((metric) => formatFigure(metric, model.metrics.test)),
+    ...(['netProfit', 'sharpe', 'trades'] as const).map((metric) => formatFigure(metric, resultOf(model).metrics)),
   ]);
   return table([['Model', 'Preset', 'Dataset', 'Test profit', 'Test Sharpe', 'Test trades'], ...rows], 3);
 }
@@ -134,7 +162,7 @@ function modelTable(models: Model[]): string {
 function shown(model: Output<'showModel'>): string {
   const { tags = [], notes, ancestors, settings } = model;
   return paragraphs(
-    trained({ ...model, warnings: [...(model.isLastFold ? [LAST_FOLD_CAUTION] : []), ...model.warnings] }),
+    opened({ ...model, warnings: [...(model.isLastFold ? [LAST_FOLD_CAUTION] : []), ...model.warnings] }),
     ancestors.length > 0 && `Trained further from ${ancestors.map(({ name }) => `"${name}"`).join(', from ')}.`,
     table(
       Object.entries(settings).map(([key, value]) => {
@@ -150,9 +178,9 @@ function shown(model: Output<'showModel'>): string {
 
 function compared({ models, differences, warnings }: Output<'compareModels'>): string {
   const names = models.map(({ name }) => name);
-  const results = metricsShown(models.map(({ metrics }) => metrics.test)).map((metric) => [
+  const results = metricsShown(models.map((model) => resultOf(model).metrics)).map((metric) => [
     METRICS[metric].label,
-    ...models.map(({ metrics }) => formatFigure(metric, metrics.test)),
+    ...models.map((model) => formatFigure(metric, resultOf(model).metrics)),
   ]);
   return paragraphs(
     differences.length > 0
@@ -187,6 +215,7 @@ export const modelPrinters: Printers = {
   train: trained,
   resume: trained,
   demo: trained,
+  refit: opened,
   backtest: ({ warnings, accounting, ...column }) =>
     paragraphs(
       metricsTable([{ title: 'Backtest', ...column }], accounting),

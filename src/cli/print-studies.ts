@@ -86,6 +86,7 @@ function report(study: Study): string {
     study.finished
       ? `The last fold's ensemble is saved as the model "${study.model}".`
       : `Go on with: holdout studies resume "${name}"`,
+    study.verdict === 'edge' && `For a model that has learned from all bars to date: holdout refit "${name}"`,
     nextStepsText(study.nextSteps),
   );
 }

@@ -2,13 +2,16 @@ import { z } from 'zod';
 import { exitReason } from './stops';
 import { unreadable } from './datasets';
 import { diagnosis, trainingPoint } from './events';
+import { expectation, outlook } from './expectation';
 import { inputReport } from './importance';
 import { basis, madeOn } from './made-on';
 import { text } from './messages';
 import { filePath, force, isoTime, itemName, operation } from './operation';
 import { published } from './published';
+import { type Refitted, refitted } from './refitted';
 import { rangeResults } from './results';
 import { presetName } from './settings';
+import { ifJudged } from './verdict';
 
 const tag = z.string().trim().min(1).max(40);
 export const MOST_TAGS = 20;
@@ -44,6 +47,10 @@ export const modelInfo = rangeResults.extend({
   stopped: z.boolean(),
   /** A study saved it, so its results are those of one fold and not the study's. */
   isLastFold: z.boolean().optional(),
+  /** It was refitted on all bars to date. It has no test range, and its result is the record that it carries. */
+  refitted: refitted.optional(),
+  /** Of a refitted model: what that record says of the bars to come, if it says anything. */
+  expectation: expectation.optional(),
   /** Where nothing but unsettled jumps made its results suspect: their times. */
   suspectJumps: z.array(isoTime).optional(),
   weightsHash: z.string(),
@@ -57,11 +64,22 @@ export const modelInfo = rangeResults.extend({
 });
 export type ModelInfo = z.infer<typeof modelInfo>;
 
-export const model = modelInfo.extend({ name: z.string(), file: z.string() });
+/** A refitted model has the verdict of its record. */
+export const model = modelInfo.extend({ name: z.string(), file: z.string(), ...ifJudged });
 export type Model = z.infer<typeof model>;
 
+/** The out-of-sample figures that stand for a model in a list: its test range's, or those that a refit carries. */
+export const resultOf = ({
+  refitted,
+  metrics,
+  buyAndHold,
+}: Pick<ModelInfo, 'metrics' | 'buyAndHold'> & { refitted?: Pick<Refitted, 'record' | 'isOtherMarket'> }) =>
+  refitted && !refitted.isOtherMarket
+    ? { metrics: refitted.record.metrics, buyAndHold: refitted.record.buyAndHold }
+    : { metrics: metrics.test, buyAndHold: buyAndHold.test };
+
 /** With what has changed in its dataset since it was made. */
-const openedModel = model.extend({ warnings: z.array(text) });
+export const openedModel = model.extend({ warnings: z.array(text), outlook: outlook.optional() });
 export type OpenedModel = z.infer<typeof openedModel>;
 
 /** How long a deleted or replaced model is kept in the workspace's trash, at the least. */

@@ -10,6 +10,7 @@ import type { Worded } from './messages';
 import { modelOperations } from './models';
 import { paperOperations } from './paper';
 import { powerOperations } from './power';
+import { refitOperations } from './refit';
 import { scanOperations } from './scan';
 import { studyOperations } from './studies';
 import { trainingOperations } from './training';
@@ -26,6 +27,7 @@ export const operations = {
   ...exportOperations,
   ...paperOperations,
   ...studyOperations,
+  ...refitOperations,
   ...scanOperations,
   ...powerOperations,
 };

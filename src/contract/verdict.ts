@@ -46,7 +46,14 @@ const doubt = z.object({
 export type Doubt = z.infer<typeof doubt>;
 
 /** The `early-` ones are ways to read a file of positions that may make it act before it was known. */
-export const caveat = z.enum(['last-fold', 'other-interval', 'early-zone', 'early-day-end', 'early-dates']);
+export const caveat = z.enum([
+  'last-fold',
+  'other-interval',
+  'refit-differs',
+  'early-zone',
+  'early-day-end',
+  'early-dates',
+]);
 export type Caveat = z.infer<typeof caveat>;
 
 /** What the record's own trades show of its prices and inputs. */

@@ -4,6 +4,7 @@ import { symbolsOf } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import { EXPORT_EXTENSIONS, type ExportFormat, exportFormat, type exportOperations } from '../contract/exports';
 import { type Message, message } from '../contract/messages';
+import type { Model } from '../contract/models';
 import { COMMON_SETTINGS } from '../contract/settings';
 import { asLayersModel, asOnnx, type Exported } from '../export/formats';
 import { withCrossSections } from '../features/cross-sections';
@@ -36,10 +37,18 @@ function writerOf(model: ModelFile, format: ExportFormat): ((file: string) => Ex
   return message('export-unsupported', { agent: agent.label, instead: onnx ? 'onnx' : tfjs ? 'tfjs' : 'holdout' });
 }
 
+/** A refitted model takes today's count of trials with it, and its verdict by that. */
+async function readForExport(workspace: string, name: string): Promise<ModelFile & { info: Model }> {
+  const model = await readModel(workspace, name);
+  if (!model.info.refitted) return model;
+  const { forExport } = await import('../research/refit/carried-verdict');
+  return { ...model, info: await forExport(workspace, model.info) };
+}
+
 export const handlers: Handlers<typeof exportOperations> = {
   async exportModel({ model: name, file, format = formatOf(file), force }, { workspace }) {
     refuseExistingFile(file, force);
-    const model = await readModel(workspace, name);
+    const model = await readForExport(workspace, name);
     model.members.forEach(checkMember);
     const write = writerOf(model, format);
     if (typeof write !== 'function') throw new UserError('export-refused', { model: name, format, reason: write });

@@ -2,11 +2,12 @@ import { basename, parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { catalogue, checkMember, checkSettings } from '../agents/registry';
 import { UserError } from '../contract/errors';
-import { type ModelInfo, type modelOperations, MOST_TAGS } from '../contract/models';
+import { type Model, type ModelInfo, type modelOperations, MOST_TAGS } from '../contract/models';
 import { itemName, newName } from '../contract/operation';
 import type { Result } from '../contract/operations';
 import { inWords } from '../presentation/messages';
 import { whileLocked } from '../workspace/files';
+import { sha256 } from '../workspace/hash';
 import { MODEL_EXTENSION, type ModelFile, readModelFile } from '../workspace/model-file';
 import { indexModels } from '../workspace/model-index';
 import {
@@ -49,13 +50,29 @@ async function asSettled<Info extends ModelInfo>(workspace: string, info: Info):
   return { ...info, metrics: Object.fromEntries(ranges) };
 }
 
-const readInfo = async (workspace: string, name: string) =>
-  asSettled(workspace, (await readModel(workspace, name)).info);
+/** Loaded on first use, since only refitted models need it. */
+const carried = () => import('../research/refit/carried-verdict');
 
-/** The index, as the datasets now stand. */
+async function asToday(workspace: string, info: Model): Promise<Model> {
+  return info.refitted ? (await carried()).withCarriedVerdict(workspace, info) : asSettled(workspace, info);
+}
+
+const readInfo = async (workspace: string, name: string) => asToday(workspace, (await readModel(workspace, name)).info);
+
+/** The index, as the datasets and the trials now stand. */
 async function currentIndex(workspace: string): ReturnType<typeof indexModels> {
   const { entries, unreadable } = await indexModels(workspace);
+  const isRefitted = ({ json }: { json: string }): boolean => json.includes('"refitted":');
+  const withVerdict = entries.some(isRefitted) && (await carried()).carriedVerdicts(workspace);
   const current = entries.map(async (entry) => {
+    if (withVerdict && isRefitted(entry)) {
+      // Where the trials cannot be counted it is listed with no verdict, and opening it says why.
+      const judged = await withVerdict(JSON.parse(entry.json)).catch((error) =>
+        error instanceof UserError ? null : Promise.reject(error),
+      );
+      const json = judged ? JSON.stringify(judged) : entry.json;
+      return { ...entry, json, stamp: `${entry.stamp},${sha256(json)}` };
+    }
     if (!entry.json.includes('"suspectJumps":')) return entry;
     const json = JSON.stringify(await asSettled(workspace, JSON.parse(entry.json)));
     return json === entry.json ? entry : { ...entry, json, stamp: `${entry.stamp},settled` };
@@ -91,19 +108,28 @@ export const handlers: Handlers<typeof modelOperations> = {
     ]);
     const info = await readInfo(workspace, model);
     const versions = await versionsIfAny(workspace, info);
+    const notes = info.refitted && (await carried()).carriedNotes(info);
     return {
       ...info,
+      ...notes,
       ...(await reportOnStoredModel(workspace, model)),
       datasetNow: versions?.current.name ?? null,
-      warnings: [...(versions ? changesSince(versions, 'model', info.name) : []), ...olderRatios([info])],
+      warnings: [
+        ...(notes?.warnings ?? []),
+        ...(versions ? changesSince(versions, 'model', info.name) : []),
+        ...olderRatios([info]),
+      ],
     };
   },
 
   locateModel: async ({ model }, { workspace }) => locateModel(workspace, model),
-  renameModel: ({ model, name }, { workspace }) => renameModel(workspace, model, name),
+  renameModel: async ({ model, name }, { workspace }) => asToday(workspace, await renameModel(workspace, model, name)),
 
   duplicateModel: async ({ model, name }, { workspace }) =>
-    addModel(workspace, await readModel(workspace, model), { name, stem: model, ending: '-copy' }),
+    asToday(
+      workspace,
+      await addModel(workspace, await readModel(workspace, model), { name, stem: model, ending: '-copy' }),
+    ),
 
   editModel: ({ model, notes, tag, untag }, { workspace }) =>
     annotateModel(workspace, model, (info) => {
@@ -132,7 +158,7 @@ export const handlers: Handlers<typeof modelOperations> = {
     const model = await readForeignModel(file);
     const own = basename(file, MODEL_EXTENSION);
     if (name === undefined && !newName.safeParse(own).success) throw new UserError('unusable-file-name', { name: own });
-    return importModel(workspace, name ?? own, model, force);
+    return asToday(workspace, await importModel(workspace, name ?? own, model, force));
   },
 
   deleteModel: async ({ model }, { workspace }) => ({

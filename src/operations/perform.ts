@@ -14,6 +14,7 @@ import { modelOperations } from '../contract/models';
 import { type Input, type OperationName, operations, type Output } from '../contract/operations';
 import { paperOperations } from '../contract/paper';
 import { powerOperations } from '../contract/power';
+import { refitOperations } from '../contract/refit';
 import { scanOperations } from '../contract/scan';
 import { studyOperations } from '../contract/studies';
 import { trainingOperations } from '../contract/training';
@@ -40,6 +41,7 @@ const GROUPS = [
   group(exportOperations, () => import('./exports')),
   group(paperOperations, () => import('./paper')),
   group(studyOperations, () => import('./studies')),
+  group(refitOperations, () => import('./refit')),
   group({ ...scanOperations, ...powerOperations }, () => import('./scans')),
 ];
 

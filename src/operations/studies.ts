@@ -2,6 +2,7 @@ import type { Result } from '../contract/operations';
 import type { studyOperations } from '../contract/studies';
 import { studyReport } from '../presentation/html/study';
 import { inWords } from '../presentation/messages';
+import { handOverToRefits } from '../research/refit/carried-verdict';
 import { withNextSteps } from '../research/scan/next-steps';
 import { previewStudy } from '../research/study/estimate';
 import { showStudy } from '../research/study/show-study';
@@ -43,7 +44,10 @@ export const handlers: Handlers<typeof studyOperations> = {
 
   async deleteStudy({ name }, { workspace }) {
     refuseUnknownStudy(workspace, name);
-    await whileOwned(workspace, name, () => removeStudy(workspace, name));
+    await whileOwned(workspace, name, async () => {
+      await handOverToRefits(workspace, name);
+      await removeStudy(workspace, name);
+    });
     return { deleted: name };
   },
 };

@@ -1,11 +1,12 @@
 // Whoever goes on with one of the rivals that they were shown has chosen it from all of them, so all become trials.
+import type { Footprint } from '../contract/footprint';
 import { formulaOfFeature } from '../features/catalogue';
 import { compileFormula } from '../features/formula/compile';
 import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
 import { isPresetItem } from '../simulation/signals';
 import { type ShownRival, shownRivals } from '../workspace/rival-log';
-import { type Footprint, logTrial, overlap, sameInstrument, type Trial } from '../workspace/trials';
+import { logTrial, overlap, sameInstrument, type Trial } from '../workspace/trials';
 import { likeness } from './same-signals';
 
 /** The correlation at which positions are a rival's, though resized, delayed, inverted or cut to one side. */

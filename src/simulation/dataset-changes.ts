@@ -65,12 +65,17 @@ export function changesSince(versions: DatasetVersions, kind: 'model' | 'run' | 
     : [];
 }
 
-/** For a model that is run again on its own dataset as that is now. */
-export function changesFromStored(versions: DatasetVersions, stored: AccountConfig, now: AccountConfig): Text[] {
+/** What differs between a stored result's hours, adjustments and costs, and those of today. */
+export function editsSince(versions: DatasetVersions, stored: AccountConfig, now: AccountConfig): Text[] {
   const [before, after] = [stored, now].map((config) => ({
     ...moneyOf({ ...config, assumed: guessedCosts(config) }),
     'spread columns': config.quotes?.columns.join(', ') || undefined,
   }));
-  const edits = [...marketEdits(versions), ...differences(before, after)];
+  return [...marketEdits(versions), ...differences(before, after)];
+}
+
+/** For a model that is run again on its own dataset as that is now. */
+export function changesFromStored(versions: DatasetVersions, stored: AccountConfig, now: AccountConfig): Text[] {
+  const edits = editsSince(versions, stored, now);
   return edits.length > 0 ? [message('not-as-stored', { dataset: versions.current.name, edits })] : [];
 }

@@ -1,7 +1,9 @@
 // A request to train, resolved and checked before any work is done.
+import type { Agent } from '../agents/agent';
 import { agentFor, agentOf, catalogue, checkSettings } from '../agents/registry';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
+import type { Design } from '../contract/members';
 import type { Text } from '../contract/messages';
 import type { ModelInfo } from '../contract/models';
 import type { Input } from '../contract/operations';
@@ -23,6 +25,7 @@ import { dataSizeOf, runsThatFit } from './memory';
 import { trainingNotes } from './training-notes';
 
 const FEWEST_TRAINING_BARS = 100;
+export const fewestTrainingBars = ({ depth }: Settings): number => FEWEST_TRAINING_BARS + depth - 1;
 
 /** With its bars, all that a run depends on. It is plain JSON, which checkpoints and studies store. */
 export interface Plan extends Resolved {
@@ -137,6 +140,12 @@ export function agentOfFormat1({ preset, settings }: Pick<Plan, 'preset' | 'sett
   return settings.critic === 'actions' ? 'q-learning' : preset === 'default' ? 'a3c' : 'a3c-published';
 }
 
+/** The agent that trained a stored member. Its preset may have passed to another since. */
+export function agentOfModel(run: Pick<Plan, 'preset' | 'settings'>, design: Design): Agent {
+  const named = agentFor(run);
+  return named.model.design.safeParse(design).success ? named : agentOf({ agent: agentOfFormat1(run) });
+}
+
 /** A plan as it was stored, where each setting that has been added since takes its default. */
 export function restorePlan(stored: Plan): Plan {
   const defaults = Object.fromEntries(catalogue.keys.map((key) => [key, catalogue.setting(key).default]));
@@ -157,10 +166,8 @@ export function planRun(
     throw new UserError('parent-keeps-preset', { model: parent.info.name, preset });
   }
   const resolved = resolveRun(preset, request.settings, dataset, parent);
-  const named = agentFor({ preset, ...resolved });
-  // A preset may have passed to another agent since the parent was trained.
-  const isOutdated = parent && !named.model.design.safeParse(parent.members[0].design).success;
-  const agent = isOutdated ? agentOf({ agent: agentOfFormat1({ preset, ...resolved }) }) : named;
+  const run = { preset, ...resolved };
+  const agent = parent ? agentOfModel(run, parent.members[0].design) : agentFor(run);
 
   if (dataset.members && agent.replicates) throw new UserError('preset-not-for-basket', { preset });
   if (dataset.members && resolved.settings.paperFee !== null)
@@ -170,7 +177,7 @@ export function planRun(
 
   const split = fold ?? splitRows(time, resolved.settings.split, dateShiftOn(time, dataset));
   const trainBars = split.train.end - split.train.start;
-  const needed = FEWEST_TRAINING_BARS + resolved.settings.depth - 1;
+  const needed = fewestTrainingBars(resolved.settings);
   if (trainBars < needed) throw new UserError('training-range-short', { bars: trainBars, of: time.length, needed });
   if (parent) checkParent(parent, dataset, resolved, split, time);
 

@@ -18,7 +18,7 @@ const modelShelf = (workspace: string): Shelf => ({
 const shelves = (workspace: string): Shelf[] => [modelShelf(workspace), runShelf(workspace)];
 
 export const modelPath = (workspace: string, name: string): string => pathOn(modelShelf(workspace), name);
-const hasModel = (workspace: string, name: string): boolean => existsSync(modelPath(workspace, name));
+export const hasModel = (workspace: string, name: string): boolean => existsSync(modelPath(workspace, name));
 
 function refuseUnknown(workspace: string, name: string): void {
   if (!hasModel(workspace, name)) throw new UserError('not-found', { kind: 'model', name });
@@ -158,7 +158,7 @@ export function renameModel(workspace: string, name: string, wanted: string): Pr
 export function annotateModel(
   workspace: string,
   name: string,
-  change: (info: ModelInfo) => Pick<ModelInfo, 'notes' | 'tags'>,
+  change: (info: ModelInfo) => Partial<Pick<ModelInfo, 'notes' | 'tags' | 'refitted'>>,
 ): Promise<Model> {
   return whileLocked(workspace, async () => {
     const { info, ...rest } = await readModel(workspace, name);

@@ -1,8 +1,9 @@
 // Every rival that a study has shown. None is a trial until one of them is taken up.
 import { join } from 'node:path';
 import { z } from 'zod';
+import { footprint } from '../contract/footprint';
 import { addToLog, readHashedLog } from './hashed-log';
-import { footprint, trialsFolder } from './trials';
+import { trialsFolder } from './trials';
 
 const shownRival = z.object({
   /** What it would be called in the log of trials. */

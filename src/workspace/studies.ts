@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../contract/errors';
+import { footprint } from '../contract/footprint';
 import { text } from '../contract/messages';
 import { foldName } from '../contract/names';
 import { isoTime } from '../contract/operation';
@@ -12,7 +13,6 @@ import { criteria, DEFAULT_CRITERIA, evidence, judgement } from '../contract/ver
 import { type Archive, pack, unpack } from './archive';
 import { clearDrafts, namesIn, refuseNewerFormat, remove, removeIfEmpty, whileHolding, writeAtomically } from './files';
 import { pathOn, type Shelf } from './names';
-import { footprint } from './trials';
 
 const FORMAT = 2;
 const EXTENSION = '.study';

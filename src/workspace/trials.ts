@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
+import { type Footprint, footprint } from '../contract/footprint';
 import { DAY } from '../contract/time';
 import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
@@ -13,19 +14,6 @@ import { hashOf } from './hash';
 
 const FORMAT = 1;
 const BUCKETS = 64;
-
-/** Where a trial was run. An instrument is known by its prices, which outlast any name, file or bar length. */
-export const footprint = z.object({
-  dataset: z.string(),
-  from: z.number(),
-  to: z.number(),
-  /** The lowest and highest written price in each equal part of the span; null where it has no bar. */
-  prices: z.array(z.tuple([z.number(), z.number()]).nullable()),
-  /** How far apart in time two copies of one price may be stamped. */
-  slack: z.number(),
-  simulated: z.boolean().optional(),
-});
-export type Footprint = z.infer<typeof footprint>;
 
 export interface Trial {
   where: Footprint;
@@ -107,6 +95,9 @@ async function readLog(workspace: string): Promise<Entry[]> {
   }
   return paths.map((path) => known.get(path) as Entry);
 }
+
+export const hasTrial = async (workspace: string, key: string): Promise<boolean> =>
+  (await readLog(workspace)).some(({ keys }) => keys.includes(key));
 
 /** The key of one setting that a study searched. */
 export const searchedKey = (studyKey: string, candidate: number): string => `${studyKey}/${candidate}`;

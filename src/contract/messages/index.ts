@@ -8,6 +8,7 @@ import type { GeneralMessages } from './general';
 import type { IngestMessages } from './ingest';
 import type { InputsMessages } from './inputs';
 import type { MarketMessages } from './market';
+import type { RefitMessages } from './refit';
 import type { RequestMessages } from './requests';
 import type { ScanMessages } from './scan';
 import type { StudiesMessages } from './studies';
@@ -32,6 +33,7 @@ export type Fields = GeneralMessages &
   BacktestsMessages &
   BasketDataMessages &
   BasketMessages &
+  RefitMessages &
   ScanMessages &
   StudiesMessages &
   VerdictMessages;

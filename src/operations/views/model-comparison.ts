@@ -24,13 +24,18 @@ export function olderRatios(models: Model[]): Text[] {
   return older.length > 0 ? [message('older-ratios', { models: older })] : [];
 }
 
+function testedBars({ dataset, ranges, refitted }: Model): unknown[] {
+  const range = refitted?.record.evidence.range ?? ranges.test;
+  return [(refitted?.record.dataset ?? dataset).hash, range?.start, range?.end];
+}
+
 export function comparisonWarnings(models: Model[]): Text[] {
   const differ = (part: (model: Model) => unknown): boolean =>
     models.some((model) => !isDeepStrictEqual(part(model), part(models[0])));
   return [
-    differ(({ dataset, ranges }) => [dataset.hash, ranges.test?.start, ranges.test?.end]) &&
-      message('tested-on-other-bars'),
-    differ(({ accounting }) => ({ ...accounting, assumed: [], stated: undefined })) && message('tested-on-other-costs'),
+    differ(testedBars) && message('tested-on-other-bars'),
+    differ((model) => ({ ...(model.refitted?.record ?? model).accounting, assumed: [], stated: undefined })) &&
+      message('tested-on-other-costs'),
     ...olderRatios(models),
     message('selection-bias'),
   ].filter((warning) => warning !== false);

@@ -9,6 +9,7 @@ import { GENERAL } from './general';
 import { INGEST } from './ingest';
 import { INPUTS } from './inputs';
 import { MARKET } from './market';
+import { REFIT } from './refit';
 import { REQUESTS } from './requests';
 import { SCAN } from './scan';
 import { STUDIES } from './studies';
@@ -32,6 +33,7 @@ const WORDING: Wording<Fields> = {
   ...BACKTESTS,
   ...BASKET_DATA,
   ...BASKETS,
+  ...REFIT,
   ...SCAN,
   ...STUDIES,
   ...VERDICT,

@@ -54,6 +54,9 @@ export function describeTest(
         "Go by the study's own verdict, or judge this model on newer bars alone."];
     case 'other-interval':
       return ['Bar length', 'bars of the length that the model learned on', 'another length', 'Train a model on bars of this length.'];
+    case 'refit-differs':
+      return ['Refitted as tested', 'the bars, hours and costs of its test', 'others',
+        'Run a study on the dataset as it is today, and refit that.'];
     case 'early-zone':
       return ["The positions' zone", 'times that cannot be read too early', 'not named',
         `${TOO_EARLY} Give the zone of the file's times, or write each time with its offset.`];

@@ -38,7 +38,16 @@ function moreData({ dataNeeded }: Extract<Conclusion, { code: 'failed' }>, { rui
   return `Keep it as it is, and test it on more data. If results went on like this, about ${span} would ${toConfirm ? 'be enough to judge' : 'rule out an edge'}.`;
 }
 
-function describeConclusion(data: VerdictData): [summary: string, next: string] {
+/** What a verdict is of, where that changes the advice. */
+type Subject = keyof typeof AFTER_EDGE;
+
+const AFTER_EDGE = {
+  backtest: 'Change nothing, and check it on newer bars before you risk money.',
+  study: 'Change nothing. Refit it on all bars to date, and check that model on newer bars before you risk money.',
+  refitted: 'Change nothing, and follow it on newer bars before you risk money. Refit it as they come.',
+};
+
+function describeConclusion(data: VerdictData, subject: Subject): [summary: string, next: string] {
   const { conclusion, evidence, minSharpe } = data;
   const [external, isLoss, amount] = [
     externalOf(evidence),
@@ -62,10 +71,7 @@ function describeConclusion(data: VerdictData): [summary: string, next: string] 
         `Check ${external && `${external} for look-ahead, and `}the prices and the spread against another source. If the market is simulated, mark the dataset so.`,
       ];
     case 'passed':
-      return [
-        `${result}, and passed every test. That is no promise that it will last.${restsOn}`,
-        'Change nothing, and check it on newer bars before you risk money.',
-      ];
+      return [`${result}, and passed every test. That is no promise that it will last.${restsOn}`, AFTER_EDGE[subject]];
     case 'ruled-out':
       return [
         `${result}. Its annual Sharpe ratio is between ${floored(conclusion.low, 2)} and ${floored(conclusion.high, 2)}, which rules out ${minSharpe}.${restsOn}`,
@@ -83,8 +89,8 @@ function describeConclusion(data: VerdictData): [summary: string, next: string] 
 }
 
 /** The words are the same in every front end, and are read by scripts too. */
-export function describeVerdict(data: VerdictData): Judgement {
-  const [summary, next] = describeConclusion(data).map(plainMinus);
+export function describeVerdict(data: VerdictData, subject: Subject = 'backtest'): Judgement {
+  const [summary, next] = describeConclusion(data, subject).map(plainMinus);
   const tests = data.tests.map((test) => {
     const [label, needs, figure] = describeTest(test, data);
     return { ...test, label, needs, figure: plainMinus(figure) };

@@ -25,6 +25,12 @@ export function sharesFrom(market: Market, { settings: { testFrom }, sources }: 
   throw new UserError('test-from-outside', { date: testFrom, first, last });
 }
 
+/** Cuts the bars that a fold may learn from into train, a gap and validation. */
+export function rangesBefore({ start, end }: Rows, gap: number, validationShare: number) {
+  const validation = { start: end - validationBars(end - start - gap, validationShare), end };
+  return { train: { start, end: validation.start - gap }, validation };
+}
+
 /** The test ranges tile the end of the bars. Before each come its own train and validation, with a gap after each. */
 export function walkForward(bars: number, shape: Shape): Folds {
   const { folds, window, testShare, validationShare } = shape;
@@ -37,9 +43,7 @@ export function walkForward(bars: number, shape: Shape): Folds {
   return Array.from({ length: folds }, (_, fold) => {
     const test = { start: edge(fold), end: edge(fold + 1) };
     const start = window === 'anchored' ? 0 : test.start - firstTest;
-    const end = test.start - gap;
-    const validation = { start: end - validationBars(end - start - gap, validationShare), end };
-    return { train: { start, end: validation.start - gap }, validation, test };
+    return { ...rangesBefore({ start, end: test.start - gap }, gap, validationShare), test };
   });
 }
 

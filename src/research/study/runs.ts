@@ -157,6 +157,11 @@ export async function ensemblePositions(input: StudyInput, fold: number, candida
   return positions;
 }
 
+export function asEnsemble(seeds: (Pick<SeedRun, 'member'> & Pick<FitResult, 'summary'>)[]): FitResult {
+  // One seed's curves and faults would not be the ensemble's.
+  return { members: seeds.map(({ member }) => member), summary: { ...seeds[0].summary, curve: [], diagnoses: [] } };
+}
+
 /** The seeds of a fold's chosen candidate, none of which diverged, as one ensemble. */
 export async function ensembleOfFold(
   input: StudyInput,
@@ -164,10 +169,5 @@ export async function ensembleOfFold(
   candidate: number,
 ): Promise<{ plan: Plan; fitted: FitResult }> {
   const seeds = (await readSeeds(input, fold, candidate)).filter((seed) => seed !== null);
-  // One seed's curves and faults would not be the ensemble's.
-  const summary = { ...seeds[0].summary, curve: [], diagnoses: [] };
-  return {
-    plan: planOf(input, { fold, candidate, seed: 0 }),
-    fitted: { members: seeds.map(({ member }) => member), summary },
-  };
+  return { plan: planOf(input, { fold, candidate, seed: 0 }), fitted: asEnsemble(seeds) };
 }

@@ -8,6 +8,7 @@ import { type Message, message } from '../../contract/messages';
 import type { Metrics } from '../../contract/metrics';
 import type { RivalResult } from '../../contract/rivals';
 import type { Result } from '../../contract/operations';
+import { describeVerdict } from '../../presentation/verdict/verdict';
 import { basketWarnings } from '../../simulation/cost-warnings';
 import { changesSince } from '../../simulation/dataset-changes';
 import { versionsIfAny } from '../../simulation/dataset-versions';
@@ -53,7 +54,13 @@ function whyChanged({ first, basis }: Judged, now: Judgement, dataset: Dataset |
 }
 
 /** @param dataset as the study was made on it, if its bars are still in the workspace */
-async function judgeAgain(workspace: string, name: string, stored: StoredStudy, judged: Judged, dataset?: Dataset) {
+export async function judgeAgain(
+  workspace: string,
+  name: string,
+  stored: StoredStudy,
+  judged: Judged,
+  dataset?: Dataset,
+) {
   const evidence =
     dataset && judged.basis !== auditBasis(dataset)
       ? await gatherAgain(workspace, name, stored, dataset).catch((error) =>
@@ -61,7 +68,8 @@ async function judgeAgain(workspace: string, name: string, stored: StoredStudy, 
         )
       : judged.evidence;
   const counted = Math.max(1, await countTrials(workspace, judged.footprint, trialKeyOf(stored)));
-  const judgement = verdictOf(evidence, stored.criteria.trials + counted, stored.criteria.minSharpe);
+  const { trials, minSharpe } = stored.criteria;
+  const judgement = describeVerdict(verdictOf(evidence, trials + counted, minSharpe), 'study');
   return { ...judgement, changed: whyChanged(judged, judgement, dataset) };
 }
 

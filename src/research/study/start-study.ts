@@ -8,6 +8,7 @@ import { openEach } from '../../workspace/files';
 import { refuseLostLock } from '../../workspace/holds';
 import { freeName, nameToStore } from '../../workspace/names';
 import * as store from '../../workspace/studies';
+import { handOverToRefits } from '../refit/carried-verdict';
 import { openStudy, plansOf, storedRecord } from './open-study';
 import { keyOfPlans, planStudy, refuseHindsight, settleAgainst, warningsOf } from './plan-study';
 import { rivalsOf } from './rivals';
@@ -55,6 +56,7 @@ async function create(input: StudyInput, { settings }: Resolved): Promise<store.
     results: NO_RESULTS,
     judged: null,
   };
+  if (store.hasStudy(workspace, name)) await handOverToRefits(workspace, name);
   await store.createStudy(workspace, name, study, plans);
   return study;
 }

@@ -15,6 +15,13 @@ import type { Strategy } from '../strategy';
 type ModelFacts = Pick<ModelInfo, 'weightsHash' | 'preset' | 'features' | 'dataset' | 'seen' | 'isLastFold'> &
   Partial<OpenedModel>;
 
+/** A model that learned only up to some point of a longer record must not be judged on the rest of that record alone. */
+function partOfRecord({ isLastFold, ranges, refitted }: ModelFacts, isOwn: boolean): Provenance['lastFold'] {
+  if (!isOwn) return null;
+  if (refitted && !refitted.isOtherMarket) return refitted.record.evidence.range;
+  return isLastFold ? ranges?.test : null;
+}
+
 export function provenanceOf(model: ModelFacts, strategy: Strategy): Provenance {
   const { dataset, policySettings, accounting } = strategy;
   const { zone, hours, flatByClose } = dataset.instrument;
@@ -29,7 +36,7 @@ export function provenanceOf(model: ModelFacts, strategy: Strategy): Provenance 
     keys: [key],
     recipe: recipeOf(model),
     caveats: model.dataset.interval === dataset.interval ? [] : ['other-interval'],
-    lastFold: model.isLastFold && isOwn ? model.ranges?.test : null,
+    lastFold: partOfRecord(model, isOwn),
   };
 }
 
@@ -42,11 +49,12 @@ export function modelSeries(model: ModelFacts, strategy: Strategy, decisions: Mo
 /** @param isAsStored its bars, costs and sizing are those of its stored results, so it should give those again */
 export function modelSource(model: ModelFacts, strategy: Strategy, isAsStored = false): SignalSource {
   const { dataset, accounting, settings } = strategy;
-  const { name = '', seen, ranges, diagnoses, published, warnings = [] } = model;
+  const { name = '', seen, ranges, diagnoses, published, refitted, warnings = [] } = model;
   const isOwn = dataset.hash === model.dataset.hash;
   const [trained, given] = [model.dataset.interval, dataset.interval];
   const [{ scaler }] = strategy.model.members;
   const formulas = model.features.filter((name, index) => isFormula(name) && scaler[index].deviation === 0);
+  const span = { from: barLabel(dataset, seen.from), to: barLabel(dataset, seen.to) };
   const caveats = [
     ...(formulas.length > 0 ? [message('formula-inputs-unused', { formulas })] : []),
     ...(model.isLastFold && isOwn ? [message('last-fold-only')] : []),
@@ -56,16 +64,17 @@ export function modelSource(model: ModelFacts, strategy: Strategy, isAsStored = 
     ...{ title: name, dataset, accounting, criteria: criteriaOf(settings), diagnoses },
     key: JSON.stringify([decisionsKey(strategy), provenanceOf(model, strategy)]),
     segments: [{ rows: { start: 0, end: dataset.bars }, strategy }],
-    ...(isOwn && {
-      published,
-      ranges: ranges && rangesOfSplit(ranges, isAsStored ? model.metrics?.test?.netProfit : undefined),
-    }),
+    // A refitted model has no test range, so its bars are cut by what it saw.
+    ...(isOwn &&
+      !refitted && {
+        published,
+        ranges: ranges && rangesOfSplit(ranges, isAsStored ? model.metrics?.test?.netProfit : undefined),
+      }),
     warnings: [...datasetWarnings(dataset, columnsRead(model.features)), ...warnings, ...caveats],
-    inSampleWarning: message('in-sample', {
-      from: barLabel(dataset, seen.from),
-      to: barLabel(dataset, seen.to),
-      otherDataset: isOwn ? undefined : model.dataset.name,
-    }),
+    inSampleWarning:
+      refitted && (isOwn || dataset.name === model.dataset.name)
+        ? message('refit-in-sample', { ...span, kind: refitted.record.kind, name: refitted.record.name })
+        : message('in-sample', { ...span, otherDataset: isOwn ? undefined : model.dataset.name }),
     signalsOn: async (market, workspace) =>
       modelSeries(model, strategy, await decisionsOf(workspace, strategy, market)),
   };

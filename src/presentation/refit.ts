@@ -1,0 +1,44 @@
+// What is said of a refitted model, wherever it is shown.
+import { EXIT_RATE, type Outlook } from '../contract/expectation';
+import type { ModelInfo } from '../contract/models';
+import type { Refitted } from '../contract/refitted';
+import { endsOf, spanning } from '../contract/results';
+import { counted, percent, signed } from './format';
+import { describeCandidate } from './results';
+
+export const recordName = ({ record }: Pick<Refitted, 'record'>): string => `the ${record.kind} "${record.name}"`;
+
+/** Over the figures that it carries. */
+export const recordTitle = ({ record }: Pick<Refitted, 'record'>): string =>
+  record.kind === 'study' ? "Its study's test ranges" : "Its first model's test range";
+
+export function describeRefitted(
+  { ranges: { train, validation } }: Pick<ModelInfo, 'ranges'>,
+  refitted: Refitted,
+): string {
+  const { recipe, chosen, record, isOtherMarket } = refitted;
+  const { seeds, candidates } = recipe;
+  const [learned, tested] = [spanning(train, validation ?? train), record.evidence.range].map((range) =>
+    endsOf(range).join(' to '),
+  );
+  return [
+    `Refitted on ${learned}${seeds.length > 1 ? `, as an ensemble of ${seeds.length} seeds` : ''}.`,
+    candidates.length > 1 &&
+      `Of ${counted(candidates.length, 'setting')}, ${describeCandidate(candidates[chosen])} made most on the latest validation range.`,
+    isOtherMarket
+      ? `Its recipe is that of ${recordName(refitted)}, and has not been tested on these prices.`
+      : `It has no test of its own. Its verdict and figures are those of ${recordName(refitted)}, from ${tested}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const OUTLOOK_HEADINGS = ['Expected net profit after', 'Low', 'Middle', 'High'];
+
+export const outlookRows = (outlook: Outlook): string[][] =>
+  outlook.map(({ months, low, middle, high }) => [
+    counted(months, 'month'),
+    ...[low, middle, high].map((fraction) => signed(fraction, (value) => percent(value, 1))),
+  ]);
+
+export const OUTLOOK_NOTE = `In percent of the capital. If the future is like the test, about 1 path in ${1 / EXIT_RATE} leaves this range at some time in its first year.`;
