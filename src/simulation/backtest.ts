@@ -13,6 +13,7 @@ import { describeRows, firstRowFrom, type Rows, rowsBetween } from '../market/ra
 import { fixedZoneOf } from '../market/trading-dates';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
+import type { BasketAccount } from '../trading/portfolio/allocation';
 import type { Trade } from '../trading/trade-log';
 import { basketWarnings, leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
 import { overlapsSeen, seenRows, unseenRows } from './in-sample';
@@ -88,10 +89,30 @@ export function periodOf({ source, market }: Signals, asked: { from?: string; to
   return { name: 'period', ...rowsBetween(market.bars.time, from, to) };
 }
 
+/** Where a basket's source gives weights, it has no sizing to share, and a model's positions are not weights. */
+const keepsOwnSizing = (shown: SignalSource, { accounting: { portfolio } }: SignalSource): boolean =>
+  shown.accounting.portfolio?.allocation === 'none' && portfolio !== undefined && portfolio.allocation !== 'none';
+
+/** The account that a source trades with when it is laid over the one shown, or is that one. */
+function accountBeside(shown: SignalSource, other: SignalSource): AccountConfig {
+  if (!keepsOwnSizing(shown, other)) return shown.accounting;
+  const [shared, own] = [shown.accounting, other.accounting] as BasketAccount[];
+  const portfolio = {
+    ...own.portfolio,
+    fillsAtNextClose: shared.portfolio.fillsAtNextClose,
+    members: shared.portfolio.members,
+  };
+  return { ...shared, volTarget: own.volTarget, maxLeverage: own.maxLeverage, portfolio };
+}
+
 /** @param source whose costs and criteria it is judged by */
-function recordOf({ series, market }: Signals, shown: Rows, source: SignalSource): OutOfSampleRecord | null {
+function recordOf(
+  { series, market, source: own }: Signals,
+  shown: Rows,
+  source: SignalSource,
+): OutOfSampleRecord | null {
   const { positions, provenance } = series;
-  const { dataset, accounting, criteria } = source;
+  const [{ dataset, criteria }, accounting] = [source, accountBeside(source, own)];
   const [rows, within] = [shown, series.rows].map((all) => unseenRows(provenance.seen, market, all));
   return rows && { dataset, market, accounting, criteria, positions, rows, within, ...provenance };
 }
@@ -139,8 +160,8 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
   const metricsOfLedger = (ledger: Ledger): Metrics => metricsOf(market, accounting, ledger);
   const ranges = cuts.map(({ name, start, end }): RangeResult => {
     const rows = { start, end };
-    const [strategy, ...others] = [signals, ...compared].map(({ series }) =>
-      runLedger(market, accounting, series.positions, rows),
+    const [strategy, ...others] = [signals, ...compared].map((one) =>
+      runLedger(market, accountBeside(source, one.source), one.series.positions, rows),
     );
     const benchmark = buyAndHold(market, accounting, rows);
     return {
@@ -170,9 +191,10 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
     ...stopWarnings(market, accounting, headline.ledgers.strategy),
     ...heldPastClose(market, headline.ledgers.strategy),
     ...compared.flatMap((other) =>
-      warningsOn(other, [headline.range]).map((warning) =>
-        message('of-compared', { name: other.source.title, warning }),
-      ),
+      [
+        ...(keepsOwnSizing(source, other.source) ? [message('compared-keeps-sizing')] : []),
+        ...warningsOn(other, [headline.range]),
+      ].map((warning) => message('of-compared', { name: other.source.title, warning })),
     ),
   ];
   return {
