@@ -9,7 +9,7 @@ import type { TrainedModel } from '../contract/training';
 import { contributionPanels } from '../presentation/contributions';
 import { fixed, grouped, percentDone } from '../presentation/format';
 import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
-import { formatFigure, formatMetric, METRICS, metricsShown } from '../presentation/metrics';
+import { formatFigure, formatMetric, markRuin, METRICS, metricsShown } from '../presentation/metrics';
 import { textRows } from '../presentation/panels';
 import { updateReadings } from '../presentation/readings';
 import { describeRefitted, OUTLOOK_HEADINGS, OUTLOOK_NOTE, outlookRows, recordTitle } from '../presentation/refit';
@@ -42,11 +42,15 @@ export function metricsTable(columns: Column[], accounting: AccountConfig): stri
   const figures = metricsShown(columns.map(({ metrics }) => metrics)).map((name) =>
     row(METRICS[name].label, ({ metrics }) => formatFigure(name, metrics)),
   );
-  const remarks = columns.flatMap(({ title, metrics }) => {
+  const benchmark = benchmarkOf(accounting).label;
+  const remarks = columns.flatMap(({ title, metrics, buyAndHold }) => {
     const reasons = [...new Set(Object.values(metrics.undefinedBecause))];
     return [
       ...(metrics.ruinedAt
         ? [`${title}: equity reached zero at ${metrics.ruinedAt}, and the account was closed out.`]
+        : []),
+      ...(buyAndHold.ruinedAt
+        ? [`${title}: ${benchmark.toLowerCase()} was ruined at ${buyAndHold.ruinedAt}, and its figure ends there.`]
         : []),
       ...(reasons.length > 0 ? [`${title}: n/a because ${reasons.join('; ')}.`] : []),
     ];
@@ -56,7 +60,7 @@ export function metricsTable(columns: Column[], accounting: AccountConfig): stri
     row('From', ({ range }) => endsOf(range)[0]),
     row('Bars', ({ range }) => grouped(range.end - range.start)),
     figures[0],
-    row(benchmarkOf(accounting).label, ({ buyAndHold }) => formatMetric('netProfit', buyAndHold.netProfit)),
+    row(benchmark, ({ buyAndHold }) => markRuin(formatMetric('netProfit', buyAndHold.netProfit), buyAndHold)),
     ...figures.slice(1),
   ];
   return paragraphs(table(rows), remarks.join('\n'));

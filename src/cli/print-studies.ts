@@ -1,7 +1,7 @@
 import type { Candidate, Study } from '../contract/studies';
 import { endsOf, spanning } from '../contract/results';
 import { fixed, floored, money, roughDuration } from '../presentation/format';
-import { formatFigure, formatMetric } from '../presentation/metrics';
+import { formatFigure, formatMetric, markRuin } from '../presentation/metrics';
 import { textRows } from '../presentation/panels';
 import { benchmarkOf, costsAndSizing, describeCandidate } from '../presentation/results';
 import { rivalsPanel } from '../presentation/rivals';
@@ -12,7 +12,7 @@ import { verdictText } from './print-verdict';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
 
-function foldTable({ byFold, folds, candidates, axes, verdict, accounting }: Study): string {
+function foldTable({ byFold, folds, candidates, axes, verdict, accounting, buyAndHold: held }: Study): string {
   const settingsOf = (candidate: Candidate): string[] => (axes.length > 0 ? [describeCandidate(candidate)] : []);
   const rows = byFold.map(({ chosen, validationProfits, netProfit, buyAndHold, trades }, fold) => [
     `${fold + 1}`,
@@ -27,7 +27,7 @@ function foldTable({ byFold, folds, candidates, axes, verdict, accounting }: Stu
     ...(axes.length > 0 ? ['Chosen'] : []),
     'Validation',
     verdict === 'suspect' ? 'Test (suspect)' : 'Test',
-    benchmarkOf(accounting).label,
+    markRuin(benchmarkOf(accounting).label, held),
     'Trades',
   ];
   return table([headings, ...rows], axes.length > 0 ? 3 : 2);

@@ -178,6 +178,10 @@ export function formatFigure(name: MetricName, metrics: Metrics | null): string 
   return formatMetric(name, value) + (metrics && value !== null && isSuspect(name, metrics) ? ' (suspect)' : '');
 }
 
+/** A ruined account's loss is only as far as it got, so its name or its figure says so. */
+export const markRuin = (text: string, metrics: Metrics | null): string =>
+  metrics?.ruinedAt ? `${text} (ruined)` : text;
+
 /** The class that colours a gain or a loss, or strikes out one that cannot be believed. */
 export const toneOf = (value: number | null, isSuspect = false): string =>
   !value ? '' : isSuspect ? 'struck' : value > 0 ? 'gain' : 'loss';

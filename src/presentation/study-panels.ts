@@ -2,7 +2,7 @@
 import type { MetricName, Metrics } from '../contract/metrics';
 import type { Study } from '../contract/studies';
 import type { Evidence } from '../contract/verdict';
-import { formatFigure, formatMetric, formatSigned, METRICS, toneOf } from './metrics';
+import { formatFigure, formatMetric, formatSigned, markRuin, METRICS, toneOf } from './metrics';
 import { contributionPanels } from './contributions';
 import { benchmarkOf, describeCandidate } from './results';
 import { costsChart, intervalChart, permutationChart } from './charts/evidence';
@@ -55,7 +55,10 @@ function foldsPanel(study: Study): Panel {
       help: 'Net profit on the validation range. The weights and settings were chosen for it, so it is biased upward.',
     },
     { text: 'Test', help: "Net profit out of sample: this fold's part of one account that runs through all folds." },
-    { text: benchmark.label, help: `Net profit of ${benchmark.holds}, on the same bars and costs.` },
+    {
+      text: markRuin(benchmark.label, study.buyAndHold),
+      help: `Net profit of ${benchmark.holds}, on the same bars and costs.`,
+    },
     { text: 'Trades', help: 'Trades opened in this test range.' },
   ];
   const rows = byFold.map(({ chosen, validationProfits, netProfit, buyAndHold, trades }, fold): Cell[] => [
@@ -146,13 +149,12 @@ function metricsPanel(study: Study, ensemble: Metrics, held: Metrics): Panel {
       : {
           text: name === 'netProfit' ? signed(metrics[name]) : formatFigure(name, metrics),
         };
-  const heading = (text: string, { ruinedAt }: Metrics): Cell => ({ text: ruinedAt ? `${text} (ruined)` : text });
   const { label, holds } = benchmarkOf(study.accounting);
   return {
     title: `Against ${label.toLowerCase()}`,
     help: `The ensemble and ${holds}, over the same test ranges and at the same costs.`,
     table: {
-      headings: [{ text: 'Joined test ranges' }, heading('Ensemble', ensemble), heading(label, held)],
+      headings: ['Joined test ranges', markRuin('Ensemble', ensemble), markRuin(label, held)].map((text) => ({ text })),
       words: 1,
       rows: COMPARED.map((name) => [
         { text: METRICS[name].label, help: METRICS[name].definition },

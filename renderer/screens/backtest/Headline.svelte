@@ -3,7 +3,7 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import type { Snippet } from 'svelte';
   import { rangeHeading } from '../../../src/presentation/labels';
-  import { METRICS } from '../../../src/presentation/metrics';
+  import { markRuin, METRICS } from '../../../src/presentation/metrics';
   import { benchmarkOf } from '../../../src/presentation/results';
   import { formatMoment, formatRange } from '../../../src/presentation/times';
   import Diagnoses from '../../controls/Diagnoses.svelte';
@@ -68,7 +68,9 @@
             {#if METRICS[name].unit === 'money'}<span class="muted small">{accounting.currency}</span>{/if}
           </p>
           <p class="muted peer">
-            <abbr title="{benchmark.label}{member ? ', its part' : ''}">{benchmark.short}</abbr>
+            <abbr title="{benchmark.label}{member ? ', its part' : ''}">
+              {name === 'netProfit' ? markRuin(benchmark.short, result.buyAndHold) : benchmark.short}
+            </abbr>
             <Figure {name} metrics={result.buyAndHold} plain />
           </p>
         </div>
@@ -88,7 +90,8 @@
   {#each ranges as { label, metrics } (label)}
     {#if metrics.ruinedAt}
       <Notice tone="error">
-        <strong>Ruined ({label}).</strong> Equity reached zero at {formatMoment(
+        <strong>Ruined ({label}).</strong>
+        {member ? "The portfolio's equity" : 'Equity'} reached zero at {formatMoment(
           1000 * Date.parse(metrics.ruinedAt),
           session.zone,
           fixedZone !== null,
@@ -114,7 +117,9 @@
   {:else}
     <Notice tone="warning">
       <strong>No trade was made in this range.</strong>
-      {#if !explainable}
+      {#if session.followUp.source.kind === 'rule'}
+        The rule gives no position, or gives one only where the instrument allows no trade.
+      {:else if !explainable}
         Every position in the file is flat, or falls where the instrument's rules allow no trade.
       {:else if diagnoses.length > 0}
         {diagnoses.map(({ finding, advice }) => `${finding} ${advice}`).join(' ')}

@@ -2,7 +2,7 @@
 <script lang="ts" module>
   import type { MetricName, Metrics } from '../../../src/contract/metrics';
   import type { Judgement } from '../../../src/contract/verdict';
-  import { METRICS, metricsShown } from '../../../src/presentation/metrics';
+  import { markRuin, METRICS, metricsShown } from '../../../src/presentation/metrics';
 
   export interface Column {
     label: string;
@@ -43,9 +43,9 @@
       <thead>
         <tr>
           <th>{group}{group === 'Profit' && currency ? `, ${currency}` : ''}</th>
-          {#each columns as { label, role, isResult }, index (index)}
+          {#each columns as { label, role, metrics, isResult }, index (index)}
             <th class={['figure', { isResult }]}>
-              <Hint text="{label}: {role}."><span class="truncate">{label}</span></Hint>
+              <Hint text="{label}: {role}."><span class="truncate">{label}</span>{markRuin('', metrics)}</Hint>
             </th>
           {/each}
         </tr>

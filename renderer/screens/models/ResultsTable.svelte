@@ -43,6 +43,7 @@
       {#if metrics}
         <Figure {name} {metrics} plain={!isResult || of === 'buyAndHold'} />
         {#if METRICS[name].unit === 'money' && !shared}<span class="muted small">{currency}</span>{/if}
+        {#if name === 'totalReturn' && metrics.ruinedAt}<span class="muted small">(ruined)</span>{/if}
       {:else}
         <span class="muted">none</span>
       {/if}

@@ -3,7 +3,7 @@ import { version } from '../../../package.json';
 import type { Chart } from '../charts/shapes';
 import type { Metrics } from '../../contract/metrics';
 import type { Judgement } from '../../contract/verdict';
-import { formatFigure, METRICS, metricsShown } from '../metrics';
+import { formatFigure, markRuin, METRICS, metricsShown } from '../metrics';
 import { type Content, type Html, html } from './html';
 
 const WIDTH = 920;
@@ -79,7 +79,7 @@ ${rows.map(([name, ...cells]) => html`<tr><th scope="row">${name}</th>${cells.ma
 </tbody></table>`;
 
 /** Every metric, with its definition on hover, for each of some accounts. */
-export function metricsTable(columns: [heading: Content, metrics: Metrics][]): Html {
+export function metricsTable(columns: [heading: string, metrics: Metrics][]): Html {
   const rows = metricsShown(columns.map(([, metrics]) => metrics)).map((name) => [
     html`<span title="${METRICS[name].definition}">${METRICS[name].label}</span>`,
     ...columns.map(([, metrics]) =>
@@ -88,7 +88,7 @@ export function metricsTable(columns: [heading: Content, metrics: Metrics][]): H
         : formatFigure(name, metrics),
     ),
   ]);
-  return table(['Metric', ...columns.map(([heading]) => heading)], rows);
+  return table(['Metric', ...columns.map(([heading, metrics]) => markRuin(heading, metrics))], rows);
 }
 
 export function verdictSection({ verdict, heading, summary, changed, next, tests = [] }: Partial<Judgement>): Html {
