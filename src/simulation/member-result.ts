@@ -16,8 +16,7 @@ import type { BacktestResult, RangeResult } from './backtest';
 import { barsOfPass, decide } from './decisions';
 import type { Strategy } from './strategy';
 
-export const partOf = ({ portfolio }: Ledger, member: number): Ledger =>
-  (portfolio as PortfolioLedger).ledgerOf(member);
+const partOf = ({ portfolio }: Ledger, member: number): Ledger => (portfolio as PortfolioLedger).ledgerOf(member);
 
 /** Its inputs may read the other members, so its hash is the basket's too. */
 function datasetOfMember({ name, hash, members }: Dataset, member: number): Dataset {

@@ -7,7 +7,9 @@ import { wallClock } from '../market/clock';
 import { type Ledger, runLedger } from './ledger';
 import type { Trade } from './trade-log';
 import { metricsOf } from './metrics';
-import { withGivenWeights } from './portfolio/ledger';
+import type { BasketAccount } from './portfolio/allocation';
+import { tradeAlone, withGivenWeights } from './portfolio/ledger';
+import type { PortfolioLedger } from './statement';
 
 const BINS = 40;
 /** The fraction of trades at each end that may not stretch the bins. */
@@ -29,6 +31,9 @@ function untilRuin(market: Market, { ruinedAt, ruinPrice, portfolio }: Ledger): 
   return { ...market, bars: { ...market.bars, high, low, close }, rules };
 }
 
+const weightsOn = (side: 1 | -1, { weights }: PortfolioLedger): Float32Array =>
+  weights.map((weight) => (side * weight > 0 ? weight : 0));
+
 /**
  * One side's trades as an account of their own. They end where the whole account was ruined. A portfolio keeps the weights
  * that the side had in the whole, for one side alone would be allocated otherwise.
@@ -41,13 +46,26 @@ export function sideLedger(
   side: 1 | -1,
 ) {
   const rows = { start: whole.rows.start, end: whole.ruinedAt === null ? whole.rows.end : whole.ruinedAt + 1 };
-  if (whole.portfolio) {
-    const weights = whole.portfolio.weights.map((weight) => (side * weight > 0 ? weight : 0));
-    return runLedger(untilRuin(market, whole), withGivenWeights(config), weights, rows);
-  }
+  if (whole.portfolio)
+    return runLedger(untilRuin(market, whole), withGivenWeights(config), weightsOn(side, whole.portfolio), rows);
   const kept = new Float64Array(rows.end);
   for (let bar = rows.start; bar < rows.end; bar++) if (side * positions[bar] > 0) kept[bar] = positions[bar];
   return runLedger(untilRuin(market, whole), config, kept, rows);
+}
+
+/** One member's part of a portfolio's side. The others are traded again only where they have a bearing on it. */
+export function memberSideLedger(
+  market: Market,
+  config: BasketAccount,
+  whole: Ledger,
+  side: 1 | -1,
+  member: number,
+): Ledger {
+  const isTied = config.compound || whole.ruinedAt !== null;
+  const alone = isTied
+    ? null
+    : tradeAlone(market, config, weightsOn(side, whole.portfolio as PortfolioLedger), whole.rows, member);
+  return alone ?? (sideLedger(market, config, [], whole, side).portfolio as PortfolioLedger).ledgerOf(member);
 }
 
 /** A change in equity belongs to the bar at whose close it shows, and the bar to the hour and month of its open. */

@@ -10,9 +10,10 @@ import { timeframesOf } from '../../market/timeframes';
 import { fixedZoneOf } from '../../market/trading-dates';
 import { RANGES } from '../../presentation/labels';
 import type { BacktestResult, RangeResult } from '../../simulation/backtest';
-import { memberResult, partOf } from '../../simulation/member-result';
-import { breakDown, sideLedger } from '../../trading/breakdowns';
+import { memberResult } from '../../simulation/member-result';
+import { breakDown, memberSideLedger } from '../../trading/breakdowns';
 import { classesOf } from '../../trading/contributions';
+import type { BasketAccount } from '../../trading/portfolio/allocation';
 import type { Ledger, PortfolioLedger } from '../../trading/statement';
 import type { Trade } from '../../trading/trade-log';
 import { type BasketLayer, ChartData } from './chart-window';
@@ -134,7 +135,7 @@ export function breakdownOf(
     ((side: 1 | -1): Ledger => {
       const { whole, member } = part;
       const all = wholeRange(part, range).ledgers.strategy;
-      const own = partOf(sideLedger(whole.market, whole.source.accounting, whole.series.positions, all, side), member);
+      const own = memberSideLedger(whole.market, whole.source.accounting as BasketAccount, all, side, member);
       // The portfolio may have been ruined before this member began.
       return own.equity.length > 0 ? own : strategy;
     });

@@ -88,7 +88,7 @@ function trade(market: Market, config: BasketAccount, weights: Float32Array, row
 }
 
 /** Given their weights, members are tied only by compounding and by ruin. Null if this one alone would be ruined. */
-function tradeAlone(market: Market, config: BasketAccount, weights: Float32Array, rows: Rows, member: number) {
+export function tradeAlone(market: Market, config: BasketAccount, weights: Float32Array, rows: Rows, member: number) {
   const { members, origin } = market.basket as Basket;
   const { totals, ruinedAt } = trade(
     { ...market, basket: { members: [members[member]], origin } },
