@@ -32,6 +32,9 @@ const SOLVER_STEPS_PER_BASKET_BAR = 14;
 /** A basket's run that has no rounds fits twice and then decides, where its trial only fits. */
 const BASKET_PASSES = 2;
 
+/** Beside its runs, a basket's study makes inputs, rivals and a verdict on one thread. Measured at 33,000 to 60,000. */
+const BASKET_BARS_JUDGED_A_SECOND = 40_000;
+
 /** By what shapes the speed, so that typing a cost into the form does not train again. */
 const speeds = new Map<string, number>();
 
@@ -120,9 +123,13 @@ async function estimateSeconds(
     if (plans[0].settings.backend === 'tensorflow') lanes = 1;
     seconds += steps / (await speedOf(market, plans[0]));
   }
+  const judging = market.basket
+    ? barsIn(market, { start: 0, end: market.bars.time.length }) / BASKET_BARS_JUDGED_A_SECOND
+    : 0;
   return (
+    judging +
     (seconds * seeds.length * (candidates.length / tried)) /
-    Math.min(lanes, folds.length * candidates.length * seeds.length)
+      Math.min(lanes, folds.length * candidates.length * seeds.length)
   );
 }
 
