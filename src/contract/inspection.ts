@@ -87,6 +87,8 @@ const allocation = z.object({
    * While a member's market is shut, the others may move its weight.
    */
   order: z.object({ time: z.number(), weight: z.number(), held: z.number().nullable() }).nullable(),
+  /** The order was due at the last close of a member that ends, where its position is closed instead. */
+  endsAtFill: z.boolean(),
   /** What closed its last trade, if it was still flat after that order. */
   stoppedBy: exitReason.nullable(),
   /** The portfolio has been ruined. */

@@ -65,7 +65,11 @@ export function allocationNotes(
   config: AccountConfig,
   when: (time: number) => string,
 ): string[] {
-  const { order, weight, isOver } = allocation;
+  const { order, weight, isOver, endsAtFill } = allocation;
+  if (order && endsAtFill && !isOver)
+    return [
+      `Its bars end at the next close, of ${when(order.time)}. Any position is closed there, and no order is filled.`,
+    ];
   const fill = !order
     ? 'The range ends before an order could be filled.'
     : config.portfolio?.fillsAtNextClose

@@ -26,6 +26,12 @@
   const sideOf = (position: number): string => (position === 0 ? 'flat' : position > 0 ? 'long' : 'short');
   const sized = (position: number): string =>
     Number.isInteger(position) ? sideOf(position) : `${significant(100 * Math.abs(position), 2)}% ${sideOf(position)}`;
+
+  function choiceOf(held: number, position: number, isMember: boolean): string {
+    const [before, after] = [sized(held), sized(position)];
+    if (before !== after) return `${isMember ? 'Its position: from' : 'From'} ${before} to ${after}`;
+    return `${isMember ? 'Its position: still' : 'Stay'} ${position === held ? '' : 'about '}${after}`;
+  }
 </script>
 
 <BarPanel title="Why" label="Decision" {session} {selection}>
@@ -62,10 +68,7 @@
       <div>
         <p class="row">
           <strong class="choice">
-            {#if allocation}Its position: {position === held
-                ? `still ${sized(held)}`
-                : `from ${sized(held)} to ${sized(position)}`}{:else}
-              {position === held ? `Stay ${sized(held)}` : `From ${sized(held)} to ${sized(position)}`}{/if}
+            {choiceOf(held, position, Boolean(allocation))}
           </strong>
           {#if value !== null}
             <span class="push figure">

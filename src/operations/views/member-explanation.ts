@@ -65,6 +65,7 @@ function allocationAt(result: BacktestResult, { whole, member }: Part, bar: numb
       : allocationSteps(whole.market, config, whole.series.positions, weights, row, member)),
     held: asWeight(units[bar - rows.start], bar),
     order: order || null,
+    endsAtFill: fillsAtNextClose && members[member].slots[fillBar] === members[member].end,
     stoppedBy: isStopped ? last.exitReason : null,
     isOver,
   };

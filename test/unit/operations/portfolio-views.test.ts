@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { confirmableCosts } from '../../../src/contract/results';
 import { basketRivalSettings } from '../../../src/contract/rivals';
+import { mapColumns } from '../../../src/market/bars';
 import { simulateBasket } from '../../../src/market/simulated-basket';
+import { allocationNotes } from '../../../src/presentation/allocation';
 import { describeAccount } from '../../../src/presentation/results';
 import { rivalsPanel } from '../../../src/presentation/rivals';
 import { basketFrom } from '../../support/baskets';
@@ -177,6 +179,40 @@ test("an order that waits for the next close is decided the bar before, and a me
   const verdicts = await whole.ask('judgeBacktest');
   expect(await own.ask('judgeBacktest')).toEqual(verdicts);
   await expect(open({ source: RULE, member: 'NONE' })).rejects.toMatchObject({ reason: { code: 'no-such-part' } });
+});
+
+test('a model that is laid over its own file of weights makes what the file makes', async () => {
+  const file = join(folder, 'weights.csv');
+  await run('exportBacktest', { what: 'signals', file, model: 'walk' });
+  const source = { kind: 'positions', file, dataset: 'daily' };
+  const { result, warnings, accounting } = await open({ source, compared: ['walk'] });
+  expect(accounting.portfolio.allocation).toBe('none');
+  expect(result.metrics.trades).toBeGreaterThan(0);
+  expect(result.compared[0].netProfit).toBeCloseTo(result.metrics.netProfit, 2);
+  expect(warnings.join(' ')).toContain('walk: It keeps its own allocation');
+});
+
+test('a benchmark that was ruined is marked on the command line and in the report', async () => {
+  const flags = ['--rule', '0 * close', '--set', 'costs.carryLong=1'];
+  const { stdout } = await cli('backtest', 'daily', ...flags);
+  expect(stdout).toMatch(/Equal weight +\S+ \(ruined\).*equal weight was ruined at \d{4}/s);
+  const file = join(folder, 'ruined.html');
+  await cli('export', 'report', file, '--dataset', 'daily', ...flags);
+  expect(readFileSync(file, 'utf8')).toContain('Equal weight (ruined)');
+  expect((await cli('backtest', 'daily', '--rule', '0 * close')).stdout).not.toContain('ruined');
+});
+
+test('Why promises no fill at the last close of a member that ends', async () => {
+  const [first, ...others] = members.slice(0, 3);
+  const bars = mapColumns(first.bars, (column) => column.slice(0, 300));
+  await addBasket('ending', [{ ...first, bars }, ...others]);
+  const notesBeforeLast = async (member) => {
+    const { ask, rows, accounting } = await open({ source: { ...RULE, dataset: 'ending' }, member });
+    const { allocation, position } = await ask('explainBar', { bar: rows.end - 2 });
+    return allocationNotes(allocation, position, accounting, String).join(' ');
+  };
+  expect(await notesBeforeLast(first.name)).toContain('no order is filled');
+  expect(await notesBeforeLast(others[0].name)).toContain('An order waits for the next close');
 });
 
 test('a rival that is taken up gives its figures again', async () => {
