@@ -46,12 +46,12 @@ const signals: Legend = ({ outputs, target, weight, start, end }, { palette }) =
 
 const equity: Legend = ({ equity, buyAndHold, compared }, { inspection, isSuspect, palette }) => [
   {
-    label: `${inspection.member ? 'Capital and its profit' : 'Equity'}${isSuspect ? ' (suspect)' : ''}`,
+    label: `${inspection.member ? "Capital + this member's profit" : 'Equity'}${isSuspect ? ' (suspect)' : ''}`,
     value: money(equity.close),
     sample: { color: palette.accent, width: 2 },
   },
   {
-    label: inspection.member ? 'In equal weight' : benchmarkOf(inspection.accounting).label,
+    label: inspection.member ? 'The same under equal weight' : benchmarkOf(inspection.accounting).label,
     value: money(buyAndHold.close),
     sample: { color: palette.muted, width: 1 },
   },

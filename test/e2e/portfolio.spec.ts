@@ -4,6 +4,7 @@ import { BacktestScreen } from './pages/backtest';
 import { TrainScreen } from './pages/train';
 
 test("the simulated basket opens as a portfolio, and a member's trade is one click from it", async ({ app }) => {
+  test.slow();
   const { page } = app;
   const card = page.getByRole('region', { name: 'Simulated basket' });
   await card.getByRole('button', { name: 'Study the basket' }).click();
@@ -19,7 +20,17 @@ test("the simulated basket opens as a portfolio, and a member's trade is one cli
   const profitIn = (row) => row.getByRole('gridcell').nth(1).innerText();
   const whole = (await profitIn(members.getByRole('row').last())).trim();
   await expect(profit).toContainText(whole);
+  // The verdict changes the page's colours, so the page is checked once it has come.
+  await result.getByText('Judging…').waitFor({ state: 'hidden', timeout: 120_000 });
+  await expect(result).not.toContainText('Not judged');
   expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+
+  await page.setViewportSize({ width: 1000, height: 640 });
+  const enlarge = main.getByRole('button', { name: 'Enlarge' });
+  await enlarge.click();
+  await expect(members.getByRole('row').nth(10)).toBeInViewport({ ratio: 1 });
+  await enlarge.click();
+  await page.setViewportSize({ width: 1440, height: 900 });
 
   await members.getByRole('button', { name: 'Symbol' }).click();
   const first = members.getByRole('row').nth(1);

@@ -1,7 +1,13 @@
 <!-- @component The result's costs and sizing. A change re-runs the account as it is typed; the model's weights stay as they are. -->
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
-  import { type AccountConfig, confirmableCosts, guessedCosts, unstatedCarry } from '../../../src/contract/results';
+  import {
+    type AccountConfig,
+    confirmableCosts,
+    guessedCosts,
+    unstatedCarry,
+    USUAL_LEVERAGE_LIMIT,
+  } from '../../../src/contract/results';
   import type { SettingKey } from '../../../src/contract/settings';
   import { hasStops, STOP_KEYS } from '../../../src/contract/stops';
   import type { Criteria } from '../../../src/contract/verdict';
@@ -63,6 +69,13 @@
     else apply();
   }
 
+  /** What holds while a field is empty. */
+  function placeholderOf(key: SettingKey): string {
+    if (key === 'quantity') return 'By capital';
+    if (key === 'maxLeverage' && accounting.volTarget) return String(USUAL_LEVERAGE_LIMIT);
+    return catalogue.setting(key).control === 'text' ? '0.02 or 2atr' : 'None';
+  }
+
   function confirm(): void {
     for (const cost of confirmable) shown.settings[`costs.${cost}`] = accounting.costs[cost];
   }
@@ -104,15 +117,7 @@
           id="{id}{key}"
           class="figure"
           aria-invalid={!own && !isValid(key, entry)}
-          placeholder={own
-            ? own
-            : value !== null
-              ? ''
-              : key === 'quantity'
-                ? 'By capital'
-                : setting.control === 'text'
-                  ? '0.02 or 2atr'
-                  : 'None'}
+          placeholder={own || (value === null ? placeholderOf(key) : '')}
           bind:value={() => entry, (text) => enter(key, text)}
         />
         {#if !own && !isValid(key, entry)}<p class="loss" role="alert">Must be {setting.expects}.</p>{/if}
@@ -128,7 +133,7 @@
         The decisions stay as they are; only their account is re-run.
       {/if}
     </p>
-    {#if portfolio}<div class="wide"><AssumedCosts {accounting} {dataset} /></div>{/if}
+    {#if portfolio}<div class="notice"><AssumedCosts {accounting} {dataset} /></div>{/if}
     <p class="row">
       {#if confirmable.length > 0}<button class="button" onclick={confirm}>Confirm costs</button>{/if}
       <button class="button push" disabled={!isChanged} onclick={() => ([shown.settings, entries] = [{}, {}])}>
@@ -166,7 +171,11 @@
     justify-self: start;
   }
   p,
-  .wide {
+  .notice {
     grid-column: 1 / -1;
+  }
+  /* Under so many fields it would be out of sight. */
+  .notice:has(:global(*)) {
+    order: -1;
   }
 </style>

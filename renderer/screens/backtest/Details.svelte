@@ -1,5 +1,7 @@
 <!-- @component The tabs under the chart. One choice of range holds for all that are of a single range. -->
 <script lang="ts">
+  import ChevronsDown from '@lucide/svelte/icons/chevrons-down';
+  import ChevronsUp from '@lucide/svelte/icons/chevrons-up';
   import { Tabs } from 'bits-ui';
   import { untrack } from 'svelte';
   import type { Breakdown } from '../../../src/contract/inspection';
@@ -19,7 +21,7 @@
 
   const BROKEN_DOWN = ['By side', 'Months', 'Distribution'];
 
-  let { session }: { session: Session } = $props();
+  let { session, isEnlarged = $bindable() }: { session: Session; isEnlarged: boolean } = $props();
   const { accounting, compared, published, title, portfolio, member } = $derived(session.inspection);
   const { ranges } = $derived(session);
 
@@ -77,11 +79,13 @@
     ranges.toReversed().flatMap((one) => (one === ranges[session.resultIndex] ? [own(one), held(one)] : own(one))),
   );
   const verdicts = $derived((range.outOfSample && !member && session.verdicts.value) || []);
+  /** Weights that are traded as they are have no sizing to share. */
+  const shared = $derived(accounting.portfolio?.allocation === 'none' ? 'bars and costs' : 'bars, costs and sizing');
   const byModel = $derived([
     { ...own(range), label: title, judgement: verdicts[0] },
     ...compared.map(({ name, inSample }, index) => ({
       label: name,
-      role: `on the same bars, costs and sizing${inSample ? '; it trained on some of these bars' : ''}`,
+      role: `on the same ${shared}${inSample ? '; it trained on some of these bars' : ''}`,
       judgement: verdicts[index + 1],
       metrics: range.compared[index],
     })),
@@ -97,7 +101,7 @@
 </script>
 
 <Tabs.Root bind:value={tab} class="details">
-  <div class="row bar small">
+  <div class={['row bar small', { isEnlarged }]}>
     <Tabs.List class="row" aria-label="Details">
       {#each tabs as name (name)}<Tabs.Trigger value={name}>{name}</Tabs.Trigger>{/each}
     </Tabs.List>
@@ -117,6 +121,18 @@
       <select aria-label="Range" bind:value={chosen}>
         {#each ranges as { label, role }, index (label)}<option value={index}>{label} ({role})</option>{/each}
       </select>
+    {/if}
+    {#if portfolio}
+      {const Icon = $derived(isEnlarged ? ChevronsDown : ChevronsUp)}
+      <button
+        class="button quiet"
+        aria-label="Enlarge"
+        aria-pressed={isEnlarged}
+        title={isEnlarged ? 'Show the chart' : 'Enlarge the tables'}
+        onclick={() => (isEnlarged = !isEnlarged)}
+      >
+        <Icon size={14} />
+      </button>
     {/if}
   </div>
   {#key tab}
@@ -188,6 +204,14 @@
   }
   .bar :global([aria-selected='true']) {
     box-shadow: inset 0 -2px var(--accent);
+  }
+  .isEnlarged {
+    flex-wrap: wrap;
+  }
+  .button {
+    flex: none;
+    height: 24px;
+    padding: 0 5px;
   }
   .bar :global(:is(select, input)) {
     width: auto;

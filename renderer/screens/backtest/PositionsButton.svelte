@@ -13,6 +13,7 @@
 
   let props: { dataset?: Dataset } = $props();
   let dataset = $derived((props.dataset ?? library.datasets.at(0))?.name);
+  const isBasket = $derived(library.datasets.some(({ name, members }) => name === dataset && members));
   let zone = $state('');
   let flags: ValueFlags = $state({});
   let open = $state(false);
@@ -33,6 +34,8 @@
       A file with the columns <code>time</code> and <code>position</code>. A time names the bar at whose close the
       position is chosen, from −1 (short) to 1 (long); it holds until the next row. A date alone acts at that day's last
       close.
+      {#if isBasket}For a basket, add a <code>symbol</code> column. A <code>weight</code> column is traded as it is, as a
+        fraction of capital.{/if}
     </p>
     {#if dataset}
       <label>

@@ -23,6 +23,8 @@
     session.inspection.portfolio ? 66 : 0,
     100 * (1 - DETAILS_PIXELS / (innerHeight - FRAME_PIXELS)),
   );
+  /** The details then cover the chart, which keeps its size and its view. */
+  let isEnlarged = $state(false);
   const version = $derived(session.inspection.version);
 
   $effect(() => {
@@ -44,27 +46,45 @@
 </script>
 
 <Headline {session}>{@render children()}</Headline>
-<Split
-  id="{session.inspection.portfolio ? 'portfolio' : 'backtest'}-details"
-  direction="vertical"
-  size={chartPercent}
-  minSizes={[35, 5]}
->
-  {#snippet first()}
-    <div class="beside">
-      <ChartPane {session} {onreload} />
-      {#if session.selection}
-        {const Panel = $derived(session.inspection.portfolio ? Holdings : Why)}
-        <Panel {session} selection={session.selection} />{/if}
-    </div>
-  {/snippet}
-  {#snippet second()}<Details {session} />{/snippet}
-</Split>
+<div class="panes">
+  <Split
+    id="{session.inspection.portfolio ? 'portfolio' : 'backtest'}-details"
+    direction="vertical"
+    size={chartPercent}
+    minSizes={[35, 5]}
+  >
+    {#snippet first()}
+      <div class="beside" inert={isEnlarged}>
+        <ChartPane {session} {onreload} />
+        {#if session.selection}
+          {const Panel = $derived(session.inspection.portfolio ? Holdings : Why)}
+          <Panel {session} selection={session.selection} />{/if}
+      </div>
+    {/snippet}
+    {#snippet second()}<div class={['below', { isEnlarged }]}><Details {session} bind:isEnlarged /></div>{/snippet}
+  </Split>
+</div>
 
 <style>
-  .beside {
+  .panes,
+  .beside,
+  .below {
     display: flex;
     flex: 1;
     min-height: 0;
+  }
+  .panes,
+  .below {
+    flex-direction: column;
+  }
+  .panes {
+    position: relative;
+    isolation: isolate;
+  }
+  .isEnlarged {
+    position: absolute;
+    z-index: 6;
+    inset: 0;
+    background: var(--surface);
   }
 </style>

@@ -14,7 +14,7 @@ import { TradeBrowser } from './trade-browser.svelte';
 
 /** The bars shown on each side of a trade, at the least. */
 const BARS_AROUND_TRADE = 30;
-/** More are judged by a job, in a process of its own. */
+/** More are judged by a job, in a process of its own. So is a portfolio, or a click on a member would wait for its verdict. */
 const MOST_BARS_JUDGED_AT_ONCE = 300_000;
 
 function around({ entryBar, exitBar }: ShownTrade) {
@@ -93,8 +93,7 @@ export class Session {
       await this.#judging?.catch(() => null);
       if (followUp.version !== this.followUp.version) return [];
       const { start, end } = this.inspection.ranges[this.resultIndex];
-      const members = this.inspection.accounting.portfolio?.members.length ?? 1;
-      if ((end - start) * members * (1 + followUp.compared.length) <= MOST_BARS_JUDGED_AT_ONCE)
+      if (!this.inspection.portfolio && (end - start) * (1 + followUp.compared.length) <= MOST_BARS_JUDGED_AT_ONCE)
         return query('judgeBacktest', followUp);
       return (this.#judging = jobs.run('judgeLongBacktest', followUp));
     });
