@@ -8,6 +8,7 @@ import {
   adjustmentSize,
   costMark,
   describeAftermath,
+  describeChanges,
   describeDependants,
   describeFunding,
   describeQuotes,
@@ -105,7 +106,14 @@ function summary(dataset: Dataset, edit = editOf(dataset)): string {
 const report = (dataset: Dataset, edit?: string): string =>
   paragraphs(summary(dataset, edit), dataset.notes.join('\n'));
 
+const downloadReport: Printers['download'] = (dataset) =>
+  dataset.isNew
+    ? paragraphs(report(dataset), describeAftermath('replace', dataset))
+    : paragraphs(describeChanges(dataset.changes), datasetTable([dataset]), dataset.warnings.join('\n'));
+
 export const datasetPrinters: Printers = {
+  download: downloadReport,
+  updateDownload: downloadReport,
   importDataset: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),
   makeBasket: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),
   resampleDataset: (dataset) => paragraphs(report(dataset), describeAftermath('replace', dataset)),

@@ -4,6 +4,7 @@ import { instrument, instrumentPreset } from './instrument';
 import { text } from './messages/text';
 import { fitName } from './names';
 import { side } from './results';
+import { feed } from './sources';
 import { destinationPath, filePath, force, isoTime, itemName, operation } from './operation';
 
 const bar = z.object({
@@ -96,6 +97,10 @@ const oneInstrument = z.object({
   spans: z.array(span).optional(),
   /** Set if an append made this version: from its first new bar to the bar after its last, if there is one. */
   appended: span.optional(),
+  /** Set if it was downloaded. In a basket each member has its own. */
+  feed: feed.optional(),
+  /** Set if an update from its source made this version: how many there have been in a row. */
+  updates: z.number().optional(),
   /** Where it was resampled from another dataset: the key of all that it was made of. */
   resampledFrom: z.string().optional(),
   /** Set while it is in use by formulas that read other datasets. Results record it; the dataset's own record never does. */
@@ -127,7 +132,7 @@ export type Dependants = z.infer<typeof dependants>;
 /** Those of the notes that are warnings. */
 const warnings = z.array(text);
 
-const datasetInUse = dataset.extend(dependants.shape);
+export const datasetInUse = dataset.extend(dependants.shape);
 
 /** A stored item that would not open. It is listed apart, so that it hides no other. */
 export const unreadable = z.object({ name: z.string(), reason: text });

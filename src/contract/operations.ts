@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { backtestExportOperations } from './backtest-exports';
 import { backtestOperations } from './backtests';
 import { datasetOperations } from './datasets';
+import { downloadOperations } from './download';
 import { exportOperations } from './exports';
 import { formulaOperations } from './formulas';
 import { inputSetOperations } from './input-sets';
@@ -17,6 +18,7 @@ import { trainingOperations } from './training';
 
 export const operations = {
   ...datasetOperations,
+  ...downloadOperations,
   ...formulaOperations,
   ...inputSetOperations,
   ...trainingOperations,

@@ -3,6 +3,7 @@ import { backtestExportOperations } from '../contract/backtest-exports';
 import { backtestOperations } from '../contract/backtests';
 import { checked } from '../contract/checked';
 import { datasetOperations } from '../contract/datasets';
+import { downloadOperations } from '../contract/download';
 import { hasCode, UserError } from '../contract/errors';
 import type { Progress } from '../contract/events';
 import { exportOperations } from '../contract/exports';
@@ -31,6 +32,7 @@ const group = <Group extends object>(names: Group, load: () => Promise<{ handler
 /** Loaded on first use, so that a command pays only for the code it runs. */
 const GROUPS = [
   group(datasetOperations, () => import('./datasets')),
+  group(downloadOperations, () => import('./download')),
   group(formulaOperations, () => import('./formulas')),
   group(trainingOperations, () => import('./training/handlers')),
   group(backtestOperations, () => import('./backtests/handlers')),

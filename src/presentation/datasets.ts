@@ -1,5 +1,6 @@
 // A dataset's adjustments, costs and dependants, in words.
 import type { Adjustment, Dataset, Dependants } from '../contract/datasets';
+import type { Changes } from '../contract/download';
 import { displacedCarry, displacedFee, type Funding, type Instrument } from '../contract/instrument';
 import { quotesCharged } from '../contract/quotes';
 import type { CostName } from '../contract/results';
@@ -85,4 +86,11 @@ export function costMark(instrument: Instrument, cost: CostName): string | undef
   if (cost === displacedFee(instrument)) return '(assumed; the stated fee replaces it)';
   if (displacedCarry(instrument).includes(cost)) return '(assumed; funding replaces it)';
   return instrument.assumed?.includes(cost) ? '(assumed)' : undefined;
+}
+
+/** What an update from a source did. */
+export function describeChanges({ added, revised, fundingRates }: Changes): string {
+  const parts = [added > 0 && counted(added, 'bar'), fundingRates > 0 && counted(fundingRates, 'funding rate')];
+  const news = parts.some(Boolean) ? `Added ${parts.filter(Boolean).join(' and ')}.` : 'No new bar has closed.';
+  return revised > 0 ? `${news} The source revised ${counted(revised, 'bar')}.` : news;
 }

@@ -44,9 +44,12 @@ function sharedRuns(base: Float64Array[], columns: Float64Array[]): Run[] {
 }
 
 /** Null where a whole file would do as well. Both sets of columns begin with the time, and are of the same kinds. */
-export function deltaFrom(baseHash: string, base: Float64Array[], columns: Float64Array[]): Delta | null {
+export const deltaFrom = (baseHash: string, base: Float64Array[], columns: Float64Array[]): Delta | null =>
+  deltaSharing(baseHash, sharedRuns(base, columns), columns);
+
+/** The same, where it is known which rows are the base's. */
+export function deltaSharing(baseHash: string, shared: Run[], columns: Float64Array[]): Delta | null {
   const { length } = columns[0];
-  const shared = sharedRuns(base, columns);
   const count = length - rowsIn(shared);
   if (count > 0.75 * length || count * columns.length > MOST_VALUES) return null;
   const own: Run[] = [];

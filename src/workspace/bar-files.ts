@@ -7,7 +7,17 @@ import { setImmediate } from 'node:timers/promises';
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
 import type { WrittenBars } from '../market/bars';
-import { applyDelta, copyRuns, deltaFrom, follow, packDelta, type Run, unpackDelta } from './bar-deltas';
+import {
+  applyDelta,
+  copyRuns,
+  type Delta,
+  deltaFrom,
+  deltaSharing,
+  follow,
+  packDelta,
+  type Run,
+  unpackDelta,
+} from './bar-deltas';
 import { rename } from './files';
 
 /** Loaded on first use: it takes longer to load than a command that reads no bars takes to run. */
@@ -127,12 +137,21 @@ export interface Draft {
   place(): Promise<void>;
 }
 
+/** The same bars as a delta on the whole file at the end of their chain, so that the links between are not needed. */
+async function onWholeFile(workspace: string, { base, shared }: Delta, columns: Float64Array[]): Promise<Delta | null> {
+  while (isDelta(workspace, base)) {
+    const link = await unpackDelta(await readFile(deltaPath(workspace, base)));
+    [base, shared] = [link.base, follow(shared, link.shared)];
+  }
+  return deltaSharing(base, shared, columns);
+}
+
 /** Writes what the workspace lacks of these bars into a scratch folder. `base` must stay stored until they are placed. */
 export async function draftBars(
   workspace: string,
   scratch: string,
   { bars, ...described }: Omit<Described, 'hash' | 'bars'> & { bars: WrittenBars },
-  base?: { hash: string; bars: WrittenBars },
+  base?: { hash: string; bars: WrittenBars; endsChain?: boolean },
 ): Promise<Draft> {
   const draft = join(scratch, randomUUID());
   async function move(path: string): Promise<void> {
@@ -141,8 +160,9 @@ export async function draftBars(
   }
 
   const isAlike = base && layoutOf(base.bars) === layoutOf(bars);
-  const delta = isAlike && deltaFrom(base.hash, valuesOf(base.bars), valuesOf(bars));
-  if (delta) {
+  const link = isAlike && deltaFrom(base.hash, valuesOf(base.bars), valuesOf(bars));
+  const delta = link && base.endsChain ? await onWholeFile(workspace, link, valuesOf(bars)) : link;
+  if (base && delta) {
     const hash = await hashBars(bars);
     const opens = () => readBars(workspace, { ...described, hash, bars: bars.time.length }).then(Boolean, () => false);
     if (hash === base.hash || !isStored(workspace, hash) || (await opens())) {

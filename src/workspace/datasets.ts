@@ -224,6 +224,11 @@ function succeeding(before: Dataset | undefined, next: Dataset): Dataset {
 const withBarsOf = ({ hash }: Dataset, history: History): Dataset | undefined =>
   allOf(history).find((version) => version.hash === hash);
 
+/** A source is asked once a bar for weeks. After each round of this many updates, those of the round before may go. */
+export const UPDATES_A_ROUND = 8;
+export const endsRound = ({ updates }: Pick<Dataset, 'updates'>): boolean =>
+  updates !== undefined && updates % UPDATES_A_ROUND === 0;
+
 export type NewDataset = Pick<Dataset, 'name' | 'interval' | 'instrument' | 'source'> & Partial<Dataset>;
 
 export interface SaveOptions {
@@ -249,7 +254,7 @@ export async function draftDataset(
     hasAdjustedClose: Boolean(bars.adjustedClose),
     lowest: lowestUnderZero(bars),
   };
-  const base = over?.bars && { hash: over.dataset.hash, bars: over.bars };
+  const base = over?.bars && { hash: over.dataset.hash, bars: over.bars, endsChain: endsRound(details) };
   const { hash, place } = await draftBars(workspace, scratch, { ...described, bars }, base);
   const unsaid = { simulated: false, notes: [], adjustments: [] };
   return { dataset: { ...unsaid, ...described, hash, bars: bars.time.length, createdAt: now() }, place };
@@ -356,11 +361,35 @@ export function deleteDataset(workspace: string, name: string): Promise<void> {
     // Rubble that shows no sign of having been a record may be the user's.
     if (text.trim() && !text.includes('"format"')) await rename(path, damagedCopyPath(workspace, name, text));
     else await rm(path);
-    const { items, unreadable } = await openEach(await recordNames(workspace), (other) => recordText(workspace, other));
-    const others = items.filter((other) => other !== null);
-    // A record that cannot be read at all, or is a newer Holdout's, may need any of the files.
-    if (unreadable.length > 0 || others.some((other) => formatOf(other) > RECORD_FORMAT)) return;
-    await removeBars(workspace, hashesIn(text), others.flatMap(hashesIn));
-    await removeFunding(workspace, text, others);
+    await removeUnneeded(workspace, text);
+  });
+}
+
+/**
+ * Removes the files that a record named, as far as no record names them now.
+ * @param spared the ids of funding rates that are needed all the same
+ */
+async function removeUnneeded(workspace: string, text: string, spared: string[] = []): Promise<void> {
+  const { items, unreadable } = await openEach(await recordNames(workspace), (other) => recordText(workspace, other));
+  const others = items.filter((other) => other !== null);
+  // A record that cannot be read at all, or is a newer Holdout's, may need any of the files.
+  if (unreadable.length > 0 || others.some((other) => formatOf(other) > RECORD_FORMAT)) return;
+  await removeBars(workspace, hashesIn(text), others.flatMap(hashesIn));
+  await removeFunding(workspace, text, [...others, ...spared]);
+}
+
+/**
+ * Drops the versions that updates made, but for the latest and those that something was made on.
+ * @param inUse gives the hashes of bars and of funding rates that stored items name
+ */
+export function thinUpdates(workspace: string, name: string, inUse: () => Promise<Set<string>>): Promise<void> {
+  return whileLocked(workspace, async () => {
+    const text = await knownRecordText(workspace, name);
+    const { versions, undone } = soundRecord(workspace, name, text);
+    const used = await inUse();
+    const kept = versions.filter(({ updates, hash }, age) => !updates || age < UPDATES_A_ROUND || used.has(hash));
+    if (kept.length === versions.length) return;
+    await writeHistory(workspace, { versions: kept, undone });
+    await removeUnneeded(workspace, text, [...used]);
   });
 }

@@ -3,6 +3,7 @@ import type { BacktestsMessages } from './backtests';
 import type { BasketDataMessages } from './basket-data';
 import type { BasketMessages } from './baskets';
 import type { DatasetsMessages } from './datasets';
+import type { DownloadMessages } from './download';
 import type { FormulaMessages } from './formulas';
 import type { GeneralMessages } from './general';
 import type { IngestMessages } from './ingest';
@@ -27,6 +28,7 @@ export type Fields = GeneralMessages &
   MarketMessages &
   FormulaMessages &
   DatasetsMessages &
+  DownloadMessages &
   WorkspaceMessages &
   TradingMessages &
   TrainingMessages &

@@ -4,7 +4,8 @@ import type { Text } from './text';
 /** A row of a file. The file is left out where there is only one. */
 export interface Place {
   file?: string;
-  unit: 'line' | 'row' | 'record';
+  /** A downloaded bar has no line, and is numbered by its time. */
+  unit: 'line' | 'row' | 'record' | 'time';
   number: number;
 }
 

@@ -35,6 +35,8 @@ export interface ReadBars {
   /** Times named no zone and the user gave none. */
   zoneAssumed: boolean;
   symbol?: string;
+  /** They are the latest word of the source that a dataset's bars came from, and so replace those of the same times. */
+  revises?: boolean;
   /** Where the prices are bids or asks. */
   side?: Side;
   found: Found;

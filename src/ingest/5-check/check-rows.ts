@@ -8,7 +8,8 @@ import type { ImportPlan, ReadBars } from '../4-read/import-plan';
 import { repairVolume } from '../4-read/read-rows';
 import type { FileRead, RowsRead } from '../4-read/read-tables';
 import { resample } from '../4-read/resample';
-import { EXTRA, inTimeOrder, toBars, withoutExtras } from '../shared/frame';
+import { EXTRA, type Frame, inTimeOrder, keepRows, toBars, withoutExtras } from '../shared/frame';
+import type { QualityReport } from '../shared/quality-report';
 import { checkAdjustedClose, joinAdjustedCloses } from './adjusted-closes';
 import { isStampedAtClose, moveToOpen } from './close-stamps';
 import { clockOf } from './file-clock';
@@ -97,4 +98,23 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
   if (interval !== null) noteGaps(frame, interval, report);
   noteSpikes(frame, report);
   return { bars: toBars(frame), interval, ticks, resampled, span, zoneAssumed, symbol, side: sideRead(layout), found };
+}
+
+/** The same for rows whose source states their length and their clock: opening times in UTC, and prices above zero. */
+export function checkStatedRows(rows: Frame, interval: number, report: QualityReport): ReadBars {
+  const { open, high, low, close, origin } = rows;
+  const priced = keepRows(rows, (row) => {
+    const least = Math.min(open[row], high[row], low[row], close[row]);
+    if (least > 0 && Number.isFinite(open[row] + high[row] + low[row] + close[row])) return true;
+    report.add(least <= 0 ? 'notPositive' : 'missingPrice', origin[row]);
+    return false;
+  });
+  const frame = dropDuplicates(inTimeOrder(priced), report);
+  repairRanges(frame, report);
+  repairVolume(frame, report);
+  noteGaps(frame, interval, report);
+  noteSpikes(frame, report);
+  const span = { from: frame.time[0], to: frame.time[frame.time.length - 1] };
+  const found = { clock: 'UTC', atClose: false, interval, atMid: false, dateShift: interval < DAY ? undefined : 0 };
+  return { bars: toBars(frame), interval, ticks: false, resampled: false, span, zoneAssumed: false, found };
 }

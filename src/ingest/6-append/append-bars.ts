@@ -63,7 +63,7 @@ function refuseRepeatedTicks(old: Frame, fresh: Frame): void {
   }
 }
 
-function sharedBars(old: Frame, fresh: Frame, rows: Rows, base: Dataset, span: Span | null): Shared[] {
+function sharedBars(old: Frame, fresh: Frame, rows: Rows, base: Dataset, span: Span | null, revises = false): Shared[] {
   const length = base.interval ?? 0;
   const shared: Shared[] = [];
   const spans = base.spans ?? [];
@@ -92,7 +92,7 @@ function sharedBars(old: Frame, fresh: Frame, rows: Rows, base: Dataset, span: S
     while (spans[passed]?.to < from) passed++;
     let reached = passed;
     while (spans[reached]?.from <= period.to) reached++;
-    const outcome = settle(bar, spans.slice(passed, reached), span);
+    const outcome = revises ? 'replace' : settle(bar, spans.slice(passed, reached), span);
     shared.push({ row, old: o, fresh: f, outcome: outcome === 'replace' && bar.isSame ? 'keep' : outcome });
   }
   return shared;
@@ -225,7 +225,7 @@ export interface Appended extends Pick<Dataset, 'spans' | 'appended' | 'notes'> 
 }
 
 /**
- * Every bar of both, once. The old bars stand, but for one that was caught half made.
+ * Every bar of both, once. The old bars stand, but for one that was caught half made or that its source has revised.
  * @param isVouchedFor the user says that it is one instrument, whatever it looks like
  */
 export function appendBars(existing: WrittenBars, base: Dataset, added: ReadBars, isVouchedFor: boolean): Appended {
@@ -240,7 +240,7 @@ export function appendBars(existing: WrittenBars, base: Dataset, added: ReadBars
 
   const span = added.resampled ? added.span : null;
   const rows = pairRows(old.time, fresh.time, interval === null);
-  const shared = sharedBars(old, fresh, rows, base, span);
+  const shared = sharedBars(old, fresh, rows, base, span, added.revises);
   const settled = shared.filter(({ outcome }) => outcome === 'settled');
   const seams = seamsOf(rows);
   const revised = refuseDisagreement(old, fresh, settled);
@@ -269,7 +269,12 @@ export function appendBars(existing: WrittenBars, base: Dataset, added: ReadBars
   const repeats = shared.length - changed.length;
   if (repeats > 0) notes.push(message('bars-repeated', { count: repeats, revised }));
   if (changed.length > 0)
-    notes.push(message('bars-completed', { time: old.time[changed[0].old], count: changed.length }));
+    notes.push(
+      message(added.revises ? 'bars-revised' : 'bars-completed', {
+        time: old.time[changed[0].old],
+        count: changed.length,
+      }),
+    );
   if (cells > 0) notes.push(message('cells-filled', { count: cells }));
   for (const [one, other, lacking] of [
     [existing, added.bars, 'added'],

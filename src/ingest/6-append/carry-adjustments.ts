@@ -21,6 +21,14 @@ export const inOrder = (adjustments: Adjustment[]): Adjustment[] =>
     (a, b) => parseTime(a.time) - parseTime(b.time),
   );
 
+/** With the splits and dividends that a source states. They take the place of proposals, and not of what the user settled. */
+export function withListed({ adjustments, realJumps = [] }: Jumps, listed: Adjustment[]): Adjustment[] {
+  if (listed.length === 0) return adjustments;
+  const stated = listed.filter(({ time }) => !realJumps.includes(time));
+  const [settled, open] = [true, false].map((is) => adjustments.filter(({ confirmed }) => confirmed === is));
+  return inOrder([...open, ...stated, ...settled]);
+}
+
 /**
  * Where a jump of the old bars is among the new: at the same bar, inside a hole that has been filled, or some hours off
  * on a corrected clock. Null if it is gone, as when prices were restated.

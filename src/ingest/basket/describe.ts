@@ -17,7 +17,7 @@ import { has, isWarning, warning } from '../shared/stored-notes';
 import { FEW_BARS } from './one-interval';
 
 export type NewBasket = Pick<Dataset, 'name' | 'source'> &
-  Partial<Pick<Dataset, 'notes' | 'reading' | 'sample' | 'appended' | 'resampledFrom'>>;
+  Partial<Pick<Dataset, 'notes' | 'reading' | 'sample' | 'appended' | 'updates' | 'resampledFrom'>>;
 
 /** What the record says of the index. */
 export type Extent = Pick<Dataset, 'bars' | 'first' | 'last'>;

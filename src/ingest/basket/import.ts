@@ -95,7 +95,7 @@ export function usualMember({ members = [], instrument: { currency } }: Dataset)
 }
 
 /** The first import's notes stay, and the last append's. */
-function notesAfter(earlier: Text[], latest: Message[]): Text[] {
+export function notesAfter(earlier: Text[], latest: Message[]): Text[] {
   const count = earlier.findIndex((note) => has(note, 'members-appended'));
   return [...(count < 0 ? earlier : earlier.slice(0, count)), ...latest];
 }

@@ -1,15 +1,16 @@
 // Adding bars to a stored dataset, as a new version of it.
-import type { Dataset } from '../../contract/datasets';
+import type { Adjustment, Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
-import { message } from '../../contract/messages';
+import { message, type Text } from '../../contract/messages';
 import { DAY } from '../../contract/time';
 import { dateShift, dateShiftOf, wasMovedToOpen } from '../../contract/trading-dates';
 import type { WrittenBars } from '../../market/bars';
 import { readBars } from '../../workspace/bar-files';
 import { saveDataset } from '../../workspace/datasets';
+import type { ReadBars } from '../4-read/import-plan';
 import { proposeAdjustments } from '../5-check/proposals';
 import { appendBars } from '../6-append/append-bars';
-import { carryAdjustments, paysDividends } from '../6-append/carry-adjustments';
+import { carryAdjustments, paysDividends, withListed } from '../6-append/carry-adjustments';
 import { withColumnFunding } from '../funding/attach';
 import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend } from '../shared/stored-notes';
 import { type ImportInput, noteProposals, sourceOf } from './create';
@@ -35,38 +36,55 @@ export function refuseAppend(input: ImportInput, base: Dataset): void {
   if (input.simulated && !base.simulated) throw new UserError('append-simulated', { name: base.name });
 }
 
-/** A dataset's bars with those of the files, and what its record then says. */
-export async function withFiles(input: ImportInput, context: ImportContext, base: Dataset) {
-  const { workspace } = context;
-  const files = sourceOf(input.files);
-  refuseAppend(input, base);
-  const read = await readSource(input, context, base);
-  refuseUnknownClock(base, read);
-  context.report({ stage: 'Saving', fraction: null });
+interface Addition {
+  read: ReadBars & Pick<SourceRead, 'notes' | 'leaks'>;
+  /** What notes call the place that they came from. */
+  files: Text;
+  isVouchedFor: boolean;
+  /** Splits and dividends that the source states. */
+  listed?: Adjustment[];
+}
 
-  const [old, shift] = [await readBars(workspace, base), dateShiftOf(base)];
-  const { bars, notes, isNew, spans, appended } = appendBars(old, base, read, input.sameInstrument);
+/** A dataset's bars with more, and what its record then says. */
+export function withBars(base: Dataset, old: WrittenBars, { read, files, isVouchedFor, listed = [] }: Addition) {
+  const shift = dateShiftOf(base);
+  const { bars, notes, isNew, spans, appended } = appendBars(old, base, read, isVouchedFor);
   const found = proposeAdjustments(bars, base.interval, paysDividends(base), (row) => isNew(row) || isNew(row - 1));
   const { proposed, notes: carried, ...jumps } = carryAdjustments(base, old, bars, found.adjustments, shift);
+  const adjustments = withListed(jumps, listed);
   const details = {
     ...base,
     ...jumps,
+    adjustments,
     spans,
     appended,
     reading: readingAfterAppend(base, bars),
     sample: undefined,
+    updates: undefined,
     symbol: read.symbol ?? base.symbol,
     source: sourceAfterAppend(base.source, files),
     notes: notesAfterAppend(base.notes, [
       ...notes,
       ...carried,
       ...found.notes,
-      ...noteProposals(proposed, shift),
+      ...noteProposals(
+        proposed.filter((one) => adjustments.includes(one)),
+        shift,
+      ),
       ...read.notes.map((note) => message('note-on-files', { files, note })),
     ]),
     leaks: [...new Set([...(base.leaks ?? []), ...read.leaks])],
   };
   return { bars, details, old };
+}
+
+export async function withFiles(input: ImportInput, context: ImportContext, base: Dataset) {
+  refuseAppend(input, base);
+  const read = await readSource(input, context, base);
+  refuseUnknownClock(base, read);
+  context.report({ stage: 'Saving', fraction: null });
+  const addition = { read, files: sourceOf(input.files), isVouchedFor: input.sameInstrument };
+  return withBars(base, await readBars(context.workspace, base), addition);
 }
 
 export async function appendToDataset(input: ImportInput, context: ImportContext, base: Dataset): Promise<Dataset> {

@@ -250,6 +250,7 @@ export async function resampled(
     ...jumps,
     ...{ name, interval, instrument, notes },
     ...{ sample: undefined, earlierTerms: undefined, spans: undefined, appended: undefined },
+    ...{ feed: undefined, updates: undefined },
     resampledFrom: resamplingKey(source, interval),
     leaks: [...new Set([...(source.leaks ?? []), ...leaks])],
     reading: {

@@ -24,7 +24,7 @@ const [HIGHEST_RATE, HIGHEST_USUAL_RATE] = [0.05, 0.002];
 const median = (values: number[]): number => Float64Array.from(values).sort()[values.length >> 1] ?? 0;
 
 /** Exchanges stamp a payment some milliseconds after its hour, which would put it in the next bar. */
-function inOrder(source: string, written: FundingRates): FundingRates {
+export function inOrder(source: string, written: FundingRates): FundingRates {
   const rates = new Map<number, number>();
   for (const [stamp, rate] of written) {
     const time = Math.round(stamp / SECOND) * SECOND;
@@ -45,6 +45,12 @@ async function store(workspace: string, source: string, written: FundingRates, s
   const usual = median(sizes);
   const tooHigh = usual > HIGHEST_USUAL_RATE ? usual : sizes.find((size) => size > HIGHEST_RATE);
   if (tooHigh) throw new UserError('funding-too-high', { source, rate: tooHigh });
+  return storeRates(workspace, source, rates);
+}
+
+/** @param rates at least one, in order */
+export async function storeRates(workspace: string, source: string, rates: FundingRates): Promise<Funding> {
+  const [[first], [last]] = [rates[0], rates[rates.length - 1]];
   const steps = rates.slice(1).map(([time], row) => time - rates[row][0]);
   const every = median(steps) || PERIODS[0];
   // An exchange may move between one hour and eight, and that leaves no gap.

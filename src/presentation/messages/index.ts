@@ -4,6 +4,7 @@ import { BACKTESTS } from './backtests';
 import { BASKET_DATA } from './basket-data';
 import { BASKETS } from './baskets';
 import { DATASETS } from './datasets';
+import { DOWNLOAD } from './download';
 import { FORMULAS } from './formulas';
 import { GENERAL } from './general';
 import { INGEST } from './ingest';
@@ -27,6 +28,7 @@ const WORDING: Wording<Fields> = {
   ...MARKET,
   ...FORMULAS,
   ...DATASETS,
+  ...DOWNLOAD,
   ...WORKSPACE,
   ...TRADING,
   ...TRAINING,

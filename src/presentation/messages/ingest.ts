@@ -10,7 +10,8 @@ import type { Wording } from './wording';
 const askNight = (frontEnd: FrontEnd): string =>
   `Say when Monday's night session begins: ${option('--night friday', frontEnd)}, as in China, Japan and Moscow, or ${option('--night sunday', frontEnd)}, as in Chicago.`;
 
-export const at = ({ file, unit, number }: Place): string => `${file ? `${file}, ` : ''}${unit} ${number}`;
+export const at = ({ file, unit, number }: Place): string =>
+  `${file ? `${file}, ` : ''}${unit === 'time' ? formatTime(number) : `${unit} ${number}`}`;
 const barsOf = (count: number, interval: number): string => counted(count, `${formatInterval(interval)} bar`);
 const gapLength = (length: number): string =>
   length < MINUTE ? formatInterval(length) : length === MINUTE ? '1 minute' : timeSpan(length);
@@ -260,7 +261,8 @@ export const INGEST: Wording<IngestMessages> = {
     `Each trade is kept as a tick. To make bars of them, import them with ${option('--interval', frontEnd)}.`,
   'gaps-found': ({ count, intraday, longest }) => {
     const gaps = longest.map(
-      ({ length, before, place }) => `${gapLength(length)} before ${formatTime(before)} (${at(place)})`,
+      ({ length, before, place }) =>
+        `${gapLength(length)} before ${formatTime(before)}${place.unit === 'time' ? '' : ` (${at(place)})`}`,
     );
     return `${counted(count, 'gap')}${intraday ? ', closed hours included,' : ''} left unfilled. The longest: ${gaps.join('; ')}.`;
   },

@@ -1,0 +1,194 @@
+// One exchange through ccxt: its clock, its markets, and a page of bars or rates at a time, each checked for its form.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Exchange, MarketInterface } from 'ccxt';
+import { distance } from 'fastest-levenshtein';
+import { UserError } from '../../contract/errors';
+import { message } from '../../contract/messages';
+import { formatInterval } from '../../contract/time';
+import * as ccxt from './ccxt';
+import { type Caller, Connection, excerpt, Setback, wait } from './connection';
+import { type ExchangeName, type Profile, PROFILES, type Reply } from './exchanges';
+import type { Row } from './provider';
+
+/** Followers share a client, so each call through ccxt carries its own caller, and gets its own reply back. */
+const calls = new AsyncLocalStorage<{ caller: Caller; reply?: Reply }>();
+
+const LASTING = [ccxt.BadRequest, ccxt.NotSupported, ccxt.AuthenticationError, ccxt.OperationRejected];
+/** A symbol that is not among markets older than this may have been listed since. */
+const MARKETS_FRESH_MS = 3_600_000;
+/** An odd page that comes this many times running is what the exchange has. */
+const REPEATS_OF_AN_ODD_PAGE = 3;
+/** Exchanges cap one payment at 3% or 4%. */
+const HIGHEST_RATE = 0.05;
+
+const toMs = (time: number): number => Math.ceil(time / 1000);
+const bare = (symbol: string): string => symbol.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '');
+const isSoundBar = ([, open, high, low, close, volume]: Row): boolean =>
+  low > 0 && low <= Math.min(open, close) && high >= Math.max(open, close) && high < Infinity && volume >= 0;
+
+export class ExchangeClient {
+  readonly profile: Profile;
+  private readonly connection: Connection;
+  private readonly exchange: Exchange;
+  private markets: MarketInterface[] = [];
+  private marketsLoadedAt = -Infinity;
+  private readonly fundingAskedAt: number[] = [];
+
+  constructor(
+    readonly source: ExchangeName,
+    address?: string,
+  ) {
+    this.profile = PROFILES[source];
+    this.connection = new Connection({ source, address });
+    const exchange = (this.exchange = this.profile.create());
+    exchange.enableLastHttpResponse = false;
+    // The weights are ccxt's. Its own throttle follows the wall clock and cannot be stopped.
+    exchange.throttle = (cost = 1) => this.connection.pace(cost * Number(exchange.rateLimit), this.call.caller);
+    exchange.fetch = async (url: string, method?: string, headers?: Record<string, string>) =>
+      exchange.handleRestResponse(await this.get(url, { ...headers, 'User-Agent': 'Holdout' }), url, method, headers);
+  }
+
+  private get call() {
+    return calls.getStore() as NonNullable<ReturnType<typeof calls.getStore>>;
+  }
+
+  private async get(url: string, headers: Record<string, string>): Promise<Response> {
+    const { call } = this;
+    const text = await (await this.connection.get(url, headers, call.caller)).text();
+    const reply = this.exchange.parseJson(text.trim());
+    const { envelope } = this.profile;
+    if (typeof reply !== 'object' || !reply || (envelope && !(envelope in reply))) throw new Setback();
+    call.reply = reply;
+    return new Response(text);
+  }
+
+  /** One attempt. */
+  private async ask<Result>(caller: Caller, work: () => Promise<Result>): Promise<{ result: Result; reply: Reply }> {
+    try {
+      return await calls.run({ caller }, async () => ({ result: await work(), reply: this.call.reply ?? {} }));
+    } catch (error) {
+      if (error instanceof UserError || error instanceof Setback) throw error;
+      // What is not one of its own errors, ccxt has met in a reply that it could not read.
+      if (!(error instanceof ccxt.BaseError)) throw new Setback();
+      const detail = excerpt(error.message.replace(/^\w+ /, ''));
+      if (LASTING.some((kind) => error instanceof kind))
+        throw new UserError('source-refused', { source: this.source, detail });
+      const isBusy = error instanceof ccxt.RateLimitExceeded || error instanceof ccxt.DDoSProtection;
+      throw new Setback(isBusy ? message('source-busy') : message('source-down', { detail }));
+    }
+  }
+
+  /** By the exchange's own clock. */
+  now(caller: Caller): Promise<number> {
+    return this.connection.persist(caller, async () => {
+      const { result = NaN } = await this.ask(caller, () => this.exchange.fetchTime());
+      if (!(result > Date.parse(this.profile.opened) && result < Date.UTC(2200, 0))) throw new Setback();
+      return 1000 * result;
+    });
+  }
+
+  private loadMarkets(caller: Caller): Promise<void> {
+    return this.connection.persist(caller, async () => {
+      const { result } = await this.ask(caller, () => this.exchange.loadMarketsHelper(true));
+      const markets = Object.values(result as Record<string, MarketInterface>);
+      if (markets.length === 0) throw new Setback();
+      [this.markets, this.marketsLoadedAt] = [markets, performance.now()];
+    });
+  }
+
+  /** By ccxt's symbol, or else by any usual spelling of it or of the exchange's own. */
+  private marketsNamed(symbol: string): MarketInterface[] {
+    const exact = this.markets.filter((market) => market.symbol?.toUpperCase() === symbol.toUpperCase());
+    if (exact.length > 0) return exact;
+    const byId = this.markets.filter(({ id }) => id?.toUpperCase() === symbol.toUpperCase());
+    if (byId.length > 0) return byId;
+    return this.markets.filter(({ base, quote, info, spot, swap }) =>
+      [`${base}${quote}`, info?.altname ?? ''].some((name) => (spot || swap) && bare(name) === bare(symbol)),
+    );
+  }
+
+  async market(symbol: string, caller: Caller): Promise<MarketInterface> {
+    const { source } = this;
+    if (this.marketsNamed(symbol).length === 0 && performance.now() - this.marketsLoadedAt > MARKETS_FRESH_MS)
+      await this.loadMarkets(caller);
+    const named = this.marketsNamed(symbol);
+    const symbols = (markets: MarketInterface[]): string[] => markets.map((market) => String(market.symbol));
+    if (named.length === 0) {
+      const miss = (other: string): number => distance(other.toUpperCase().split(':')[0], symbol.toUpperCase());
+      const near = symbols(this.markets).filter((other) => miss(other) <= 2);
+      throw new UserError('source-unknown-symbol', {
+        ...{ source, symbol },
+        near: near.sort((a, b) => miss(a) - miss(b)).slice(0, 3),
+      });
+    }
+    const fit = named.filter(({ spot, swap, linear }) => spot || (swap && linear));
+    if (fit.length > 1) throw new UserError('source-ambiguous-symbol', { source, symbol, choices: symbols(fit) });
+    if (fit.length === 1) return fit[0];
+    const [{ inverse, type }] = named;
+    throw new UserError('source-unfit-symbol', { source, symbol, kind: inverse ? 'inverse contract' : String(type) });
+  }
+
+  /**
+   * The rows of a range that one request gives, once each and in order. A page with anything odd in it is asked for again.
+   * @param fetch gives them with their times in milliseconds
+   */
+  private page(
+    market: MarketInterface,
+    [from, to]: number[],
+    caller: Caller,
+    fetch: () => Promise<(number | undefined)[][]>,
+    isSound: (row: Row) => boolean,
+  ): Promise<Row[]> {
+    const { rowsIn, overshoots, endsWithOpenBar } = this.profile;
+    let [lastOdd, repeats] = ['', 0];
+    return this.connection.persist(caller, async () => {
+      const { result, reply } = await this.ask(caller, fetch);
+      const sent = rowsIn(reply, String(market.id));
+      if (!Array.isArray(sent) || (endsWithOpenBar && sent.length === 0)) throw new Setback();
+      const byTime = new Map<number, Row>();
+      let isOdd = result.length < sent.length && !overshoots;
+      for (const [ms = NaN, ...cells] of result) {
+        const row = [1000 * ms, ...cells.map((cell) => cell ?? NaN)];
+        const isWithin = row[0] >= from && row[0] < to;
+        isOdd ||= isWithin ? !isSound(row) || String(byTime.get(row[0]) ?? row) !== String(row) : !overshoots;
+        if (isWithin) byTime.set(row[0], row);
+      }
+      // ccxt drops a row that has no time.
+      isOdd ||= sent.some((row) => (Array.isArray(row) ? !(row[0] > 0) : !row || typeof row !== 'object'));
+      const rows = [...byTime.values()].sort(([a], [b]) => a - b);
+      if (!isOdd) return rows;
+      [repeats, lastOdd] = [String(rows) === lastOdd ? repeats + 1 : 1, String(rows)];
+      if (repeats < REPEATS_OF_AN_ODD_PAGE) throw new Setback();
+      return rows;
+    });
+  }
+
+  /** The range must not be longer than a page. The bar that is still open is among them. */
+  bars(market: MarketInterface, interval: number, [from, to]: number[], now: number, caller: Caller): Promise<Row[]> {
+    const { pageSize, barParams } = this.profile;
+    // A request's weight grows with its limit. A few more leave room for a row that is sent twice.
+    const limit = pageSize < Infinity ? Math.min(pageSize, Math.ceil((to - from) / interval) + 10) : undefined;
+    const params = barParams(toMs(from), toMs(to), (now - from) / interval);
+    const fetch = () =>
+      this.exchange.fetchOHLCV(String(market.symbol), formatInterval(interval), toMs(from), limit, { ...params });
+    return this.page(market, [from, to], caller, fetch, isSoundBar);
+  }
+
+  /** Some of the range's rates: the oldest or the newest, as the exchange has it. */
+  async rates(market: MarketInterface, [from, to]: number[], caller: Caller): Promise<Row[]> {
+    const { funding } = this.profile;
+    if (!funding) return [];
+    if (funding.budget) {
+      const [requests, ms] = funding.budget;
+      const turn = Math.max(performance.now(), (this.fundingAskedAt.at(-requests) ?? -Infinity) + ms);
+      this.fundingAskedAt.splice(0, this.fundingAskedAt.push(turn) - requests);
+      await wait(turn - performance.now(), caller);
+    }
+    const fetch = async () => {
+      const [symbol, params] = [String(market.symbol), funding.params(toMs(to))];
+      const rates = await this.exchange.fetchFundingRateHistory(symbol, toMs(from), funding.pageSize, params);
+      return rates.map(({ timestamp, fundingRate }) => [timestamp, fundingRate]);
+    };
+    return this.page(market, [from, to], caller, fetch, ([, rate]) => Math.abs(rate) <= HIGHEST_RATE);
+  }
+}
