@@ -1,7 +1,11 @@
 // Baskets held in memory, for tests that need no workspace.
 import { DAY } from '../../src/contract/time';
-import { basketOf } from '../../src/market/basket';
+import { withCrossSections } from '../../src/features/cross-sections';
+import { rulePositions } from '../../src/features/formula/values';
+import { basketOf, byMember } from '../../src/market/basket';
 import { Random } from '../../src/market/random';
+import { gatherEvidence } from '../../src/research/evidence';
+import { verdictOf } from '../../src/research/verdict';
 import { resolveSettings } from '../../src/simulation/resolve';
 import { barsOf, datasetOf, instrument, marketOf } from './markets';
 
@@ -38,4 +42,20 @@ export function withRedrawnSigns(members, seed: number) {
     );
     return { ...member, bars: { ...member.bars, open: close, high: close, low: close, close } };
   });
+}
+
+/** The same members with only their closes, which `alter` may change. */
+export const withCloses = (members, alter: (close: Float64Array, member: number) => unknown) =>
+  members.map((member, index) => {
+    const close = member.bars.close.slice();
+    alter(close, index);
+    return { ...member, bars: { ...member.bars, open: close, high: close, low: close, close } };
+  });
+
+/** The verdict on a rule, as a first trial, with the members taken for real ones. */
+export function judgedBasket(members, rule: string, inputs: string[] = []) {
+  const record = basketFrom(members.map((member) => ({ ...member, simulated: false })));
+  const positions = byMember(withCrossSections(record.market, [rule]), (own) => rulePositions(own, rule));
+  const rows = { start: 0, end: record.market.bars.time.length };
+  return verdictOf(gatherEvidence({ ...record, positions, rows, inputs }), 1);
 }

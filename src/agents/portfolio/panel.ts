@@ -2,6 +2,7 @@
 import { hasCode, UserError } from '../../contract/errors';
 import type { AccountConfig } from '../../contract/results';
 import { BarRule, type Market, rulesAt } from '../../market/bars';
+import { YEAR } from '../../market/calendar';
 import type { Rows } from '../../market/ranges';
 import { Arena } from '../../nn/arena';
 import { neutralise } from '../../trading/portfolio/allocation';
@@ -15,6 +16,9 @@ import type { PortfolioSettings } from './settings';
 const LANES = 8;
 /** A cell's rows of lanes. The inputs follow. */
 const [RATE, EARNED, CARRY, COST, INPUTS] = [0, 1, 2, 3, 4];
+/** In a day's standard deviations, or a longer bar's. One wrong price or split would otherwise outweigh all the other bars. */
+const MOST_EARNED = 25;
+const DAYS_A_YEAR = 260;
 /** A larger basket learns from its latest rows. */
 const MOST_BYTES = 2 ** 31;
 
@@ -84,6 +88,7 @@ export class Panel {
     const { pnl, unit } = table;
     const { data } = input.featuresOf(member);
     const { first, cells } = this.groups[Math.floor(place / LANES)];
+    const most = MOST_EARNED / Math.sqrt(Math.min(DAYS_A_YEAR, YEAR / (market.interval ?? 1)));
     for (let bar = 0; bar < slots.length; bar++) {
       const row = slots[bar] - origin;
       if (row < first) continue;
@@ -95,7 +100,7 @@ export class Panel {
       const cost = settings.trainingFee * pnl[PNL_COLUMNS * bar + FILL_COST];
       // A session that ends flat closes the position, and opens it again.
       const roundTrip = rulesAt(own.market, bar) & BarRule.flatten ? 2 * cost : 0;
-      cells[at + LANES * EARNED] = (size * (long - short)) / 2;
+      cells[at + LANES * EARNED] = Math.max(-most, Math.min(most, (size * (long - short)) / 2));
       cells[at + LANES * CARRY] = size * (roundTrip - (long + short) / 2);
       cells[at + LANES * COST] = size * cost;
     }

@@ -52,6 +52,8 @@ export class Holding {
   /** The units held into the latest close, and those that its bar began with. */
   held = 0;
   exposed = 0;
+  /** Its value as its latest bar began. */
+  valueBefore = 0;
   /** The weight of its last order, and the part of the starting capital that this stood for. */
   private weight = 0;
   private scale = 0;
@@ -69,11 +71,15 @@ export class Holding {
     return Math.sign(units) * valueOf(this.config, units, close);
   }
 
-  /** @param base equity over the starting capital where it compounds, and otherwise 1 */
-  order(weight: number, base: number): void {
-    const { account, bar } = this;
-    const [wanted, actual] = [weight * base, this.value / this.config.capital];
-    const hasDrifted = actual !== 0 && Math.abs(actual - wanted) > DRIFT * Math.abs(wanted);
+  /**
+   * @param base equity over the starting capital where it compounds, and otherwise 1
+   * @param isLate the order was decided at the close before, and cannot know of a drift since then
+   */
+  order(weight: number, base: number, isLate: boolean): void {
+    const { account, bar, config } = this;
+    const [wanted, actual] = [weight * base, this.value / config.capital];
+    const known = isLate ? this.valueBefore / config.capital : actual;
+    const hasDrifted = actual !== 0 && Math.abs(known - wanted) > DRIFT * Math.abs(wanted);
     if (hasDrifted) account.state.filledWeight = actual;
     if (hasDrifted || actual === 0 || weight !== this.weight) this.scale = Math.abs(wanted);
     this.weight = weight;
@@ -111,6 +117,7 @@ export class Portfolio {
   onBar(member: number): void {
     const holding = this.holdings[member];
     const { account, bar } = holding;
+    holding.valueBefore = holding.value;
     account.onOpen(bar);
     holding.exposed = account.state.units;
     account.onClose(bar);
@@ -141,6 +148,7 @@ export class Portfolio {
     const holding = this.holdings[member];
     const { capital, compound, portfolio } = this.config;
     if (isLast) holding.bar.rules = BarRule.flatten;
-    holding.order(weight, compound ? (portfolio.fillsAtNextClose ? this.markedBefore : this.marked) / capital : 1);
+    const isLate = portfolio.fillsAtNextClose;
+    holding.order(weight, compound ? (isLate ? this.markedBefore : this.marked) / capital : 1, isLate);
   }
 }

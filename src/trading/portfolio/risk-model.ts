@@ -54,6 +54,8 @@ export class RiskModel {
       const move = (close / meter.state.close - 1) / (volatility[member] * Math.sqrt(this.interval / YEAR));
       this.moves[0][member] += Math.max(-MOST_MOVE, Math.min(MOST_MOVE, move));
     }
+    // A price that has not moved yet was filled in backwards. Counted as calm days, it would make the first weights huge.
+    if (meter.state.squares === 0 && close === meter.state.close) meter.state.bars = meter.state.elapsed = 0;
     const scale = meter.update(time, close);
     if (scale === 0 || meter.state.bars < WARM_UP) return;
     const span = usual[member] > 0 ? Math.min(USUAL_BARS, meter.state.bars + 1 - WARM_UP) : 1;

@@ -11,7 +11,7 @@ import { buildModel, fitModel } from '../../../src/training/fit';
 import { planRun } from '../../../src/training/plan';
 import { runLedger } from '../../../src/trading/ledger';
 import { mean, sampleDeviation } from '../../../src/trading/ratios';
-import { basketFrom } from '../../support/baskets';
+import { basketFrom, withCloses } from '../../support/baskets';
 
 const monitor = { threads: 1, report() {}, signal: new AbortController().signal };
 
@@ -80,6 +80,12 @@ test('a basket gets it by default, and it finds an edge that is too faint in any
 test('it stays flat where there is no edge', async () => {
   const { metrics, diagnoses } = await trained(simulateBasket(2, { members: 10, years: 10, edge: 0 }));
   expect([metrics.test.trades, diagnoses.length]).toEqual([0, 1]);
+});
+
+test.each([100, 0.01])('one price that is wrong by a factor of %d does not hide the edge', async (factor) => {
+  const members = simulateBasket(1, { members: 10, years: 12, edge: 2 });
+  const { metrics } = await trained(withCloses(members, (close, member) => member === 1 && (close[900] *= factor)));
+  expect(metrics.test.sharpe).toBeGreaterThan(1.8);
 });
 
 test('a column counts alike in every member, whatever its unit there', async () => {

@@ -62,10 +62,16 @@ describe('a portfolio', () => {
   });
 
   test('brings a position back to its weight once it has drifted by a tenth, and to its equity if it compounds', () => {
-    const members = ofCloses([100, 100, 105, 150, 165]);
-    expect(traded(members, held(5, 1)).netProfit).toBeCloseTo(500 + 100);
-    // Its order at 150 was sized by the equity of the close before, 1,050.
-    expect(traded(members, held(5, 1), { compound: true }).netProfit).toBeCloseTo(500 + 105);
+    // The drift shows at the close of 150, and its order fills at the next, 160.
+    const members = ofCloses([100, 100, 105, 150, 160, 176]);
+    expect(traded(members, held(6, 1)).netProfit).toBeCloseTo(600 + 100);
+    // Half of the equity at 150 is 625. It held 750 there.
+    expect(traded(members, held(6, 0.5), { compound: true }).netProfit).toBeCloseTo(300 + 62.5);
+  });
+
+  test('gains nothing by holding through one wrong close, since no order could have known of it', () => {
+    for (const wrong of [10, 1000])
+      expect(traded(ofCloses([100, 100, 100, wrong, 100, 100]), held(6, 0.1)).netProfit).toBeCloseTo(0);
   });
 
   test('is ruined by its members together, and by none alone', () => {
@@ -195,6 +201,14 @@ describe('allocation', () => {
     );
     const weights = weightRows({}, [{ bars: halted }], long(1)).flat();
     expect(Math.max(...weights.slice(600, 900)) / weights[599]).toBeLessThan(7);
+  });
+
+  test('does not count a price that was filled in backwards as calm days', () => {
+    const { close } = walk(1, 0.01).bars;
+    const filled = closesOf([...close].map((price, day) => (day < 600 ? close[600] : price)));
+    const weights = weightRows({}, [{ bars: filled }], long(1)).flat();
+    expect(weights.findIndex(Boolean)).toBe(659);
+    expect(Math.max(...weights)).toBeLessThan(1.5);
   });
 
   test.each(['equal-risk', 'correlation', 'equal-weight'])('%s meets a target for the whole', (allocation) => {
