@@ -25,6 +25,8 @@ const cause = z.discriminatedUnion('code', [
   z.object({ code: z.literal('leaking-column'), column: z.string(), ...sight }),
   /** The trades call the next move too well. */
   z.object({ code: z.literal('foresight'), ...sight }),
+  /** A member of a basket repeats the others' moves so many rows later. */
+  z.object({ code: z.literal('out-of-step'), ...sight }),
   /** The positions, or a column, have that formula's sign on this fraction of the bars. */
   hindsight.extend({ code: z.literal('hindsight'), column: z.string().optional(), agreement: z.number() }),
   /** No trade loses more than `limit`, where chance would have taken `expected` of them further. */
@@ -50,6 +52,7 @@ export const caveat = z.enum([
   'last-fold',
   'other-interval',
   'refit-differs',
+  'picked-members',
   'early-zone',
   'early-day-end',
   'early-dates',

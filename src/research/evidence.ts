@@ -13,6 +13,7 @@ import { jumpedStops } from '../trading/stop-fills';
 import { auditOf, type Sources } from './audit/audit';
 import { auditOfBasket } from './audit/basket';
 import { type Fills, gainOf } from './audit/fills';
+import { fragileAfter } from './audit/fragility';
 import { type Part, partsOf } from './audit/parts';
 import { unsettledJumps } from './audit/jumps';
 import { capacityOf } from './capacity';
@@ -85,8 +86,7 @@ export interface PositionRecord extends Sources {
 
 function audit(record: PositionRecord, ledger: Ledger, parts: Part[], returns: Float64Array): Audit {
   const { z } = gainOf(returns);
-  const { market } = record;
-  return market.basket ? auditOfBasket(parts, { market, ledger }, record, z) : auditOf(parts[0].fills, record, z);
+  return record.market.basket ? auditOfBasket(parts, record, ledger, z) : auditOf(parts[0].fills, record, z);
 }
 
 /** Clears most records for far less than their evidence costs. */
@@ -144,6 +144,9 @@ export function gatherEvidence(
         multiple === 1 ? ledger.netProfit : runLedger(market, atMultiple(config, multiple), positions, rows).netProfit,
     })),
     capacity: capacityOf({ market, config, positions }, ledger, parts, record.dataset.simulated),
-    audit: audit(record, ledger, parts, returns),
+    audit: {
+      ...audit(record, ledger, parts, returns),
+      fragileAfter: gainOf(returns).z > 1 ? fragileAfter(parts, rows, record.inputs.length === 0) : undefined,
+    },
   };
 }

@@ -9,6 +9,7 @@ import { runLedger } from '../trading/ledger';
 import { Fills } from './audit/fills';
 import { unsettledJumps } from './audit/jumps';
 import { gatherEvidence, type PositionRecord } from './evidence';
+import { noteMembers } from './picked-members';
 import { noteTrial, type Shown } from './trials';
 import { verdictOf } from './verdict';
 
@@ -16,7 +17,10 @@ export async function judge(workspace: string, shown: Shown): Promise<Judgement>
   const { trials, minSharpe } = shown.criteria;
   const { lastFold, market, rows, caveats = [] } = shown;
   const inLastFold = lastFold && market.bars.time[rows.start] < parseTime(lastFold.to);
-  const evidence = gatherEvidence({ ...shown, caveats: inLastFold ? ['last-fold', ...caveats] : caveats });
+  const ledger = runLedger(market, shown.accounting, shown.positions, rows);
+  const { arePicked } = await noteMembers(workspace, shown, ledger);
+  const own = [inLastFold ? ('last-fold' as const) : [], arePicked ? ('picked-members' as const) : []].flat();
+  const evidence = gatherEvidence({ ...shown, caveats: [...own, ...caveats] }, ledger);
   return verdictOf(evidence, trials + (await noteTrial(workspace, shown)), minSharpe);
 }
 

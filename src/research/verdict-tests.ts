@@ -57,7 +57,7 @@ function auditTests(evidence: Evidence, audit: Audit): TestResult[] {
   const testOf = ({ code }: Cause): TestResult['code'] => {
     if (code === 'unsettled-jumps') return 'jumps';
     // Built-in features cannot see ahead, so their foresight is a fault of the prices.
-    return ['false-prices', 'foreseen-jumps'].includes(code) || !isExternal ? 'prices' : 'look-ahead';
+    return ['false-prices', 'foreseen-jumps', 'out-of-step'].includes(code) || !isExternal ? 'prices' : 'look-ahead';
   };
   const ofDoubts = (code: TestResult['code']): TestResult => {
     const doubt = doubts.find(({ cause }) => testOf(cause) === code);

@@ -54,6 +54,8 @@ function remedyOf(cause: Cause, { columns = [], file }: RestsOn): string {
       return 'Settle each jump in the dataset: confirm or add it if it is a split or a roll, or drop it if it is a real move.';
     case 'foreseen-jumps':
       return 'Import prices that are adjusted for dividends and rolls, and check the largest jumps against another source.';
+    case 'out-of-step':
+      return "Check each member's time zone and dates, and whether its times mark a bar's open or its close, and import it again.";
     case 'foresight':
       if (file)
         return "Check the file for a missing shift or a wrong time zone: a row may use only what was known at its bar's close.";
@@ -68,12 +70,14 @@ function findingOf({ cause, gain }: Doubt, netProfit: number, { file }: RestsOn)
       return `${joinedIn(cause.column) ? cause.column : `The column "${cause.column}"`} knows the price up to about ${spanOf(cause)} early (correlation ${cause.correlation.toFixed(2)}); with each trade delayed by that, ${left}`;
     case 'foresight':
       return `${file ? 'The positions' : 'Its trades'} know the move of the next ${spanOf(cause)} better than a forecast can (correlation ${cause.correlation.toFixed(2)}); delayed by that, ${left}`;
+    case 'out-of-step':
+      return `Its prices repeat the other members' moves ${spanOf(cause)} later (correlation ${cause.correlation.toFixed(2)}), as when times are wrong; with each trade delayed by that, ${left}`;
     case 'hindsight': {
       const formula = {
         'centred-mean': `the distance to a centred mean of about ${2 * cause.bars + 1} bars`,
         'period-mean': `the distance to the mean of the whole ${cause.period}`,
         'period-close': `a rule on the ${cause.period}'s last close, from the ${cause.period}'s start`,
-        'whole-sample': 'the distance to a mean or trend of all the bars',
+        'whole-sample': 'the distance to a mean, median or trend of all the bars',
       }[cause.formula];
       return `${cause.column ? `The column "${cause.column}" follows` : 'The positions follow'} ${formula}, which uses later prices, on ${Math.floor(100 * cause.agreement)}% of the bars; delayed until those are known, ${left}`;
     }

@@ -57,6 +57,9 @@ export function describeTest(
     case 'refit-differs':
       return ['Refitted as tested', 'the bars, hours and costs of its test', 'others',
         'Run a study on the dataset as it is today, and refit that.'];
+    case 'picked-members':
+      return ['The list of members', 'members that were not picked by their results on these dates', 'the better members of an earlier result',
+        'Any basket looks good without its losers. Go by the result on all the members, or judge this list on newer bars alone.'];
     case 'early-zone':
       return ["The positions' zone", 'times that cannot be read too early', 'not named',
         `${TOO_EARLY} Give the zone of the file's times, or write each time with its offset.`];

@@ -4,8 +4,8 @@ import { formatTime } from '../../contract/time';
 import { dateAt } from '../../contract/trading-dates';
 import type { Audit, Doubt } from '../../contract/verdict';
 import { isFlatThrough, missingExcursions } from './excursions';
-import { findFalsePrices } from './false-prices';
-import type { Fills, Gain } from './fills';
+import { type Fault, findFalsePrices } from './false-prices';
+import { type Fills, type Gain, gainOf, SIGNIFICANT } from './fills';
 import type { Foresight, PricePath } from './foresight';
 import { findHindsight, formulasWithHindsight, hindsightInColumn } from './hindsight';
 import { foreseenJumps, unsettledJumps } from './jumps';
@@ -19,13 +19,11 @@ export interface Sources {
   caveats?: Audit['caveats'];
 }
 
-/** The z-score of a result that luck gives one time in twenty. */
-const SIGNIFICANT = 1.645;
 /** Foresight this strong and long, but so many standard errors short of proof, as it is in a rule made on longer bars. */
 const NEAR_MISS = { correlation: 0.45, bars: 5, lenience: 1.1 };
 
 /** A fault counts by how much of the profit it gave, and how plainly the record sought it out. */
-function weigh({ money, z }: Gain, netProfit: number, recordZ: number): Omit<Doubt, 'cause'> | null {
+export function weigh({ money, z }: Gain, netProfit: number, recordZ: number): Omit<Doubt, 'cause'> | null {
   if (netProfit <= 0 || money < netProfit / 4 || z < 2 || recordZ < SIGNIFICANT) return null;
   return { gain: money, decisive: money >= netProfit / 2 && z >= 3 };
 }
@@ -42,7 +40,7 @@ export const sightOf = ({ bars, correlation }: Foresight, { market, step }: Pric
   correlation: Math.abs(correlation),
 });
 
-function doubtsOfPrices(fills: Fills, { dataset }: Sources, recordZ: number): Doubt[] {
+function doubtsOfPrices(fills: Fills, { dataset }: Sources, faults: Fault[], recordZ: number): Doubt[] {
   const { path, ledger } = fills;
   const when = (row: number): string => formatTime(path.market.bars.time[row]);
   const doubts: Doubt[] = [];
@@ -55,12 +53,8 @@ function doubtsOfPrices(fills: Fills, { dataset }: Sources, recordZ: number): Do
     const cause = { code: 'unsettled-jumps', first, date, count: jumps.rows.length } as const;
     doubts.push({ cause, gain: jumps.gain, decisive });
   }
-  for (const { kind, throughout, isFaint, expectedMove, ...stretches } of findFalsePrices(
-    path,
-    dataset.simulated,
-    fills.delay,
-  )) {
-    const gain = fills.gainWithin(stretches);
+  for (const { kind, throughout, isFaint, expectedMove, ...stretches } of faults) {
+    const gain = gainOf(fills.gainsWithin(stretches).values());
     const weight = throughout
       ? { gain: gain.money, decisive: true }
       : (!isFaint && weigh(gain, ledger.netProfit, recordZ)) ||
@@ -85,7 +79,7 @@ function doubtsOfHindsight(fills: Fills, { inputs }: Sources, positions: ArrayLi
   const doubtOf = (found: ReturnType<typeof findHindsight>, column?: string): Doubt[] =>
     found ? [{ cause: { code: 'hindsight', column, ...found }, gain: fills.gainOver(found.bars), decisive: true }] : [];
   if (inputs !== 'file')
-    return inputs.flatMap((column) => doubtOf(hindsightInColumn(market, formulas, column), column));
+    return inputs.flatMap((column) => doubtOf(hindsightInColumn(market, formulas, column, rows), column));
   // A shift of one bar does not mend a formula that sees further.
   const shifted = (bars: number) => findHindsight(formulas, (row) => positions[row + bars], rows);
   const found = doubtOf(shifted(0) ?? shifted(1));
@@ -115,23 +109,16 @@ function doubtsOfTrades(fills: Fills, { dataset: { simulated }, inputs }: Source
   return gain < netProfit / 4 ? [] : [{ cause, gain, decisive: plain !== null }];
 }
 
-/** A delay after which nothing is left but luck, though a lasting edge would have kept more or had none to keep. */
-function fragileAfter(fills: Fills, isOwn: boolean): number | undefined {
-  const first = fills.delayedBy(1);
-  if (first.z < SIGNIFICANT && (first.shortfall > 2.3 || first.alike < 0.4)) return 1;
-  if (isOwn) return undefined;
-  // A rule made on longer bars is early by one of those, if at all, so that delay is not one guess among many.
-  const { cadence } = fills;
-  for (const bars of new Set([cadence, ...fills.path.horizons])) {
-    const { alike, z, shortfall } = fills.delayedBy(bars);
-    // An honest edge that swings from long to short is also lost by a delay as long as its trades.
-    if (alike < 0.5 && bars !== cadence) return undefined;
-    if (z < SIGNIFICANT && shortfall > (bars === cadence && bars > 2 && alike > 0.3 ? 1.4 : 3.3)) return bars;
-  }
-}
+export const falsePricesOf = ({ path, delay, ledger }: Fills, { dataset }: Sources): Fault[] =>
+  ledger.trades.length === 0 ? [] : findFalsePrices(path, dataset.simulated, delay);
 
 /** @param recordZ by how many standard errors the record's mean return is above zero */
-export function auditOf(fills: Fills, sources: Sources & { positions: ArrayLike<number> }, recordZ: number): Audit {
+export function auditOf(
+  fills: Fills,
+  sources: Sources & { positions: ArrayLike<number> },
+  recordZ: number,
+  faults = falsePricesOf(fills, sources),
+): Audit {
   const { dataset, inputs, caveats = [] } = sources;
   const { path, ledger } = fills;
   const columns = inputs === 'file' ? [] : inputs;
@@ -144,14 +131,9 @@ export function auditOf(fills: Fills, sources: Sources & { positions: ArrayLike<
       return { cause, gain: fills.gainOver(found.bars), decisive: true };
     },
   );
-  const doubts = [...leaks, ...doubtsOfPrices(fills, sources, recordZ)];
+  const doubts = [...leaks, ...doubtsOfPrices(fills, sources, faults, recordZ)];
   if (!doubts.some(({ decisive }) => decisive)) doubts.push(...doubtsOfTrades(fills, sources, recordZ));
   if (!doubts.some(({ decisive }) => decisive) && inputs.length > 0 && recordZ > 1)
     doubts.push(...doubtsOfHindsight(fills, sources, sources.positions));
-  return {
-    ...known,
-    doubts,
-    fragileAfter: recordZ > 1 ? fragileAfter(fills, inputs.length === 0) : undefined,
-    spread: unpaidSpread(fills, sources.positions),
-  };
+  return { ...known, doubts, spread: unpaidSpread(fills, sources.positions) };
 }

@@ -12,6 +12,9 @@ export interface Gain {
   z: number;
 }
 
+/** The z-score of a result that luck gives one time in twenty. */
+export const SIGNIFICANT = 1.645;
+
 /** Of parts that are independent. It holds however much their sizes differ. */
 export function gainOf(parts: Iterable<number>): Gain {
   let [money, squares] = [0, 0];
@@ -96,8 +99,8 @@ export class Fills {
     return least >= 0.7 * short ? short : 1;
   }
 
-  /** What would be lost if each fill within a stretch were made at the price that ends it. */
-  gainWithin({ starts, ends }: { starts: number[]; ends: number[] }): Gain {
+  /** What would be lost if each fill within a stretch were made at the price that ends it, by the row that the stretch starts at. */
+  gainsWithin({ starts, ends }: { starts: number[]; ends: number[] }): Map<number, number> {
     const { prices, rows } = this.path;
     const parts = new Map<number, number>();
     let stretch = -1;
@@ -105,39 +108,13 @@ export class Fills {
       while (starts[stretch + 1] <= row) stretch++;
       if (!(row < ends[stretch])) return;
       const gain = this.sizes[fill] * (prices[Math.min(rows.end - 1, ends[stretch])] - prices[row]);
-      parts.set(stretch, (parts.get(stretch) ?? 0) + gain);
+      parts.set(starts[stretch], (parts.get(starts[stretch]) ?? 0) + gain);
     });
-    return gainOf(parts.values());
+    return parts;
   }
 
   /** What would be lost if every fill came so many bars later. */
   gainOver(bars: number): number {
-    return this.gainWithin({ starts: this.rows, ends: this.rows.map((row) => row + bars) }).money;
-  }
-
-  /**
-   * The profit before costs of the same positions some bars later, beside what they should keep.
-   * An edge that lasts keeps as much as the positions are alike; one that a leak or a false price made keeps nothing.
-   */
-  delayedBy(bars: number) {
-    const { prices, rows } = this.path;
-    const { exposed: units } = this.ledger;
-    let [both, squares, own, late, lateSquares, cross, ownSquares] = [0, 0, 0, 0, 0, 0, 0];
-    for (let i = bars; i < units.length - this.delay; i++) {
-      const row = rows.start + i - 1 + this.delay;
-      const move = this.moveFrom(row);
-      const now = units[i] * move;
-      const then = units[i - bars] * move;
-      both += units[i] * units[i - bars] * prices[row] ** 2;
-      squares += (units[i] * prices[row]) ** 2;
-      own += now;
-      late += then;
-      ownSquares += now * now;
-      lateSquares += then * then;
-      cross += now * then;
-    }
-    const alike = both / squares || 0;
-    const standardError = Math.sqrt(lateSquares - 2 * alike * cross + alike ** 2 * ownSquares);
-    return { alike, z: late / Math.sqrt(lateSquares) || 0, shortfall: (alike * own - late) / standardError || 0 };
+    return gainOf(this.gainsWithin({ starts: this.rows, ends: this.rows.map((row) => row + bars) }).values()).money;
   }
 }

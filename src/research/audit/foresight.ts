@@ -13,7 +13,7 @@ const FEWEST_CALLS = 20;
 const SCREENING = { calls: 100, correlation: 0.15 };
 export const LONGEST_LAG = 1500;
 /** The median size of a normal draw. */
-const MEDIAN_SIZE = 0.6745;
+export const MEDIAN_SIZE = 0.6745;
 
 /** No honest forecast has this correlation at any horizon. */
 const NEVER_BELIEVABLE = 0.5;

@@ -4,7 +4,9 @@ import type { Hindsight } from '../../contract/verdict';
 import type { Market } from '../../market/bars';
 import { periodsOf } from '../../market/calendar';
 import { wallClock } from '../../market/clock';
+import { upperMedian } from '../../market/median';
 import { firstRowFrom, type Rows } from '../../market/ranges';
+import { mean, sampleDeviation } from '../../trading/ratios';
 
 const MOST_SAMPLES = 2000;
 const [FEWEST_EPISODES, FEWEST_TURNS] = [10, 20];
@@ -54,6 +56,8 @@ export function formulasWithHindsight(market: Market): Formula[] {
   const toMean = (row: number, known: number): number => meanOf(0, length, known) - close[row];
   const toTrend = (row: number, known: number): number =>
     toMean(row, known) + (known > row ? slope * (row - (length - 1) / 2) : 0);
+  const middle = upperMedian(close.slice());
+  const toMedian = (row: number, known: number): number => (known > row ? middle - close[row] : toMean(row, known));
 
   const halves = new Set(Array.from({ length: 36 }, (_, step) => Math.round(2 * 1.2 ** step)));
   const centred = [...halves]
@@ -86,7 +90,7 @@ export function formulasWithHindsight(market: Market): Formula[] {
       ]),
     ];
   });
-  const whole = [toMean, toTrend].map((at): Formula => ({
+  const whole = [toMean, toTrend, toMedian].map((at): Formula => ({
     formula: 'whole-sample',
     bars: length,
     at,
@@ -133,14 +137,56 @@ export function findHindsight(
   return best;
 }
 
+/** A scaled column is written with a few decimals, and its deviation may have been taken over n or n - 1. */
+const SAME_SCALED = 0.003;
+
+/** Whether the higher of two prices has the higher value, in a sample. It spares nearly every column a sort of all the prices. */
+function risesWith(values: Float64Array, prices: Float64Array): boolean {
+  const stride = Math.ceil(prices.length / MOST_SAMPLES);
+  let [count, misses] = [0, 0];
+  for (let row = stride; row < prices.length; row += stride, count++)
+    misses += Number(!((values[row] - values[row - stride]) * (prices[row] - prices[row - stride]) >= 0));
+  return misses <= MOST_MISSES * count;
+}
+
+/**
+ * Whether a column is the price's z-score, percentile or place in its range, over the whole table. A trending price seldom
+ * crosses its mean, so the signs prove little; but the values themselves are an exact match.
+ */
+function isScaledOverAll(values: Float64Array, prices: Float64Array, judged: Rows): boolean {
+  const [sorted, average, deviation] = [prices.toSorted(), mean(prices), sampleDeviation(prices)];
+  const [least, most] = [sorted[0], sorted[sorted.length - 1]];
+  // A range that was fitted on earlier bars is the same, unless the judged bars widen it.
+  const isWidened = [least, most].some((price) => prices.indexOf(price) >= judged.start);
+  const scalings = [
+    (price: number) => (price - average) / deviation,
+    (price: number) => (firstRowFrom(sorted, price) + 1) / sorted.length,
+    ...(isWidened ? [(price: number) => (price - least) / (most - least)] : []),
+  ];
+  const stride = Math.ceil(prices.length / MOST_SAMPLES);
+  return scalings.some((scaled) => {
+    let [count, misses] = [0, 0];
+    for (let row = 0; row < prices.length; row += stride, count++)
+      misses += Number(!(Math.abs(values[row] - scaled(prices[row])) < SAME_SCALED));
+    return misses <= MOST_MISSES * count;
+  });
+}
+
 /** The formula that an extra column follows. The column may be a difference, a ratio or a price. */
 export function hindsightInColumn(
   { bars: { close, columns }, adjustment }: Market,
   formulas: Formula[],
   column: string,
-) {
+  judged: Rows,
+): ReturnType<typeof findHindsight> {
   const values = columns.get(column) as Float64Array;
-  for (const centre of [() => 0, () => 1, (row: number) => close[row] / (adjustment?.[row] ?? 1)]) {
+  const written = adjustment ? close.map((price, row) => price / adjustment[row]) : close;
+  if (
+    risesWith(values, written) &&
+    [written, written.map(Math.log)].some((own) => isScaledOverAll(values, own, judged))
+  )
+    return { formula: 'whole-sample', bars: close.length, agreement: 1 };
+  for (const centre of [() => 0, () => 1, (row: number) => written[row]]) {
     for (const way of [1, -1]) {
       const found = findHindsight(formulas, (row) => way * (values[row] - centre(row)), {
         start: 0,

@@ -1,7 +1,6 @@
 // A record, instrument by instrument. A basket has a part for each member that has bars in its range; any other, one part.
 import type { AccountConfig } from '../../contract/results';
-import { columnOf } from '../../market/basket';
-import type { Basket, Market } from '../../market/bars';
+import type { Market } from '../../market/bars';
 import type { Ledger } from '../../trading/ledger';
 import { membersIn } from '../../trading/portfolio/portfolio';
 import { atMid } from '../../trading/spread';
@@ -29,7 +28,3 @@ export function partsOf(market: Market, config: AccountConfig, ledger: Ledger): 
     rowOf: (bar) => slots[bar] - origin,
   }));
 }
-
-/** A member's weights at its own bars. */
-export const weightsOfPart = (market: Market, { portfolio }: Ledger, { member }: Part): Float32Array =>
-  columnOf(market.basket as Basket, portfolio?.weights as Float32Array, member);

@@ -65,7 +65,7 @@ export function doubter(
       leaking.get(column) ??
       ((!simulated && leaks?.includes(column)) ||
         findLeaks(market, [column], simulated).length > 0 ||
-        hindsightInColumn(market, formulasWithHindsight(market), column) !== null);
+        hindsightInColumn(market, formulasWithHindsight(market), column, path.rows) !== null);
     leaking.set(column, found);
     return found;
   }

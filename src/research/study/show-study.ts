@@ -33,12 +33,13 @@ export const auditBasis = ({ simulated, adjustments, realJumps = [] }: Dataset):
 export const trialKeyOf = (stored: StoredStudy): string => stored.trialKey ?? trialKeyOfFormat1(stored);
 
 function gatherAgain(workspace: string, name: string, stored: StoredStudy, dataset: Dataset): Promise<Evidence> {
-  const { design, results, createdAt } = stored;
+  const { design, results, createdAt, judged } = stored;
   const key = hashOf(['evidence', design, createdAt, auditBasis(dataset)]);
   return cachedValue(workspace, key, evidenceSchema, async () => {
     const input = await loadInput(workspace, name, stored, dataset);
     const [positions, inputs] = [await storedRecord(input, results), columnsChosen(input, results)];
-    return gatherEvidence({ ...input, accounting: design.accounting, positions, inputs, rows: testRows(design) });
+    const [rows, caveats] = [testRows(design), judged?.evidence.audit?.caveats];
+    return gatherEvidence({ ...input, accounting: design.accounting, positions, inputs, rows, caveats });
   });
 }
 

@@ -1,22 +1,11 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { rulePositions } from '../../../src/features/formula/values';
-import { byMember } from '../../../src/market/basket';
 import { Random } from '../../../src/market/random';
 import { simulateBasket } from '../../../src/market/simulated-basket';
-import { gatherEvidence } from '../../../src/research/evidence';
-import { verdictOf } from '../../../src/research/verdict';
 import { mean, sampleDeviation } from '../../../src/trading/ratios';
-import { basketFrom, withRedrawnSigns } from '../../support/baskets';
+import { judgedBasket as judged, withRedrawnSigns } from '../../support/baskets';
 import { temporaryWorkspace } from '../../support/workspace';
 
 const MOMENTUM = 'sign(change(close, 130))';
-
-function judged(members, rule: string, inputs: string[] = []) {
-  const record = basketFrom(members.map((member) => ({ ...member, simulated: false })));
-  const positions = byMember(record.market, (own) => rulePositions(own, rule));
-  const rows = { start: 0, end: record.market.bars.time.length };
-  return verdictOf(gatherEvidence({ ...record, positions, rows, inputs }), 1);
-}
 
 describe("a basket's verdict", () => {
   const members = simulateBasket(5, { members: 10, years: 6, edge: 2 });
