@@ -168,8 +168,15 @@ export function heldThroughout(market: Market): Market {
   return { ...market, basket: { ...basket, members } };
 }
 
-/** A basket's benchmark: the capital, shared equally among its members, all long. */
+/**
+ * A basket's benchmark: the capital, shared equally among its members, all long. To top it up through a long fall is to
+ * borrow. Where that ruins it, it holds only its equity instead, or any strategy would seem to beat a market that rose.
+ */
 export function equalWeight(market: Market, config: AccountConfig, rows: Rows): Ledger {
   const long = new Float32Array(rows.end * (market.basket as Basket).members.length).fill(1);
-  return runPortfolio(heldThroughout(market), plainlyAllocated(config, 'equal-weight'), long, rows);
+  const [held, plain] = [heldThroughout(market), plainlyAllocated(config, 'equal-weight')];
+  const ledger = runPortfolio(held, plain, long, rows);
+  return ledger.ruinedAt === null || plain.compound
+    ? ledger
+    : runPortfolio(held, { ...plain, compound: true }, long, rows);
 }

@@ -11,7 +11,7 @@ import { rivalsPanel } from '../../../src/presentation/rivals';
 import { basketFrom } from '../../support/baskets';
 import { temporaryWorkspace } from '../../support/workspace';
 
-const { folder, run, cli, addBasket } = temporaryWorkspace();
+const { folder, run, cli, addBasket, addDataset } = temporaryWorkspace();
 const members = simulateBasket(3, { members: 12, years: 4, edge: 3 });
 const RULE = { kind: 'rule', rule: 'clip(zscore(close, 40), -1, 1)', dataset: 'daily' };
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
@@ -193,13 +193,14 @@ test('a model that is laid over its own file of weights makes what the file make
 });
 
 test('a benchmark that was ruined is marked on the command line and in the report', async () => {
+  await addDataset('single', members[0].bars);
   const flags = ['--rule', '0 * close', '--set', 'costs.carryLong=1'];
-  const { stdout } = await cli('backtest', 'daily', ...flags);
-  expect(stdout).toMatch(/Equal weight +\S+ \(ruined\).*equal weight was ruined at \d{4}/s);
+  const { stdout } = await cli('backtest', 'single', ...flags);
+  expect(stdout).toMatch(/Buy and hold +\S+ \(ruined\).*buy and hold was ruined at \d{4}/s);
   const file = join(folder, 'ruined.html');
-  await cli('export', 'report', file, '--dataset', 'daily', ...flags);
-  expect(readFileSync(file, 'utf8')).toContain('Equal weight (ruined)');
-  expect((await cli('backtest', 'daily', '--rule', '0 * close')).stdout).not.toContain('ruined');
+  await cli('export', 'report', file, '--dataset', 'single', ...flags);
+  expect(readFileSync(file, 'utf8')).toContain('Buy and hold (ruined)');
+  expect((await cli('backtest', 'single', '--rule', '0 * close')).stdout).not.toContain('ruined');
 });
 
 test('Why promises no fill at the last close of a member that ends', async () => {

@@ -35,6 +35,19 @@ describe('a portfolio', () => {
     expect(portfolio.net[3]).toBeCloseTo(510 - 245);
   });
 
+  test('has a benchmark that outlives a fall which only borrowing would make ruinous', () => {
+    const closes = [64, 64, 32, 16, 8, 16, 32, 64, 128];
+    const members = ofCloses(closes, closes).map((one) => ({
+      ...one,
+      instrument: { hours: { open: '09:00', close: '17:00' } },
+    }));
+    const { market, accounting } = basketFrom(members, { capital: 1000, fill: 'close' });
+    const { ruinedAt, netProfit, portfolio } = buyAndHold(market, accounting, all(market));
+    expect(ruinedAt).toBeNull();
+    expect(netProfit).toBeCloseTo(1000);
+    expect(portfolio.ledgerOf(1).netProfit).toBeCloseTo(500);
+  });
+
   test('does not use an open that may have come before the decision, unless the members close together', () => {
     const bars = barsOf([100, 110, 110], [100, 100, 110], DAY);
     const profitWith = (instrument) => traded([{ bars, instrument }], held(3, 1)).netProfit;
