@@ -8,14 +8,16 @@ import { getEnvironmentData, setEnvironmentData, Worker } from 'node:worker_thre
 /** Threads inherit it. */
 const FLAGS_ARE_SET = 'holdout.v8-flags';
 
-function setFlags(): void {
+/** Call it also before loading a library that compiles a module of its own. */
+export function setFlags(): void {
   if (getEnvironmentData(FLAGS_ARE_SET)) return;
   setEnvironmentData(FLAGS_ARE_SET, true);
   // The baseline compiler's code is several times slower, and would run for the first moments of every job.
   setFlagsFromString('--no-liftoff');
-  // With that set this late, V8 14.6 crashes on inlining a call in any module that it compiles afterwards.
-  setFlagsFromString('--no-wasm-inlining');
-  if (Number.parseInt(process.versions.v8) < 12) setFlagsFromString('--experimental-wasm-relaxed-simd');
+  const version = Number.parseInt(process.versions.v8);
+  // With that set this late, V8 14.6 crashes on inlining a call, direct or not, in any module that it compiles afterwards.
+  if (version >= 13) setFlagsFromString('--no-wasm-inlining --no-wasm-inlining-call-indirect');
+  if (version < 12) setFlagsFromString('--experimental-wasm-relaxed-simd');
   else if (process.arch === 'x64') setFlagsFromString('--experimental-wasm-revectorize');
 }
 

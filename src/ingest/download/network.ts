@@ -2,6 +2,7 @@
 import type { Dispatcher } from 'undici';
 import { Cancelled, UserError } from '../../contract/errors';
 import type { NetworkProblem } from '../../contract/messages/download';
+import { setFlags } from '../../market/runtime';
 
 export interface FetchOptions {
   method?: string;
@@ -45,6 +46,8 @@ async function routeTo({ protocol, origin }: URL): Promise<{ proxy: string; noPr
 const dispatchers = new Map<string, Dispatcher>();
 
 async function dispatcherFor({ proxy, noProxy }: Awaited<ReturnType<typeof routeTo>>): Promise<Dispatcher> {
+  // Its HTTP parser is WebAssembly.
+  setFlags();
   const { EnvHttpProxyAgent } = await import('undici');
   const key = `${proxy} ${noProxy}`;
   if (proxy && !(/^(?:https?|socks5):/.test(proxy) && URL.canParse(proxy))) throw new UserError('proxy-unusable');
