@@ -38,7 +38,11 @@ async function run(name: OperationName, request: unknown, { workspace, json }: S
     workspace: workspace === undefined ? workspaceOfWindow() : fromCaller(workspace),
     threads: availableParallelism(),
     signal: stopOnInterrupt(),
-    report: (progress) => bar.show(progress),
+    report(progress) {
+      // With --json, `forward step` gives its events in its one value.
+      if (progress.event && (name === 'runForward' || !json)) console.log(JSON.stringify(progress.event));
+      else if (!progress.event && name !== 'runForward') bar.show(progress);
+    },
   }).finally(() => bar.close());
   await print(name, output, json === true);
 }

@@ -19,14 +19,13 @@ import {
   describeAccount,
   describeAge,
   describeBars,
-  describeHoldings,
   describeOwnCosts,
-  describePosition,
   describeRefit,
 } from '../presentation/results';
 import { describeLevels } from '../presentation/stops';
 import { inputsText } from './print-inputs';
 import { verdictText } from './print-verdict';
+import { describeHoldings, describePosition } from '../presentation/positions';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
 

@@ -24,6 +24,7 @@ const PRINTERS: (() => Promise<Printers>)[] = [
   async () => (await import('./print-paper')).paperPrinters,
   async () => (await import('./print-scan')).scanPrinters,
   async () => (await import('./print-studies')).studyPrinters,
+  async () => (await import('./print-forward')).forwardPrinters,
 ];
 
 async function printerOf<Name extends OperationName>(name: Name): Promise<Printers[Name] | undefined> {
@@ -76,6 +77,7 @@ function printSignals({ position, weight, stops, warnings, ...labels }: Output<'
 }
 
 const printFeatures = ({ features, ...labels }: Output<'features'>) => printCsv(labels, features);
+const printJournal = ({ columns, ...labels }: Output<'forwardJournal'>) => printCsv(labels, columns);
 
 function printFormulas({ columns, warnings, ...labels }: Output<'formula'>): Promise<void> {
   warn(warnings);
@@ -90,6 +92,9 @@ export async function print<Name extends OperationName>(
   if (name === 'signals') return printSignals(output as Output<'signals'>);
   if (name === 'formula') return printFormulas(output as Output<'formula'>);
   if (name === 'features') return printFeatures(output as Output<'features'>);
+  if (name === 'forwardJournal') return printJournal(output as Output<'forwardJournal'>);
+  // Their events were printed as they came.
+  if (name === 'runForward' || (name === 'stepForward' && !asJson)) return;
   const printer = asJson ? undefined : ((await printerOf(name)) as (output: Output<Name>) => string);
   return write(`${printer ? plainMinus(printer(output)) : JSON.stringify(output, null, 2)}\n`);
 }

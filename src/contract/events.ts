@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { forwardEvent } from './forward-events';
 import { text } from './messages/text';
 
 /** One point of a run's learning curves. */
@@ -52,6 +53,8 @@ export const progress = z.object({
   restartsCurves: z.boolean().optional(),
   /** Sent with each point: the faults that hold now. */
   diagnoses: z.array(diagnosis).optional(),
+  /** Set when a forward test has something to tell. */
+  event: forwardEvent.optional(),
 });
 export type Progress = z.infer<typeof progress>;
 

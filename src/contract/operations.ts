@@ -5,6 +5,7 @@ import { datasetOperations } from './datasets';
 import { downloadOperations } from './download';
 import { exportOperations } from './exports';
 import { formulaOperations } from './formulas';
+import { forwardOperations } from './forward';
 import { inputSetOperations } from './input-sets';
 import { inspectionOperations } from './inspection';
 import type { Worded } from './messages';
@@ -32,6 +33,7 @@ export const operations = {
   ...refitOperations,
   ...scanOperations,
   ...powerOperations,
+  ...forwardOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -4,12 +4,12 @@ import type { Basket, Market } from '../market/bars';
 import { firstRowFrom } from '../market/ranges';
 import { featuresAcross } from './catalogue';
 import type { Indicator } from './indicator';
-import { FeatureStream } from './stream';
+import { type FeatureState, FeatureStream } from './stream';
 
 type Across = Required<Indicator>['across'];
 
 /** Those that some indicators read, each after any that it reads itself. */
-function sectionsIn(indicators: Indicator[]): Across[] {
+export function sectionsIn(indicators: Indicator[]): Across[] {
   const [seen, found] = [new Set<string>(), new Map<string, Across>()];
   const visit = ({ key, inputs, across }: Indicator): void => {
     if (seen.has(key)) return;
@@ -29,45 +29,84 @@ function rankIn(sorted: Float64Array, value: number): number {
   return sorted.length > 1 ? (below + upTo - 1) / (sorted.length - 1) - 1 : 0;
 }
 
-/** Overwrites each member's values, on its own bars, with their ranks or with the mean of all. */
-function compare(name: Across['name'], market: Market, values: Float64Array[]): void {
-  const { members, origin } = market.basket as Basket;
-  const { time } = market.bars;
-  const oldest = LONGEST_CLOSURE + (market.interval ?? 0);
-  const [latest, latestTime, room] = [0, 1, 2].map(() => new Float64Array(members.length).fill(NaN));
-  const next = new Int32Array(members.length);
-  for (let row = 0; row < time.length; row++) {
-    let [count, sum] = [0, 0];
-    for (let member = 0; member < members.length; member++) {
-      const { slots, end } = members[member];
-      if (slots[next[member]] === origin + row) {
-        latest[member] = values[member][next[member]];
-        latestTime[member] = time[row];
+/** JSON writes NaN as null. */
+export interface CrossSectionState {
+  streams: FeatureState[];
+  latest: (number | null)[];
+  latestTime: number[];
+}
+
+/** One rank or mean, fed a basket's rows in time order. Any cutting of the rows into blocks gives the same values. */
+export class CrossSection {
+  private readonly streams: FeatureStream[];
+  private readonly latest: Float64Array;
+  private readonly latestTime: Float64Array;
+
+  constructor(
+    private readonly across: Across,
+    members: number,
+  ) {
+    this.streams = Array.from({ length: members }, () => new FeatureStream([across.inner]));
+    [this.latest, this.latestTime] = [new Float64Array(members).fill(NaN), new Float64Array(members)];
+  }
+
+  /** The next rows, with its column in each member. */
+  addTo(market: Market): Market {
+    const basket = market.basket as Basket;
+    const values = basket.members.map(({ market: own }, member) => this.streams[member].updateAll(own)[0]);
+    this.compare(market, values);
+    const members = basket.members.map((member, index) => {
+      const { bars } = member.market;
+      const columns = new Map(bars.columns).set(this.across.column, values[index]);
+      return { ...member, market: { ...member.market, bars: { ...bars, columns } } };
+    });
+    return { ...market, basket: { ...basket, members } };
+  }
+
+  /** Overwrites each member's values, on its own bars, with their ranks or with the mean of all. */
+  private compare(market: Market, values: Float64Array[]): void {
+    const { latest, latestTime } = this;
+    const { members, origin } = market.basket as Basket;
+    const { time } = market.bars;
+    const oldest = LONGEST_CLOSURE + (market.interval ?? 0);
+    const [room, next] = [new Float64Array(members.length), new Int32Array(members.length)];
+    for (let row = 0; row < time.length; row++) {
+      let [count, sum] = [0, 0];
+      for (let member = 0; member < members.length; member++) {
+        if (members[member].slots[next[member]] === origin + row) {
+          latest[member] = values[member][next[member]];
+          latestTime[member] = time[row];
+        }
+        // A member on holiday counts by its last value. One that has been halted for longer than any holiday does not.
+        if (Number.isFinite(latest[member]) && time[row] - latestTime[member] <= oldest)
+          sum += room[count++] = latest[member];
       }
-      // A member on holiday counts by its last value. One that has been halted for longer than any holiday does not.
-      if (Number.isFinite(latest[member]) && origin + row <= end && time[row] - latestTime[member] <= oldest)
-        sum += room[count++] = latest[member];
+      const sorted = this.across.name === 'rank' ? room.subarray(0, count).sort() : null;
+      for (let member = 0; member < members.length; member++) {
+        if (members[member].slots[next[member]] !== origin + row) continue;
+        const own = latest[member];
+        values[member][next[member]++] = !sorted ? sum / count : Number.isFinite(own) ? rankIn(sorted, own) : NaN;
+        if (origin + row === members[member].end) latest[member] = NaN;
+      }
     }
-    const sorted = name === 'rank' ? room.subarray(0, count).sort() : null;
-    for (let member = 0; member < members.length; member++) {
-      if (members[member].slots[next[member]] !== origin + row) continue;
-      const own = latest[member];
-      values[member][next[member]++] = !sorted ? sum / count : Number.isFinite(own) ? rankIn(sorted, own) : NaN;
-    }
+  }
+
+  save(): CrossSectionState {
+    const { streams, latest, latestTime } = this;
+    return { streams: streams.map((stream) => stream.save()), latest: [...latest], latestTime: [...latestTime] };
+  }
+
+  restore({ streams, latest, latestTime }: CrossSectionState): void {
+    this.streams.forEach((stream, member) => stream.restore(streams[member]));
+    this.latest.set(latest.map((value) => value ?? NaN));
+    this.latestTime.set(latestTime);
   }
 }
 
-function withSection(market: Market, { name, inner, column }: Across): Market {
-  const basket = market.basket as Basket;
-  if (basket.members[0].market.bars.columns.has(column)) return market;
-  const values = basket.members.map(({ market: own }) => new FeatureStream([inner]).updateAll(own)[0]);
-  compare(name, market, values);
-  const members = basket.members.map((member, index) => {
-    const { bars } = member.market;
-    const columns = new Map(bars.columns).set(column, values[index]);
-    return { ...member, market: { ...member.market, bars: { ...bars, columns } } };
-  });
-  return { ...market, basket: { ...basket, members } };
+function withSection(market: Market, across: Across): Market {
+  const { members } = market.basket as Basket;
+  const isThere = members[0].market.bars.columns.has(across.column);
+  return isThere ? market : new CrossSection(across, members.length).addTo(market);
 }
 
 /**

@@ -23,8 +23,11 @@ export function refuseBasket({ name, members }: Pick<Dataset, 'name' | 'members'
 }
 
 /** Daily and longer bars meet by trading date, whatever their exchanges' clocks. */
+export const rowTimeOf = (time: number, dateShift: number | undefined): number =>
+  dateShift === undefined ? time : DAY * dayOf(time + dateShift);
+
 function clockOf({ bars: { time }, dateShift }: Market): Float64Array {
-  return dateShift === undefined ? time : time.map((at) => DAY * dayOf(at + dateShift));
+  return dateShift === undefined ? time : time.map((at) => rowTimeOf(at, dateShift));
 }
 
 function union(a: Float64Array, b: Float64Array): Float64Array {

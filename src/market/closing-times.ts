@@ -21,7 +21,7 @@ function isCalendarPeriod(interval: number): boolean {
 }
 
 /** Each bar's closing time. Where that is unknown, it is the earliest or the latest that it could be. */
-function closingTimes({ dataset, market }: Timed, bound: 'earliest' | 'latest'): Float64Array {
+export function closingTimes({ dataset, market }: Timed, bound: 'earliest' | 'latest'): Float64Array {
   const { time } = market.bars;
   const { zone, hours } = dataset.instrument;
   const interval = dataset.interval ?? 0;

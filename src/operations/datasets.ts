@@ -108,7 +108,11 @@ export const handlers: Handlers<typeof datasetOperations> = {
     return { datasets: datasets.map((one) => withWarnings(inBrief(one))), unreadable };
   },
 
-  renameDataset: ({ dataset, name }, { workspace }) => renameDataset(workspace, dataset, name),
+  async renameDataset({ dataset, name }, { workspace }) {
+    const renamed = await renameDataset(workspace, dataset, name);
+    await (await import('../workspace/forward')).renameFollowed(workspace, dataset, renamed.name);
+    return renamed;
+  },
 
   async editDataset(edit, { workspace }) {
     const dataset = await readDataset(workspace, edit.dataset);

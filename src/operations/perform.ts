@@ -8,6 +8,7 @@ import { hasCode, UserError } from '../contract/errors';
 import type { Progress } from '../contract/events';
 import { exportOperations } from '../contract/exports';
 import { formulaOperations } from '../contract/formulas';
+import { forwardOperations } from '../contract/forward';
 import { inputSetOperations } from '../contract/input-sets';
 import { inspectionOperations } from '../contract/inspection';
 import type { FrontEnd, Worded } from '../contract/messages';
@@ -45,6 +46,7 @@ const GROUPS = [
   group(studyOperations, () => import('./studies')),
   group(refitOperations, () => import('./refit')),
   group({ ...scanOperations, ...powerOperations }, () => import('./scans')),
+  group(forwardOperations, () => import('./forward/handlers')),
 ];
 
 export const checkInput = <Name extends OperationName>(name: Name, request: unknown) =>

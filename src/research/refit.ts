@@ -16,6 +16,7 @@ import { createStrategy } from '../simulation/strategy';
 import { buildModel } from '../training/fit';
 import { loadMarket, marketKey, readDataset } from '../workspace/datasets';
 import { withNewestJoins } from '../workspace/joins';
+import type { ModelFile } from '../workspace/model-file';
 import { freeModelName, modelNameToStore, refuseTakenModelName, saveModel } from '../workspace/models';
 import { hasRun } from '../workspace/runs';
 import { withCarriedVerdict } from './refit/carried-verdict';
@@ -81,11 +82,13 @@ function nameOrRefuse(workspace: string, wanted: string, force = false): string 
   return name;
 }
 
-/** Stores the model and returns its info, with its carried verdict. A stop saves nothing. */
-export async function refit(workspace: string, request: RefitRequest, options: StudyOptions): Promise<Model> {
-  const wanted = request.name === undefined ? undefined : nameOrRefuse(workspace, request.name, request.force);
-  options.report({ stage: 'Reading bars', fraction: null });
-  const source = await openRefitSource(workspace, request.source, request.kind);
+/** The model alone, which is not stored. */
+export async function trainRefit(
+  workspace: string,
+  source: RefitSource,
+  request: RefitRequest,
+  options: StudyOptions,
+): Promise<ModelFile> {
   const { recipe, record } = source;
   const { dataset, market: whole, likeness } = await openBars(workspace, source, request);
   const tested = { recipe, record, isOtherMarket: likeness.isOtherMarket };
@@ -132,7 +135,16 @@ export async function refit(workspace: string, request: RefitRequest, options: S
   await noteSignals(workspace, { market, accounting, positions: decisions.positions, ...provenanceOf(info, strategy) });
   if (!isCut) await cacheDecisions(workspace, strategy, decisions);
   if (options.signal.aborted) throw new Cancelled();
-  const name = wanted ?? freeModelName(workspace, record.name, '-refit');
+  return model;
+}
+
+/** Stores the model and returns its info, with its carried verdict. A stop saves nothing. */
+export async function refit(workspace: string, request: RefitRequest, options: StudyOptions): Promise<Model> {
+  const wanted = request.name === undefined ? undefined : nameOrRefuse(workspace, request.name, request.force);
+  options.report({ stage: 'Reading bars', fraction: null });
+  const source = await openRefitSource(workspace, request.source, request.kind);
+  const model = await trainRefit(workspace, source, request, options);
+  const name = wanted ?? freeModelName(workspace, source.record.name, '-refit');
   return withCarriedVerdict(
     workspace,
     await saveModel(workspace, name, model, wanted && request.force ? 'replace' : 'rename'),

@@ -58,7 +58,10 @@ function* tablesOf({ model }: Strategy, market: Market, first?: FeatureTable): G
 }
 
 /** A model's members, loaded and with no memory. A single model is an ensemble of one. */
-export async function ensembleOf({ model, policySettings }: Strategy): Promise<Ensemble> {
+export async function ensembleOf({
+  model,
+  policySettings,
+}: Pick<Strategy, 'model' | 'policySettings'>): Promise<Ensemble> {
   const members = await Promise.all(
     model.members.map(async ({ design, weights }) => {
       const policy = await createPolicy(design, policySettings.backend);

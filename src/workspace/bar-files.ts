@@ -88,10 +88,24 @@ async function writeBars(path: string, bars: WrittenBars): Promise<string> {
 
 type Described = Pick<Dataset, 'name' | 'hash' | 'bars' | 'first' | 'hasAdjustedClose' | 'columns' | 'members'>;
 
-export async function readBars(workspace: string, dataset: Described): Promise<WrittenBars> {
-  if (dataset.members) throw new UserError('not-for-basket', { name: dataset.name });
+async function copyFromParquet(path: string, wanted: Run[], bars: WrittenBars): Promise<void> {
   const { asDouble, doublesOf, literalPath, streamQuery } = await duckDb();
-  const column = (): Float64Array => new Float64Array(dataset.bars);
+  const columns = valuesOf(bars);
+  const selected = storedColumns(bars).map(([name]) => asDouble(name === 'time' ? 'epoch_us(time)' : name));
+  let at = wanted.reduce((first, { from }) => Math.min(first, from), Infinity);
+  const rest = at > 0 ? `, file_row_number = true) WHERE file_row_number >= ${at}` : ')';
+  const sql = `SELECT ${selected.join()} FROM read_parquet($1, hive_partitioning = false${rest}`;
+  for await (const chunk of streamQuery(sql, [literalPath(path)])) {
+    const runs = follow(wanted, [{ at, from: 0, rows: chunk.rowCount }]);
+    columns.forEach((values, index) => copyRuns(runs, doublesOf(chunk, index), values));
+    at += chunk.rowCount;
+  }
+}
+
+/** @param rows only so many of the last. Their hash cannot be checked then, but a delta's own checksum is */
+export async function readBars(workspace: string, dataset: Described, rows = dataset.bars): Promise<WrittenBars> {
+  if (dataset.members) throw new UserError('not-for-basket', { name: dataset.name });
+  const column = (): Float64Array => new Float64Array(rows);
   const bars: WrittenBars = {
     time: column(),
     open: column(),
@@ -110,24 +124,17 @@ export async function readBars(workspace: string, dataset: Described): Promise<W
   }
 
   try {
-    let wanted: Run[] = [{ at: 0, from: 0, rows: dataset.bars }];
-    for (const met = new Set<string>(); isDelta(workspace, hash) && !met.has(hash);) {
+    let wanted: Run[] = [{ at: 0, from: dataset.bars - rows, rows }];
+    for (const met = new Set<string>(); wanted.length > 0 && isDelta(workspace, hash) && !met.has(hash);) {
       met.add(hash);
       const delta = await unpackDelta(await readFile(deltaPath(workspace, hash)));
       [wanted, hash] = [applyDelta(delta, wanted, columns), delta.base];
     }
-    const selected = storedColumns(bars).map(([name]) => asDouble(name === 'time' ? 'epoch_us(time)' : name));
-    const sql = `SELECT ${selected.join()} FROM read_parquet($1, hive_partitioning = false)`;
-    let at = 0;
-    for await (const chunk of streamQuery(sql, [literalPath(barsPath(workspace, hash))])) {
-      const runs = follow(wanted, [{ at, from: 0, rows: chunk.rowCount }]);
-      columns.forEach((values, index) => copyRuns(runs, doublesOf(chunk, index), values));
-      at += chunk.rowCount;
-    }
+    if (wanted.length > 0) await copyFromParquet(barsPath(workspace, hash), wanted, bars);
   } catch {
     throw lost(isStored(workspace, hash) ? 'damaged' : 'missing');
   }
-  if ((await hashBars(bars)) !== dataset.hash) throw lost('damaged');
+  if (rows === dataset.bars && (await hashBars(bars)) !== dataset.hash) throw lost('damaged');
   return bars;
 }
 

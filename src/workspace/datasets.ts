@@ -127,9 +127,9 @@ export async function datasetForModel(workspace: string, trainedOn: { name: stri
   return matches.find(({ name }) => name === trainedOn.name) ?? matches[0];
 }
 
-async function loadOwnBars(workspace: string, dataset: Dataset): Promise<Market> {
+/** @param written all of its bars, or its latest */
+export async function marketOf(workspace: string, dataset: Dataset, written: WrittenBars): Promise<Market> {
   const { interval, instrument, adjustments } = dataset;
-  const written = await readBars(workspace, dataset);
   const [rules, dateShift] = [barRules(written, dataset), dateShiftOn(written.time, dataset)];
   const adjusted = adjust(written, adjustments);
   const quotes = readQuotes(written, dataset, adjusted.adjustment)?.quotes;
@@ -158,7 +158,7 @@ async function joinedColumns(workspace: string, own: Timed, join: Join): Promise
 /** With a column for each formula of its joins. In a series, the first column stands for the prices. */
 export async function loadForFormulas(workspace: string, dataset: Dataset): Promise<Market> {
   if (dataset.members) return readingMany(() => loadBasket(workspace, dataset));
-  const market = await loadOwnBars(workspace, dataset);
+  const market = await marketOf(workspace, dataset, await readBars(workspace, dataset));
   const columns = new Map(market.bars.columns);
   for (const join of dataset.joins ?? []) {
     for (const [name, values] of await joinedColumns(workspace, { dataset, market }, join)) columns.set(name, values);

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs, { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rename as renameOnce, rm, rmdir, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { UserError } from '../contract/errors';
@@ -126,7 +127,11 @@ interface Lock {
 
 async function takeLock(path: string, item: Lockable, onLost: () => void): Promise<Lock> {
   const holds: Hold[] = [];
-  const hold = { file: `${path}.owner`, signature: `${process.pid} ${randomBytes(8).toString('hex')}`, item };
+  const hold = {
+    file: `${path}.owner`,
+    signature: `${process.pid} ${randomBytes(8).toString('hex')} ${hostname()}`,
+    item,
+  };
   /** The library removes a lock on release and on exit, without asking whose it now is. */
   function removeUnlessLost(lock: string): void {
     if (holds.some(isLost)) return;
@@ -154,6 +159,19 @@ async function takeLock(path: string, item: Lockable, onLost: () => void): Promi
   return { holds, release: () => release().catch(() => removeUnlessLost(`${path}.lock`)) };
 }
 
+/** Frees a lock whose owner on this machine was killed, without waiting for it to go stale. */
+function freeIfOrphaned(path: string): void {
+  try {
+    const [pid, , ...host] = readFileSync(`${path}.owner`, 'utf8').split(' ');
+    if (host.join(' ') !== hostname() || isRunning(Number(pid))) return;
+    // Of two that find it, only one can remove the signature.
+    fs.unlinkSync(`${path}.owner`);
+    fs.rmdirSync(`${path}.lock`);
+  } catch {
+    // It is not signed yet, or another has freed it.
+  }
+}
+
 /** Null if a live process kept it throughout. */
 async function lock(...request: Parameters<typeof takeLock>): Promise<Lock | null> {
   for (const deadline = performance.now() + STALE_MS + 2000; performance.now() < deadline; await setTimeout(50)) {
@@ -163,6 +181,7 @@ async function lock(...request: Parameters<typeof takeLock>): Promise<Lock | nul
       // With no room even for a lock nobody can write, and deleting things must still work.
       if (isFull(error)) return { holds: [], release: async () => {} };
       if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+      freeIfOrphaned(request[0]);
     }
   }
   return null;

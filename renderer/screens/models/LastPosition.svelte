@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Model } from '../../../src/contract/models';
   import type { Output } from '../../../src/contract/operations';
-  import { describeAge, describeHoldings, describePosition } from '../../../src/presentation/results';
+  import { describeHoldings, describePosition } from '../../../src/presentation/positions';
+  import { describeAge } from '../../../src/presentation/results';
   import { describeLevels } from '../../../src/presentation/stops';
   import { formatInZone } from '../../../src/presentation/times';
   import Notice from '../../controls/Notice.svelte';

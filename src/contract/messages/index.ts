@@ -5,6 +5,7 @@ import type { BasketMessages } from './baskets';
 import type { DatasetsMessages } from './datasets';
 import type { DownloadMessages } from './download';
 import type { FormulaMessages } from './formulas';
+import type { ForwardMessages } from './forward';
 import type { GeneralMessages } from './general';
 import type { IngestMessages } from './ingest';
 import type { InputsMessages } from './inputs';
@@ -27,6 +28,7 @@ export type Fields = GeneralMessages &
   InputsMessages &
   MarketMessages &
   FormulaMessages &
+  ForwardMessages &
   DatasetsMessages &
   DownloadMessages &
   WorkspaceMessages &

@@ -11,6 +11,8 @@ export interface MarketMessages {
   'unknown-feature': { feature: string };
   'feature-table-too-large': { features: number; limit: number };
   'slice-size': { bars: number };
+  'slice-symbol': { symbol: string };
+  'slice-times': object;
   'impossible-bar': object;
   'bar-out-of-order': { time: string; last: string };
   'session-state-differs': object;

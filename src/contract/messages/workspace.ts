@@ -1,14 +1,14 @@
 import type { Text } from './text';
 
 /** What a workspace stores under a name. A run is a training that has not finished. */
-export type ItemKind = 'dataset' | 'model' | 'run' | 'study';
+export type ItemKind = 'dataset' | 'model' | 'run' | 'study' | 'forward';
 
 /** A stored item. A model is named by its file, which may be from outside the workspace. */
 export type StoredItem = { kind: ItemKind; name: string } | { kind: 'trials'; name?: undefined };
 
 /** What one process at a time may change. The workspace is named by its path. */
 export interface Lockable {
-  kind: 'workspace' | 'run' | 'study';
+  kind: 'workspace' | 'run' | 'study' | 'forward';
   name: string;
 }
 

@@ -6,6 +6,7 @@ import { BASKETS } from './baskets';
 import { DATASETS } from './datasets';
 import { DOWNLOAD } from './download';
 import { FORMULAS } from './formulas';
+import { FORWARD } from './forward';
 import { GENERAL } from './general';
 import { INGEST } from './ingest';
 import { INPUTS } from './inputs';
@@ -27,6 +28,7 @@ const WORDING: Wording<Fields> = {
   ...INPUTS,
   ...MARKET,
   ...FORMULAS,
+  ...FORWARD,
   ...DATASETS,
   ...DOWNLOAD,
   ...WORKSPACE,

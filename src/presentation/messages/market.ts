@@ -21,7 +21,9 @@ export const MARKET: Wording<MarketMessages> = {
   'feature-table-too-large': ({ features, limit }) =>
     `With ${features} features an agent takes at most ${grouped(limit)} bars. Use longer bars or fewer features.`,
   'slice-size': ({ bars }) =>
-    `This session trades one instrument, so it takes one bar at a time. It was given ${bars}.`,
+    `A session takes one bar at a time for each of its instruments, and at least one. It was given ${bars}.`,
+  'slice-symbol': ({ symbol }) => `"${symbol}" is not a member of this basket, or it was given two bars at once.`,
+  'slice-times': () => 'The bars that a session takes together must have one time, or one trading date.',
   'impossible-bar': () =>
     'A bar needs a time, an open and a close between its low and its high, and no negative volume.',
   'bar-out-of-order': ({ time, last }) =>

@@ -2,7 +2,13 @@ import type { ItemKind, StoredItem, WorkspaceMessages } from '../../contract/mes
 import { importAgain } from './import-options';
 import type { Wording } from './wording';
 
-const NOUNS: Record<ItemKind, string> = { dataset: 'dataset', model: 'model', run: 'unfinished run', study: 'study' };
+const NOUNS: Record<ItemKind, string> = {
+  dataset: 'dataset',
+  model: 'model',
+  run: 'unfinished run',
+  study: 'study',
+  forward: 'forward test',
+};
 const one = (kind: ItemKind): string => `${kind === 'run' ? 'an' : 'a'} ${NOUNS[kind]}`;
 const mebibytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
 
@@ -12,6 +18,7 @@ const titleOf = ({ kind, name }: StoredItem): string =>
     model: `The model file ${name}`,
     run: `The checkpoint of "${name}"`,
     study: `The study "${name}"`,
+    forward: `The forward test "${name}"`,
     trials: 'The log of trials',
   })[kind];
 
@@ -30,6 +37,7 @@ export const WORKSPACE: Wording<WorkspaceMessages> = {
       model: `${item.name} is damaged, or is not a Holdout model${detail ? `: ${detail}` : ''}.`,
       run: `${titleOf(item)} is damaged. Discard it.`,
       study: `${titleOf(item)} is damaged. Delete it and run it again.`,
+      forward: `${titleOf(item)} is damaged (${path}). Put that file back from a backup, or delete the test.`,
       trials: `An entry in the log of trials is damaged. Delete ${path}.`,
     })[item.kind],
   'newer-format': ({ found, known, ...item }) =>
@@ -37,11 +45,13 @@ export const WORKSPACE: Wording<WorkspaceMessages> = {
   locked: ({ kind, name }) =>
     kind === 'workspace'
       ? `Another Holdout is keeping the workspace ${name} busy. Try again.`
-      : `The ${kind} "${name}" is ${kind === 'run' ? 'training' : 'running'} elsewhere.`,
+      : kind === 'forward'
+        ? `The forward test "${name}" is being followed by the app or by another command.`
+        : `The ${kind} "${name}" is ${kind === 'run' ? 'training' : 'running'} elsewhere.`,
   'lock-lost': ({ kind, name }) =>
     kind === 'workspace'
       ? `Another Holdout took the workspace ${name} while this one was suspended, so this one stopped. Try again.`
-      : `Another Holdout took over the ${kind} "${name}" while this one was suspended. This one has stopped, and saved nothing more.`,
+      : `Another Holdout took over the ${kind === 'run' ? kind : NOUNS[kind]} "${name}" while this one was suspended. This one has stopped, and saved nothing more.`,
   'workspace-vanished': ({ workspace }) =>
     `The workspace ${workspace} has vanished. Put it back, or reconnect its drive, and try again.`,
   'chosen-workspace-missing': ({ workspace }) =>

@@ -106,11 +106,13 @@ async function isLastFoldOf(workspace: string, name: string, model: Model): Prom
   return hashWeights(seeds.flatMap((run) => (run ? [run.member] : []))) === model.weightsHash;
 }
 
+export async function sourceOfRefitted(workspace: string, origin: Origin, refitted: Refitted): Promise<RefitSource> {
+  return { origin, recipe: refitted.recipe, record: await recordToday(workspace, refitted.record) };
+}
+
 async function ofModel(workspace: string, name: string): Promise<RefitSource> {
   const { info } = await readModel(workspace, name);
-  if (info.refitted) {
-    return { origin: info, recipe: info.refitted.recipe, record: await recordToday(workspace, info.refitted.record) };
-  }
+  if (info.refitted) return sourceOfRefitted(workspace, info, info.refitted);
   if (!info.isLastFold) return ofTrainedModel(workspace, info);
   const names = (await studyNames(workspace)).sort((a, b) => Number(b === name) - Number(a === name));
   const { items } = await openEach(names, async (study) =>

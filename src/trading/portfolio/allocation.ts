@@ -18,7 +18,7 @@ const MOST_BOOST = 1.5;
 
 export type BasketAccount = AccountConfig & { portfolio: PortfolioConfig };
 
-const needsCorrelations = ({ portfolio, volTarget }: BasketAccount): boolean =>
+export const needsCorrelations = ({ portfolio, volTarget }: BasketAccount): boolean =>
   portfolio.allocation === 'correlation' || (volTarget !== undefined && portfolio.allocation !== 'none');
 
 const isByRisk = ({ allocation }: PortfolioConfig): boolean =>
@@ -144,7 +144,7 @@ export class Allocator {
 
 const isListedAt = ({ slots, end }: MemberMarket, slot: number): boolean => slots[0] <= slot && slot < end;
 
-const rowsAYearOf = ({ interval }: Market): number => Math.max(1, YEAR / (interval ?? DAY));
+export const rowsAYearOf = ({ interval }: Pick<Market, 'interval'>): number => Math.max(1, YEAR / (interval ?? DAY));
 
 /** Beside some weights, the allocator's `usual` before each row. With the weights of the row before, it is all its state. */
 const usualBefore = new WeakMap<Float32Array, Float64Array>();

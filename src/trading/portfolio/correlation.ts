@@ -20,14 +20,14 @@ function dot(a: Float32Array, from: number, b: Float32Array | Float64Array, at: 
 }
 
 export class CorrelationMatrix {
-  private readonly factor: Float32Array;
+  constructor(
+    readonly factor: Float32Array,
+    private readonly size: number,
+  ) {}
 
   /** @param products the sums of the products of the members' moves, as a lower triangle */
-  constructor(
-    products: Float64Array,
-    private readonly size: number,
-  ) {
-    const factor = (this.factor = new Float32Array(products.length));
+  static of(products: Float64Array, size: number): CorrelationMatrix {
+    const factor = new Float32Array(products.length);
     const deviations = Float64Array.from({ length: size }, (_, i) => Math.sqrt(products[rowAt(i) + i]) || 1);
     for (let i = 0; i < size; i++) {
       for (let j = 0, own = rowAt(i); j <= i; j++) {
@@ -37,6 +37,7 @@ export class CorrelationMatrix {
         factor[own + j] = i === j ? Math.sqrt(rest) : rest / factor[other + j];
       }
     }
+    return new CorrelationMatrix(factor, size);
   }
 
   /** Multiplies by the inverse of the shrunk matrix, in place. Members that move together then share one bet. */

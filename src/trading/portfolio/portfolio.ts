@@ -2,10 +2,10 @@
 import type { AccountConfig } from '../../contract/results';
 import { memberRows, type Rows } from '../../market/ranges';
 import { type Bar, BarRule, type Basket, blankBar, type Market } from '../../market/bars';
-import { Account } from '../account';
+import { Account, type AccountState } from '../account';
 import { valueOf } from '../costs';
 import { worstPrice } from '../fills';
-import { TradeLog } from '../trade-log';
+import { type Trade, TradeLog } from '../trade-log';
 import type { BasketAccount } from './allocation';
 
 /** A position is brought back to its weight when prices or equity have taken it this far away. */
@@ -42,6 +42,21 @@ export function tradedInTraining(market: Market, config: BasketAccount, member: 
     askClose: quotes.askClose,
   };
   return { market: { ...market, bars: atCloses, quotes: closing }, account };
+}
+
+interface HoldingState {
+  account: AccountState;
+  openTrade: Trade | null;
+  bar: Bar;
+  weight: number;
+  scale: number;
+}
+
+/** Between two rows. It shares memory with the portfolio. */
+export interface PortfolioState {
+  holdings: HoldingState[];
+  isRuined: boolean;
+  marked: number;
 }
 
 export class Holding {
@@ -86,6 +101,16 @@ export class Holding {
     bar.scale = this.scale;
     account.placeOrder(bar, Math.sign(weight));
   }
+
+  save(): HoldingState {
+    const { account, log, bar, weight, scale } = this;
+    return { account: account.state, openTrade: log.open, bar, weight, scale };
+  }
+
+  restore({ account, openTrade, bar, weight, scale }: HoldingState): void {
+    [this.account.state, this.log.open, this.weight, this.scale] = [account, openTrade, weight, scale];
+    Object.assign(this.bar, bar);
+  }
 }
 
 /** For each row, call `onBar` for every member that has a bar, then `settle`, and then `order` for the same members. */
@@ -111,6 +136,15 @@ export class Portfolio {
     let equity = this.config.capital;
     for (const { account } of this.holdings) equity += account.netProfit;
     return equity;
+  }
+
+  save(): PortfolioState {
+    return { holdings: this.holdings.map((holding) => holding.save()), isRuined: this.isRuined, marked: this.marked };
+  }
+
+  restore({ holdings, isRuined, marked }: PortfolioState): void {
+    this.holdings.forEach((holding, member) => holding.restore(holdings[member]));
+    [this.isRuined, this.marked] = [isRuined, marked];
   }
 
   /** Its holding's `bar` has been set. */

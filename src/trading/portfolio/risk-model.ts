@@ -2,7 +2,7 @@
 import { DAY } from '../../contract/time';
 import type { Basket, Market } from '../../market/bars';
 import { YEAR } from '../../market/calendar';
-import { VolatilityTarget } from '../volatility-target';
+import { type VolatilityState, VolatilityTarget } from '../volatility-target';
 import { CorrelationMatrix } from './correlation';
 
 /** A member takes part from this many bars on. */
@@ -19,6 +19,14 @@ const [MEMORY, FEWEST_SAMPLES] = [500, 60];
 const renewEvery = (members: number): number => Math.max(21, Math.ceil(members / 8));
 /** In standard deviations. */
 const MOST_MOVE = 5;
+
+export interface RiskState {
+  meters: VolatilityState[];
+  /** The volatilities, the usual ones, the products and then the moves. */
+  lists: number[][];
+  factor: number[] | null;
+  rows: number;
+}
 
 export class RiskModel {
   /** Annual. It is 0 for a member that takes no part. */
@@ -80,7 +88,24 @@ export class RiskModel {
     moves.unshift((moves.pop() as Float64Array).fill(0));
     const samples = this.rows / this.rowsASample - Math.ceil(WARM_UP / this.rowsASample);
     if (samples >= FEWEST_SAMPLES && (samples - FEWEST_SAMPLES) % renewEvery(move.length) === 0)
-      this.correlation = new CorrelationMatrix(products, move.length);
+      this.correlation = CorrelationMatrix.of(products, move.length);
+  }
+
+  private get lists(): Float64Array[] {
+    return [this.volatility, this.usual, this.products, ...this.moves];
+  }
+
+  save(): RiskState {
+    const { meters, lists, correlation, rows } = this;
+    const factor = correlation && [...correlation.factor];
+    return { meters: meters.map(({ state }) => state), lists: lists.map((list) => [...list]), factor, rows };
+  }
+
+  restore({ meters, lists, factor, rows }: RiskState): void {
+    this.meters.forEach((meter, member) => (meter.state = meters[member]));
+    this.lists.forEach((list, index) => list.set(lists[index]));
+    this.correlation = factor && new CorrelationMatrix(Float32Array.from(factor), meters.length);
+    this.rows = rows;
   }
 }
 

@@ -7,7 +7,8 @@ import { DAY, formatTime, HOUR } from '../../../src/contract/time';
 import { mapColumns } from '../../../src/market/bars';
 import { parseTime } from '../../../src/market/clock';
 import { Random } from '../../../src/market/random';
-import { createSession, sliceAt } from '../../../src/simulation/session';
+import { createSession } from '../../../src/simulation/session/create';
+import { sliceAt } from '../../../src/simulation/session/slice';
 import { openStrategy } from '../../../src/simulation/strategy';
 import { loadMarket } from '../../../src/workspace/datasets';
 import { barsOf, FREE, instrument } from '../../support/markets';
@@ -311,7 +312,7 @@ describe('a model whose inputs are formulas', () => {
     const market = await loadMarket(workspace, strategy.dataset);
     let session = await createSession(strategy);
     for (let row = 0; row < 200; row++) {
-      expect(session.onBar(sliceAt(market, row)).position).toBe(first[row]);
+      expect(session.onBar(sliceAt(market, row)).instruments[0].position).toBe(first[row]);
       const saved = JSON.stringify(session.save());
       if (row % 37 === 0) (session = await createSession(strategy)).restore(JSON.parse(saved));
     }

@@ -8,12 +8,13 @@ import { rrl } from '../../../src/agents/rrl/agent';
 import { isStopExit } from '../../../src/contract/stops';
 import { formatTime, HOUR } from '../../../src/contract/time';
 import { adjust } from '../../../src/market/adjust';
-import { BarRule, SOURCE_RULES } from '../../../src/market/bars';
+import { BarRule } from '../../../src/market/bars';
 import { Random } from '../../../src/market/random';
 import { sliceMarket } from '../../../src/market/ranges';
 import { barRules } from '../../../src/market/rules';
 import { decide } from '../../../src/simulation/decisions';
-import { createSession, sliceAt } from '../../../src/simulation/session';
+import { createSession } from '../../../src/simulation/session/create';
+import { sliceAt } from '../../../src/simulation/session/slice';
 import { createStrategy } from '../../../src/simulation/strategy';
 import { runLedger } from '../../../src/trading/ledger';
 import { livelyTrader } from '../../support/lively';
@@ -83,16 +84,15 @@ const viaJson = (state) => JSON.parse(JSON.stringify(state));
 const rowsOf = (market) => [...market.bars.time.keys()];
 
 /** A feed knows nothing of trading hours: the session must work them out. */
-function fed(market, row) {
-  const [bar] = sliceAt(market, row);
-  return [{ ...bar, rules: bar.rules & SOURCE_RULES }];
-}
+const fed = (market, row) => viaJson(sliceAt(market, row));
 
-async function expectFastPath(strategy, market, steps) {
+async function expectFastPath(strategy, market, decisions) {
+  const steps = decisions.map(({ instruments: [own], ...whole }) => ({ ...whole, ...own }));
   const { positions, outputs } = await decide(strategy, market);
   const ledger = runLedger(market, strategy.accounting, positions, { start: 0, end: steps.length });
   // Adding 0 makes -0 the 0 that it equals.
-  expect(steps.map(({ position }) => position + 0)).toEqual(Array.from(positions, (position) => position + 0));
+  const least = strategy.accounting.longOnly ? 0 : -1;
+  expect(steps.map(({ position }) => position + 0)).toEqual(Array.from(positions, (one) => Math.max(least, one) + 0));
   expect(steps.flatMap((step) => step.outputs)).toEqual([...outputs]);
   expect(steps.map(({ equity }) => equity)).toEqual([...ledger.equity]);
   const trades = [...steps.flatMap(({ closedTrades }) => closedTrades), steps.at(-1).openTrade].filter(Boolean);

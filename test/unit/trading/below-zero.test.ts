@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { DAY } from '../../../src/contract/time';
 import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
-import { createSession } from '../../../src/simulation/session';
+import { createSession } from '../../../src/simulation/session/create';
 import { createStrategy } from '../../../src/simulation/strategy';
 import { runLedger } from '../../../src/trading/ledger';
 import { accountConfigOf, barsOf, datasetOf, fit, FREE, marketOf, PLANTED_COSTS } from '../../support/markets';
@@ -113,7 +113,7 @@ describe('a market that crosses zero', () => {
       const [open, close] = [price, (price -= 10 + random.uniform())];
       last = session.onBar([{ time: time * 60e6, open, high: open, low: close, close }]);
     }
-    expect(last.units).toBeLessThan(0);
+    expect(last.instruments[0].units).toBeLessThan(0);
     expect(last.equity).toBeGreaterThan(model.info.accounting.capital);
   });
 });

@@ -1,0 +1,47 @@
+// What a follower notes beside its journal: the state of its feed, and what it has told the user.
+import type { Text } from '../../contract/messages';
+import { type Expectation } from '../../contract/expectation';
+import { afterBars } from '../../market/open-time';
+import { DAY, MINUTE, SECOND } from '../../contract/time';
+import { expectedRange } from '../../research/expected-range';
+import type { ForwardFolder, ForwardRecord } from '../../workspace/forward';
+
+export interface Status {
+  /** The watched folder's files, as they were when they were last read. */
+  files: Record<string, { size: number; modified: number; refusal?: Text }>;
+  /** Why no more bars are being decided. */
+  problem?: Text;
+  refitFailure?: Text;
+  webhookFailure?: Text;
+  revised: number;
+  /** What the events so far have said. */
+  told: { wanted?: number[]; position?: number; trouble?: string; once: string[] };
+  /** Where the events that the webhook has had end. */
+  delivered: number;
+}
+
+export async function readStatus(folder: ForwardFolder): Promise<Status> {
+  const fresh: Status = { files: {}, revised: 0, told: { once: [] }, delivered: folder.events.end };
+  return { ...fresh, ...(await folder.readNotes<Status>('status')) };
+}
+
+/** In microseconds. */
+export const now = (): number => 1000 * Date.now();
+
+/** A decision is late once half of the next bar has passed. */
+export const deadlineOf = ({ instrument, dataset }: ForwardRecord, closedAt: number): number =>
+  afterBars(instrument, dataset.interval, closedAt, 0.5);
+
+/** The next bar is a whole bar overdue, or a minute if that is longer. Daily bars may miss one holiday. */
+export function isStale({ instrument, dataset: { interval } }: ForwardRecord, closedAt: number): boolean {
+  const bars = interval === DAY && instrument.daysPerYear <= 300 ? 3 : 1 + Math.max(1, MINUTE / interval);
+  return now() > closedAt + bars * interval && now() > afterBars(instrument, interval, closedAt, bars);
+}
+
+export const ageOf = (closedAt: number): number => Math.round((now() - closedAt) / SECOND);
+
+/** Where the net profit should lie after so many bars, in money. */
+export function rangeInMoney(expectation: Expectation, capital: number, bars: number) {
+  const { low, middle, high } = expectedRange(expectation, bars);
+  return { low: low * capital, middle: middle * capital, high: high * capital };
+}
