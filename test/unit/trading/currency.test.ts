@@ -19,7 +19,7 @@ test('a pair in a name tells the currency, and a word does not', () => {
   expect(quoteCurrencyIn(['second-try', 'SPFB.RTS', 'decade', 'solitary', 'chronicle', undefined])).toBeUndefined();
 });
 
-const { folder, run } = temporaryWorkspace();
+const { folder, run, cli } = temporaryWorkspace();
 function fileOf(name) {
   const rows = [110, 110, 108.5, 109].map((price, hour) => `2024-01-02T0${hour}:00:00Z,${price}`);
   writeFileSync(join(folder, name), ['time,close', ...rows].join('\n'));
@@ -35,6 +35,14 @@ test('one lot of USDJPY that falls by a yen loses 100,000 yen, which is 1% of th
   expect([metrics.netProfit, metrics.totalReturn, metrics.ruinedAt, warnings]).toEqual([-100_000, -0.01, null, []]);
   expect(describeAccount(accounting)).toContain('capital 10,000,000 JPY');
   expect((await oneLot('yen', { capital: 100_000 })).warnings.join()).toMatch(/110 times the capital of 100,000 JPY/);
+});
+
+test('on too little capital that lot ruins buy and hold, which the command line marks', async () => {
+  await run('importDataset', { name: 'small', files: [fileOf('USDJPY_1h.csv')], instrument: 'fx' });
+  const printed = async (capital) =>
+    (await cli('backtest', 'small', '--rule', '0', '--set', 'quantity=100000', '--set', `capital=${capital}`)).stdout;
+  expect(await printed(100_000)).toMatch(/Buy and hold .*\(ruined\)[^]*buy and hold was ruined at 2024-01-02T02:00/);
+  expect(await printed(10_000_000)).not.toContain('ruined');
 });
 
 test('a pair that is labelled in dollars is warned of', async () => {
