@@ -123,7 +123,10 @@ function standingCell({ standing, difference }: Rival, { suspect }: Metrics): Ce
 function howItTrades({ kind, formula, features }: Rival): Cell {
   if (kind === 'equal-weight' || kind === 'equal-risk') return { text: KINDS[kind].help };
   if (formula) return { text: formula, tone: 'formula' };
-  return { text: `A linear forecast from recent returns${features ? ', and from the inputs that you added' : ''}` };
+  if (!features) return { text: 'A linear forecast from recent returns' };
+  // Its own inputs come first, and are left out where prices reach zero and so have no returns.
+  const own = features.startsWith('momentum2,') ? 'recent returns, and from ' : '';
+  return { text: `A linear forecast from ${own}the inputs that you added` };
 }
 
 const PLAINLY_SIZED =

@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { formatTime, HOUR } from '../../../src/contract/time';
 import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
+import { rivalsPanel } from '../../../src/presentation/rivals';
 import { barsOf, FREE, PLANTED_COSTS } from '../../support/markets';
 import { walk } from '../../support/walks';
 import { temporaryWorkspace } from '../../support/workspace';
@@ -93,18 +94,30 @@ describe.each([
 });
 
 describe('the rival ridge', () => {
-  const { run } = workspaceWith();
+  const { run, addDataset } = workspaceWith();
+  const howItTrades = (study) => rivalsPanel(study).terms.find(({ name }) => name === 'Ridge').text;
+
   test("is a study of that preset, with the user's own inputs, and such a study takes it up", async () => {
     const [feature, shape] = [['rsi(close, 9)'], { ...SHAPE, window: 'rolling', longOnly: true }];
     const study = await run('study', { ...STUDY, feature, settings: { ...STUDY.settings, ...shape } });
     const { metrics, features } = byKind(study, 'ridge');
     expect([metrics.trades > 0, features]).toEqual([true, expect.stringMatching(/^momentum.*,rsi\(close, 9\)$/)]);
+    expect(howItTrades(study)).toBe('A linear forecast from recent returns, and from the inputs that you added');
 
     const own = await run('study', { dataset: 'bars', preset: 'ridge', feature, settings: shape });
     expect(own.metrics).toEqual(metrics);
     expect(byKind(own, 'ridge').difference).toEqual({ sharpe: 0, low: 0, high: 0 });
     // The two studies and the two rules.
     expect(own.trials).toBe(4);
+  });
+
+  test('is not said to read returns where prices reach zero', async () => {
+    const closes = [...bars.close].map((close) => close - bars.close[4000]);
+    await addDataset('below', barsOf(closes, undefined, HOUR), { simulated: true, interval: HOUR });
+    const settings = { ...STUDY.settings, quantity: 1, features: 'zscore(close, 50)' };
+    const study = await run('study', { ...STUDY, dataset: 'below', name: 'below', settings });
+    expect(byKind(study, 'ridge').features).toBe('zscore(close, 50)');
+    expect(howItTrades(study)).toBe('A linear forecast from the inputs that you added');
   });
 });
 
