@@ -3,6 +3,7 @@ import type { Agent } from '../agents/agent';
 import { pathSettings } from '../contract/catalogue';
 import { UserError } from '../contract/errors';
 import { type Message, message } from '../contract/messages';
+import { hasStops } from '../contract/stops';
 import type { Resolved } from '../simulation/resolve';
 
 /**
@@ -20,6 +21,8 @@ export function trainingNotes(agent: Agent, preset: string, { settings, accounti
     if (lots || impact) notes.push(message('trained-on-full-positions', { preset, lots, impact }));
   }
   if (accounting.portfolio && !agent.panelSolver) notes.push(message('trained-member-by-member', { preset }));
+  if (accounting.portfolio && agent.stepsAccount && hasStops(accounting))
+    notes.push(message('trained-with-other-stops', { preset }));
   if (accounting.compound) notes.push(message('trained-without-compounding'));
   return notes;
 }

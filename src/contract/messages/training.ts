@@ -45,6 +45,7 @@ export interface TrainingMessages {
   // Models store these.
   'preset-chosen': { preset: string; keys: string[] };
   'trained-without-stops': { preset: string; keys: string[] };
+  'trained-with-other-stops': { preset: string };
   'trained-on-full-positions': { preset: string; lots: boolean; impact: boolean };
   'trained-without-compounding': object;
   'kept-flat': object;

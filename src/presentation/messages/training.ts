@@ -105,6 +105,8 @@ export const TRAINING: Wording<TrainingMessages> = {
       : ` PPO needs a stronger edge. To train the default agent without stops and test it with them, ${frontEnd === 'cli' ? 'give --preset default' : 'choose the preset default'}.`),
   'trained-without-stops': ({ preset, keys }, frontEnd) =>
     `The preset ${preset} cannot see ${pathWords(keys)} while it learns. Validation and every result do obey the stops. To learn with them, use ${pathPreset(frontEnd)}.`,
+  'trained-with-other-stops': ({ preset }) =>
+    `While it learns, the preset ${preset} hears of each stop and may enter again one bar later. In the portfolio it does not: a stopped member stays flat until its weight is 0 or changes side. Every result is of the portfolio.`,
   'trained-on-full-positions': ({ preset, lots, impact }, frontEnd) =>
     `While it learns, the preset ${preset} ${listed([...(lots ? ['does not round positions to lots'] : []), ...(impact ? ["pays impact at a full position's rate on every order"] : [])])}. ` +
     `Validation and every result use the true account. To learn on it too, use ${pathPreset(frontEnd)}.`,

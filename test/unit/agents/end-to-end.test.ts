@@ -129,6 +129,14 @@ describe('an agent of one instrument, on a basket', () => {
     expect(trainingNotes.join()).toContain('each member by itself');
   });
 
+  test('says that the portfolio will not let it enter again after a stop, as training does', async () => {
+    const notesOf = async (preset, settings) =>
+      (await run('planTraining', { dataset: 'trending', preset, settings })).trainingNotes.join();
+    expect(await notesOf('ppo', { stopLoss: '2atr' })).toContain('a stopped member stays flat');
+    expect(await notesOf('ppo', {})).not.toContain('stop');
+    expect(await notesOf('ridge', { stopLoss: '2atr' })).not.toContain('enter again');
+  });
+
   test('is scored on validation as the real portfolio', async () => {
     const sized = { allocation: 'correlation', volTarget: 0.1 };
     const { refit, ranges } = await train('scored', 'ridge', sized);
