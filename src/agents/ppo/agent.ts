@@ -12,7 +12,7 @@ export const ppo = neuralAgent<PpoSettings>({
     ppo: {
       summary:
         'Proximal policy optimisation with an LSTM. It learns on the account of a backtest, so it sees stops, lots and drawdowns.',
-      settings: { gamma: 0.95, entropy: 0.06, feeWarmup: 0.3, learningRate: 0.003, sparsity: 2 },
+      settings: { features: 'scaled', gamma: 0.98, entropy: 0.02, feeWarmup: 0.3, learningRate: 0.0015, sparsity: 2 },
     },
   },
   values: 1,

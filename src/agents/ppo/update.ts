@@ -4,7 +4,8 @@
 //   error      d = r + gamma * V(next state) - V(state)
 //   advantage  A = d + gamma * lambda * (the next step's A)
 //   ratio      q = p(action) / its probability in the rollout
-//   loss         = 0.25 * (V - return)^2 - min(q * A, clip(q) * A) - entropy * H(p)      summed over the rollout
+//   weight     W = A - the market's baseline
+//   loss         = 0.25 * (V - return)^2 - min(q * W, clip(q) * W) - entropy * H(p)      summed over the rollout
 //
 // Advantages are not standardised. Rewards are in standard deviations already, and a flat agent's would be blown up.
 import { ACTIONS } from '../../nn/spec';
@@ -13,12 +14,13 @@ import type { Learning } from '../neural/learner';
 import { writePolicyGradient } from '../neural/policy-gradient';
 import { type Rollout, type UpdateRule, VALUE_SLOPE } from '../neural/shard';
 import { OWN_TOTALS, STEPS } from '../neural/state';
+import { marketBaseline } from './baseline';
 import type { PpoSettings } from './settings';
 
 const [KL, CLIPPED, ERRORS, ERROR_SQUARES, RETURNS, RETURN_SQUARES] = [0, 1, 2, 3, 4, 5].map((i) => OWN_TOTALS + i);
 
 export const ppoUpdate: UpdateRule<PpoSettings> = (training, network, totals) => {
-  const { settings, rolloutSteps } = training;
+  const { market, reward, settings, rolloutSteps } = training;
   const { gamma, gaeLambda, clipRange, updateEpochs, entropy } = settings;
   const { values, valueGradients } = network;
   const valueAt = (rollout: Rollout, step: number): number => values.data[rollout.rowOf(step) * values.stride];
@@ -33,7 +35,8 @@ export const ppoUpdate: UpdateRule<PpoSettings> = (training, network, totals) =>
     const { advantages, returns, oldProbabilities } = rollout.trajectory;
     for (let step = rolloutSteps - 1, advantage = 0; step >= 0; step--) {
       const error = rollout.rewards[step] + gamma * valueAt(rollout, step + 1) - valueAt(rollout, step);
-      advantages[step] = advantage = error + gamma * gaeLambda * advantage;
+      advantage = error + gamma * gaeLambda * advantage;
+      advantages[step] = advantage - marketBaseline(market, reward, rollout, step);
       returns[step] = advantage + valueAt(rollout, step);
       oldProbabilities[step] = probabilityAt(rollout, step);
 

@@ -121,7 +121,7 @@ describe('an agent of one instrument, on a basket', () => {
     ['default', SMALL],
     ['q-learning', SMALL],
     ['a3c', SMALL],
-    ['ppo', SMALL],
+    ['ppo', { ...SMALL, steps: 120_000 }],
   ])('%s finds a strong edge', async (preset, settings) => {
     const { metrics, importance, trainingNotes } = await train(preset, preset, settings);
     expect(metrics.test.sharpe).toBeGreaterThan(5);

@@ -101,10 +101,19 @@ test("PPO's loss and readings, once an update has moved the policy past the clip
   const { worker, network, rows, training, shard } = played;
   const [seen, rewards] = [rows(network.values, STEPS + 1, 1).flat(), [...worker.rewards]];
   const errors = rewards.map((reward, step) => reward + 0.9 * seen[step + 1] - seen[step]);
-  const advantages = errors.map((_, step) =>
+  const estimates = errors.map((_, step) =>
     errors.slice(step).reduce((sum, error, ahead) => sum + 0.63 ** ahead * error, 0),
   );
-  const returns = tf.add(advantages, seen.slice(0, STEPS));
+  const returns = tf.add(estimates, seen.slice(0, STEPS));
+  // Less the payoffs of short, flat and long, each weighted by its probability times the squared length of its score.
+  const advantages = estimates.map((estimate, step) => {
+    const p = [...worker.probabilities.subarray(3 * step, 3 * step + 3)];
+    const weights = p.map((own, a) => own * p.reduce((sum, other, b) => sum + (Number(a === b) - other) ** 2, 0));
+    const [short, long] = [SHORT_PNL, LONG_PNL].map(
+      (slot) => training.reward.pnl[PNL_COLUMNS * (worker.firstBar + step) + slot],
+    );
+    return estimate - (weights[0] * short + weights[2] * long) / (weights[0] + weights[1] + weights[2]);
+  });
   const chosen = (logits) =>
     tf
       .logSoftmax(logits)
