@@ -25,7 +25,7 @@ import {
 import { describeLevels } from '../presentation/stops';
 import { inputsText } from './print-inputs';
 import { verdictText } from './print-verdict';
-import { describeHoldings, describePosition } from '../presentation/positions';
+import { describeHoldings, describePosition, describeSince } from '../presentation/positions';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
 
@@ -206,7 +206,7 @@ export const modelPrinters: Printers = {
   editModel: ({ name, tags = [], notes }) => paragraphs(`Saved "${name}". Tags: ${tags.join(', ') || 'none'}.`, notes),
   lastPosition: ({ dataset, time, age, position, weight, members, since, dates, warnings, ...levels }) =>
     paragraphs(
-      `${members ? describeHoldings(members) : describePosition(position, weight)} at the close of the bar of ${dates?.time ?? time} in "${dataset}", as since ${dates?.since ?? since}. ${describeAge(age)}`,
+      `${members ? describeHoldings(members) : describePosition(position, weight)} at the close of the bar of ${dates?.time ?? time} in "${dataset}". ${describeSince({ position, members }, dates?.since ?? since)} ${describeAge(age)}`,
       describeLevels(levels),
       members &&
         table([
@@ -247,9 +247,13 @@ export const modelPrinters: Printers = {
   emptyTrash: ({ deleted }) =>
     deleted.length > 0 ? `Removed for good: ${deleted.join(', ')}.` : 'The trash was empty.',
   listUnfinished: ({ runs, unreadable }) => {
-    const rows = runs.map(({ name, preset, dataset, fraction }) => [name, preset, dataset, percentDone(fraction)]);
+    const rows = runs.map(({ name, preset, dataset, paused, fraction }) => [
+      ...[name, preset, dataset],
+      paused ? 'paused' : 'not finished',
+      percentDone(fraction),
+    ]);
     const listing =
-      runs.length > 0 ? table([['Run', 'Preset', 'Dataset', 'Done'], ...rows], 3) : 'No run is unfinished.';
+      runs.length > 0 ? table([['Run', 'Preset', 'Dataset', 'State', 'Done'], ...rows], 4) : 'No run is unfinished.';
     return paragraphs(listing, unreadableLines(unreadable));
   },
   checkLookAhead: ({ summary, cuts, warnings }) => {

@@ -1,6 +1,6 @@
 import type { Candidate, Study } from '../contract/studies';
 import { endsOf, spanning } from '../contract/results';
-import { fixed, floored, money, roughDuration } from '../presentation/format';
+import { fixed, floored, intervalEnds, money, roughDuration } from '../presentation/format';
 import { formatFigure, formatMetric, markRuin } from '../presentation/metrics';
 import { textRows } from '../presentation/panels';
 import { benchmarkOf, costsAndSizing, describeCandidate } from '../presentation/results';
@@ -68,7 +68,7 @@ function report(study: Study): string {
           ['Net profit of single seeds', `${money(lowest)} to ${money(highest)}${mark}`],
           [
             'Annual Sharpe, 95% interval',
-            interval ? `${fixed(interval.low, 2)} to ${fixed(interval.high, 2)}${mark}` : 'n/a',
+            interval ? `${intervalEnds(interval).join(' to ')}${mark}` : 'n/a',
           ],
           [
             'Probabilistic Sharpe',
@@ -83,9 +83,11 @@ function report(study: Study): string {
     inputsText(study),
     costsAndSizing(accounting),
     ...study.warnings,
-    study.finished
-      ? `The last fold's ensemble is saved as the model "${study.model}".`
-      : `Go on with: holdout studies resume "${name}"`,
+    !study.finished && `Go on with: holdout studies resume "${name}"`,
+    study.finished &&
+      (study.model
+        ? `The last fold's ensemble is saved as the model "${study.model}".`
+        : "The model of the last fold's ensemble was deleted."),
     study.verdict === 'edge' && `For a model that has learned from all bars to date: holdout refit "${name}"`,
     nextStepsText(study.nextSteps),
   );

@@ -42,6 +42,7 @@ const join = z.object({
   alias: z.string(),
   name: z.string(),
   hash: z.string(),
+  importedAt: isoTime.optional(),
   /** Equal keys mean equal values. */
   key: z.string(),
   instrument,
@@ -120,7 +121,11 @@ export type BasketMember = z.infer<typeof basketMember>;
  * A basket stores no bars of its own: `bars`, `first` and `last` describe the index of its members, and `columns` are those
  * that all of them have. Its hash is of its members' bars, instruments and adjustments, so an edit makes a new version.
  */
-export const dataset = oneInstrument.extend({ members: z.array(basketMember).min(1).optional() });
+export const dataset = oneInstrument.extend({
+  members: z.array(basketMember).min(1).optional(),
+  /** When its first version was stored. It outlasts a rename and an append, and tells apart two imports of one file. */
+  importedAt: isoTime.optional(),
+});
 export type Dataset = z.infer<typeof dataset>;
 
 export const symbolsOf = ({ members = [] }: Pick<Dataset, 'members'>): string[] => members.map(({ name }) => name);
@@ -243,7 +248,11 @@ export const datasetOperations = {
     repeatable: true,
     command: 'datasets list',
     input: z.object({}),
-    output: z.object({ datasets: z.array(dataset.extend({ warnings })), unreadable: z.array(unreadable) }),
+    output: z.object({
+      /** `hashes` are those of all its versions. */
+      datasets: z.array(dataset.extend({ warnings, hashes: z.array(z.string()) })),
+      unreadable: z.array(unreadable),
+    }),
   }),
 
   showDataset: operation({

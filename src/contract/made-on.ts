@@ -14,13 +14,13 @@ export const madeOnOf = ({ instrument, adjustments, joins }: MadeOn): MadeOn => 
 
 /** All that a result rests on: the bars by their hash, their hours and adjustments, and each cost with its source. */
 export const basis = z.object({
-  dataset: dataset.pick({ name: true, hash: true, interval: true, simulated: true }),
+  dataset: dataset.pick({ name: true, hash: true, importedAt: true, interval: true, simulated: true }),
   madeOn,
   accounting,
 });
 export type Basis = z.infer<typeof basis>;
 
 export function basisOf(version: Dataset, accounting: AccountConfig): Basis {
-  const { name, hash, interval, simulated } = version;
-  return { dataset: { name, hash, interval, simulated }, madeOn: madeOnOf(version), accounting };
+  const { name, hash, importedAt, interval, simulated } = version;
+  return { dataset: { name, hash, importedAt, interval, simulated }, madeOn: madeOnOf(version), accounting };
 }

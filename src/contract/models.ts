@@ -152,7 +152,7 @@ export const modelOperations = {
       stop: z.number().nullish(),
       target: z.number().nullish(),
       stoppedBy: exitReason.nullish(),
-      /** The first bar of the unbroken run of bars with this position. */
+      /** The first bar of the unbroken run of bars on this side: long, flat or short. Of a basket, for every member. */
       since: isoTime,
       /** For daily and longer bars: the trading dates of those two. */
       dates: z.object({ time: z.iso.date(), since: z.iso.date() }).optional(),

@@ -30,7 +30,8 @@ export type Candidate = z.infer<typeof candidate>;
 
 /** All of a study that is fixed before its first run, the record to be judged included. */
 export const studyDesign = z.object({
-  dataset: z.object({ name: z.string(), hash: z.string(), key: z.string(), simulated: z.boolean() }),
+  dataset: z.object({
+ name: z.string(), hash: z.string(), importedAt: isoTime.optional(), key: z.string(), simulated: z.boolean() }),
   /** Studies of the first release have none. */
   madeOn: madeOn.optional(),
   accounting,
@@ -77,7 +78,7 @@ export const studyResults = z.object({
   contributions: contributions.optional(),
   /** The probability of backtest overfitting; null too where there are no distinct settings to choose among. */
   pbo: z.number().nullable(),
-  /** The name that the last fold's ensemble was saved under. */
+  /** The name that the last fold's ensemble was saved under. A report gives its name of today, or null if it is gone. */
   model: z.string().nullable(),
   /** Added after the verdict. Studies of the first release have none until they are resumed. */
   rivals: z.array(rival).nullish(),
@@ -100,11 +101,24 @@ export const study = studyDesign.extend({
   accountSettings: z.record(z.string(), z.unknown()),
   /** The settings that give its folds and seeds, where they are not the defaults. */
   layout: z.record(z.string(), z.unknown()),
+  /** What to ask for, to run it again. */
+  recipe: z.object({
+    preset: presetName,
+    settings: z.record(z.string(), z.unknown()),
+    vary: z.array(z.string()),
+    against: z.array(z.string()),
+  }),
   /** Where it did not pass. A list of studies leaves it out. */
   nextSteps: nextSteps.optional(),
   warnings: z.array(text),
 });
 export type Study = Worded<z.infer<typeof study>>;
+
+/** What a table shows of a study. */
+const studyRow = study
+  .pick({ name: true, createdAt: true, dataset: true, runs: true, finished: true, verdict: true, heading: true })
+  .extend({ presets: z.array(presetName), metrics: metrics.nullable(), currency: z.string() });
+export type StudyRow = Worded<z.infer<typeof studyRow>>;
 
 const recipe = z.object({
   dataset: itemName,
@@ -167,6 +181,14 @@ export const studyOperations = {
     command: 'studies list',
     input: z.object({}),
     output: z.object({ studies: z.array(study), unreadable: z.array(unreadable) }),
+  }),
+
+  listStudyRows: operation({
+    summary: 'List the studies in brief, newest first',
+    kind: 'query',
+    repeatable: true,
+    input: z.object({}),
+    output: z.object({ studies: z.array(studyRow), unreadable: z.array(unreadable) }),
   }),
 
   showStudy: operation({

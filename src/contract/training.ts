@@ -72,10 +72,17 @@ export const trainingOperations = {
       runs: z.array(
         z.object({
           name: z.string(),
+          /** Its name of today. */
           dataset: z.string(),
           preset: presetName,
           fraction: z.number(),
           threads: z.number(),
+          /** The user paused it. Otherwise it was stopped or cut short, or is still going on. */
+          paused: z.boolean(),
+          /** What its model will say of how it was trained. */
+          origin: model.pick({ dataset: true, settings: true, accounting: true, ancestors: true, curve: true }).extend({
+            dataset: model.shape.dataset.pick({ name: true, hash: true, importedAt: true }),
+          }),
         }),
       ),
       unreadable: z.array(unreadable),

@@ -45,7 +45,7 @@ const withWarnings = <One extends Pick<Dataset, 'notes'>>(one: One) => ({
 });
 
 /** With only the warnings of its members' reports. */
-const inBrief = (dataset: Dataset): Dataset =>
+const inBrief = <One extends Dataset>(dataset: One): One =>
   dataset.members
     ? { ...dataset, members: dataset.members.map((one) => ({ ...one, notes: one.notes.filter(isWarning) })) }
     : dataset;

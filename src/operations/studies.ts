@@ -5,9 +5,10 @@ import { inWords } from '../presentation/messages';
 import { handOverToRefits } from '../research/refit/carried-verdict';
 import { withNextSteps } from '../research/scan/next-steps';
 import { previewStudy } from '../research/study/estimate';
-import { showStudy } from '../research/study/show-study';
+import { showStudy, studyRow } from '../research/study/show-study';
 import { resumeStudy, startStudy } from '../research/study/start-study';
 import { openEach, refuseExistingFile, writeAtomically } from '../workspace/files';
+import { inSnapshot } from '../workspace/snapshot';
 import { refuseUnknownStudy, removeStudy, studyNames, whileOwned } from '../workspace/studies';
 import type { Context, Handlers } from './handler';
 import { withInputReport } from './input-report';
@@ -21,6 +22,15 @@ function concluded(study: Result<'showStudy'>, context: Context) {
   return inFull(study, context);
 }
 
+async function listed<Item extends { createdAt: string }>(
+  workspace: string,
+  show: (workspace: string, name: string) => Promise<Item>,
+) {
+  const names = await studyNames(workspace);
+  const { items, unreadable } = await inSnapshot(() => openEach(names, (name) => show(workspace, name)));
+  return { studies: items.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt)), unreadable };
+}
+
 export const handlers: Handlers<typeof studyOperations> = {
   planStudy: (request, { workspace, threads }) => previewStudy(workspace, request, threads),
   study: async (request, context) => concluded(await startStudy(context.workspace, request, context), context),
@@ -28,10 +38,8 @@ export const handlers: Handlers<typeof studyOperations> = {
   showStudy: async ({ name }, context) => inFull(await showStudy(context.workspace, name), context),
   peekStudy: ({ name }, { workspace }) => showStudy(workspace, name),
 
-  async listStudies(_input, { workspace }) {
-    const { items, unreadable } = await openEach(await studyNames(workspace), (name) => showStudy(workspace, name));
-    return { studies: items.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt)), unreadable };
-  },
+  listStudies: (_input, { workspace }) => listed(workspace, showStudy),
+  listStudyRows: (_input, { workspace }) => listed(workspace, studyRow),
 
   async exportStudy({ name, file, force }, context) {
     const report = studyReport(

@@ -42,6 +42,10 @@ export const compact = (value: number, digits = 3): string => compactTo(value, d
 export const floored = (value: number, digits: number): string =>
   fixed(Math.floor(value * 10 ** digits) / 10 ** digits, digits);
 
+/** The ends of a Sharpe ratio's interval, wherever it is shown. Rounded down, so that 0.499 is seen to rule out 0.5. */
+export const intervalEnds = ({ low, high }: { low: number; high: number }): string[] =>
+  [low, high].map((end) => floored(end, 2));
+
 /** Two decimals, or two significant digits under 0.1, since a coin may be worth 0.001. */
 export const money: Format = (value) =>
   value !== 0 && Math.abs(value) < 0.1 ? significant(value, 2) : fixed(value, 2);

@@ -16,3 +16,9 @@ export function describeHoldings(members: { weight: number }[]): string {
   if (long + short === 0) return 'Flat';
   return `Long ${significant(100 * long, 3)}% and short ${significant(100 * short, 3)}% of capital`;
 }
+
+/** "It has been long since 2024-04-17." */
+export function describeSince({ position, members }: { position: number; members?: unknown[] }, since: string): string {
+  if (members) return `No member has changed side since ${since}.`;
+  return `It has been ${position === 0 ? 'flat' : position > 0 ? 'long' : 'short'} since ${since}.`;
+}

@@ -8,7 +8,7 @@ import { benchmarkOf, describeCandidate } from './results';
 import { costsChart, intervalChart, permutationChart } from './charts/evidence';
 import { searchChart } from './charts/search';
 import { equityChart, foldsChart } from './charts/study';
-import { counted, fixed, floored, signed } from './format';
+import { counted, fixed, floored, intervalEnds, signed } from './format';
 import type { Cell, Panel } from './panels';
 import { formatRange } from './times';
 
@@ -95,7 +95,7 @@ function statisticsPanel(study: Study, { lateProfit, sharpeInterval }: Evidence)
       'Annual Sharpe, 95% interval',
       'The confidence interval of the Sharpe ratio, from a block bootstrap of the daily returns.',
       sharpeInterval
-        ? { text: ifSuspect(`${fixed(sharpeInterval.low, 2)} to ${fixed(sharpeInterval.high, 2)}`, study) }
+        ? { text: ifSuspect(intervalEnds(sharpeInterval).join(' to '), study) }
         : missing('too few returns that vary'),
     ],
     [

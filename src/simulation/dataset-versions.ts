@@ -1,6 +1,7 @@
 // A stored model, run or study opens on its dataset as that was then, whatever has been done to it since.
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
+import type { DatasetLink } from '../contract/identity';
 import { INSTRUMENT_PRESETS } from '../contract/instrument';
 import { type MadeOn, madeOnOf } from '../contract/made-on';
 import { type AccountConfig, COST_NAMES } from '../contract/results';
@@ -9,7 +10,7 @@ import { FEES, INSTRUMENT_SETTINGS, type InstrumentSetting, keyOf, type Resolved
 
 /** What a stored result says of its dataset. The first release kept no `madeOn`, only a market key or a time. */
 export interface Origin {
-  dataset: { name: string; hash: string; key?: string };
+  dataset: DatasetLink & { key?: string };
   accounting: AccountConfig;
   madeOn?: MadeOn;
   createdAt?: string;
@@ -65,7 +66,7 @@ export function originalOf(origin: Origin, version: Dataset): Dataset {
 }
 
 export async function versionsOf(workspace: string, origin: Origin): Promise<DatasetVersions> {
-  const version = await datasetForModel(workspace, origin.dataset);
+  const version = await datasetForModel(workspace, origin.dataset, origin.createdAt);
   const current = await readDataset(workspace, version.name);
   // A jump that is settled as a real move today was one then too.
   const realJumps = [...new Set([...(version.realJumps ?? []), ...(current.realJumps ?? [])])];

@@ -1,5 +1,6 @@
 // The file from which a stopped run resumes.
 import type { Snapshot } from './trainer';
+import type { DatasetLink } from '../contract/identity';
 import type { MadeOn } from '../contract/made-on';
 import type { Scale } from '../contract/members';
 import { readRun, writeRun } from '../workspace/runs';
@@ -8,13 +9,15 @@ import { type Plan, restorePlan } from './plan';
 
 export interface RunRequest {
   plan: Plan;
-  dataset: { name: string; hash: string; key: string };
+  dataset: DatasetLink & { key: string };
   /** Runs of the first release have none. */
   madeOn?: MadeOn;
   /** A parent's; otherwise it is fitted again, to the same numbers. */
   scaler: Scale[] | null;
   /** Which endings may write over a model that has the run's name. */
   replaces: 'never' | 'if-finished' | 'always';
+  /** The user paused it at this checkpoint. */
+  paused?: boolean;
 }
 
 type StoredOutcome = Omit<Outcome, 'standardError'> & { luck: number };

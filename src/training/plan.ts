@@ -21,6 +21,7 @@ import { dateShiftOn } from '../market/trading-dates';
 import { type Resolved, resolveSettings } from '../simulation/resolve';
 import type { Split } from '../simulation/split';
 import type { ModelFile } from '../workspace/model-file';
+import { furtherSplit } from './further-split';
 import { dataSizeOf, runsThatFit } from './memory';
 import { trainingNotes } from './training-notes';
 
@@ -52,14 +53,13 @@ export const isRepeatable = (plan: Plan): boolean => agentFor(plan).isRepeatable
 
 const givenKeys = ({ sources }: Resolved): SettingKey[] => catalogue.keys.filter((key) => sources[key] === 'given');
 
-function resolveRun(preset: string, given: Record<string, unknown>, dataset: Dataset, parent: Parent | null): Resolved {
+/** @param split stands in for a parent's, which was made for its own bars */
+function resolveRun(preset: string, given: Record<string, unknown>, dataset: Dataset, parent: Parent | null, split = COMMON_SETTINGS.split.default): Resolved {
   const own = catalogue.preset(preset).settings;
   const lacksOrderFlow = own.features === 'orderflow' && orderFlowNames(dataset.columns).length === 0;
   const features = lacksOrderFlow ? 'ohlcv' : catalogue.presetValue(preset, 'features');
   // One set of weights serves calm members and wild ones only if their inputs are in units of volatility.
   const inputs = dataset.members && features === 'ohlcv' ? 'scaled' : lacksOrderFlow ? features : own.features;
-  // A parent's split was made for its own bars.
-  const split = COMMON_SETTINGS.split.default;
   const resolved = resolveSettings({
     given,
     model: parent ? { ...parent.info, settings: { ...parent.info.settings, split } } : undefined,
@@ -165,7 +165,9 @@ export function planRun(
   if (parent && request.preset && request.preset !== preset) {
     throw new UserError('parent-keeps-preset', { model: parent.info.name, preset });
   }
-  const resolved = resolveRun(preset, request.settings, dataset, parent);
+  const isOnOwnBars = parent?.info.dataset.name === dataset.name;
+  const further = isOnOwnBars && request.settings.split === undefined ? furtherSplit(parent.info, time) : null;
+  const resolved = resolveRun(preset, request.settings, dataset, parent, further?.split);
   const run = { preset, ...resolved };
   const agent = parent ? agentOfModel(run, parent.members[0].design) : agentFor(run);
 
@@ -174,6 +176,7 @@ export function planRun(
     throw new UserError('basket-setting-refused', { key: 'paperFee' });
 
   const notes = trainingNotes(agent, preset, resolved, preset !== (namedPreset ?? catalogue.presetFor({}, dataset)));
+  notes.push(...(further?.notes ?? []));
 
   const split = fold ?? splitRows(time, resolved.settings.split, dateShiftOn(time, dataset));
   const trainBars = split.train.end - split.train.start;

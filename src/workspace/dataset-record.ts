@@ -8,8 +8,8 @@ import { type Instrument, INSTRUMENT_PRESETS } from '../contract/instrument';
 export const RECORD_FORMAT = 3;
 const FORMAT_WITHOUT_BASKETS = 2;
 
-/** The name is the file's, so that renaming is one step. */
-const version = dataset.omit({ name: true });
+/** The name is the file's, so that renaming is one step. `importedAt` is read from the first version. */
+const version = dataset.omit({ name: true, importedAt: true });
 const versions = z.array(version).min(1);
 
 export interface History {
@@ -95,8 +95,15 @@ function wholeVersions({ format, versions }: z.infer<typeof outline>): Fields[] 
   });
 }
 
-function historyOf(name: string, all: z.infer<typeof version>[], undone: number): History {
-  const named = all.map((one) => ({ name, ...one }));
+/** A version that does not say when it was made was made with the one above it. */
+const importedAtOf = ({ versions: written, undone }: z.infer<typeof outline>): string | undefined =>
+  version.shape.createdAt.safeParse(
+    written.slice(0, Math.max(1, written.length - undone)).findLast(({ createdAt }) => createdAt)?.createdAt,
+  ).data;
+
+function historyOf(name: string, all: z.infer<typeof version>[], record: z.infer<typeof outline>): History {
+  const [importedAt, { undone }] = [importedAtOf(record), record];
+  const named = all.map((one) => ({ name, ...one, importedAt }));
   const count = Math.max(1, all.length - undone);
   return { versions: named.slice(0, count), undone: named.slice(count) };
 }
@@ -108,8 +115,8 @@ function historyOf(name: string, all: z.infer<typeof version>[], undone: number)
 export function parseRecord(name: string, text: string, onlyNewest = false): History {
   const record = outline.parse(JSON.parse(text));
   if (onlyNewest && record.format === RECORD_FORMAT)
-    return historyOf(name, versions.parse(record.versions.slice(0, 1)), 0);
-  return historyOf(name, versions.parse(wholeVersions(record)), record.undone);
+    return historyOf(name, versions.parse(record.versions.slice(0, 1)), record);
+  return historyOf(name, versions.parse(wholeVersions(record)), record);
 }
 
 function parsed(text: string): unknown {
@@ -171,5 +178,5 @@ export function salvageRecord(name: string, text: string): Salvage {
     const { data } = schema.safeParse(all[0]?.[key]);
     return data === undefined ? [] : [[key, data]];
   });
-  return { ...historyOf(name, sound, record.undone), newest: Object.fromEntries(newest) };
+  return { ...historyOf(name, sound, record), newest: Object.fromEntries(newest) };
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Dataset, dataset as datasetSchema } from '../contract/datasets';
 import { Cancelled, hasCode, UserError } from '../contract/errors';
+import { type DatasetLink, linkedDataset } from '../contract/identity';
 import { isSeries, type Join, joinedName } from '../contract/joins';
 import { formatTime } from '../contract/time';
 import { adjust } from '../market/adjust';
@@ -34,6 +35,7 @@ import { readFunding, removeFunding } from './funding';
 import { hashOf, sha256 } from './hash';
 import { nameToStore, pathOn, type Shelf, storedName } from './names';
 import { withScratch } from './scratch';
+import { readOnce } from './snapshot';
 
 export const datasetShelf = (workspace: string): Shelf => ({
   kind: 'dataset',
@@ -89,7 +91,8 @@ export const readVersions = async (workspace: string, name: string): Promise<Dat
   allOf(await readHistory(workspace, name));
 
 export async function readDataset(workspace: string, name: string): Promise<Dataset> {
-  return soundRecord(workspace, name, await knownRecordText(workspace, name), true).versions[0];
+  const read = async () => soundRecord(workspace, name, await knownRecordText(workspace, name), true).versions[0];
+  return readOnce(`dataset ${name}`, read);
 }
 
 /** The hashes of every version, as far as the record shows them even if it will not open. */
@@ -104,27 +107,38 @@ async function recordNames(workspace: string): Promise<string[]> {
   return (await namesIn(folder, extension)).sort((a, b) => a.localeCompare(b));
 }
 
-async function readAll(workspace: string, onlyNewest = false) {
+async function readAll<Item>(workspace: string, interpret: (name: string, text: string) => Item) {
   const { items, unreadable } = await openEach(await recordNames(workspace), async (name) => {
     const text = await recordText(workspace, name);
-    return text === null ? [] : [allOf(soundRecord(workspace, name, text, onlyNewest))];
+    return text === null ? [] : [interpret(name, text)];
   });
-  return { items: items.flat(), unreadable };
+  return { items: items.flatMap((found) => found), unreadable };
 }
 
 /** Each dataset's versions, newest first. */
-export const allVersions = async (workspace: string): Promise<Dataset[][]> => (await readAll(workspace)).items;
+export const allVersions = (workspace: string): Promise<Dataset[][]> =>
+  readOnce(
+    'all versions',
+    async () => (await readAll(workspace, (name, text) => allOf(soundRecord(workspace, name, text)))).items,
+  );
 
 export async function listDatasets(workspace: string) {
-  const { items, unreadable } = await readAll(workspace, true);
-  return { datasets: items.map(([newest]) => newest), unreadable };
+  const { items, unreadable } = await readAll(workspace, (name, text) => ({
+    ...soundRecord(workspace, name, text, true).versions[0],
+    hashes: [...new Set(versionHashesIn(text))],
+  }));
+  return { datasets: items, unreadable };
 }
 
-/** The version that a model trained on, though the dataset was since renamed, extended or replaced. */
-export async function datasetForModel(workspace: string, trainedOn: { name: string; hash: string }): Promise<Dataset> {
-  const matches = (await readAll(workspace)).items.flat().filter(({ hash }) => hash === trainedOn.hash);
-  if (matches.length === 0) throw new UserError('training-bars-missing', { name: trainedOn.name });
-  return matches.find(({ name }) => name === trainedOn.name) ?? matches[0];
+/**
+ * The version that a model trained on, though the dataset was since renamed, extended or replaced.
+ * @param madeAt when the model was made
+ */
+export async function datasetForModel(workspace: string, trainedOn: DatasetLink, madeAt?: string): Promise<Dataset> {
+  const holders = (await allVersions(workspace)).flat().filter(({ hash }) => hash === trainedOn.hash);
+  const version = linkedDataset(holders, trainedOn, madeAt);
+  if (!version) throw new UserError('training-bars-missing', { name: trainedOn.name });
+  return version;
 }
 
 /** @param written all of its bars, or its latest */
@@ -282,7 +296,7 @@ export function commitDataset(
     if (occupant?.damaged) await writeAtomically(damagedCopyPath(workspace, name, occupant.damaged), occupant.damaged);
     await draft.place();
     await writeHistory(workspace, { versions: [dataset, ...history.versions], undone: history.undone });
-    return asStored(dataset);
+    return asStored({ ...dataset, importedAt: (history.versions.at(-1) ?? dataset).createdAt });
   });
 }
 

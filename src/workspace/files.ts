@@ -255,6 +255,12 @@ export async function openEach<Item>(names: string[], open: (name: string) => Pr
   return { items, unreadable };
 }
 
+/** Changes whenever the file does. */
+export function stampOf(file: string): string {
+  const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+  return [file, ino, size, mtimeMs, ctimeMs].join();
+}
+
 export function refuseNewerFormat(item: StoredItem, found: unknown, known: number): void {
   if (typeof found === 'number' && found > known) throw new UserError('newer-format', { ...item, found, known });
 }

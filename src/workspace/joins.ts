@@ -1,6 +1,7 @@
 // Finds the datasets that formulas name in of(). `loadMarket` then reads them.
 import type { Dataset } from '../contract/datasets';
 import { UserError } from '../contract/errors';
+import { linkedDataset } from '../contract/identity';
 import { hasKnownClose, isSeries, type Join, joinedIn } from '../contract/joins';
 import { isDaily } from '../contract/trading-dates';
 import { compileFormula, scopeOf, settleFormula } from '../features/formula/compile';
@@ -8,11 +9,12 @@ import { allVersions, marketKey, readDataset } from './datasets';
 import { hashOf } from './hash';
 
 function joinOf(own: Dataset, alias: string, other: Dataset, formulas: string[]): Join {
-  const { name, hash, instrument, adjustments, reading, columns, last } = other;
+  const { name, hash, importedAt, instrument, adjustments, reading, columns, last } = other;
   const pair = [own, other];
   const isLate = hash !== own.hash && !isSeries(other) && pair.some((one) => isDaily(one) && !hasKnownClose(one));
   const key = hashOf([marketKey(other), instrument.daysPerYear, reading?.stamp, reading?.found]);
-  return { alias, name, hash, key, instrument, adjustments, reading, columns, until: last.time, isLate, formulas };
+  const link = { name, hash, importedAt };
+  return { alias, ...link, key, instrument, adjustments, reading, columns, until: last.time, isLate, formulas };
 }
 
 /** The formulas that some columns hold, by the name that they give their dataset. */
@@ -58,9 +60,13 @@ export async function withNewestJoins(
   if (needed.length === 0) return { ...dataset, joins: undefined };
   const histories = await allVersions(workspace);
   const joins = needed.map(([alias, formulas]): Join => {
-    const { name = alias, hash } = recorded.find((join) => join.alias === alias) ?? {};
+    const { name = alias, hash, importedAt } = recorded.find((join) => join.alias === alias) ?? {};
     const holding = histories.filter((versions) => versions.some((version) => version.hash === hash));
-    const versions = (holding.length > 0 ? holding : histories).find(([newest]) => newest.name === name) ?? holding[0];
+    const linked = linkedDataset(
+      holding.map(([newest]) => newest),
+      { name, importedAt },
+    );
+    const versions = histories.find(([newest]) => newest.name === (linked?.name ?? name));
     if (!versions) throw new UserError('joined-dataset-missing', { name });
     for (const formula of formulas) compileFormula(formula, scopeOf(versions[0]));
     const since = versions.findIndex((version) => version.hash === hash);

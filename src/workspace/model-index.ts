@@ -1,8 +1,7 @@
 // Opening a model checks every byte of it, so a listing opens only the files that have changed since the last.
-import { statSync } from 'node:fs';
 import { version } from '../../package.json';
 import { readCached, writeCached } from './cache';
-import { openEach } from './files';
+import { openEach, stampOf } from './files';
 import { modelNames, modelPath, readModel } from './models';
 
 const KEY = `models-${version}-2`;
@@ -29,9 +28,7 @@ async function bringUpToDate(workspace: string) {
   const known = new Map(earlier?.map((entry) => [entry.stamp, entry]));
   let opened = 0;
   const { items, unreadable } = await openEach(await modelNames(workspace), async (name): Promise<Entry> => {
-    const file = modelPath(workspace, name);
-    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
-    const stamp = [file, ino, size, mtimeMs, ctimeMs].join();
+    const stamp = stampOf(modelPath(workspace, name));
     const entry = known.get(stamp);
     if (entry) return entry;
     const { info } = await readModel(workspace, name);

@@ -11,7 +11,7 @@ import { isoTime } from '../contract/operation';
 import { studyDesign, studyResults } from '../contract/studies';
 import { criteria, DEFAULT_CRITERIA, evidence, judgement } from '../contract/verdict';
 import { type Archive, pack, unpack } from './archive';
-import { clearDrafts, namesIn, refuseNewerFormat, remove, removeIfEmpty, whileHolding, writeAtomically } from './files';
+import { clearDrafts, namesIn, refuseNewerFormat, remove, removeIfEmpty, stampOf, whileHolding, writeAtomically } from './files';
 import { pathOn, type Shelf } from './names';
 
 const FORMAT = 2;
@@ -23,6 +23,10 @@ const stored = z.object({
   /** Format 1 kept neither this nor the plans. */
   trialKey: z.string().optional(),
   warnings: z.array(text),
+  /** How its search and its folds were asked for, which the design does not tell. Only a form is filled from it. */
+  asked: z.object({ vary: z.array(z.string()), layout: z.record(z.string(), z.unknown()) }).optional(),
+  /** The identity of the model that it saved. */
+  savedModel: z.string().optional(),
   /** The formulas to show as rivals. */
   against: z.array(z.string()).optional(),
   /** The basis of the audit when its rivals were run. */
@@ -70,6 +74,20 @@ export async function readStudy(workspace: string, name: string): Promise<Stored
   } catch (error) {
     throw error instanceof UserError ? error : new UserError('damaged', { kind: 'study', name });
   }
+}
+
+const listed = new Map<string, { stamp: string; study: StoredStudy }>();
+export const NO_EQUITY = { time: [], vote: [], buyAndHold: [], lowestSeed: [], medianSeed: [], highestSeed: [] };
+
+/** Without its equity curves, for a table. The record is read again only when its file has changed. */
+export async function readStudyInBrief(workspace: string, name: string): Promise<StoredStudy> {
+  const file = recordPath(workspace, name);
+  const [stamp, known] = [stampOf(file), listed.get(file)];
+  if (known?.stamp === stamp) return known.study;
+  const whole = await readStudy(workspace, name);
+  const study = { ...whole, results: { ...whole.results, equity: NO_EQUITY } };
+  listed.set(file, { stamp, study });
+  return study;
 }
 
 export const writeStudy = (workspace: string, name: string, study: StoredStudy): Promise<void> =>

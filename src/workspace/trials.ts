@@ -11,6 +11,7 @@ import type { Market } from '../market/bars';
 import type { Rows } from '../market/ranges';
 import { namesIn, refuseNewerFormat, writeAtomically } from './files';
 import { hashOf } from './hash';
+import { readOnce } from './snapshot';
 
 const FORMAT = 1;
 const BUCKETS = 64;
@@ -128,7 +129,7 @@ export async function countTrials(
   own?: string,
   expected: Trial[] = [],
 ): Promise<number> {
-  const log = await readLog(workspace);
+  const log = [...(await readOnce('trials', () => readLog(workspace)))];
   for (const trial of expected) log.push(entryOf(trial, log));
   const ownKeys = log.flatMap(({ keys }) => (own !== undefined && keys.includes(own) ? keys : []));
   const byId = new Map<string, Entry[]>();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Model } from '../../../src/contract/models';
   import type { Output } from '../../../src/contract/operations';
-  import { describeHoldings, describePosition } from '../../../src/presentation/positions';
+  import { describeHoldings, describePosition, describeSince } from '../../../src/presentation/positions';
   import { describeAge } from '../../../src/presentation/results';
   import { describeLevels } from '../../../src/presentation/stops';
   import { formatInZone } from '../../../src/presentation/times';
@@ -18,7 +18,7 @@
   let chosen = $state('');
   let asked = $state('');
   const wanted = new Remote<Output<'lastPosition'>>();
-  const when = (time: string): string => formatInZone(time, preferences.zone);
+  const when = (time: string): string => `${formatInZone(time, preferences.zone)} (${preferences.zone})`;
 
   function ask(): void {
     asked = chosen;
@@ -45,8 +45,8 @@
     <p role="status">
       <strong>{members ? describeHoldings(members) : describePosition(position, weight)}</strong>
       <span class="muted">
-        at the close of the bar of {dates?.time ?? when(time)} in {dataset}, unchanged since {dates?.since ??
-          `${when(since)} (${preferences.zone})`}.
+        at the close of the bar of {dates?.time ?? when(time)} in {dataset}.
+        {describeSince({ position, members }, dates?.since ?? when(since))}
         {describeLevels(wanted.value as Output<'lastPosition'>)}
         {describeAge(age)}
       </span>

@@ -48,6 +48,8 @@ export interface TrainingMessages {
   'trained-with-other-stops': { preset: string };
   'trained-on-full-positions': { preset: string; lots: boolean; impact: boolean };
   'trained-without-compounding': object;
+  'split-for-new-bars': { added: number; each: number };
+  'too-few-new-bars': { added: number; needed: number };
   'kept-flat': object;
   'unstable-updates': { approxKl: number; clipFraction: number };
   'poor-critic': { explainedVariance: number };

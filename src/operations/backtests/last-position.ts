@@ -48,8 +48,10 @@ export const lastPosition: Handler<'lastPosition'> = async (input, context) => {
   const times = signals.market.bars.time;
   const last = times.length - 1;
   const weights = weightsOf(signals.market, signals.source.accounting, positions);
-  const [width, wanted] = [widthOf(signals.market), (dataset.members && weights) || positions];
-  const changed = wanted.findLastIndex((earlier, cell) => earlier !== wanted[last * width + (cell % width)]);
+  const width = widthOf(signals.market);
+  // A fractional position is resized at nearly every bar, so only its side can have lasted.
+  const sideAt = (cell: number): number => Math.sign(positions[cell]);
+  const changed = positions.findLastIndex((_, cell) => sideAt(cell) !== sideAt(last * width + (cell % width)));
   const first = Math.floor(changed / width) + 1;
   const [time, since] = [formatTime(times[last]), formatTime(times[first])];
   return {

@@ -1,16 +1,29 @@
 import { AGENTS, catalogue } from '../../agents/registry';
+import type { Result } from '../../contract/operations';
 import type { trainingOperations } from '../../contract/training';
 import { describeRows } from '../../market/ranges';
 import { mapSplit } from '../../simulation/split';
 import { readCheckpoint } from '../../training/checkpoint-file';
 import { isRepeatable, readBy } from '../../training/plan';
+import { datasetForModel } from '../../workspace/datasets';
 import { openEach } from '../../workspace/files';
 import { freeModelName } from '../../workspace/models';
 import { deleteRun, refuseUnknownRun, runNames, whileRunOwned } from '../../workspace/runs';
+import { inSnapshot } from '../../workspace/snapshot';
 import type { Handlers } from '../handler';
 
 /** Loaded on first use, since listing the presets or the settings needs none of it. */
 const training = () => import('./train-model');
+
+async function describeRun(workspace: string, name: string): Promise<Result<'listUnfinished'>['runs'][number]> {
+  const { request, snapshot } = await readCheckpoint(workspace, name);
+  const { plan, dataset, paused = false } = request;
+  const { preset, threads, accounting, lineage } = plan;
+  const today = await datasetForModel(workspace, dataset).catch(() => dataset);
+  const [settings, ancestors] = [readBy(plan, plan.settings), lineage?.ancestors ?? []];
+  const origin = { dataset, settings, accounting, ancestors, curve: snapshot.curve };
+  return { name, dataset: today.name, preset, threads, fraction: snapshot.round / snapshot.rounds, paused, origin };
+}
 
 export const handlers: Handlers<typeof trainingOperations> = {
   train: async (input, context) => (await training()).trainModel(input, context),
@@ -36,11 +49,8 @@ export const handlers: Handlers<typeof trainingOperations> = {
   resume: async ({ name }, context) => (await training()).resumeModel(name, context),
 
   async listUnfinished(_input, { workspace }) {
-    const { items, unreadable } = await openEach(await runNames(workspace), async (name) => {
-      const { request, snapshot } = await readCheckpoint(workspace, name);
-      const { preset, threads } = request.plan;
-      return { name, dataset: request.dataset.name, preset, threads, fraction: snapshot.round / snapshot.rounds };
-    });
+    const names = await runNames(workspace);
+    const { items, unreadable } = await inSnapshot(() => openEach(names, (name) => describeRun(workspace, name)));
     return { runs: items, unreadable };
   },
 

@@ -8,7 +8,7 @@ import type { Model, ModelInfo } from '../../contract/models';
 import type { Input, Result } from '../../contract/operations';
 import { message } from '../../contract/messages';
 import type { Market } from '../../market/bars';
-import { loadMarket, marketKey, readDataset } from '../../workspace/datasets';
+import { hashesOf, loadMarket, marketKey, readDataset } from '../../workspace/datasets';
 import { withJoins } from '../../workspace/joins';
 import { modelNameToStore, readModel, refuseTakenModelName, saveModel } from '../../workspace/models';
 import { deleteRun, hasRun, refuseUnknownRun, whileRunOwned } from '../../workspace/runs';
@@ -24,7 +24,7 @@ import { judgeBacktest, markRanges } from '../../research/judge';
 import { pickedInputs, refuseScanned } from '../../research/scan/picked';
 import { verdictOf } from '../../research/verdict';
 import { asUserError } from '../../workspace/system-errors';
-import { givenFeatures, planRun, withAddedFeatures } from '../../training/plan';
+import { givenFeatures, type Parent, planRun, withAddedFeatures } from '../../training/plan';
 import { logToTensorBoard } from '../../training/tensorboard';
 import { type RunRequest, readCheckpoint, saveCheckpoint } from '../../training/checkpoint-file';
 
@@ -62,7 +62,7 @@ async function trainAndSave(
     resumeFrom,
     threads: Math.min(plan.threads, plan.settings.threads ?? context.threads),
     report: plan.settings.tensorboard ? await logToTensorBoard(workspace, name, context.report) : context.report,
-    save: (snapshot) => saveCheckpoint(workspace, name, request, snapshot),
+    save: (snapshot) => saveCheckpoint(workspace, name, { ...request, paused: signal.reason === 'pause' }, snapshot),
   }).catch(async (error) => {
     // Either it was stopped before its first round, or resuming would only diverge again.
     if ((error instanceof Cancelled || error instanceof Diverged) && !resumeFrom) await deleteRun(workspace, name);
@@ -89,7 +89,7 @@ async function trainAndSave(
     (await saveModel(workspace, name, model, ifTaken));
 
   const checkpoint = stopped && !fitted.diverged ? await readCheckpoint(workspace, name) : null;
-  if (checkpoint) await saveCheckpoint(workspace, saved.name, { ...request, replaces: 'always' }, checkpoint.snapshot);
+  if (checkpoint) await saveCheckpoint(workspace, saved.name, { ...request, replaces: 'always', paused: false }, checkpoint.snapshot);
   if (!checkpoint || saved.name !== name) await deleteRun(workspace, name);
   if (fitted.diverged) {
     throw new UserError('saved-despite', { cause: fitted.diverged.reason, model: saved.name, kept: 'best-weights' });
@@ -107,9 +107,17 @@ async function trainAndSave(
   return { ...judgement, ...saved, ...inputs, warnings: backtest.warnings };
 }
 
+/** If this dataset is the model's own, however it was renamed and extended, the model is given its name of today. */
+async function readParent(workspace: string, name: string, dataset: Dataset): Promise<Parent & { info: Model }> {
+  const model = await readModel(workspace, name);
+  const { info } = model;
+  if (!(await hashesOf(workspace, dataset.name)).includes(info.dataset.hash)) return model;
+  return { ...model, info: { ...info, dataset: { ...info.dataset, name: dataset.name } } };
+}
+
 export async function openAndPlan(input: Input<'planTraining'>, workspace: string) {
   const stored = await readDataset(workspace, input.dataset);
-  const parent = input.fromModel === undefined ? null : await readModel(workspace, input.fromModel);
+  const parent = input.fromModel === undefined ? null : await readParent(workspace, input.fromModel, stored);
   const settings = withAddedFeatures(input, input.feature, stored, parent);
   const dataset = await (parent
     ? withJoinsOf(workspace, stored, parent.info)
@@ -137,7 +145,7 @@ export async function trainModel(input: Input<'train'>, context: Context): Promi
   const start = parent?.members[0] ?? null;
   const request: RunRequest = {
     plan,
-    dataset: { name: dataset.name, hash: dataset.hash, key: marketKey(dataset) },
+    dataset: { name: dataset.name, hash: dataset.hash, importedAt: dataset.importedAt, key: marketKey(dataset) },
     madeOn: madeOnOf(dataset),
     scaler: start?.scaler ?? null,
     replaces: force ? 'if-finished' : 'never',

@@ -1,6 +1,6 @@
 // A verdict's evidence: the permutation test, profit under other costs, and the Sharpe ratio's interval.
 import type { Evidence } from '../../contract/verdict';
-import { compact, fixed, signed } from '../format';
+import { compact, fixed, intervalEnds, signed } from '../format';
 import { numberAxis, scaleOver, tickText } from './axes';
 import { annotation, barMark, lineMark, plot } from './plot';
 import { type Chart, ink, label, labelWithin, line, shape, stroke, STRONG } from './shapes';
@@ -77,6 +77,7 @@ export const intervalChart =
   ({ low, high }: { low: number; high: number }, sharpe: number, least: number): Chart =>
   (width) => {
     const x = scaleOver([low, high, sharpe, 0, least], 48, width - 48);
+    const [from, to] = intervalEnds({ low, high });
     const middle = 30;
     const guides = [0, least].flatMap((mark, index) => [
       line(x(mark), middle - 10, x(mark), middle + 16, stroke('muted', 1, '2 2')),
@@ -84,7 +85,7 @@ export const intervalChart =
       label(x(mark), middle + 25, `${mark}`, index === 0 ? 'end' : 'start'),
     ]);
     return {
-      label: `The annual Sharpe ratio is ${fixed(sharpe, 2)}, with a 95% interval from ${fixed(low, 2)} to ${fixed(high, 2)}`,
+      label: `The annual Sharpe ratio is ${fixed(sharpe, 2)}, with a 95% interval from ${from} to ${to}`,
       height: 64,
       shapes: [
         line(0, middle + 16, width, middle + 16),
@@ -92,8 +93,8 @@ export const intervalChart =
         line(x(low), middle, x(high), middle, { ...stroke('accent', 8), opacity: 0.4 }),
         shape('circle', { cx: x(sharpe), cy: middle, r: 5, fill: ink('accent') }),
         label(x(sharpe), middle - 18, fixed(sharpe, 2), 'middle', STRONG),
-        label(x(low) - 6, middle, fixed(low, 2), 'end', STRONG),
-        label(x(high) + 6, middle, fixed(high, 2), 'start', STRONG),
+        label(x(low) - 6, middle, from, 'end', STRONG),
+        label(x(high) + 6, middle, to, 'start', STRONG),
       ],
     };
   };

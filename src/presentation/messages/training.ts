@@ -84,6 +84,10 @@ export const TRAINING: Wording<TrainingMessages> = {
   'parent-keeps-setting': ({ key }) => `The setting ${key} cannot change when a model is trained further.`,
   'parent-other-interval': ({ model, dataset }) =>
     `"${model}" learned on bars of another length than those of "${dataset}".`,
+  'split-for-new-bars': ({ added, each }) =>
+    `The dataset has ${counted(added, 'bar')} that the earlier model never had. Training takes the old bars and the first ${grouped(added - 2 * each)} of these, validation the next ${grouped(each)}, and the test the last ${grouped(each)}.`,
+  'too-few-new-bars': ({ added, needed }) =>
+    `Training does not reach the ${counted(added, 'new bar')}, since it takes ${needed} to make three ranges. Append more, or set the split yourself.`,
   'parent-has-seen': ({ model, range, begins, until }) =>
     `The ${range} range would begin at ${begins}, but "${model}" has seen up to ${until}. Move the split later, or use newer bars.`,
 

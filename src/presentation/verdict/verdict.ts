@@ -1,7 +1,7 @@
 // A verdict in plain words: what was found, and what to do next.
 import { joinedIn } from '../../contract/joins';
 import { type Conclusion, type VerdictData, type Evidence, FEWEST_DAYS, type Judgement } from '../../contract/verdict';
-import { counted, floored, money, plainMinus, plural, quoted } from '../format';
+import { counted, intervalEnds, money, plainMinus, plural, quoted } from '../format';
 import { VERDICTS } from '../labels';
 import { describeDoubt } from './doubts';
 import { describeTest } from './tests';
@@ -74,7 +74,7 @@ function describeConclusion(data: VerdictData, subject: Subject): [summary: stri
       return [`${result}, and passed every test. That is no promise that it will last.${restsOn}`, AFTER_EDGE[subject]];
     case 'ruled-out':
       return [
-        `${result}. Its annual Sharpe ratio is between ${floored(conclusion.low, 2)} and ${floored(conclusion.high, 2)}, which rules out ${minSharpe}.${restsOn}`,
+        `${result}. Its annual Sharpe ratio is between ${intervalEnds(conclusion).join(' and ')}, which rules out ${minSharpe}.${restsOn}`,
         'Do not trade it. Try other inputs, longer bars or another market; each try counts as a trial.',
       ];
     case 'failed': {

@@ -81,9 +81,9 @@ export async function planStudy(
   const candidates = searched.map((one) => ({ ...one, settings: withAddedFeatures(one, request.feature, stored) }));
   const dataset = await withJoins(workspace, stored, [...new Set(candidates.flatMap(givenFeatures))]);
   const market = await loadMarket(workspace, dataset);
-  const { name, hash, simulated } = dataset;
+  const { name, hash, importedAt, simulated } = dataset;
   const design: StudyDesign = {
-    dataset: { name, hash, key: marketKey(dataset), simulated },
+    dataset: { name, hash, importedAt, key: marketKey(dataset), simulated },
     madeOn: madeOnOf(dataset),
     accounting,
     window: settings.window,

@@ -1,5 +1,6 @@
 // Takes a study from wherever it has got to, to its verdict.
 import type { Monitor } from '../../contract/events';
+import { modelIdentity } from '../../contract/identity';
 import { contributionsOf } from '../../trading/contributions';
 import { type FoldOutcome, overfittingOf, recordOf, settleFold, sumUp, testRows } from './walk-forward';
 import { saveModel } from '../../workspace/models';
@@ -72,7 +73,7 @@ async function conclude(input: StudyInput, study: StoredStudy, outcomes: FoldOut
   const { evidence, verdict, trials, minSharpe } = judgement;
   const first = { verdict, trials, minSharpe };
   const judged = { evidence, footprint: footprintOf(dataset, market, rows), first, basis: auditBasis(dataset) };
-  return { ...study, results, judged };
+  return { ...study, results, judged, savedModel: modelIdentity(model.info) };
 }
 
 /** The caller owns the study. Whatever is finished is on disk at every moment. */

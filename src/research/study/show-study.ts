@@ -1,6 +1,5 @@
 // A stored study as it stands today: more trials may have been made since, and its jumps settled.
 import { datasetWarnings } from '../../contract/dataset-warnings';
-import { catalogue } from '../../agents/registry';
 import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { type Evidence, evidence as evidenceSchema, type Judgement, marked } from '../../contract/verdict';
@@ -17,12 +16,13 @@ import { verdictOf } from '../verdict';
 import { testRows } from './walk-forward';
 import { cachedValue } from '../../workspace/cache';
 import { hashOf } from '../../workspace/hash';
-import { finishedRuns, readStudy, type StoredStudy } from '../../workspace/studies';
+import { finishedRuns, readStudy, readStudyInBrief, type StoredStudy } from '../../workspace/studies';
 import { countTrials } from '../../workspace/trials';
-import { shapeOf } from './folds';
 import { trialKeyOfFormat1 } from './format-1';
 import { loadInput, storedRecord } from './open-study';
+import { accountSettingsOf, layoutOf, recipeOf } from './recipe';
 import { allRuns, columnsChosen } from './runs';
+import { savedModelName } from './saved-model';
 
 type Judged = NonNullable<StoredStudy['judged']>;
 
@@ -86,22 +86,28 @@ function summaryOf(rivals: RivalResult[], { suspect, trades, netProfit }: Metric
   });
 }
 
-const unlessDefault = (settings: object): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(settings).filter(([key, value]) => value !== catalogue.setting(key).default));
-
-function accountSettingsOf({ design, criteria }: StoredStudy): Record<string, unknown> {
-  const given = Object.entries(design.candidates[0].settings).filter(
-    ([key]) => catalogue.findSetting(key)?.readBy === 'every-agent' && catalogue.isAccountSetting(key),
-  );
-  return { ...Object.fromEntries(given), ...unlessDefault(criteria) };
-}
-
-export async function showStudy(workspace: string, name: string): Promise<Result<'showStudy'>> {
-  const stored = await readStudy(workspace, name);
+async function standingOf(workspace: string, name: string, stored: StoredStudy) {
   const { createdAt, design, results, judged } = stored;
   const versions = await versionsIfAny(workspace, { ...design, createdAt });
   const runs = { done: (await finishedRuns(workspace, name)).length, total: allRuns(design).length };
   const judgement = judged && (await judgeAgain(workspace, name, stored, judged, versions?.original));
+  const dataset = { ...design.dataset, name: versions?.current.name ?? design.dataset.name };
+  const metrics = results.metrics && marked(results.metrics, judgement);
+  return { versions, judgement, standing: { name, createdAt, dataset, runs, finished: judged !== null, metrics } };
+}
+
+export async function studyRow(workspace: string, name: string): Promise<Result<'listStudyRows'>['studies'][number]> {
+  const stored = await readStudyInBrief(workspace, name);
+  const { judgement, standing } = await standingOf(workspace, name, stored);
+  const { candidates, accounting } = stored.design;
+  const presets = [...new Set(candidates.map(({ preset }) => preset))];
+  return { ...standing, verdict: judgement?.verdict, heading: judgement?.heading, presets, currency: accounting.currency };
+}
+
+export async function showStudy(workspace: string, name: string): Promise<Result<'showStudy'>> {
+  const stored = await readStudy(workspace, name);
+  const { design, results } = stored;
+  const { versions, judgement, standing } = await standingOf(workspace, name, stored);
   const chosen = judgement?.evidence.audit?.restsOn.columns;
   // Those stored at the start are of every setting searched, and of jumps that may have been settled since.
   const own =
@@ -113,13 +119,14 @@ export async function showStudy(workspace: string, name: string): Promise<Result
         ]
       : stored.warnings;
   const warnings = [...own, ...(versions ? changesSince(versions, 'study') : [])];
-  const metrics = results.metrics && marked(results.metrics, judgement);
+  const { metrics } = standing;
   const compared = {
     accountSettings: accountSettingsOf(stored),
-    layout: unlessDefault({ ...shapeOf(design), seeds: design.seeds.length, seed: design.seeds[0] }),
+    layout: layoutOf(design),
+ recipe: recipeOf(stored),
     rivals: results.rivals ?? null,
     rivalsSummary: results.rivals && metrics ? summaryOf(results.rivals, metrics) : null,
   };
-  const finished = judged !== null;
-  return { name, createdAt, ...judgement, ...results, metrics, ...compared, ...design, runs, finished, warnings };
+  const model = await savedModelName(workspace, name, stored);
+  return { ...judgement, ...results, model, ...compared, ...design, ...standing, warnings };
 }

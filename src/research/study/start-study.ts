@@ -11,6 +11,7 @@ import * as store from '../../workspace/studies';
 import { handOverToRefits } from '../refit/carried-verdict';
 import { openStudy, plansOf, storedRecord } from './open-study';
 import { keyOfPlans, planStudy, refuseHindsight, settleAgainst, warningsOf } from './plan-study';
+import { givenLayout } from './recipe';
 import { rivalsOf } from './rivals';
 import { runStudy, type StudyOptions } from './run-study';
 import type { StudyInput } from './runs';
@@ -18,7 +19,7 @@ import { auditBasis, showStudy } from './show-study';
 
 const NO_RESULTS = {
   byFold: [],
-  equity: { time: [], vote: [], buyAndHold: [], lowestSeed: [], medianSeed: [], highestSeed: [] },
+  equity: store.NO_EQUITY,
   metrics: null,
   buyAndHold: null,
   pbo: null,
@@ -42,7 +43,7 @@ async function nameFor(wanted: Unnamed): Promise<string> {
   return items.find((name) => name !== false) ?? freeName([store.studyShelf(workspace)], dataset.name, '-study');
 }
 
-async function create(input: StudyInput, { settings }: Resolved): Promise<store.StoredStudy> {
+async function create(input: StudyInput, resolved: Resolved, vary: string[]): Promise<store.StoredStudy> {
   const { workspace, name, design, plans } = input;
   const createdAt = new Date().toISOString();
   // The same plans give the same record, and so the same trial, unless their workers run free.
@@ -51,7 +52,8 @@ async function create(input: StudyInput, { settings }: Resolved): Promise<store.
     createdAt,
     design,
     trialKey,
-    criteria: criteriaOf(settings),
+    asked: { vary, layout: givenLayout(resolved) },
+    criteria: criteriaOf(resolved.settings),
     warnings: warningsOf(input),
     results: NO_RESULTS,
     judged: null,
@@ -129,7 +131,7 @@ export async function startStudy(
     nameToStore(shelves, name);
     if (request.force || !store.hasStudy(workspace, name)) {
       await refuseHindsight(input, request.against);
-      return { input, stored: await create(input, resolved) };
+      return { input, stored: await create(input, resolved, request.vary) };
     }
     if (await hasSamePlans(name, planned)) return { input, stored: await withGivenCriteria(input, resolved) };
     throw new UserError('other-study', { name, isFinished: (await store.readStudy(workspace, name)).judged !== null });
