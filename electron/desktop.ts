@@ -1,12 +1,13 @@
 // What the window may ask of main itself: dialogs, preferences, the queue and the system's file manager.
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, nativeTheme, shell } from 'electron';
 import type { DesktopCall, DesktopInput, DesktopOutputs } from '../src/contract/bridge';
 import { unwrap } from '../src/contract/failure';
 import type { PreferenceStore } from './preferences';
 import type { Engine } from './engine';
+import { askForPaths, askWhereToSave } from './file-dialogs';
 import type { PickedPaths } from './picked-paths';
 
 /** What main is made of. */
@@ -79,26 +80,28 @@ export function desktopHandlers({ window, engine, store, picked, opened }: Parts
     },
 
     async pickFiles({ title, kinds, multiple }) {
-      const { filePaths } = await dialog.showOpenDialog(window, {
-        title,
-        filters: [...kinds, { name: 'All files', extensions: ['*'] }],
-        properties: multiple ? ['openFile', 'multiSelections'] : ['openFile'],
-      });
+      const filePaths = await askForPaths(
+        { window, store },
+        {
+          title,
+          filters: [...kinds, { name: 'All files', extensions: ['*'] }],
+          properties: multiple ? ['openFile', 'multiSelections'] : ['openFile'],
+        },
+      );
       return picked.admit(filePaths);
     },
 
     async pickFolder({ title }) {
-      return picked.admit((await dialog.showOpenDialog(window, { title, properties: ['openDirectory'] })).filePaths);
+      return picked.admit(await askForPaths({ window, store }, { title, properties: ['openDirectory'] }));
     },
 
     async pickDestination({ title, kinds, fileName }) {
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+      const filePath = await askWhereToSave({ window, store }, fileName, {
         title,
         filters: kinds,
-        defaultPath: basename(fileName),
         properties: ['showOverwriteConfirmation', 'createDirectory'],
       });
-      return canceled ? null : picked.admitDestination(filePath);
+      return filePath && picked.admitDestination(filePath);
     },
   };
 }

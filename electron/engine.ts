@@ -6,19 +6,39 @@ import { type Input, type OperationName, operations, type Output } from '../src/
 import { refuseVanished } from '../src/operations/front-end';
 import { JobQueue } from '../src/operations/queue';
 import { EngineProcess } from './engine-process';
+import type { WaitingJobs } from './waiting-jobs';
+
+const RENAMES: Partial<Record<OperationName, 'dataset' | 'model'>> = { renameDataset: 'dataset', renameModel: 'model' };
 
 /** The engine as main sees it: a process for each job, and one that stays to answer queries. */
 export class Engine {
   readonly queue: JobQueue;
   #queries = new EngineProcess('Holdout queries');
   #isClosing = false;
+  #toRestore: Pick<Job, 'name' | 'input'>[] = [];
 
   constructor(
     public workspace: string,
     private threads: number,
+    private readonly waiting: WaitingJobs,
     onJob: (job: Job) => void,
   ) {
-    this.queue = new JobQueue(this.threads, (...args) => this.#run(...args), onJob);
+    this.queue = new JobQueue(
+      this.threads,
+      (...args) => this.#run(...args),
+      (job) => {
+        if (!this.#isClosing) this.#keepWaiting();
+        onJob(job);
+      },
+    );
+  }
+
+  /** Takes up the workspace: its samples, and the jobs that were waiting when it was last open. */
+  async open(): Promise<void> {
+    this.#toRestore = this.waiting.of(this.workspace);
+    await this.start('addSamples', { once: true });
+    // Planning them reads their bars, which the window need not wait for.
+    void this.#restore();
   }
 
   setThreads(threads: number): void {
@@ -29,12 +49,11 @@ export class Engine {
   /** Turns to another workspace, and forgets the jobs of this one. */
   async moveTo(workspace: string): Promise<void> {
     // Every launch adds the samples unasked, and that job keeps the workspace that it began with.
-    if (this.queue.jobs.some(({ name, status }) => status !== 'ended' && name !== 'addSamples')) {
-      throw new UserError('jobs-running');
-    }
+    const isBusy = this.queue.jobs.some(({ name, status }) => status !== 'ended' && name !== 'addSamples');
+    if (isBusy || this.#toRestore.length > 0) throw new UserError('jobs-running');
     for (const { id } of this.queue.jobs) this.queue.dismiss(id);
     this.workspace = workspace;
-    await this.start('addSamples', { once: true });
+    await this.open();
   }
 
   /** Whatever killed a job may take the query process too. A new one is asked again, once, if that can do no harm. */
@@ -43,6 +62,11 @@ export class Engine {
     let answer = await this.#queryProcess().perform(task);
     const hasDied = !answer.ok && answer.failure.reason.code === 'process-ended';
     if (hasDied && operations[name].repeatable && !this.#isClosing) answer = await this.#queryProcess().perform(task);
+    const kind = RENAMES[name];
+    if (kind && answer.ok) {
+      const from = (request as Record<typeof kind, string>)[kind];
+      this.queue.followRename(kind, from, (answer.value as { name: string }).name);
+    }
     return answer as Answer<Output<Name>>;
   }
 
@@ -54,8 +78,23 @@ export class Engine {
 
   async close(): Promise<void> {
     this.#isClosing = true;
-    await this.queue.close();
+    this.waiting.keep(this.workspace, [...(await this.queue.close()), ...this.#toRestore]);
     await this.#queries.end();
+  }
+
+  #keepWaiting(): void {
+    const queued = this.queue.jobs.filter(({ status }) => status === 'queued');
+    this.waiting.keep(this.workspace, [...queued, ...this.#toRestore]);
+  }
+
+  async #restore(): Promise<void> {
+    for (const { name, input } of [...this.#toRestore]) {
+      // One that can no longer be planned is queued all the same, so that it fails in plain view.
+      const threads = await this.#threadsWanted(name, input).catch(() => 1);
+      if (this.#isClosing) return;
+      this.#toRestore.shift();
+      this.queue.add(name, input, threads);
+    }
   }
 
   #queryProcess(): EngineProcess {

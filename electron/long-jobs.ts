@@ -30,7 +30,7 @@ function askBeforeQuitting(window: BrowserWindow, unfinished: () => Job[]): void
       title: app.name,
       message: 'Quit while training?',
       detail:
-        'A run that has begun keeps its best weights, and can be resumed next time. Runs still waiting are dropped.',
+        'A run that has begun keeps its best weights, and can be resumed next time. Runs still waiting start then.',
       buttons: ['Stop and quit', 'Keep training'],
       defaultId: 1,
       cancelId: 1,

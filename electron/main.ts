@@ -13,6 +13,7 @@ import { installMenu } from './menu';
 import { PickedPaths } from './picked-paths';
 import { PreferenceStore } from './preferences';
 import { APP_ORIGIN, restrictApp, servePage } from './security';
+import { WaitingJobs } from './waiting-jobs';
 import { bringForward, command, createWindow, jobRelay } from './window';
 
 const callersFolder = process.env.INIT_CWD ?? process.cwd();
@@ -35,11 +36,14 @@ async function open(): Promise<Parts> {
   const workspace = firstWorkspace(store);
   const window = createWindow(store);
   const listeners = [jobRelay(window), attendLongJobs(window)];
-  const engine = new Engine(workspace, threadBudget(store), (job) => listeners.forEach((listener) => listener(job)));
+  const waiting = new WaitingJobs(app.getPath('userData'));
+  const engine = new Engine(workspace, threadBudget(store), waiting, (job) =>
+    listeners.forEach((listener) => listener(job)),
+  );
   const parts = { window, engine, store, picked: new PickedPaths(), opened: launch.modelFiles };
   answerCalls(parts);
   installMenu(parts, (modelFiles) => takeUp(parts, { workspace: null, modelFiles }));
-  await engine.start('addSamples', { once: true });
+  await engine.open();
 
   // Running jobs get to save what they have, and no process outlives the app.
   app.on('will-quit', (event) => {

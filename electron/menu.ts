@@ -1,6 +1,7 @@
 import { app, dialog, Menu, type MenuItemConstructorOptions as Item, shell } from 'electron';
 import { type Command, SCREEN_NAMES } from '../src/contract/bridge';
 import type { Parts } from './desktop';
+import { askForPaths } from './file-dialogs';
 import { logFile } from './log';
 import { command } from './window';
 
@@ -12,7 +13,7 @@ async function openInSystem(path: string): Promise<void> {
   if (problem) dialog.showErrorBox(`Could not open ${path}`, problem);
 }
 
-export function installMenu({ window, engine }: Parts, openModels: (files: string[]) => void): void {
+export function installMenu({ window, engine, store }: Parts, openModels: (files: string[]) => void): void {
   const item = (label: string, accelerator: string | undefined, message: Command): Item => ({
     label,
     accelerator,
@@ -24,13 +25,10 @@ export function installMenu({ window, engine }: Parts, openModels: (files: strin
   async function pickModels(): Promise<void> {
     const filters = [{ name: 'Holdout models', extensions: ['holdout'] }];
     openModels(
-      (
-        await dialog.showOpenDialog(window, {
-          title: 'Open models',
-          filters,
-          properties: ['openFile', 'multiSelections'],
-        })
-      ).filePaths,
+      await askForPaths(
+        { window, store },
+        { title: 'Import models', filters, properties: ['openFile', 'multiSelections'] },
+      ),
     );
   }
 

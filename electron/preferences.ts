@@ -13,6 +13,8 @@ const stored = z.object({
   /** Null for the default one. */
   workspace: z.string().nullable().catch(null),
   window: bounds.nullable().catch(null),
+  /** Where each file dialog was left, the latest first. */
+  folders: z.array(z.object({ title: z.string(), folder: z.string() })).catch([]),
 });
 type Stored = z.infer<typeof stored>;
 

@@ -2,8 +2,7 @@
 <script lang="ts">
   import { type AccountConfig, confirmableCosts, eachAccount, guessedCosts } from '../../src/contract/results';
   import { listed } from '../../src/presentation/format';
-  import { go } from '../state/place.svelte';
-  import { examination } from '../state/scan.svelte';
+  import { showDataset } from '../state/scan.svelte';
   import Notice from './Notice.svelte';
 
   let { accounting, dataset }: { accounting: AccountConfig; dataset: string } = $props();
@@ -13,16 +12,11 @@
     const isLeft = (member: number) => guessedCosts(accounts[member]).some((cost) => !confirmable.includes(cost));
     return (accounting.portfolio?.members ?? []).filter((_, member) => isLeft(member)).map(({ symbol }) => symbol);
   });
-
-  function state(): void {
-    examination.open(null);
-    go('Data', { described: dataset });
-  }
 </script>
 
 {#if symbols.length > 0}
   <Notice tone="warning">
     Costs are assumed for {listed(symbols, 4)}. Enter one value for every member here, or
-    <button type="button" class="link" onclick={state}>state each one's in Data</button>.
+    <button type="button" class="link" onclick={() => showDataset(dataset)}>state each one's in Data</button>.
   </Notice>
 {/if}

@@ -11,10 +11,14 @@ export const shown: Omit<BacktestRequest, 'source'> & { source: SourceRequest | 
   ...JSON.parse(sessionStorage.getItem(KEY) ?? '{}'),
 });
 
-export const rememberShown = (): void => sessionStorage.setItem(KEY, JSON.stringify(shown));
+$effect.root(() => {
+  $effect(() => sessionStorage.setItem(KEY, JSON.stringify(shown)));
+});
 
 /** Opens a source with its own costs and sizing, with these models laid over it. */
 export function openBacktest(source: SourceRequest, compared: string[] = []): void {
   Object.assign(shown, { source, settings: {}, compared, period: undefined });
-  go('Backtest', { model: null });
+  go('Backtest');
 }
+
+export const backtestModel = (model: string): void => openBacktest({ kind: 'model', model });

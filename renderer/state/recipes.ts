@@ -1,4 +1,6 @@
 // Fills the form from an earlier run, or from what another screen has found.
+import type { DatasetLink } from '../../src/contract/identity';
+import type { Study } from '../../src/contract/studies';
 import type { Model } from '../../src/contract/models';
 import { catalogue } from './catalogue.svelte';
 import { COMMON_SETTINGS } from '../../src/contract/settings';
@@ -42,13 +44,23 @@ export function fillForm(
   go(screen, screen === 'Studies' ? { dataset, study: null } : { dataset });
 }
 
-/** The dataset may have been renamed, or have grown, since. */
-export const datasetOf = ({ dataset }: { dataset: { name: string; hash: string } }): string | undefined =>
-  (
-    library.datasets.find(({ hash, name }) => hash === dataset.hash && name === dataset.name) ??
-    library.datasets.find(({ hash }) => hash === dataset.hash) ??
-    library.datasets.find(({ name }) => name === dataset.name)
-  )?.name;
+/** What a model or an unfinished run says of how it was trained. */
+export type Origin = Pick<Model, 'preset' | 'settings' | 'accounting' | 'ancestors'> & Made;
+type Made = { dataset: DatasetLink; createdAt?: string };
+
+/** For a form, where the user sees it: if its own dataset is gone, one that has that name stands in. */
+export const datasetOf = (made: Made): string | undefined =>
+  (library.datasetOf(made) ?? library.datasets.find(({ name }) => name === made.dataset.name))?.name;
+
+/** Why it cannot be run again, if it cannot. */
+export const lackOfDataset = (made: Made): string | null =>
+  datasetOf(made) ? null : `Its dataset, ${made.dataset.name}, is not in this workspace. Import it first.`;
+
+/** A relative is known by its weights, so it is found under whatever name it has now. */
+export function relativeNamed({ name, weightsHash }: Model['ancestors'][number]): string | undefined {
+  const twins = library.models.filter((other) => other.weightsHash === weightsHash);
+  return (twins.find((other) => other.name === name) ?? twins.at(-1))?.name;
+}
 
 export function trainFurther(model: Model): void {
   fillForm({
@@ -59,17 +71,30 @@ export function trainFurther(model: Model): void {
   });
 }
 
+export function studyAgain(study: Study): void {
+  const { preset, settings, vary, against } = study.recipe;
+  const { samples, ...common } = settings;
+  fillForm({ dataset: datasetOf(study) ?? '', preset, settings: common }, 'Studies');
+  const axes = vary.map((axis) => ({ key: axis.split('=')[0].trim(), values: axis.replace(/^[^=]*=/, '').trim() }));
+  Object.assign(search, {
+    axes,
+    against,
+    atRandom: Boolean(samples),
+    samples: samples ? `${samples}` : search.samples,
+  });
+}
+
 /** Enters only what a fresh form would not come to by itself, so that the entries show what was special to the run. */
-export async function runAgain(model: Model): Promise<void> {
+export async function runAgain(origin: Origin): Promise<void> {
   const {
     preset,
     settings,
     accounting,
     ancestors: [parent],
-  } = model;
-  const dataset = datasetOf(model);
-  if (!dataset) throw new Error(`Its dataset, ${model.dataset.name}, is not in this workspace. Import it first.`);
-  const fromModel = parent && library.models.find(({ weightsHash }) => weightsHash === parent.weightsHash)?.name;
+  } = origin;
+  const dataset = datasetOf(origin);
+  if (!dataset) throw new Error(`${lackOfDataset(origin)}`);
+  const fromModel = parent && relativeNamed(parent);
   if (parent && !fromModel)
     throw new Error(`It was trained further from ${parent.name}, which is not in this workspace.`);
 

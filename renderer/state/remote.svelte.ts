@@ -9,6 +9,9 @@ export class Remote<Value> {
   pending = $state(false);
   #latest = 0;
 
+  /** @param onchange is called with no pause after a value has taken another's place */
+  constructor(private readonly onchange?: (before: Value, after: Value) => void) {}
+
   async load(work: () => Promise<Value>): Promise<void> {
     const turn = ++this.#latest;
     this.pending = true;
@@ -17,6 +20,9 @@ export class Remote<Value> {
       // One that the page itself threw has no words yet.
       (error: Error) => ({ error: error instanceof UserError ? say(error.reason, 'window') : error.message }),
     );
-    if (turn === this.#latest) Object.assign(this, outcome, { pending: false });
+    if (turn !== this.#latest) return;
+    const before = this.value;
+    Object.assign(this, outcome, { pending: false });
+    if (before && this.value && before !== this.value) this.onchange?.(before, this.value);
   }
 }

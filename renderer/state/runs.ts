@@ -1,10 +1,12 @@
 // One list of runs, from the queue's jobs, the workspace's checkpoints and its models.
+import { modelIdentity } from '../../src/contract/identity';
 import type { Job } from '../../src/contract/jobs';
 import type { Model } from '../../src/contract/models';
 import type { Output } from '../../src/contract/operations';
 import { catalogue } from './catalogue.svelte';
 import { failureOf, jobs } from './jobs.svelte';
 import { library } from './library.svelte';
+import type { Origin } from './recipes';
 
 export type TrainingJob = Job<'train' | 'resume' | 'demo'>;
 type Unfinished = Output<'listUnfinished'>['runs'][number];
@@ -24,8 +26,14 @@ export interface Run {
 const trainingJobs = (): TrainingJob[] => jobs.named('train', 'resume', 'demo');
 const isActive = ({ status }: Job): boolean => status !== 'ended';
 
+/** The model that a job saved, which may have been renamed since. */
+function modelOf(saved: Model): Model | undefined {
+  const twins = library.models.filter((model) => modelIdentity(model) === modelIdentity(saved));
+  return twins.find(({ name }) => name === saved.name) ?? twins.at(0);
+}
+
 export function nameOf({ answer, input }: TrainingJob): string {
-  if (answer?.ok) return answer.value.name;
+  if (answer?.ok) return modelOf(answer.value)?.name ?? answer.value.name;
   return 'name' in input ? input.name : 'Demo';
 }
 
@@ -45,6 +53,13 @@ export async function forgetJobs(name: string): Promise<void> {
   for (const job of trainingJobs()) if (nameOf(job) === name && !isActive(job)) await jobs.dismiss(job.id);
 }
 
+/** Before a run has a checkpoint, only what was asked for is known of it. */
+export function originOf({ name, model, state }: Run): Origin | undefined {
+  const checkpoint = library.unfinished.find((run) => run.name === name);
+  if (checkpoint) return { ...checkpoint.origin, preset: checkpoint.preset };
+  return state === 'Running' || state === 'Waiting' ? undefined : model;
+}
+
 export const resumableRuns = (): Unfinished[] => library.unfinished.filter(({ name }) => !isInTraining(name));
 
 /** A job that is running or paused knows better than its last listed checkpoint. */
@@ -55,7 +70,7 @@ function stateOf({ job, unfinished, model }: Pick<Run, 'job' | 'unfinished' | 'm
   if (job && isActive(job)) return job.status === 'queued' ? 'Waiting' : 'Running';
   const failure = job && failureOf(job);
   if (failure && failure.kind !== 'cancelled') return 'Failed';
-  if (unfinished && job?.stoppedBy === 'pause') return 'Paused';
+  if (unfinished?.paused || (unfinished && job?.stoppedBy === 'pause')) return 'Paused';
   if (model) return model.stopped ? 'Stopped' : 'Finished';
   return unfinished ? 'Interrupted' : 'Cancelled';
 }
@@ -68,11 +83,11 @@ export function allRuns(): Run[] {
     byName(library.unfinished),
     byName(resumableRuns()),
   ];
-  const latest = new Map(trainingJobs().map((job) => [nameOf(job), job]));
   // A job that has just ended stands for its model until the library has looked again.
-  const open = [...latest.values()].filter(
-    (job) => !job.answer?.ok || (library.modelList.pending && !models.has(nameOf(job))),
-  );
+  const isListed = ({ id }: Job): boolean => library.modelList.value?.afterJobs.includes(id) ?? false;
+  const known = trainingJobs().filter((job) => !job.answer?.ok || !isListed(job) || modelOf(job.answer.value));
+  const latest = new Map(known.map((job) => [nameOf(job), job]));
+  const open = [...latest.values()].filter((job) => !job.answer?.ok || !models.has(nameOf(job)));
   const queueFirst = open.sort((a, b) => Number(isActive(b)) - Number(isActive(a)) || a.id - b.id).map(nameOf);
 
   return [...new Set([...queueFirst, ...resumable.keys(), ...models.keys()])].map((name) => {
@@ -87,7 +102,7 @@ export function allRuns(): Run[] {
     return {
       name,
       state: stateOf(parts),
-      dataset: model?.dataset.name ?? recipe?.dataset,
+      dataset: model ? library.datasetNameOf(model) : (parts.unfinished ?? recipe)?.dataset,
       preset:
         model?.preset ??
         recipe?.preset ??

@@ -13,13 +13,23 @@ class Examination {
   current = $state.raw<Examined | null>(JSON.parse(sessionStorage.getItem(KEY) ?? 'null'));
 
   open(examined: Examined | null): void {
+    this.set(examined);
+    go('Data');
+  }
+
+  set(examined: Examined | null): void {
     this.current = examined;
     sessionStorage.setItem(KEY, JSON.stringify(examined));
-    go('Data');
   }
 }
 
 export const examination = new Examination();
+
+/** Goes to a dataset on Data, where a scan that was left open would hide it. */
+export function showDataset(name: string): void {
+  examination.set(null);
+  go('Data', { described: name });
+}
 
 /** @param settings the costs and sizing that the rule was scanned with */
 export function backtestRule(

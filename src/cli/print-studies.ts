@@ -66,10 +66,7 @@ function report(study: Study): string {
       table(
         [
           ['Net profit of single seeds', `${money(lowest)} to ${money(highest)}${mark}`],
-          [
-            'Annual Sharpe, 95% interval',
-            interval ? `${intervalEnds(interval).join(' to ')}${mark}` : 'n/a',
-          ],
+          ['Annual Sharpe, 95% interval', interval ? `${intervalEnds(interval).join(' to ')}${mark}` : 'n/a'],
           [
             'Probabilistic Sharpe',
             typeof study.probabilisticSharpe === 'number' ? floored(study.probabilisticSharpe, 3) : 'n/a',

@@ -31,7 +31,12 @@ export type Candidate = z.infer<typeof candidate>;
 /** All of a study that is fixed before its first run, the record to be judged included. */
 export const studyDesign = z.object({
   dataset: z.object({
- name: z.string(), hash: z.string(), importedAt: isoTime.optional(), key: z.string(), simulated: z.boolean() }),
+    name: z.string(),
+    hash: z.string(),
+    importedAt: isoTime.optional(),
+    key: z.string(),
+    simulated: z.boolean(),
+  }),
   /** Studies of the first release have none. */
   madeOn: madeOn.optional(),
   accounting,

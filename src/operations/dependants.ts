@@ -34,8 +34,8 @@ export async function dependantsOf(workspace: string, name: string, hash?: strin
     models: models.filter(uses).map((model) => model.name),
     runs: await among(await runNames(workspace), async (run) => (await readCheckpoint(workspace, run)).request),
     studies: await among(await studyNames(workspace), async (one) => {
- const { design, createdAt } = await readStudy(workspace, one);
- return { ...design, createdAt };
-}),
+      const { design, createdAt } = await readStudy(workspace, one);
+      return { ...design, createdAt };
+    }),
   };
 }

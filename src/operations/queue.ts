@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Cancelled } from '../contract/errors';
 import type { Monitor, Progress } from '../contract/events';
 import type { Answer } from '../contract/failure';
@@ -11,6 +12,9 @@ export type Runner = (job: Job, threads: number, monitor: Monitor) => Promise<An
 /** Short jobs take no share of the budget, so that they never wait for a training; this many run at once. */
 const SHORT_JOBS_AT_ONCE = 2;
 
+/** The fields of a job's input that name a stored item. */
+const NAMED_IN = { dataset: ['dataset'], model: ['model', 'fromModel'] };
+
 interface Entry {
   job: Job;
   /** What it can fill, and once it has started, what it holds; null for a short job. */
@@ -20,6 +24,8 @@ interface Entry {
 }
 
 const isActive = ({ job }: Entry): boolean => job.status === 'running' || job.status === 'stopping';
+
+const isWanted = ({ status }: Job): boolean => status === 'queued' || status === 'running';
 
 /** Starts jobs in the order they came, as the thread budget allows, and keeps the state of each. */
 export class JobQueue {
@@ -37,9 +43,17 @@ export class JobQueue {
     return this.#entries.map(({ job }) => job);
   }
 
-  /** @param threads how many a long job can fill; null for a short job */
+  /**
+   * A long job that is asked for twice, as by a double click, is done once.
+   * @param threads how many a long job can fill; null for a short job
+   */
   add<Name extends OperationName>(name: Name, input: Input<Name>, threads: number | null): Job {
     if (this.#closed) throw new Cancelled();
+    const twin =
+      threads === null
+        ? undefined
+        : this.jobs.find((job) => isWanted(job) && isDeepStrictEqual([job.name, job.input], [name, input]));
+    if (twin) return twin;
     const id = ++this.#lastId;
     const job: Job = { id, name, input, status: 'queued', progress: null, curve: [], diagnoses: [], answer: null };
     this.#entries.push({ job, threads, stopper: new AbortController() });
@@ -65,16 +79,28 @@ export class JobQueue {
     }
   }
 
+  /** A job that has not begun must still get the item that it was given. */
+  followRename(kind: keyof typeof NAMED_IN, from: string, to: string): void {
+    for (const job of this.jobs.filter(({ status }) => status === 'queued')) {
+      const fields = Object.entries(job.input).filter(([key, value]) => NAMED_IN[kind].includes(key) && value === from);
+      const isResumed = kind === 'model' && job.name === 'resume' && (job.input as Input<'resume'>).name === from;
+      const keys = isResumed ? ['name'] : fields.map(([key]) => key);
+      for (const key of keys) this.#update(job, { input: { ...job.input, [key]: to } as Job['input'] });
+    }
+  }
+
   /** Forgets a job that has ended. */
   dismiss(id: number): void {
     this.#entries = this.#entries.filter(({ job }) => job.id !== id || job.status !== 'ended');
   }
 
-  /** Stops every job and waits while they save what they have. */
-  async close(): Promise<void> {
+  /** Stops every job and waits while they save what they have. Returns those that it stopped with nothing to show. */
+  async close(): Promise<Job[]> {
     this.#closed = true;
+    const wanted = this.jobs.filter(isWanted);
     for (const { id } of this.jobs) this.stop(id);
     await Promise.all(this.#entries.map(({ finished }) => finished));
+    return wanted.filter(({ answer }) => answer?.ok === false && answer.failure.kind === 'cancelled');
   }
 
   #startWhatFits(): void {

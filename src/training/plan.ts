@@ -54,7 +54,13 @@ export const isRepeatable = (plan: Plan): boolean => agentFor(plan).isRepeatable
 const givenKeys = ({ sources }: Resolved): SettingKey[] => catalogue.keys.filter((key) => sources[key] === 'given');
 
 /** @param split stands in for a parent's, which was made for its own bars */
-function resolveRun(preset: string, given: Record<string, unknown>, dataset: Dataset, parent: Parent | null, split = COMMON_SETTINGS.split.default): Resolved {
+function resolveRun(
+  preset: string,
+  given: Record<string, unknown>,
+  dataset: Dataset,
+  parent: Parent | null,
+  split = COMMON_SETTINGS.split.default,
+): Resolved {
   const own = catalogue.preset(preset).settings;
   const lacksOrderFlow = own.features === 'orderflow' && orderFlowNames(dataset.columns).length === 0;
   const features = lacksOrderFlow ? 'ohlcv' : catalogue.presetValue(preset, 'features');

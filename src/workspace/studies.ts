@@ -11,7 +11,16 @@ import { isoTime } from '../contract/operation';
 import { studyDesign, studyResults } from '../contract/studies';
 import { criteria, DEFAULT_CRITERIA, evidence, judgement } from '../contract/verdict';
 import { type Archive, pack, unpack } from './archive';
-import { clearDrafts, namesIn, refuseNewerFormat, remove, removeIfEmpty, stampOf, whileHolding, writeAtomically } from './files';
+import {
+  clearDrafts,
+  namesIn,
+  refuseNewerFormat,
+  remove,
+  removeIfEmpty,
+  stampOf,
+  whileHolding,
+  writeAtomically,
+} from './files';
 import { pathOn, type Shelf } from './names';
 
 const FORMAT = 2;

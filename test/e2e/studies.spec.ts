@@ -53,7 +53,7 @@ test('a study is planned, stopped, resumed after a restart, judged, exported and
     await expect(studies.head).toContainText(/Unfinished: \d+ of 16 runs/);
     await app.restart();
     studies = await app.open(StudiesScreen);
-    await studies.list.getByRole('button', { name: `${NAME} Unfinished` }).click();
+    await studies.list.getByRole('row', { name: NAME }).filter({ hasText: 'Unfinished' }).click();
     await expect(studies.panel('By fold').getByRole('row', { name: /^1 / })).toContainText('gamma=');
     await expect(studies.panel('Verdict')).toHaveCount(0);
     await studies.press('Resume');

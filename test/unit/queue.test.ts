@@ -13,7 +13,8 @@ function queueOf(budget: number) {
       new Promise((resolve) => running.set(id, { threads, monitor, end: (value) => resolve({ ok: true, value }) })),
     () => {},
   );
-  const add = (threads: number | null) => queue.add('demo', {}, threads);
+  const add = (threads: number | null) =>
+    queue.add('resume', { name: `run-${queue.jobs.length}-${running.size}` }, threads);
   const finish = (id: number, value?: unknown) => (running.get(id).end(value), settled());
   return { queue, running, add, finish, statuses: () => queue.jobs.map(({ status }) => status) };
 }

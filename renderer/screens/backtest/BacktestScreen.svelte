@@ -8,38 +8,31 @@
   import Screen from '../../controls/Screen.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { library } from '../../state/library.svelte';
-  import { go, place } from '../../state/place.svelte';
+  import { go } from '../../state/place.svelte';
   import Backtest from './Backtest.svelte';
   import CompareMenu from './CompareMenu.svelte';
   import PositionsButton from './PositionsButton.svelte';
   import RuleButton from './RuleButton.svelte';
   import type { Opened } from './session.svelte';
-  import { openBacktest, rememberShown, shown } from '../../state/backtest.svelte';
+  import { backtestModel, shown } from '../../state/backtest.svelte';
   import SourcePicker from './SourcePicker.svelte';
 
   const modelNamed = (name: string) => library.models.find((model) => model.name === name);
 
-  // Other screens open a model by naming it in the place.
-  $effect.pre(() => {
-    if (place.model) openBacktest({ kind: 'model', model: place.model });
-  });
-  // A model that is gone gives way to the newest. One that is there stays, though a run that ends adds a newer.
+  // With nothing chosen it opens the newest model, which then stays, though a run that ends adds a newer.
   $effect(() => {
-    if (library.modelList.pending || !library.modelList.value) return;
+    if (library.modelList.pending || library.models.length === 0) return;
     const isGone = !shown.source || (shown.source.kind === 'model' && !modelNamed(shown.source.model));
-    if (isGone && library.models.length > 0) openBacktest({ kind: 'model', model: library.models[0].name });
-    if (!shown.compared.every(modelNamed)) shown.compared = shown.compared.filter(modelNamed);
+    if (isGone) backtestModel(library.models[0].name);
   });
-  $effect(rememberShown);
 
   const model = $derived(shown.source?.kind === 'model' ? modelNamed(shown.source.model) : undefined);
   const source = $derived(shown.source?.kind === 'model' && !model ? null : shown.source);
   const dataset = $derived.by(() => {
     const named = source && 'dataset' in source && source.dataset;
     if (named) return library.datasets.find(({ name }) => name === named);
-    // A name can be given to other bars later; only the hash says which ones the model knows.
-    const own = library.datasets.filter(({ hash }) => hash === model?.dataset.hash);
-    return own.find(({ name }) => name === model?.dataset.name) ?? own.at(0);
+    const own = model && library.datasetOf(model);
+    return own?.hash === model?.dataset.hash ? own : undefined;
   });
   /** A model that was asked for may be in the list that is on its way. Otherwise a refresh must not close an open form. */
   const isEmpty = $derived(!library.modelList.pending || (!shown.source && library.models.length === 0));

@@ -17,12 +17,20 @@
         ? `Lay up to ${MOST_COMPARED} models over this one. They trade the same bars with the same costs and sizing.`
         : 'Train another model, and you can lay it over this one.'}
     </p>
-    {#each others as { name, dataset } (name)}
+    {#each others as other (other.name)}
+      {const { name } = $derived(other)}
       {const isFull = $derived(shown.compared.length >= MOST_COMPARED && !shown.compared.includes(name))}
       <label class="row">
-        <input type="checkbox" value={name} aria-label={name} disabled={isFull} bind:group={shown.compared} />
+        <input
+          type="checkbox"
+          value={name}
+          aria-label={name}
+          disabled={isFull}
+          title={isFull ? `${MOST_COMPARED} are ticked already` : undefined}
+          bind:group={shown.compared}
+        />
         <span class="truncate">{name}</span>
-        <span class="push muted small truncate">{dataset.name}</span>
+        <span class="push muted small truncate">{library.datasetNameOf(other)}</span>
       </label>
     {/each}
   </div>

@@ -26,7 +26,7 @@
   <span class="muted">on</span>
   <select aria-label="Dataset" bind:value={() => (source.dataset ? (dataset?.name ?? '') : ''), chooseDataset}>
     {#if model}
-      <option value="">{model.dataset.name}, as it trained on it</option>
+      <option value="">{library.datasetNameOf(model)}, as it trained on it</option>
     {/if}
     {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
   </select>

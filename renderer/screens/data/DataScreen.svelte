@@ -3,9 +3,12 @@
   import FolderUp from '@lucide/svelte/icons/folder-up';
   import Layers from '@lucide/svelte/icons/layers';
   import { onMount } from 'svelte';
+  import { symbolsOf } from '../../../src/contract/datasets';
+  import { formatInterval } from '../../../src/contract/time';
   import Confirm from '../../controls/Confirm.svelte';
   import DropTarget from '../../controls/DropTarget.svelte';
   import Empty from '../../controls/Empty.svelte';
+  import ListSearch from '../../controls/ListSearch.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Notice from '../../controls/Notice.svelte';
   import Screen from '../../controls/Screen.svelte';
@@ -14,7 +17,8 @@
   import { desktop, query } from '../../state/calls';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
-  import { place } from '../../state/place.svelte';
+  import { matching } from '../../state/listing';
+  import { go, place } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
   import { examination } from '../../state/scan.svelte';
   import DatasetDetail from './DatasetDetail.svelte';
@@ -26,7 +30,15 @@
 
   let draft = $state.raw<ImportDraft | null>(null);
   let isMakingBasket = $state(false);
-  let chosen = $state(place.described);
+
+  const found = $derived(
+    matching(library.datasets, place.lists.datasets, (dataset) => [
+      ...[dataset.name, dataset.symbol, dataset.source, formatInterval(dataset.interval)],
+      ...symbolsOf(dataset),
+    ]),
+  );
+  const dataset = $derived(found.find(({ name }) => name === place.described) ?? found.at(0));
+  const present = (name?: string) => name && go(place.screen, { described: name });
 
   async function pick(purpose: Partial<ImportDraft> = {}): Promise<void> {
     const extensions = ['csv', 'txt', 'tsv', 'gz', 'zip', 'json', 'jsonl', 'parquet', 'feather', 'xlsx', 'qsh'];
@@ -54,7 +66,7 @@
   onMount(() =>
     jobs.onEnd(({ id }) => {
       const job = jobs.named('importDataset').find((job) => job.id === id);
-      if (job?.answer?.ok) chosen = job.input.name;
+      if (job?.answer?.ok) present(job.input.name);
     }),
   );
 </script>
@@ -63,11 +75,20 @@
 
 <Screen title="Data">
   {#snippet toolbar()}
+    {#if !draft && !examination.current}
+      <ListSearch
+        placeholder="Search names and symbols"
+        noun={['dataset']}
+        found={found.length}
+        total={library.datasets.length}
+        bind:search={place.lists.datasets.search}
+      />
+    {/if}
     <button class="button push" onclick={() => pick()}><FileUp size={14} /> Import files…</button>
     <button class="button" onclick={pickFolder}><FolderUp size={14} /> Import folder…</button>
     <button
       class="button"
-      title="Make a basket of datasets that are here"
+      title={library.datasets.length > 0 ? 'Make a basket of datasets that are here' : 'Import its members first'}
       disabled={library.datasets.length === 0}
       onclick={() => (isMakingBasket = true)}
     >
@@ -80,29 +101,27 @@
   {#if draft}
     {#key draft}<ImportForm {draft} onclose={() => (draft = null)} />{/key}
   {:else if examination.current}
-    <ScanPage
-      examined={examination.current}
-      onclose={() => (chosen = examination.current?.request.dataset ?? chosen)}
-    />
+    <ScanPage examined={examination.current} onclose={() => present(examination.current?.request.dataset)} />
   {:else}
     <Loaded remote={library.datasetList} what="the datasets" retry={() => library.refresh()}>
       {#snippet children({ datasets, unreadable })}
-        {const dataset = $derived(datasets.find(({ name }) => name === chosen) ?? datasets.at(0))}
-        {#if dataset}
-          <Split id="data" direction="vertical" size={22} minSizes={[10, 30]}>
+        {#if datasets.length > 0}
+          <Split id="data" direction="vertical" size={27} minSizes={[10, 30]}>
             {#snippet first()}
-              <DatasetTable {datasets} selected={dataset.name} onselect={(name) => (chosen = name)} />
+              <DatasetTable datasets={found} selected={dataset} />
               <UnreadableList items={unreadable} ondelete={(name) => (doomed = name)} />
             {/snippet}
             {#snippet second()}
-              <!-- A basket is made anew by each edit, and must keep its chosen member. -->
-              {#key dataset.members ? dataset.name : `${dataset.name} ${dataset.createdAt}`}
-                <DatasetDetail
-                  {dataset}
-                  onappend={() => pick({ name: dataset.name, append: true })}
-                  onselect={(name) => (chosen = name)}
-                />
-              {/key}
+              {#if dataset}
+                <!-- A basket is made anew by each edit, and must keep its chosen member. -->
+                {#key dataset.members ? dataset.name : `${dataset.name} ${dataset.createdAt}`}
+                  <DatasetDetail
+                    {dataset}
+                    onappend={() => pick({ name: dataset.name, append: true })}
+                    onselect={present}
+                  />
+                {/key}
+              {/if}
             {/snippet}
           </Split>
         {:else}
@@ -117,7 +136,7 @@
   {/if}
 </Screen>
 
-{#if isMakingBasket}<NewBasket onmade={(name) => (chosen = name)} onclose={() => (isMakingBasket = false)} />{/if}
+{#if isMakingBasket}<NewBasket onmade={present} onclose={() => (isMakingBasket = false)} />{/if}
 {#if doomed}
   <Confirm
     title="Delete {doomed}?"

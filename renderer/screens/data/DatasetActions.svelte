@@ -31,8 +31,8 @@
   async function rename(name: string): Promise<void> {
     if (name !== dataset.name) await query('renameDataset', { dataset: dataset.name, name });
     newName = null;
-    onselect(name);
     await library.refresh();
+    onselect(name);
   }
 
   async function exportBars(): Promise<string | null> {

@@ -9,74 +9,53 @@
   import { formatBar, formatMinute } from '../../../src/presentation/times';
   import Badge from '../../controls/Badge.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
-  import { go } from '../../state/place.svelte';
+  import Table, { type Column } from '../../controls/Table.svelte';
+  import { go, place } from '../../state/place.svelte';
 
-  let {
-    datasets,
-    selected,
-    onselect,
-  }: { datasets: Worded<Dataset>[]; selected: string; onselect: (name: string) => void } = $props();
+  type Row = Worded<Dataset>;
+  let { datasets, selected }: { datasets: Row[]; selected?: Row } = $props();
+
+  const end = (key: 'first' | 'last', label: string): Column<Row> => ({
+    ...{ key, label, width: 140 },
+    sortKey: (dataset) => Date.parse(dataset[key].time),
+    text: (dataset) => formatBar(dataset[key].time, dateShiftOf(dataset), formatMinute),
+  });
+  const columns: Column<Row>[] = [
+    { key: 'bars', label: 'Bars', width: 76, sortKey: ({ bars }) => bars, text: ({ bars }) => grouped(bars) },
+    {
+      ...{ key: 'interval', label: 'Interval', width: 60 },
+      sortKey: ({ interval }) => interval ?? 0,
+      text: ({ interval }) => formatInterval(interval),
+    },
+    end('first', 'First'),
+    end('last', 'Last'),
+    {
+      ...{ key: 'source', label: 'Source', width: 280, isWords: true, from: 1200 },
+      sortKey: ({ source }) => source,
+      text: ({ source }) => source,
+    },
+    { key: 'actions', label: 'Actions', width: 48 },
+  ];
 </script>
 
-<table aria-label="Datasets">
-  <thead>
-    <tr>
-      <th>Name</th>
-      <th class="figure">Bars</th>
-      <th class="figure">Interval</th>
-      <th class="figure">First</th>
-      <th class="figure">Last</th>
-      <th>Source</th>
-      <th aria-label="Actions"></th>
-    </tr>
-  </thead>
-  <tbody>
-    {#each datasets as dataset (dataset.name)}
-      {const proposed = $derived(proposalCount(dataset))}
-      <tr aria-current={dataset.name === selected} onclick={() => onselect(dataset.name)}>
-        <th scope="row">
-          <span class="row">
-            <button class="truncate"><strong>{dataset.name}</strong></button>
-            <SimulatedBadge of={dataset} />
-            {#if dataset.members}<Badge>Basket of {grouped(dataset.members.length)}</Badge>{/if}
-            {#if isSeries(dataset)}<Badge>Series</Badge>{/if}
-            {#if proposed > 0}<Badge tone="warning">{counted(proposed, 'jump')} to confirm</Badge>{/if}
-            {#if dataset.leaks?.length}<Badge tone="warning">A column sees ahead</Badge>{/if}
-          </span>
-        </th>
-        <td class="figure">{grouped(dataset.bars)}</td>
-        <td class="figure">{formatInterval(dataset.interval)}</td>
-        <td class="figure">{formatBar(dataset.first.time, dateShiftOf(dataset), formatMinute)}</td>
-        <td class="figure">{formatBar(dataset.last.time, dateShiftOf(dataset), formatMinute)}</td>
-        <td class="muted small truncate source" title={dataset.source}>{dataset.source}</td>
-        <td class="figure">
-          <button
-            class="button"
-            aria-label="Train on {dataset.name}"
-            onclick={() => go('Train', { dataset: dataset.name })}
-          >
-            Train
-          </button>
-        </td>
-      </tr>
-    {/each}
-  </tbody>
-</table>
-
-<style>
-  tbody :is(th, td) {
-    padding-block: 4px;
-  }
-  th:first-child {
-    max-width: 420px;
-    padding-left: 16px;
-  }
-  tr[aria-current='true'] {
-    background: var(--hover);
-    box-shadow: inset 2px 0 var(--accent);
-  }
-  .source {
-    width: 30%;
-    max-width: 0;
-  }
-</style>
+<Table
+  label="Datasets"
+  noun="Dataset"
+  rows={datasets}
+  {columns}
+  {selected}
+  bind:listing={place.lists.datasets}
+  onselect={({ name }) => (place.described = name)}
+>
+  {#snippet badges(dataset)}
+    {const proposed = $derived(proposalCount(dataset))}
+    <SimulatedBadge of={dataset} />
+    {#if dataset.members}<Badge>Basket of {grouped(dataset.members.length)}</Badge>{/if}
+    {#if isSeries(dataset)}<Badge>Series</Badge>{/if}
+    {#if proposed > 0}<Badge tone="warning">{counted(proposed, 'jump')} to confirm</Badge>{/if}
+    {#if dataset.leaks?.length}<Badge tone="warning">A column sees ahead</Badge>{/if}
+  {/snippet}
+  {#snippet cell({ name })}
+    <button class="link" aria-label="Train on {name}" onclick={() => go('Train', { dataset: name })}>Train</button>
+  {/snippet}
+</Table>

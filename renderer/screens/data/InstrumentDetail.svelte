@@ -7,7 +7,8 @@
   import Report from './Report.svelte';
   import Sketch from './Sketch.svelte';
 
-  let { dataset, basket }: { dataset: Output<'listDatasets'>['datasets'][number]; basket?: string } = $props();
+  let { dataset, basket }: { dataset: Omit<Output<'listDatasets'>['datasets'][number], 'hashes'>; basket?: string } =
+    $props();
 </script>
 
 <Sketch {dataset} {basket} />

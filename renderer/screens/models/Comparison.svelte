@@ -13,7 +13,8 @@
   import { Remote } from '../../state/remote.svelte';
   import { openBacktest } from '../../state/backtest.svelte';
   import { isInTraining } from '../../state/runs';
-  import { listing } from './actions.svelte';
+  import { library } from '../../state/library.svelte';
+  import { place } from '../../state/place.svelte';
   import PaperDialog from './PaperDialog.svelte';
   import ResultsTable from './ResultsTable.svelte';
   import Sheet from './Sheet.svelte';
@@ -29,7 +30,7 @@
     ({ preset: 'Preset', dataset: 'Dataset' })[key] ?? catalogue.findSetting(key)?.label ?? key;
   const actions = $derived([
     { label: "The paper's table", run: () => (showsPaper = true) },
-    { label: 'Untick all', run: () => (listing.ticked = []) },
+    { label: 'Untick all', run: () => (place.ticked = []) },
     {
       label: 'Move to the trash…',
       refusal: names.some(isInTraining) ? 'One of their runs is going on.' : null,
@@ -59,9 +60,9 @@
       <section aria-label="Test results">
         <h3>Test range, out of sample</h3>
         <ResultsTable
-          columns={models.map(({ name, dataset, accounting, metrics, buyAndHold }) => ({
+          columns={models.map(({ name, dataset, createdAt, accounting, metrics, buyAndHold }) => ({
             title: name,
-            note: dataset.simulated ? 'simulated' : dataset.name,
+            note: dataset.simulated ? 'simulated' : library.datasetNameOf({ dataset, createdAt }),
             accounting,
             metrics: metrics.test,
             buyAndHold: buyAndHold.test,

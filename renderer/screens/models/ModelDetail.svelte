@@ -18,10 +18,9 @@
   import { desktop, query } from '../../state/calls';
   import { catalogue } from '../../state/catalogue.svelte';
   import { library } from '../../state/library.svelte';
-  import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { openBacktest } from '../../state/backtest.svelte';
-  import { runAgain, trainFurther } from '../../state/recipes';
+  import { backtestModel, openBacktest } from '../../state/backtest.svelte';
+  import { lackOfDataset, runAgain, trainFurther } from '../../state/recipes';
   import { isInTraining } from '../../state/runs';
   import { act, exportModel, present } from './actions.svelte';
   import Annotations from './Annotations.svelte';
@@ -40,9 +39,11 @@
   /** How to feed the network that has just been exported. */
   let manual = $state<string | null>(null);
 
-  const dataset = $derived(library.datasets.find(({ hash }) => hash === model.dataset.hash));
+  const dataset = $derived(library.datasetOf(model));
   const warnings = $derived(
-    dataset ? datasetWarnings(dataset, model.features).map((warning) => say(warning, 'window')) : [],
+    dataset?.hash === model.dataset.hash
+      ? datasetWarnings(dataset, model.features).map((warning) => say(warning, 'window'))
+      : [],
   );
 
   const opened = new Remote<Output<'showModel'>>();
@@ -81,7 +82,11 @@
   );
   const more: MenuItem[] = $derived([
     { label: 'Train further', refusal: startsAfresh, run: () => trainFurther(model) },
-    { label: 'Run again with changes', run: () => act(() => runAgain(model).then(() => null)) },
+    {
+      label: 'Run again with changes',
+      refusal: lackOfDataset(model),
+      run: () => act(() => runAgain(model).then(() => null)),
+    },
     {
       label: "The paper's table",
       refusal: model.accounting.portfolio && 'It is for one instrument, and this is a basket.',
@@ -106,12 +111,12 @@
 
 <Sheet label="Model">
   {#snippet heading()}
-    <h2 class="truncate">{name}</h2>
+    <h2 class="truncate" title={name}>{name}</h2>
     <ModelBadges {model} />
     <div class="row push">
       <Menu label="Actions" items={more} />
       <Menu label="Export" items={formats} />
-      <button class="button primary" onclick={() => go('Backtest', { model: name })}>Open backtest</button>
+      <button class="button primary" onclick={() => backtestModel(name)}>Open backtest</button>
     </div>
   {/snippet}
 

@@ -2,16 +2,16 @@
 <script lang="ts">
   import type { Model } from '../../../src/contract/models';
   import { RANGE_NAMES } from '../../../src/contract/results';
-  import { SETTING_GROUPS } from '../../../src/contract/settings';
-  import { catalogue } from '../../state/catalogue.svelte';
   import { formatInterval } from '../../../src/contract/time';
   import { counted, grouped } from '../../../src/presentation/format';
   import { RANGES } from '../../../src/presentation/labels';
-  import { describeOwnCosts, describeRefit } from '../../../src/presentation/results';
+  import { describeRefit } from '../../../src/presentation/results';
   import { formatRange } from '../../../src/presentation/times';
+  import SettingList from '../../controls/SettingList.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
-  import { entryOf } from '../../state/draft.svelte';
+  import { relativeNamed } from '../../state/recipes';
+  import { showDataset } from '../../state/scan.svelte';
   import { present } from './actions.svelte';
 
   let { model }: { model: Model } = $props();
@@ -19,20 +19,13 @@
   const children = $derived(
     library.models.filter(({ ancestors }) => ancestors.at(0)?.weightsHash === model.weightsHash),
   );
-  const keysByGroup = $derived(
-    Map.groupBy(
-      catalogue.keys.filter((key) => key in model.settings),
-      (key) => catalogue.setting(key).group,
-    ),
-  );
+  const dataset = $derived(library.datasetOf(model));
 </script>
 
-<!-- A relative is known by its weights, so it is found under whatever name it has now. -->
-{#snippet relative({ name, weightsHash }: Model['ancestors'][number])}
-  {const twins = $derived(library.models.filter((other) => other.weightsHash === weightsHash))}
-  {const found = $derived(twins.find((other) => other.name === name) ?? twins.at(0))}
+{#snippet relative(one: Model['ancestors'][number])}
+  {const found = $derived(relativeNamed(one))}
   <p>
-    {#if found}<button class="link" onclick={() => present(found.name)}>{found.name}</button>{:else}{name}
+    {#if found}<button class="link" onclick={() => present(found)}>{found}</button>{:else}{one.name}
       <span class="muted">(not in this workspace)</span>{/if}
   </p>
 {/snippet}
@@ -42,7 +35,11 @@
   <dl>
     <dt>Dataset</dt>
     <dd>
-      {model.dataset.name}
+      {#if dataset}
+        <button class="link" onclick={() => showDataset(dataset.name)}>{dataset.name}</button>
+      {:else}
+        {model.dataset.name} <span class="muted">(not in this workspace)</span>
+      {/if}
       <span class="muted">{formatInterval(model.dataset.interval)}, hash {model.dataset.hash.slice(0, 12)}</span>
     </dd>
     {#each RANGE_NAMES as name (name)}
@@ -50,7 +47,9 @@
       <dt>{RANGES[name].label}</dt>
       <dd>
         {#if range}{formatRange(range)}
-          <span class="muted">UTC, {counted(range.end - range.start, 'bar')}</span>{:else}None{/if}
+          <span class="muted">
+            {range.dates ? '' : 'UTC, '}{counted(range.end - range.start, 'bar')}
+          </span>{:else}None{/if}
       </dd>
     {/each}
     <dt>{counted(model.features.length, 'input')}</dt>
@@ -86,31 +85,5 @@
 
 <section aria-label="Settings">
   <h3>Settings</h3>
-  <div class="groups">
-    {#each keysByGroup as [group, keys] (group)}
-      <div>
-        <h4 class="small">{SETTING_GROUPS[group]}</h4>
-        <dl>
-          {#each keys as key (key)}
-            <dt title={catalogue.setting(key).help}>{catalogue.setting(key).label}</dt>
-            <dd>{describeOwnCosts(model.accounting, key) ?? (entryOf(model.settings[key]) || 'none')}</dd>
-          {/each}
-        </dl>
-      </div>
-    {/each}
-  </div>
+  <SettingList settings={model.settings} accounting={model.accounting} />
 </section>
-
-<style>
-  .groups {
-    columns: 210px;
-  }
-  .groups div {
-    padding-bottom: 10px;
-    break-inside: avoid;
-  }
-  h4 {
-    margin: 0 0 3px;
-    font-weight: 500;
-  }
-</style>

@@ -9,15 +9,11 @@ import { Remote } from '../../state/remote.svelte';
 /** What the last action did, in words; null if there is nothing to say. */
 export const outcome = new Remote<string | null>();
 
-/** How the user has narrowed and ordered the list, and which models are ticked. It outlasts a visit to another screen. */
-export const listing = $state({ search: '', sortBy: 'createdAt', descending: true, ticked: [] as string[] });
-
 export const act = (work: () => Promise<string | null>) => outcome.load(() => work().finally(() => library.refresh()));
 
 /** Selects a model that is new to the list, and makes sure that nothing hides it. */
 export async function present(model: string): Promise<void> {
   await library.refresh();
-  Object.assign(listing, { search: '', ticked: [] });
   go(place.screen, { listed: model });
 }
 

@@ -26,7 +26,7 @@
   async function study(): Promise<void> {
     // It is made when it is first wanted, so that it does not slow the first start.
     const [{ name: dataset, hash }] = await jobs.run('addSamples', { basket: true });
-    const { studies, unreadable } = await query('listStudies', {});
+    const { studies, unreadable } = await query('listStudyRows', {});
     let name = studies.find((one) => one.finished && one.dataset.hash === hash)?.name;
     if (name === undefined) {
       name = nextFreeName(

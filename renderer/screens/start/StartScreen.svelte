@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import Play from '@lucide/svelte/icons/play';
+  import { onMount } from 'svelte';
   import type { Dataset } from '../../../src/contract/datasets';
   import { describeDataset } from '../../../src/presentation/datasets';
   import JobProgress from '../../controls/JobProgress.svelte';
@@ -11,11 +12,15 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { resumableRuns } from '../../state/runs';
+  import { studies } from '../../state/studies.svelte';
   import BasketCard from './BasketCard.svelte';
+  import RecentWork, { recentWork } from './RecentWork.svelte';
 
   const sample = (kind: Dataset['sample']) => library.datasets.find((dataset) => dataset.sample === kind);
   const [simulated, real, basket] = $derived([sample('simulated'), sample('real'), sample('basket')]);
 
+  onMount(() => studies.follow());
+  const work = $derived(recentWork());
   const resumable = $derived(resumableRuns());
   const isLacking = $derived(library.datasetList.value !== null && !(simulated && real));
   const adding = $derived(jobs.named('addSamples').at(-1));
@@ -23,20 +28,21 @@
   const problem = $derived((adding && failureOf(adding)?.message) ?? library.datasetList.error);
 
   async function runDemo(): Promise<void> {
-    const running = jobs.active.find(({ name }) => name === 'demo');
-    go('Train', { run: running?.id ?? (await jobs.start('demo', {})), dataset: simulated?.name ?? null });
+    go('Train', { run: await jobs.start('demo', {}), dataset: simulated?.name ?? null });
   }
 </script>
 
 <Screen title="Start">
   <div class="stack page">
-    <div class="intro">
-      <h2>Train an agent, then judge it on bars it has never seen</h2>
-      <p class="muted">
-        Holdout splits a market's history in time. The agent learns on the first part, its weights are chosen on the
-        second, and only the last part counts as a result.
-      </p>
-    </div>
+    {#if work.length > 0}<RecentWork {work} />{:else}
+      <div class="intro">
+        <h2>Train an agent, then judge it on bars it has never seen</h2>
+        <p class="muted">
+          Holdout splits a market's history in time. The agent learns on the first part, its weights are chosen on the
+          second, and only the last part counts as a result.
+        </p>
+      </div>
+    {/if}
 
     {#if resumable.length > 0}
       <Notice tone="info">
@@ -65,7 +71,12 @@
         <h3>The S&P 500</h3>
         <p class="muted">Real daily bars. On a real market, no edge after costs is the likely answer.</p>
         {#if real}<p class="small">{describeDataset(real)}</p>{/if}
-        <button class="button" disabled={!real} onclick={() => go('Train', { dataset: real?.name })}>
+        <button
+          class="button"
+          disabled={!real}
+          title={real ? undefined : 'This workspace lacks that sample'}
+          onclick={() => go('Train', { dataset: real?.name })}
+        >
           Set up a run
         </button>
       </section>

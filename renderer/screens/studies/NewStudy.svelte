@@ -26,7 +26,7 @@
   import RivalFields from './RivalFields.svelte';
   import { commonKeys, isSearched, recipeFor, studyPresets } from './search.svelte';
   import SearchFields from './SearchFields.svelte';
-  import { studies } from './studies.svelte';
+  import { studies } from '../../state/studies.svelte';
 
   const WALK: SettingKey[] = ['testFrom', 'folds', 'seeds', 'window', 'gap'];
   /** A plan reads the whole dataset and trains for a moment. */

@@ -10,7 +10,7 @@
   import NextSteps from './NextSteps.svelte';
   import ReportPanel from './ReportPanel.svelte';
   import Rivals from './Rivals.svelte';
-  import { studies, VERDICT_TONES } from './studies.svelte';
+  import { studies, VERDICT_TONES } from '../../state/studies.svelte';
 
   let { study }: { study: Study } = $props();
   const { verdict, heading, summary, changed, next, tests, evidence, warnings, accounting } = $derived(study);

@@ -10,7 +10,7 @@
   import { Remote } from '../../state/remote.svelte';
   import { backtestRule } from '../../state/scan.svelte';
   import ReportPanel from './ReportPanel.svelte';
-  import { studies } from './studies.svelte';
+  import { studies } from '../../state/studies.svelte';
 
   let { study }: { study: Study } = $props();
 

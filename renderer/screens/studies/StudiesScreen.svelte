@@ -3,22 +3,30 @@
   import { onMount } from 'svelte';
   import Confirm from '../../controls/Confirm.svelte';
   import Empty from '../../controls/Empty.svelte';
+  import ListSearch from '../../controls/ListSearch.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Notice from '../../controls/Notice.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Split from '../../controls/Split.svelte';
   import UnreadableList from '../../controls/UnreadableList.svelte';
   import { library } from '../../state/library.svelte';
+  import { matching } from '../../state/listing';
   import { go, place } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
   import NewStudy from './NewStudy.svelte';
-  import { studies } from './studies.svelte';
+  import { stateOf, studies } from '../../state/studies.svelte';
   import StudyList from './StudyList.svelte';
   import StudyView from './StudyView.svelte';
 
   onMount(() => studies.follow());
 
   const entry = $derived(studies.entries.find(({ name }) => name === place.study));
+  const found = $derived(
+    matching(studies.entries, place.lists.studies, (one) => [
+      ...[one.name, stateOf(one), one.row?.dataset.name],
+      ...(one.row?.presets ?? []),
+    ]),
+  );
   const dataset = $derived(library.datasets.find(({ name }) => name === place.dataset) ?? library.datasets.at(0));
 
   const deletion = new Remote<void>();
@@ -33,6 +41,13 @@
 
 <Screen title="Studies">
   {#snippet toolbar()}
+    <ListSearch
+      placeholder="Search names and verdicts"
+      noun={['study', 'studies']}
+      found={found.length}
+      total={studies.entries.length}
+      bind:search={place.lists.studies.search}
+    />
     <span class="muted truncate" role="status">{deletion.pending ? 'Deleting…' : ''}</span>
     {#if entry}
       <button class="button push" onclick={() => go('Studies', { study: null })}><Plus size={14} /> New study</button>
@@ -41,11 +56,11 @@
 
   <Loaded remote={studies.list} what="the studies" retry={studies.refresh}>
     {#snippet children({ unreadable })}
-      <Split id="studies" direction="horizontal" size={20} minSizes={[12, 60]}>
+      <Split id="study-table" direction="horizontal" size={28} minSizes={[27, 40]}>
         {#snippet first()}
           {#if deletion.error}<div><Notice tone="error">{deletion.error}</Notice></div>{/if}
           {#if studies.entries.length > 0}
-            <StudyList entries={studies.entries} selected={entry?.name} />
+            <StudyList entries={found} selected={entry} />
           {:else}
             <Empty
               title="No studies yet"

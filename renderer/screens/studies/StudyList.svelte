@@ -1,74 +1,55 @@
 <script lang="ts">
-  import { signed } from '../../../src/presentation/format';
-  import Badge from '../../controls/Badge.svelte';
-  import { failureOf } from '../../state/jobs.svelte';
-  import { go } from '../../state/place.svelte';
-  import { type Entry, isActive, VERDICT_TONES } from './studies.svelte';
+  import { METRICS } from '../../../src/presentation/metrics';
+  import { timeColumn } from '../../controls/columns';
+  import Figure from '../../controls/Figure.svelte';
+  import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import StudyState from '../../controls/StudyState.svelte';
+  import Table, { type Column } from '../../controls/Table.svelte';
+  import { openBacktest } from '../../state/backtest.svelte';
+  import { place } from '../../state/place.svelte';
+  import { type Entry, isActive, stateOf } from '../../state/studies.svelte';
 
-  let { entries, selected }: { entries: Entry[]; selected?: string } = $props();
+  let { entries, selected }: { entries: Entry[]; selected?: Entry } = $props();
 
-  function stateOf({ job, study }: Entry): string {
-    if (isActive(job)) return job.status === 'queued' ? 'Waiting' : 'Running';
-    const failure = job && failureOf(job);
-    return failure && failure.kind !== 'cancelled' ? 'Failed' : study ? 'Unfinished' : 'Not begun';
-  }
+  const figure = (key: 'totalReturn' | 'sharpe', label: string, width: number, from?: number): Column<Entry> => ({
+    ...{ key, label, width, from },
+    title: `On the joined test ranges. ${METRICS[key].definition}`,
+    sortKey: ({ row }) => row?.metrics?.[key],
+  });
+  const columns: Column<Entry>[] = [
+    timeColumn('Begun', ({ row }: Entry) => row?.createdAt, 460),
+    { key: 'verdict', label: 'Verdict', width: 84, sortKey: stateOf, isWords: true },
+    figure('totalReturn', 'Return', 72),
+    figure('sharpe', 'Sharpe', 52, 310),
+  ];
 </script>
 
-<ul aria-label="Studies">
-  {#each entries as entry (entry.name)}
-    {const { name, study, job } = $derived(entry)}
-    <li>
-      <button aria-current={name === selected} onclick={() => go('Studies', { study: name })}>
-        <strong class="truncate" title={name}>{name}</strong>
-        {#if study?.verdict}
-          <span class="verdict small" style:color="var(--{VERDICT_TONES[study.verdict]})">
-            {study.heading}
-          </span>
-        {:else}
-          <Badge tone={isActive(job) ? 'accent' : 'muted'}>{stateOf(entry)}</Badge>
-        {/if}
-        {#if study}
-          <span class="muted small truncate">{study.dataset.name}{study.dataset.simulated ? ' (simulated)' : ''}</span>
-          <span class="muted small figure">
-            {#if study.metrics?.suspect}
-              <s>{signed(study.metrics.netProfit)}</s>
-            {:else if study.metrics}
-              {signed(study.metrics.netProfit)}
-            {:else}
-              {study.runs.done} of {study.runs.total} runs
-            {/if}
-          </span>
-        {/if}
-      </button>
-    </li>
-  {/each}
-</ul>
-
-<style>
-  ul {
-    list-style: none;
-  }
-  button {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) auto;
-    align-items: center;
-    gap: 1px 8px;
-    width: 100%;
-    padding: 8px 12px 8px 16px;
-    border-bottom: 1px solid var(--line);
-  }
-  button > :global(:nth-child(even)) {
-    justify-self: end;
-  }
-  button:hover {
-    background: var(--raised);
-  }
-  button[aria-current='true'] {
-    background: var(--raised);
-    box-shadow: inset 2px 0 var(--accent);
-  }
-  strong,
-  .verdict {
-    font-weight: 500;
-  }
-</style>
+<Table
+  label="Studies"
+  noun="Study"
+  rows={entries}
+  {columns}
+  {selected}
+  bind:listing={place.lists.studies}
+  onselect={({ name }) => (place.study = name)}
+  onopen={({ name, row }) => row?.finished && openBacktest({ kind: 'study', study: name })}
+>
+  {#snippet cell(entry, key)}
+    {const { row, job } = $derived(entry)}
+    {#if key === 'verdict'}
+      <StudyState {entry} />
+    {:else if row?.metrics}
+      <Figure name={key as 'totalReturn' | 'sharpe'} metrics={row.metrics} />
+    {:else if row && key === 'totalReturn' && !isActive(job)}
+      <span class="muted small" title="Runs done">{row.runs.done} of {row.runs.total}</span>
+    {/if}
+  {/snippet}
+  {#snippet about({ row, job })}
+    {#if row}
+      <SimulatedBadge of={row.dataset} />
+      <span class="truncate">{row.presets.join(', ')} on {row.dataset.name}</span>
+    {:else if job && 'dataset' in job.input}
+      <span class="truncate">on {job.input.dataset}</span>
+    {/if}
+  {/snippet}
+</Table>

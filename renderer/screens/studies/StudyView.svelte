@@ -4,23 +4,44 @@
   import Play from '@lucide/svelte/icons/play';
   import Square from '@lucide/svelte/icons/square';
   import Trash2 from '@lucide/svelte/icons/trash-2';
+  import { untrack } from 'svelte';
+  import type { Study } from '../../../src/contract/studies';
   import Empty from '../../controls/Empty.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
+  import Loaded from '../../controls/Loaded.svelte';
   import Notice from '../../controls/Notice.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { desktop, query } from '../../state/calls';
   import { failureOf, jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
+  import { lackOfDataset, studyAgain } from '../../state/recipes';
   import { Remote } from '../../state/remote.svelte';
   import { openBacktest } from '../../state/backtest.svelte';
   import Report from './Report.svelte';
-  import { type Entry, isActive, studies } from './studies.svelte';
+  import { type Entry, isActive, studies } from '../../state/studies.svelte';
+
+  const LOOK_EVERY_MS = 700;
 
   let { entry, ondelete }: { entry: Entry; ondelete: () => void } = $props();
-  const { name, study, job } = $derived(entry);
+  const { name, row, job } = $derived(entry);
+
+  const opened = new Remote<Study>();
+  const look = () => opened.load(() => query('peekStudy', { name }));
+  const isRunning = $derived(job?.status === 'running');
+  // Its row is new after whatever may have moved its verdict, and the models after whatever may have renamed its own.
+  $effect(() => {
+    void library.models;
+    if (row) untrack(look);
+  });
+  $effect(() => {
+    if (!isRunning) return;
+    const timer = setInterval(() => opened.pending || look(), LOOK_EVERY_MS);
+    return () => clearInterval(timer);
+  });
+  const study = $derived(opened.value);
+  const isCurrent = $derived(!studies.list.pending && !opened.pending);
   const failure = $derived(job && !study?.finished ? failureOf(job) : null);
-  const model = $derived(library.models.find((model) => model.name === study?.model));
 
   /** What the last action did, in words. */
   const outcome = new Remote<string | null>();
@@ -40,9 +61,10 @@
 
 <section class="stack head" aria-label="Study">
   <div class="row">
-    <h2 class="truncate">{name}</h2>
+    <h2 class="truncate" title={name}>{name}</h2>
     {#if study}<span class="muted truncate">on {study.dataset.name}</span><SimulatedBadge of={study.dataset} />{/if}
-    <span class="push"></span>
+  </div>
+  <div class="row actions">
     {#if isActive(job)}
       <button
         class="button"
@@ -59,16 +81,22 @@
         </button>
         <button
           class="button"
-          disabled={!model}
-          title={model ? `The last fold's ensemble, ${model.name}` : `The model ${study.model} was renamed or deleted`}
-          onclick={() => go('Models', { listed: model?.name })}
+          disabled={!study.model}
+          title={study.model ? `The last fold's ensemble, ${study.model}` : 'Its model was deleted'}
+          onclick={() => go('Models', { listed: study.model })}
         >
           Open the model
         </button>
         <button class="button" onclick={() => outcome.load(exportReport)}><FileDown size={14} /> Export HTML…</button>
-      {:else if study && !studies.list.pending}
+      {:else if study && isCurrent}
         <button class="button primary" disabled={outcome.pending} onclick={() => outcome.load(resume)}>
           <Play size={13} /> Resume
+        </button>
+      {/if}
+      {#if study}
+        {const lack = $derived(lackOfDataset(study))}
+        <button class="button" disabled={Boolean(lack)} title={lack} onclick={() => studyAgain(study)}>
+          Run again with changes
         </button>
       {/if}
       <button class="button quiet" aria-label="Delete {name}" title="Delete" onclick={ondelete}>
@@ -81,7 +109,7 @@
     <div class="row"><JobProgress {job} /></div>
   {:else if failure && failure.kind !== 'cancelled'}
     <Notice tone="error">{failure.message}</Notice>
-  {:else if study && !study.finished && !studies.list.pending}
+  {:else if study && !study.finished && isCurrent}
     <Notice tone="info">
       Unfinished: {study.runs.done} of {study.runs.total} runs are done and kept. Resume does only the rest.
     </Notice>
@@ -95,6 +123,8 @@
 
 {#if study}
   <Report {study} />
+{:else if row}
+  <Loaded remote={opened} what="the study" retry={look}><span></span></Loaded>
 {:else if failure}
   <Empty title="This study did not begin" detail="Nothing was run or counted. Your entries are still in the form.">
     <button class="button" onclick={() => go('Studies', { study: null })}>Back to the form</button>
@@ -109,5 +139,8 @@
     gap: 8px;
     padding: 10px 12px 10px 16px;
     border-bottom: 1px solid var(--line);
+  }
+  .actions {
+    flex-wrap: wrap;
   }
 </style>

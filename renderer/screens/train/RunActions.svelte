@@ -6,17 +6,19 @@
   import { DEFAULT_PRESET } from '../../../src/contract/catalogue';
   import type { Input } from '../../../src/contract/operations';
   import Confirm from '../../controls/Confirm.svelte';
+  import { backtestModel } from '../../state/backtest.svelte';
   import { query } from '../../state/calls';
   import { catalogue } from '../../state/catalogue.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import type { Remote } from '../../state/remote.svelte';
-  import { fillForm, runAgain } from '../../state/recipes';
-  import { forgetJobs, type Run } from '../../state/runs';
+  import { fillForm, lackOfDataset, runAgain } from '../../state/recipes';
+  import { forgetJobs, originOf, type Run } from '../../state/runs';
 
   let { run, action }: { run: Run; action: Remote<unknown> } = $props();
   const { name, state: status, job, model, unfinished } = $derived(run);
+  const origin = $derived(originOf(run));
   let isDiscarding = $state(false);
 
   const resume = () =>
@@ -41,7 +43,9 @@
     {#if job.name !== 'demo' && catalogue.findPreset(run.preset ?? DEFAULT_PRESET)?.agent.can.pause}
       <button
         class="button"
-        title="Free its threads, and go on later to the same weights"
+        title={job.curve.length === 0
+          ? 'It can be paused once it has a point on its curves'
+          : 'Free its threads, and go on later to the same weights'}
         disabled={job.status === 'stopping' || job.curve.length === 0}
         onclick={() => jobs.stop(job.id, 'pause')}
       >
@@ -62,8 +66,11 @@
     {:else if job && !job.answer?.ok}
       <button class="button quiet" onclick={() => forgetJobs(name)}>Dismiss</button>
     {/if}
-    {#if model}
-      <button class="button" onclick={() => action.load(() => runAgain(model))}>Run again with changes</button>
+    {#if origin}
+      {const lack = $derived(lackOfDataset(origin))}
+      <button class="button" disabled={Boolean(lack)} title={lack} onclick={() => action.load(() => runAgain(origin))}>
+        Run again with changes
+      </button>
     {:else if job?.name === 'train'}
       {const recipe = $derived(job.input as Input<'train'>)}
       <button class="button" onclick={() => fillForm(recipe)}>Run again with changes</button>
@@ -74,7 +81,7 @@
       </button>
     {/if}
     {#if model}
-      <button class="button primary" onclick={() => go('Backtest', { model: name })}>Open backtest</button>
+      <button class="button primary" onclick={() => backtestModel(name)}>Open backtest</button>
     {/if}
   {/if}
 </div>

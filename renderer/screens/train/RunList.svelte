@@ -1,21 +1,14 @@
-<!-- @component The queue, the runs that can be resumed, and the latest past ones. -->
-<script lang="ts">
+<!-- @component The queue, the runs that can be resumed, and the past ones. -->
+<script lang="ts" module>
   import type { Job } from '../../../src/contract/jobs';
   import { percentDone } from '../../../src/presentation/format';
-  import { formatInZone } from '../../../src/presentation/times';
-  import { go } from '../../state/place.svelte';
-  import { preferences } from '../../state/preferences.svelte';
   import { fractionOf, type Run } from '../../state/runs';
 
-  const MOST_SHOWN = 50;
-
-  interface Props {
-    runs: Run[];
-    experiments: Job<'paperExperiment'>[];
+  export interface RunRow extends Pick<Run, 'name' | 'dataset' | 'preset' | 'model'> {
     /** A run's name, or an experiment's job. */
-    selected?: string | number;
+    key: string | number;
+    status: string;
   }
-  let { runs, experiments, selected }: Props = $props();
 
   const percent = (fraction?: number | null): string =>
     typeof fraction === 'number' ? `, ${percentDone(fraction)}` : '';
@@ -25,63 +18,49 @@
     return stoppedBy ? 'Stopped' : answer.ok ? 'Finished' : 'Failed';
   }
 
-  const rows = $derived([
+  export const runRows = (runs: Run[], experiments: Job<'paperExperiment'>[]): RunRow[] => [
     ...experiments.map((job) => ({
       key: job.id,
       name: "The paper's experiment",
       dataset: job.input.dataset,
       preset: 'all seven',
       status: experimentState(job),
-      ended: undefined,
     })),
-    ...runs.slice(0, MOST_SHOWN).map((run) => ({
-      ...run,
-      key: run.name,
-      status: run.state + percent(fractionOf(run)),
-      ended: run.model?.createdAt,
-    })),
-  ]);
+    ...runs.map((run) => ({ ...run, key: run.name, status: run.state + percent(fractionOf(run)) })),
+  ];
 </script>
 
-<table aria-label="Runs">
-  <thead>
-    <tr><th>Run</th><th>State</th><th>Dataset</th><th>Preset</th><th class="figure">Saved</th></tr>
-  </thead>
-  <tbody>
-    {#each rows as { key, name, dataset, preset, status, ended } (key)}
-      <tr class={{ selected: key === selected }} onclick={() => go('Train', { run: key })}>
-        <th scope="row"><button aria-current={key === selected}>{name}</button></th>
-        <td class={[status.startsWith('Failed') && 'loss', status === 'Finished' && 'muted']}>{status}</td>
-        <td class="muted">{dataset}</td>
-        <td class="muted">{preset}</td>
-        <td class="muted figure">{ended && formatInZone(ended, preferences.zone)}</td>
-      </tr>
-    {/each}
-  </tbody>
-</table>
-{#if runs.length > MOST_SHOWN}
-  <p class="muted small">Older runs are under <button class="link" onclick={() => go('Models')}>Models</button>.</p>
-{/if}
+<script lang="ts">
+  import { timeColumn } from '../../controls/columns';
+  import Table, { type Column } from '../../controls/Table.svelte';
+  import { place } from '../../state/place.svelte';
 
-<style>
-  th,
-  td,
-  p {
-    padding: 5px 16px;
-    overflow-wrap: anywhere;
-  }
-  thead th {
-    position: sticky;
-    top: 0;
-    background: var(--surface);
-  }
-  tbody tr {
-    cursor: pointer;
-  }
-  tbody tr.selected {
-    background: var(--hover);
-  }
-  [scope='row'] {
-    font-weight: 500;
-  }
-</style>
+  let { rows, selected }: { rows: RunRow[]; selected?: RunRow['key'] } = $props();
+
+  const words = (key: 'dataset' | 'preset', label: string, width: number, from: number): Column<RunRow> => ({
+    ...{ key, label, width, from, isWords: true },
+    sortKey: (row) => row[key],
+    text: (row) => row[key],
+  });
+  const columns: Column<RunRow>[] = [
+    { key: 'status', label: 'State', width: 116, isWords: true, sortKey: ({ status }) => status },
+    words('dataset', 'Dataset', 170, 570),
+    words('preset', 'Preset', 96, 740),
+    timeColumn('Saved', ({ model }: RunRow) => model?.createdAt, 860),
+  ];
+</script>
+
+<Table
+  label="Runs"
+  noun="Run"
+  {rows}
+  {columns}
+  keyOf={({ key }) => key}
+  selected={rows.find(({ key }) => key === selected)}
+  bind:listing={place.lists.runs}
+  onselect={({ key }) => (place.run = key)}
+>
+  {#snippet cell({ status })}
+    <span class={['small', status.startsWith('Failed') && 'loss', status === 'Finished' && 'muted']}>{status}</span>
+  {/snippet}
+</Table>

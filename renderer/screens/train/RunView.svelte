@@ -6,10 +6,12 @@
   import { describeRefit } from '../../../src/presentation/results';
   import ChartFigure from '../../chart/ChartFigure.svelte';
   import Badge from '../../controls/Badge.svelte';
+  import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import Diagnoses from '../../controls/Diagnoses.svelte';
   import InputImportance from '../../controls/InputImportance.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
   import Notice from '../../controls/Notice.svelte';
+  import SettingList from '../../controls/SettingList.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import TrainingNotes from '../../controls/TrainingNotes.svelte';
   import { failureOf } from '../../state/jobs.svelte';
@@ -18,7 +20,7 @@
   import CurveGrid from './CurveGrid.svelte';
   import Curves from './Curves.svelte';
   import RunActions from './RunActions.svelte';
-  import { fractionOf, type Run } from '../../state/runs';
+  import { fractionOf, originOf, type Run } from '../../state/runs';
 
   let { run }: { run: Run } = $props();
 
@@ -29,6 +31,9 @@
   const failure = $derived(job && failureOf(job));
   /** A job knows more than the model that an earlier part of its run saved. */
   const story = $derived(job && !job.answer?.ok && job.curve.length > 0 ? job : (model ?? job));
+  const curve = $derived((story === job && job?.curve.length ? job : (unfinished?.origin ?? story))?.curve ?? []);
+  const origin = $derived(originOf(run));
+  const asked = $derived(job && 'settings' in job.input ? job.input.settings : {});
   const isAsync = $derived(
     model ? !model.repeatable : job && 'settings' in job.input && job.input.settings.schedule === 'async',
   );
@@ -36,7 +41,7 @@
 
 <section class="stack" aria-label="Run">
   <div class="row heading">
-    <h2 class="truncate">{name}</h2>
+    <h2 class="truncate" title={name}>{name}</h2>
     {#if run.dataset}<span class="muted truncate">on {run.dataset}</span>{/if}
     <SimulatedBadge of={model?.dataset ?? dataset ?? { simulated: false }} />
     {#if isAsync}<Badge tone="warning">Not repeatable</Badge>{/if}
@@ -51,7 +56,7 @@
   {:else if unfinished && status !== 'Stopped'}
     <p class="muted">
       {status === 'Paused' ? 'Paused' : 'Its checkpoint is'} at {percentDone(fractionOf(run) ?? 0)}. Resume goes on from
-      there{story?.curve.length ? '' : ', and brings back its curves'}.
+      there.
     </p>
   {:else if model?.published}
     <Notice tone="warning">{PUBLISHED_CAUTION}</Notice>
@@ -63,6 +68,7 @@
         edge.{/if}
     </p>
   {/if}
+  {#if unfinished && origin}<CostsAndSizing accounting={origin.accounting} />{/if}
   <TrainingNotes notes={model?.trainingNotes} />
   <Diagnoses diagnoses={story?.diagnoses ?? []} />
 
@@ -70,12 +76,18 @@
     <CurveGrid>
       {#each publishedCharts(model.published.plots) as figure (figure.title)}<ChartFigure {...figure} card />{/each}
     </CurveGrid>
-  {:else if story && (story.curve.length > 0 || isActive)}
+  {:else if curve.length > 0 || isActive}
     <CurveGrid>
-      <Curves curve={story.curve} currency={model?.accounting.currency ?? dataset?.instrument.currency ?? ''} />
+      <Curves {curve} currency={model?.accounting.currency ?? dataset?.instrument.currency ?? ''} />
     </CurveGrid>
   {/if}
   {#if model && !isActive}<InputImportance of="model" name={model.name} version={model.weightsHash} card />{/if}
+  {#if origin || Object.keys(asked).length > 0}
+    <details open={status === 'Waiting'}>
+      <summary>{origin ? 'Settings' : 'Settings that were entered'}, preset {run.preset}</summary>
+      <SettingList settings={origin?.settings ?? asked} accounting={origin?.accounting} />
+    </details>
+  {/if}
   {#if story?.backend}<p class="muted small truncate">Back end: {story.backend}</p>{/if}
 </section>
 
@@ -87,5 +99,10 @@
   }
   .heading {
     flex-wrap: wrap;
+  }
+  summary {
+    margin-bottom: 6px;
+    font-weight: 500;
+    cursor: pointer;
   }
 </style>

@@ -3,22 +3,27 @@
   import { onMount } from 'svelte';
   import { isLong } from '../../../src/contract/jobs';
   import Empty from '../../controls/Empty.svelte';
+  import ListSearch from '../../controls/ListSearch.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Split from '../../controls/Split.svelte';
   import UnreadableList from '../../controls/UnreadableList.svelte';
+  import { backtestModel } from '../../state/backtest.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
+  import { matching } from '../../state/listing';
   import { go, place } from '../../state/place.svelte';
   import Experiment from './Experiment.svelte';
   import ExperimentForm from './ExperimentForm.svelte';
-  import RunList from './RunList.svelte';
+  import RunList, { runRows } from './RunList.svelte';
   import { allRuns } from '../../state/runs';
   import RunView from './RunView.svelte';
   import TrainForm from './TrainForm.svelte';
 
   const runs = $derived(allRuns());
   const experiments = $derived(jobs.named('paperExperiment'));
+  const rows = $derived(runRows(runs, experiments));
+  const found = $derived(matching(rows, place.lists.runs, (row) => [row.name, row.status, row.dataset, row.preset]));
   const chosen = $derived(runs.find(({ name, job }) => name === place.run || job?.id === place.run));
   const experiment = $derived(
     experiments.find(({ id }) => id === place.run) ?? (runs.length === 0 ? experiments.at(-1) : undefined),
@@ -34,17 +39,26 @@
       const isBusy = jobs.active.some(isLong) || isExperimenting || document.activeElement?.matches('input, select');
       if (!answer?.ok || answer.value.published || isBusy) return;
       await library.refresh();
-      if (place.screen === 'Train') go('Backtest', { model: answer.value.name });
+      if (place.screen === 'Train') backtestModel(answer.value.name);
     }),
   );
 </script>
 
 <Screen title="Train">
   {#snippet toolbar()}
+    <ListSearch
+      placeholder="Search the runs"
+      noun={['run']}
+      found={found.length}
+      total={rows.length}
+      bind:search={place.lists.runs.search}
+    />
     <button
       class="button push"
       disabled={!dataset || Boolean(dataset.members)}
-      title={dataset?.members && 'It is an experiment on one instrument, and this dataset is a basket.'}
+      title={dataset
+        ? dataset.members && 'It is an experiment on one instrument, and this dataset is a basket.'
+        : 'Import a dataset first.'}
       onclick={() => (isExperimenting = true)}
     >
       <FlaskConical size={14} /> The paper's experiment…
@@ -65,7 +79,7 @@
     {/snippet}
     {#snippet second()}
       {#if run || experiment}
-        <Split id="runs" direction="vertical" size={74} minSizes={[35, 10]}>
+        <Split id="runs" direction="vertical" size={72} minSizes={[35, 14]}>
           {#snippet first()}
             {#if experiment}
               <Experiment job={experiment} />
@@ -74,7 +88,7 @@
             {/if}
           {/snippet}
           {#snippet second()}
-            <RunList {runs} {experiments} selected={experiment?.id ?? run?.name} />
+            <RunList rows={found} selected={experiment?.id ?? run?.name} />
             <UnreadableList items={library.unfinishedList.value?.unreadable ?? []} />
           {/snippet}
         </Split>

@@ -89,7 +89,8 @@ async function trainAndSave(
     (await saveModel(workspace, name, model, ifTaken));
 
   const checkpoint = stopped && !fitted.diverged ? await readCheckpoint(workspace, name) : null;
-  if (checkpoint) await saveCheckpoint(workspace, saved.name, { ...request, replaces: 'always', paused: false }, checkpoint.snapshot);
+  if (checkpoint)
+    await saveCheckpoint(workspace, saved.name, { ...request, replaces: 'always', paused: false }, checkpoint.snapshot);
   if (!checkpoint || saved.name !== name) await deleteRun(workspace, name);
   if (fitted.diverged) {
     throw new UserError('saved-despite', { cause: fitted.diverged.reason, model: saved.name, kept: 'best-weights' });

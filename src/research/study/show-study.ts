@@ -101,7 +101,13 @@ export async function studyRow(workspace: string, name: string): Promise<Result<
   const { judgement, standing } = await standingOf(workspace, name, stored);
   const { candidates, accounting } = stored.design;
   const presets = [...new Set(candidates.map(({ preset }) => preset))];
-  return { ...standing, verdict: judgement?.verdict, heading: judgement?.heading, presets, currency: accounting.currency };
+  return {
+    ...standing,
+    verdict: judgement?.verdict,
+    heading: judgement?.heading,
+    presets,
+    currency: accounting.currency,
+  };
 }
 
 export async function showStudy(workspace: string, name: string): Promise<Result<'showStudy'>> {
@@ -123,7 +129,7 @@ export async function showStudy(workspace: string, name: string): Promise<Result
   const compared = {
     accountSettings: accountSettingsOf(stored),
     layout: layoutOf(design),
- recipe: recipeOf(stored),
+    recipe: recipeOf(stored),
     rivals: results.rivals ?? null,
     rivalsSummary: results.rivals && metrics ? summaryOf(results.rivals, metrics) : null,
   };

@@ -15,7 +15,7 @@ export class StudiesScreen {
     this.main = app.page.getByRole('main');
     this.form = this.main.getByRole('form', { name: 'New study' });
     this.plan = this.main.getByRole('region', { name: 'Plan' });
-    this.list = this.main.getByRole('list', { name: 'Studies' });
+    this.list = this.main.getByRole('table', { name: 'Studies' });
     this.head = this.main.getByRole('region', { name: 'Study', exact: true });
     this.report = this.main.getByRole('region', { name: 'Report' });
     this.startButton = this.form.getByRole('button', { name: 'Start the study' });
