@@ -66,7 +66,11 @@ export function installMenu({ window, engine, store }: Parts, openModels: (files
     { role: 'reload' },
     { role: 'toggleDevTools', visible: !app.isPackaged, enabled: !app.isPackaged },
   ];
-  const help: Item[] = [{ label: 'Open the Log', click: () => openInSystem(logFile()) }, ...(isMac ? [] : [about])];
+  const help: Item[] = [
+    item('Manual', 'F1', { type: 'dialog', dialog: 'manual' }),
+    { label: 'Open the Log', click: () => openInSystem(logFile()) },
+    ...(isMac ? [] : [about]),
+  ];
 
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([

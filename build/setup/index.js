@@ -14,7 +14,10 @@ const PARTS = {
   samples: { output: 'dist/samples/sp500-2000.csv', sources: [] },
   engine: { output: 'dist/engine/cli.js', sources: ['src'] },
   electron: { output: 'dist/electron/main.js', sources: ['src', 'electron'] },
-  renderer: { output: 'dist/renderer/index.html', sources: ['src/contract', 'src/presentation', 'renderer', 'assets'] },
+  renderer: {
+    output: 'dist/renderer/index.html',
+    sources: ['src/contract', 'src/presentation', 'renderer', 'assets', 'docs'],
+  },
   licences: {
     output: 'dist/licences.txt',
     sources: ['build/licences.js', 'dist/engine', 'dist/electron', 'dist/renderer'],

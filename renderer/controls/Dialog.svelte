@@ -8,10 +8,12 @@
     title: string;
     /** In pixels. */
     width?: number;
+    /** It fills the window's height. */
+    isTall?: boolean;
     onclose: () => void;
     children: Snippet;
   }
-  let { title, width = 480, onclose, children }: Props = $props();
+  let { title, width = 480, isTall = false, onclose, children }: Props = $props();
 </script>
 
 <Dialog.Root open onOpenChange={onclose}>
@@ -19,7 +21,7 @@
     <Dialog.Overlay class="backdrop" />
     <Dialog.Content preventScroll={false}>
       {#snippet child({ props })}
-        <div {...props} class="floating stack panel" style:width="{width}px">
+        <div {...props} class={['floating stack panel', { isTall }]} style:width="{width}px">
           <Dialog.Title><strong>{title}</strong></Dialog.Title>
           {@render children()}
           <Dialog.Close class="button quiet close" aria-label="Close"><X size={15} /></Dialog.Close>
@@ -41,6 +43,11 @@
     overflow-wrap: anywhere;
     background: var(--surface);
     translate: -50%;
+  }
+  .isTall {
+    top: 4vh;
+    height: 92vh;
+    max-height: none;
   }
   .panel :global(.close) {
     position: absolute;

@@ -6,7 +6,7 @@
   import About from './About.svelte';
   import { obeyCommands, shown } from './commands.svelte';
   import Rail from './Rail.svelte';
-  import { SCREENS } from './screens';
+  import { manualForScreen, SCREENS } from './screens';
   import Settings from './Settings.svelte';
   import StatusBar from './StatusBar.svelte';
 
@@ -35,6 +35,10 @@
     <Settings onclose={() => (shown.dialog = null)} />
   {:else if shown.dialog === 'about'}
     <About onclose={() => (shown.dialog = null)} />
+  {:else if shown.dialog === 'manual'}
+    {#await import('../help/Manual.svelte') then { default: Manual }}
+      <Manual first={manualForScreen()} onclose={() => (shown.dialog = null)} />
+    {/await}
   {/if}
 </Tooltip.Provider>
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
   import Settings from '@lucide/svelte/icons/settings';
   import { SCREEN_NAMES } from '../../src/contract/bridge';
   import logo from '../../assets/icon.svg';
@@ -16,7 +17,10 @@
       {name}
     </button>
   {/each}
-  <button class="last" onclick={() => (shown.dialog = 'settings')}>
+  <button class="last" title="The manual (F1)" onclick={() => (shown.dialog = 'manual')}>
+    <CircleHelp size={18} strokeWidth={1.75} /> Help
+  </button>
+  <button onclick={() => (shown.dialog = 'settings')}>
     <Settings size={18} strokeWidth={1.75} /> Settings
   </button>
 </nav>

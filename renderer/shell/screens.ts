@@ -10,13 +10,18 @@ import ModelsScreen from '../screens/models/ModelsScreen.svelte';
 import StartScreen from '../screens/start/StartScreen.svelte';
 import StudiesScreen from '../screens/studies/StudiesScreen.svelte';
 import TrainScreen from '../screens/train/TrainScreen.svelte';
-import type { ScreenName } from '../state/place.svelte';
+import { place, type ScreenName } from '../state/place.svelte';
+import { examination } from '../state/scan.svelte';
 
 export const SCREENS = {
-  Start: { icon: House, view: StartScreen },
-  Data: { icon: Database, view: DataScreen },
-  Train: { icon: Activity, view: TrainScreen },
-  Backtest: { icon: ChartCandlestick, view: BacktestScreen },
-  Studies: { icon: FlaskConical, view: StudiesScreen },
-  Models: { icon: Boxes, view: ModelsScreen },
-} satisfies Record<ScreenName, unknown>;
+  Start: { icon: House, view: StartScreen, manual: 'window.md#first-steps' },
+  Data: { icon: Database, view: DataScreen, manual: 'data.md' },
+  Train: { icon: Activity, view: TrainScreen, manual: 'window.md#train' },
+  Backtest: { icon: ChartCandlestick, view: BacktestScreen, manual: 'backtests.md' },
+  Studies: { icon: FlaskConical, view: StudiesScreen, manual: 'studies.md' },
+  Models: { icon: Boxes, view: ModelsScreen, manual: 'window.md#models' },
+} satisfies Record<ScreenName, { icon: unknown; view: unknown; manual: string }>;
+
+/** The place in the manual that tells of what is on the screen. */
+export const manualForScreen = (): string =>
+  place.screen === 'Data' && examination.current ? 'scan.md' : SCREENS[place.screen].manual;

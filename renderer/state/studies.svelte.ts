@@ -1,4 +1,3 @@
-/* eslint-disable svelte/prefer-svelte-reactivity -- its maps and sets are made and dropped within one derivation */
 import type { Job } from '../../src/contract/jobs';
 import type { Output } from '../../src/contract/operations';
 import type { StudyRow } from '../../src/contract/studies';

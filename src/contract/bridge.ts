@@ -11,7 +11,7 @@ export type ScreenName = (typeof SCREEN_NAMES)[number];
 /** What a menu, a notification or the system asks of the window. */
 export type Command =
   | { type: 'go'; screen: ScreenName }
-  | { type: 'dialog'; dialog: 'settings' | 'about' }
+  | { type: 'dialog'; dialog: 'settings' | 'about' | 'manual' }
   | { type: 'showJob'; id: number }
   /** Model files are waiting in `takeOpenedFiles`. */
   | { type: 'filesOpened' };

@@ -104,11 +104,27 @@ describe('the job queue', () => {
     expect(() => add(null)).toThrow('Stopped');
   });
 
+  test('does a long job once, though it is asked for twice', async () => {
+    const { queue, finish } = queueOf(4);
+    const [first, second] = [queue.add('demo', {}, 1), queue.add('demo', {}, 1)];
+    expect(second).toBe(first);
+    await finish(first.id);
+    expect(queue.add('demo', {}, 1)).not.toBe(first);
+  });
+
+  test('gives a waiting job the new name of what it was given', () => {
+    const { queue } = queueOf(1);
+    const [begun, waiting] = ['a', 'b'].map((name) => queue.add('train', { name, dataset: 'b', fromModel: 'b' }, 1));
+    queue.followRename('dataset', 'b', 'c');
+    expect(begun.input).toEqual({ name: 'a', dataset: 'b', fromModel: 'b' });
+    expect(waiting.input).toEqual({ name: 'b', dataset: 'c', fromModel: 'b' });
+  });
+
   test('reports a job that could not be started, and goes on', async () => {
     vi.spyOn(console, 'error').mockImplementationOnce(() => {});
     const run = vi.fn().mockRejectedValueOnce(new Error('no process')).mockResolvedValue({ ok: true, value: 1 });
     const queue = new JobQueue(1, run, () => {});
-    const [first, second] = [queue.add('demo', {}, 1), queue.add('demo', {}, 1)];
+    const [first, second] = [queue.add('demo', {}, 1), queue.add('resume', { name: 'next' }, 1)];
     await settled();
     expect(first.answer).toMatchObject({ failure: { kind: 'fault', message: expect.stringContaining('no process') } });
     expect(second.answer).toEqual({ ok: true, value: 1 });
