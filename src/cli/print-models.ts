@@ -12,7 +12,7 @@ import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
 import { formatFigure, formatMetric, markRuin, METRICS, metricsShown } from '../presentation/metrics';
 import { textRows } from '../presentation/panels';
 import { updateReadings } from '../presentation/readings';
-import { describeRefitted, OUTLOOK_HEADINGS, OUTLOOK_NOTE, outlookRows, recordTitle } from '../presentation/refit';
+import { describeRefitted, OUTLOOK_NOTE, outlookTable, recordTitle, refitLabel } from '../presentation/refit';
 import {
   benchmarkOf,
   costsAndSizing,
@@ -135,7 +135,7 @@ function refittedText(model: Output<'refit'> & Partial<TrainedModel>, refitted: 
     ...(model.trainingNotes ?? []),
     !isOtherMarket && metricsTable([column], record.accounting),
     verdictText(model),
-    outlook && `${table([OUTLOOK_HEADINGS, ...outlookRows(outlook)])}\n${OUTLOOK_NOTE}`,
+    outlook && `${table(textRows({ table: outlookTable(outlook) }))}\n${OUTLOOK_NOTE}`,
     ...model.warnings,
     inputsText(model),
     costsAndSizing(model.accounting),
@@ -148,7 +148,7 @@ const opened = (model: Output<'refit'> & Partial<TrainedModel>): string =>
   model.refitted ? refittedText(model, model.refitted) : trained(model);
 
 function markedName({ name, stopped, isLastFold, refitted, heading }: Model): string {
-  if (refitted) return `${name} (refit of ${refitted.record.name}${heading ? `: ${heading}` : ''})`;
+  if (refitted) return `${name} (refit of ${refitLabel(refitted, heading)})`;
   return stopped ? `${name} (stopped)` : isLastFold ? `${name} (a study's last fold only)` : name;
 }
 
@@ -198,6 +198,13 @@ function compared({ models, differences, warnings }: Output<'compareModels'>): s
   );
 }
 
+/** Only what is judged is out of sample. */
+function backtestTitle({ range, evidence }: Pick<Output<'backtest'>, 'range' | 'evidence'>): string {
+  if (!evidence) return 'Backtest (in sample)';
+  const isWhole = evidence.range.start === range.start && evidence.range.end === range.end;
+  return isWhole ? 'Backtest' : 'Backtest (partly in sample)';
+}
+
 export const modelPrinters: Printers = {
   showModel: shown,
   compareModels: compared,
@@ -221,7 +228,7 @@ export const modelPrinters: Printers = {
   refit: opened,
   backtest: ({ warnings, accounting, ...column }) =>
     paragraphs(
-      metricsTable([{ title: 'Backtest', ...column }], accounting),
+      metricsTable([{ title: backtestTitle(column), ...column }], accounting),
       contributionsText(column),
       verdictText(column),
       costsAndSizing(accounting),

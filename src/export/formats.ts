@@ -1,13 +1,15 @@
-// One agent as the files of ONNX or of TF.js. The agent's definition supplies its own part.
+// A model as the files of ONNX or of TF.js. The agent's definition supplies its own part.
 import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
 import type { Design, Member } from '../contract/members';
-import type { ModelInfo } from '../contract/models';
+import type { Model } from '../contract/models';
 import type { PolicySettings } from '../contract/settings';
 import { formatInterval } from '../contract/time';
+import { describeCarried } from '../presentation/refit';
 import { LayersModel } from './layers-model';
+import { addEnsemble } from './onnx/ensemble';
 import { Graph } from './onnx/graph';
-import type { Port } from './ports';
+import { memberPrefix, type Port } from './ports';
 
 /** An agent has one for each format that can hold it. */
 export interface Exporters<Own extends Design = Design> {
@@ -18,8 +20,9 @@ export interface Exporters<Own extends Design = Design> {
 }
 
 interface Source {
-  info: ModelInfo;
-  member: Member;
+  info: Model;
+  /** One, or an ensemble of one agent. */
+  members: Member[];
   settings: PolicySettings;
 }
 
@@ -35,11 +38,12 @@ const ON_A_BASKET = [
   'Its output is a position before allocation, and not a fraction of capital. Sizing by volatility, correlations and limits are not in it: "holdout signals" prints the weights.',
 ];
 
-function describe(info: ModelInfo, use: string[], { inputs, outputs }: Record<'inputs' | 'outputs', Port[]>) {
+function describe(info: Model, use: string[], { inputs, outputs }: Record<'inputs' | 'outputs', Port[]>) {
   const listed = (ports: Port[]): string[] =>
     ports.map(({ name, type, width, about }) => `  ${name} (${type}, ${width} wide): ${about}`);
   return [
     `A Holdout agent, trained on ${info.dataset.name} (${formatInterval(info.dataset.interval)}).`,
+    ...(info.refitted ? [describeCarried(info, info.refitted)] : []),
     ...use,
     ...(info.accounting.portfolio ? ON_A_BASKET : []),
     "An instrument's trading hours and flat-by-close rule are not in it: apply them to the position yourself.",
@@ -51,10 +55,13 @@ function describe(info: ModelInfo, use: string[], { inputs, outputs }: Record<'i
   ].join('\n');
 }
 
-export function asOnnx({ info, member, settings }: Source, addStep: Required<Exporters>['onnx']): Exported {
+export function asOnnx({ info, members, settings }: Source, addStep: Required<Exporters>['onnx']): Exported {
   const graph = new Graph();
-  addStep(graph, member, settings);
+  const steps = members.map((member) => (own: Graph) => addStep(own, member, settings));
+  if (steps.length > 1) addEnsemble(graph, info.features.length, steps);
+  else steps[0](graph);
   const use = [
+    ...(steps.length > 1 ? [`It is an ensemble of ${steps.length}, and its target is their median.`] : []),
     'Run it once at the close of each bar, in order. Every input and output is [batch, width].',
     'The scaler is built in. To trade as Holdout does, feed each target back as the next position.',
   ];
@@ -63,13 +70,28 @@ export function asOnnx({ info, member, settings }: Source, addStep: Required<Exp
   return { content: graph.encode(description, metadata), beside: {}, description };
 }
 
-export function asLayersModel(
-  { info, member, settings }: Source,
-  addLayers: Required<Exporters>['tfjs'],
-  file: string,
-): Exported {
-  const [{ features, weightsHash }, { scaler }, model] = [info, member, new LayersModel()];
-  const layers = addLayers(model, member, settings);
+/** A single model is its one member. An ensemble has them side by side, and its metadata lists each one's. */
+function layersOf({ members, settings }: Source, addLayers: Required<Exporters>['tfjs']) {
+  const parts = members.map((member) => {
+    const model = new LayersModel();
+    const { use, metadata } = addLayers(model, member, settings);
+    return { model, use, metadata: { scaler: member.scaler, ...metadata } };
+  });
+  if (parts.length === 1) return parts[0];
+  const model = new LayersModel();
+  parts.forEach((part, index) => model.include(part.model, memberPrefix(index)));
+  const use = [
+    `It is an ensemble of ${parts.length}. Each member has its own inputs and outputs, and its own entry in the metadata's members.`,
+    "Work out each member's position as below, and feed it back to that member alone. The ensemble's position is their median.",
+    ...parts[0].use,
+  ];
+  const listed = parts.map(({ metadata }, index) => ({ prefix: memberPrefix(index), ...metadata }));
+  return { model, use, metadata: { members: listed } };
+}
+
+export function asLayersModel(source: Source, addLayers: Required<Exporters>['tfjs'], file: string): Exported {
+  const { info, settings } = source;
+  const [{ features, weightsHash }, { model, ...layers }] = [info, layersOf(source, addLayers)];
   const use = [
     "Scale each feature by the metadata's scaler: (x - mean) / deviation, cut off at ±clip, and 0 where x is missing or the deviation is 0.",
     ...layers.use,
@@ -87,7 +109,7 @@ export function asLayersModel(
     weightsManifest: [
       { paths: [weightsFile], weights: model.weights.map(({ name, shape }) => ({ name, dtype: 'float32', shape })) },
     ],
-    userDefinedMetadata: { description, features, scaler, ...layers.metadata, ...settings, weightsHash },
+    userDefinedMetadata: { description, features, ...layers.metadata, ...settings, weightsHash },
   };
   return { content: JSON.stringify(content), beside: { [weightsFile]: bytes }, description };
 }

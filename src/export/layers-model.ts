@@ -1,7 +1,7 @@
 // A network as the JSON that tf.loadLayersModel reads. It is written without TF.js, which is slow to load and cannot
 // serialise the call of a recurrent layer on state that is an input.
 import type { NetworkSpec, Weights } from '../contract/members';
-import { nextOf, type Port, statePorts } from './ports';
+import { nextOf, type Port, prefixed, prefixedPort, statePorts } from './ports';
 import { ACTIONS, layoutOf } from '../nn/spec';
 
 /** A layer's name, which call of it, and which of that call's results. */
@@ -15,12 +15,11 @@ export class LayersModel {
   readonly outputs: Port[] = [];
   /** As the manifest lists them, each with its values. */
   readonly weights: { name: string; shape: number[]; values: ArrayLike<number> }[] = [];
-  private readonly layers: object[] = [];
+  private readonly layers: { kind: string; name: string; from: Link[]; config: object }[] = [];
   private readonly outputLinks: Link[] = [];
 
   layer(kind: string, name: string, from: Link[], config: object): Link {
-    const inbound = from.length > 0 ? [from.map((link) => [...link, {}])] : [];
-    this.layers.push({ class_name: kind, name, config: { name, ...config }, inbound_nodes: inbound });
+    this.layers.push({ kind, name, from, config });
     return [name, 0, 0];
   }
 
@@ -39,9 +38,26 @@ export class LayersModel {
     this.outputLinks.push(this.layer('Activation', port.name, [from], { activation }));
   }
 
+  /** Copies another model in beside what is here, with a prefix on its names. */
+  include(other: LayersModel, prefix: string): void {
+    const moved = ([name, ...rest]: Link): Link => [prefixed(prefix, name), ...rest];
+    for (const { kind, name, from, config } of other.layers)
+      this.layer(kind, prefixed(prefix, name), from.map(moved), config);
+    this.inputs.push(...other.inputs.map((port) => prefixedPort(prefix, port)));
+    this.outputs.push(...other.outputs.map((port) => prefixedPort(prefix, port)));
+    this.outputLinks.push(...other.outputLinks.map(moved));
+    this.weights.push(...other.weights.map((tensor) => ({ ...tensor, name: prefixed(prefix, tensor.name) })));
+  }
+
   topology(): object {
+    const layers = this.layers.map(({ kind, name, from, config }) => ({
+      class_name: kind,
+      name,
+      config: { name, ...config },
+      inbound_nodes: from.length > 0 ? [from.map((link) => [...link, {}])] : [],
+    }));
     const inputLinks = this.inputs.map(({ name }) => [name, 0, 0]);
-    const config = { name: 'holdout', layers: this.layers, input_layers: inputLinks, output_layers: this.outputLinks };
+    const config = { name: 'holdout', layers, input_layers: inputLinks, output_layers: this.outputLinks };
     return { class_name: 'Model', config };
   }
 }

@@ -26,8 +26,23 @@ export function statePorts({ cell, recurrent }: NetworkSpec, layer: number): Por
   }));
 }
 
+const NEXT = 'next_';
+
 export const nextOf = (state: Port): Port => ({
   ...state,
-  name: `next_${state.name}`,
+  name: NEXT + state.name,
   about: `Feed it back as ${state.name} at the next bar.`,
 });
+
+export const isNextState = (name: string): boolean => name.startsWith(NEXT);
+
+export const memberPrefix = (index: number): string => `member${index}_`;
+
+/** The next state of `hidden0` becomes `next_member0_hidden0`, so that it is still fed back by its name. */
+export const prefixed = (prefix: string, name: string): string =>
+  isNextState(name) ? NEXT + prefix + name.slice(NEXT.length) : prefix + name;
+
+export const prefixedPort = (prefix: string, port: Port): Port =>
+  isNextState(port.name)
+    ? nextOf({ ...port, name: prefix + port.name.slice(NEXT.length) })
+    : { ...port, name: prefix + port.name };

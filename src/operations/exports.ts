@@ -23,15 +23,14 @@ function formatOf(file: string): ExportFormat {
 }
 
 /** How to write a model in a format, or why it cannot be. */
-function writerOf(model: ModelFile, format: ExportFormat): ((file: string) => Exported) | Message {
+function writerOf(model: ModelFile & { info: Model }, format: ExportFormat): ((file: string) => Exported) | Message {
   if (format === 'holdout') return () => ({ content: encodeModel(model), beside: {}, description: null });
   const { info, members } = model;
-  if (members.length > 1) return message('export-ensemble', { members: members.length });
-
   const agent = agentOf(members[0].design);
+  if (members.some(({ design }) => agentOf(design) !== agent)) return message('export-mixed-ensemble');
   const { onnx, tfjs } = agent.model.exporters;
   const confidence = checkSettings(info.settings).confidence ?? COMMON_SETTINGS.confidence.default;
-  const source = { info, member: members[0], settings: { longOnly: info.accounting.longOnly, confidence } };
+  const source = { info, members, settings: { longOnly: info.accounting.longOnly, confidence } };
   if (format === 'onnx' && onnx) return () => asOnnx(source, onnx);
   if (format === 'tfjs' && tfjs) return (file) => asLayersModel(source, tfjs, file);
   return message('export-unsupported', { agent: agent.label, instead: onnx ? 'onnx' : tfjs ? 'tfjs' : 'holdout' });

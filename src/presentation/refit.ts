@@ -1,12 +1,17 @@
 // What is said of a refitted model, wherever it is shown.
 import { EXIT_RATE, type Outlook } from '../contract/expectation';
-import type { ModelInfo } from '../contract/models';
+import type { Model, ModelInfo } from '../contract/models';
 import type { Refitted } from '../contract/refitted';
-import { endsOf, spanning } from '../contract/results';
+import { spanning } from '../contract/results';
 import { counted, percent, signed } from './format';
+import type { Panel } from './panels';
 import { describeCandidate } from './results';
+import { formatRange } from './times';
 
-export const recordName = ({ record }: Pick<Refitted, 'record'>): string => `the ${record.kind} "${record.name}"`;
+/** After "Refit of": "btc-study: Edge". */
+export const refitLabel = ({ record }: Refitted, heading = 'not judged'): string => `${record.name}: ${heading}`;
+
+const recordName = ({ record }: Pick<Refitted, 'record'>): string => `the ${record.kind} "${record.name}"`;
 
 /** Over the figures that it carries. */
 export const recordTitle = ({ record }: Pick<Refitted, 'record'>): string =>
@@ -19,7 +24,7 @@ export function describeRefitted(
   const { recipe, chosen, record, isOtherMarket } = refitted;
   const { seeds, candidates } = recipe;
   const [learned, tested] = [spanning(train, validation ?? train), record.evidence.range].map((range) =>
-    endsOf(range).join(' to '),
+    formatRange(range),
   );
   return [
     `Refitted on ${learned}${seeds.length > 1 ? `, as an ensemble of ${seeds.length} seeds` : ''}.`,
@@ -33,12 +38,19 @@ export function describeRefitted(
     .join(' ');
 }
 
-export const OUTLOOK_HEADINGS = ['Expected net profit after', 'Low', 'Middle', 'High'];
-
-export const outlookRows = (outlook: Outlook): string[][] =>
-  outlook.map(({ months, low, middle, high }) => [
-    counted(months, 'month'),
-    ...[low, middle, high].map((fraction) => signed(fraction, (value) => percent(value, 1))),
-  ]);
+export const outlookTable = (outlook: Outlook): NonNullable<Panel['table']> => ({
+  headings: ['Expected net profit after', 'Low', 'Middle', 'High'].map((text) => ({ text })),
+  words: 1,
+  rows: outlook.map(({ months, low, middle, high }) => [
+    { text: counted(months, 'month') },
+    ...[low, middle, high].map((fraction) => ({ text: signed(fraction, percent) })),
+  ]),
+});
 
 export const OUTLOOK_NOTE = `In percent of the capital. If the future is like the test, about 1 path in ${1 / EXIT_RATE} leaves this range at some time in its first year.`;
+
+/** For a file that is read with no Holdout to judge it again. */
+export function describeCarried(model: Pick<Model, 'ranges' | 'heading' | 'trials'>, refitted: Refitted): string {
+  const verdict = `When it was exported, its verdict was "${model.heading}", after ${counted(model.trials ?? 1, 'trial')}.`;
+  return `${describeRefitted(model, refitted)} ${verdict} Its profit on the bars that it learned from is no result.`;
+}

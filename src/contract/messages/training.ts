@@ -62,7 +62,7 @@ export interface TrainingMessages {
   'unknown-agent': { agent: string };
   'damaged-member': { part: 'design' | 'size' | 'weights' };
   'export-refused': { model: string; format: Format; reason: Text };
-  'export-ensemble': { members: number };
+  'export-mixed-ensemble': object;
   'export-unsupported': { agent: string; instead: Format };
 
   'experiment-too-short': { dataset: string; from: string; to: string };

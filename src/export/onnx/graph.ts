@@ -1,6 +1,6 @@
 // Builds an ONNX file, node by node.
 import protobuf from 'protobufjs';
-import { nextOf, type Port } from '../ports';
+import { isNextState, nextOf, type Port, prefixed, prefixedPort } from '../ports';
 
 /** The fields of onnx.proto that are written here, under its own numbers. */
 const SCHEMA = `
@@ -47,8 +47,8 @@ const valueInfo = ({ name, type, width, about }: Port) => ({
 export class Graph {
   readonly inputs: Port[] = [];
   readonly outputs: Port[] = [];
-  private readonly nodes: object[] = [];
-  private readonly constants: object[] = [];
+  private readonly nodes: { opType: string; input: string[]; output: string[]; attribute?: object[] }[] = [];
+  private readonly constants: { name: string; dims: number[]; dataType: number; rawData: Uint8Array }[] = [];
 
   input(port: Port): string {
     this.inputs.push(port);
@@ -90,6 +90,29 @@ export class Graph {
 
   columns(value: string, start: number, end: number): string {
     return this.apply('Slice', [value, ...[start, end, 1].map((index) => this.constant('int64', [index]))]);
+  }
+
+  /**
+   * Copies another graph in, with a prefix on its names. Its state becomes this graph's, and its other outputs are returned.
+   * @param given the values for its other inputs
+   */
+  inline(other: Graph, prefix: string, given: Record<string, string>): Map<string, { port: Port; value: string }> {
+    const bound = new Map<string, string>();
+    for (const port of other.inputs) {
+      bound.set(
+        port.name,
+        port.name in given ? this.cast(given[port.name], port.type) : this.input(prefixedPort(prefix, port)),
+      );
+    }
+    const renamed = (name: string): string => bound.get(name) ?? (name && prefixed(prefix, name));
+    for (const constant of other.constants) this.constants.push({ ...constant, name: renamed(constant.name) });
+    for (const node of other.nodes)
+      this.nodes.push({ ...node, input: node.input.map(renamed), output: node.output.map(renamed) });
+    this.outputs.push(
+      ...other.outputs.filter(({ name }) => isNextState(name)).map((port) => prefixedPort(prefix, port)),
+    );
+    const results = other.outputs.filter(({ name }) => !isNextState(name));
+    return new Map(results.map((port) => [port.name, { port, value: renamed(port.name) }]));
   }
 
   encode(docString: string, metadata: Record<string, string>): Uint8Array {

@@ -9,12 +9,18 @@ export const POSITION = {
   width: 1,
   about: 'The position held into this bar, from -1 to 1. 0 at first.',
 };
-const TARGET = { name: 'target', width: 1, about: "The position wanted at this bar's close." };
+export const TARGET = { name: 'target', width: 1, about: "The position wanted at this bar's close." };
 
 /** In float64, because float32 cannot tell the ticks of a large price apart. */
+export const featuresPort = (width: number): Port => ({
+  name: 'features',
+  type: 'float64',
+  width,
+  about: "One bar's features, unscaled and in the order listed. NaN where one is missing.",
+});
+
 export function addScaledFeatures(graph: Graph, scaler: Scale[]): string {
-  const about = "One bar's features, unscaled and in the order listed. NaN where one is missing.";
-  const raw = graph.input({ name: 'features', type: 'float64', width: scaler.length, about });
+  const raw = graph.input(featuresPort(scaler.length));
   const each = (valueOf: (scale: Scale) => number): string => graph.constant('float64', scaler.map(valueOf));
   const mean = each((scale) => scale.mean);
   // False for NaN and infinity, and for any value of a feature that never varied.

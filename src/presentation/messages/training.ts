@@ -139,8 +139,7 @@ export const TRAINING: Wording<TrainingMessages> = {
   'damaged-member': ({ part }) => `The model is damaged: ${DAMAGE[part]}.`,
   'export-refused': ({ model, format, reason }) =>
     `"${model}" cannot be exported as ${EXPORT_LABELS[format]}. ${reason}`,
-  'export-ensemble': ({ members }) =>
-    `It is an ensemble of ${members} agents, and this format holds one. Export it as .holdout.`,
+  'export-mixed-ensemble': () => 'Its members are of different agents. Export it as .holdout.',
   'export-unsupported': ({ agent, instead }) =>
     `This format cannot hold its agent, ${agent}. Export it as ${EXPORT_LABELS[instead]}.`,
 

@@ -2,7 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { decisionsOf } from '../../../src/simulation/decisions';
+import { buildFeatures } from '../../../src/features/table';
+import { median } from '../../../src/market/median';
+import { decisionsOf, ensembleOf } from '../../../src/simulation/decisions';
 import { openStrategy } from '../../../src/simulation/strategy';
 import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
@@ -45,6 +47,14 @@ const TRADERS = {
   'rrl-long': ['rrl', { longOnly: true }],
   'rrl-published': ['rrl-published', {}],
 };
+/** Odd counts have a middle member, and even ones a mean of two. */
+const ENSEMBLES = {
+  'five-stacked': [...NETWORKS.stacked, 5],
+  'four-careful': [...NETWORKS.careful, 4],
+  'three-default': [...FRACTIONAL.default, 3],
+  'two-ridge': [...FRACTIONAL.ridge, 2],
+  'three-portfolio': ['portfolio', {}, 3],
+};
 
 beforeAll(async () => {
   const [{ bars }, random] = [simulateMarket('trend', 1, BARS), new Random(1)];
@@ -60,26 +70,49 @@ beforeAll(async () => {
 });
 
 /** Barely trained, an agent ignores its inputs and would match anything. So every weight is redrawn, biases too. */
-async function livelyModel(name, [preset, settings]) {
-  if (existsSync(join(home.workspace, 'models', `${name}.holdout`))) return;
-  await home.run('train', { dataset: 'odd', name, preset, settings: { steps: 2000, ...settings } });
-  const [{ info, members }, random] = [await readModel(home.workspace, name), new Random(2)];
-  const [{ design, weights }] = members;
+function enlivened(member, features, random) {
+  const [{ design }, weights] = [member, member.weights.slice()];
   const network = design.network ?? design.lstm?.network;
-  const tensors = network ? layoutOf(network).tensors : [{ name, offset: 0, rows: weights.length, columns: 1 }];
+  const tensors = network ? layoutOf(network).tensors : [{ name: '', offset: 0, rows: weights.length, columns: 1 }];
   for (const { name, offset, rows, columns } of tensors) {
     // Strong feedback would be chaotic, and no two implementations could agree on it.
     const limit = name.endsWith('/bias') ? 0.05 : (name.endsWith('/kernel') ? 3.5 : 1) / Math.sqrt(rows);
     for (let i = 0; i < rows * columns; i++) weights[offset + i] = limit * (2 * random.uniform() - 1);
   }
-  if (design.terms) members[0] = livelyTrader(members[0], info.features, random);
+  return design.terms ? livelyTrader({ ...member, weights }, features, random) : { ...member, weights };
+}
+
+/** Each member of an ensemble has a scaler of its own. */
+async function livelyModel(name, [preset, settings, count = 1]) {
+  if (existsSync(join(home.workspace, 'models', `${name}.holdout`))) return;
+  await home.run('train', {
+    dataset: 'odd',
+    name,
+    preset,
+    settings: { ...(preset !== 'portfolio' && { steps: 2000 }), ...settings },
+  });
+  const [
+    {
+      info,
+      members: [first],
+    },
+    random,
+  ] = [await readModel(home.workspace, name), new Random(2)];
+  const members = Array.from({ length: count }, (_, index) => {
+    const scaler = first.scaler.map((scale) => ({ ...scale, deviation: scale.deviation * (1 + index / 4) }));
+    return enlivened({ ...first, scaler }, info.features, random);
+  });
   await saveModel(home.workspace, name, { info: { ...info, weightsHash: hashWeights(members) }, members }, 'replace');
 }
 
 /** The exported file, the raw inputs of each bar, and what the product made of them. */
 async function exported(name, recipe, ending) {
   await livelyModel(name, recipe);
-  const { file, description } = await home.run('exportModel', { model: name, file: join(home.folder, name + ending) });
+  const { file, description } = await home.run('exportModel', {
+    model: name,
+    file: join(home.folder, name + ending),
+    force: true,
+  });
   const { features } = await home.run('features', { model: name, dataset: 'odd' });
   const strategy = await openStrategy(home.workspace, { model: name });
   const { positions, outputs } = await decisionsOf(
@@ -134,6 +167,38 @@ describe('in ONNX Runtime', () => {
     for (const row of rows) found.push((await step(row)).target.data[0]);
     // The trader is float64 on both sides, and the product keeps its positions as float32.
     expectClose(found, positions, 1e-7);
+  });
+
+  test.each(Object.entries({ ...ENSEMBLES, 'three-rrl': [...TRADERS.rrl, 3] }))(
+    'the ensemble %s takes its own positions, left to run alone',
+    async (name, recipe) => {
+      const { file, description, rows, positions, outputs } = await exported(name, recipe, '.onnx');
+      const [{ session, step }, targets, found] = [await openOnnx(file), [], []];
+      for (const row of rows) {
+        const { target, probabilities, value } = await step(row);
+        targets.push(target.data[0]);
+        if (value) found.push(...probabilities.data, ...value.data);
+      }
+      expectClose(targets, positions);
+      if (outputs.length > 0) expectClose(found, outputs);
+      for (const port of [...session.inputNames, ...session.outputNames]) expect(description).toContain(`  ${port} (`);
+    },
+  );
+
+  test('an ensemble whose position is closed by a stop goes on as it does in Holdout', async () => {
+    const { file, rows } = await exported('five-stacked', ENSEMBLES['five-stacked'], '.onnx');
+    const strategy = await openStrategy(home.workspace, { model: 'five-stacked' });
+    const market = await loadMarket(home.workspace, strategy.dataset);
+    const { info, members } = strategy.model;
+    const tables = members.map(({ scaler }) => buildFeatures(market, info.features, scaler).table);
+    const [ensemble, { step }] = [await ensembleOf(strategy), await openOnnx(file)];
+    for (let [bar, held] = [0, 0]; bar < 300; bar++) {
+      if (bar % 3 === 0) held = 0;
+      const scaled = tables.flatMap(({ data, width }) => [...data.subarray(bar * width, (bar + 1) * width)]);
+      const { target, probabilities } = await step(rows[bar], [held]);
+      held = ensemble.step(Float32Array.from(scaled), held, 0);
+      expectClose([...target.data, ...probabilities.data], [held, ...ensemble.outputs.subarray(0, 3)]);
+    }
   });
 
   test('the agents of a batch are independent, and infinity reads as missing', async () => {
@@ -194,6 +259,39 @@ describe('in TensorFlow.js', () => {
       expectClose(found, outputs.subarray(0, 4 * 60));
     },
   );
+
+  test.each(Object.entries(ENSEMBLES))(
+    'the ensemble %s gives its positions, as its description says',
+    async (name, recipe) => {
+      const { file, rows, positions } = await exported(name, recipe, '.json');
+      const model = await load(file);
+      const { members, confidence, longOnly } = model.getUserDefinedMetadata();
+      const held = members.map(() => [0]);
+      const feeds = Object.fromEntries(
+        model.inputs.map(({ shape }, at) => [model.inputNames[at], tf.zeros([1, shape.at(-1)])]),
+      );
+      const found = rows.slice(0, 100).map((_, bar) => {
+        members.forEach((own, index) => {
+          const windows = windowsOf({ getUserDefinedMetadata: () => own }, rows.slice(0, bar + 1), held[index]);
+          feeds[`${own.prefix}window`] = tf.tensor3d([[windows[bar]]]);
+        });
+        const made = model.predict(model.inputNames.map((input) => feeds[input]));
+        const outputs = Object.fromEntries(model.outputNames.map((output, at) => [output, made[at]]));
+        for (const input of model.inputNames) feeds[input] = outputs[`next_${input}`];
+        return median(
+          members.map(({ prefix, fractional }, index) => {
+            const chances = [...outputs[`${prefix}probabilities`].dataSync()];
+            const top = Math.max(...chances);
+            const wanted =
+              top < confidence ? held[index][bar] : fractional ? chances[2] - chances[0] : chances.indexOf(top) - 1;
+            return (held[index][bar + 1] = longOnly ? Math.max(0, wanted) : wanted);
+          }),
+        );
+      });
+      expect(new Set(found).size).toBeGreaterThan(1);
+      expectClose(found, positions.subarray(0, found.length));
+    },
+  );
 });
 
 describe('the commands', () => {
@@ -225,23 +323,11 @@ describe('the commands', () => {
     expect(readFileSync(file, 'utf8')).toBe('mine');
   });
 
-  test('a vote, and RRL as layers, are refused with the reason', async () => {
-    const {
-      info,
-      members: [member],
-    } = await readModel(home.workspace, 'stacked');
-    const members = [member, member, member];
-    await saveModel(
-      home.workspace,
-      'vote',
-      { info: { ...info, weightsHash: hashWeights(members) }, members },
-      'refuse',
-    );
-    const [ofVote, ofRrl] = await Promise.all(['vote', 'rrl'].map((model) => home.run('exportRefusals', { model })));
-    expect(ofVote).toEqual({ holdout: null, onnx: expect.stringContaining('ensemble of 3'), tfjs: ofVote.onnx });
-    expect(ofRrl).toEqual({ holdout: null, onnx: null, tfjs: expect.stringContaining('Export it as ONNX') });
-    const file = join(home.folder, 'vote.onnx');
-    await expect(home.run('exportModel', { model: 'vote', file })).rejects.toThrow(ofVote.onnx);
+  test('RRL as layers is refused with the reason', async () => {
+    const refusals = await home.run('exportRefusals', { model: 'rrl' });
+    expect(refusals).toEqual({ holdout: null, onnx: null, tfjs: expect.stringContaining('Export it as ONNX') });
+    const file = join(home.folder, 'refused.json');
+    await expect(home.run('exportModel', { model: 'rrl', file })).rejects.toThrow(refusals.tfjs);
     expect(existsSync(file)).toBe(false);
   });
 });
