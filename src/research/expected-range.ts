@@ -11,6 +11,9 @@ const RESAMPLES = 4000;
 /** The range starts as wide as this fraction of a year would make it. One that started at a point would be left at once. */
 const HEAD_START = 0.04;
 
+/** Real volatility shifts for longer than any block. This brings the rate of exits on real records near the stated one. */
+const REGIME_MARGIN = 1.05;
+
 /** A record by days, or by longer bars. `lows` and `highs` are the extremes of each return while it built up. */
 export interface PeriodRecord {
   returns: Float64Array;
@@ -53,10 +56,10 @@ export function expectationOfPeriods(record: PeriodRecord, resamples = RESAMPLES
   const deviation = longRunDeviation(returns, centre, block);
   if (!(deviation > 0)) return null;
 
-  const [random, meanRun] = [new Random(1), Math.sqrt(count)];
+  const random = new Random(1);
   let from = 0;
   const next = (isFirst: boolean): number =>
-    (from = isFirst || random.uniform() * meanRun < 1 ? Math.floor(random.uniform() * count) : (from + 1) % count);
+    (from = isFirst || random.uniform() * block < 1 ? Math.floor(random.uniform() * count) : (from + 1) % count);
   const spreads = Float64Array.from({ length: Math.ceil(perYear) }, (_, at) => spreadAfter(at + 1, count, perYear));
   const [past, falls, rises] = [count, resamples, resamples].map((length) => new Float64Array(length));
   for (let resample = 0; resample < resamples; resample++) {
@@ -71,7 +74,11 @@ export function expectationOfPeriods(record: PeriodRecord, resamples = RESAMPLES
       gap += returns[period];
     }
   }
-  const [below, above] = [falls, rises].map((reaches) => reaches.sort()[Math.floor((1 - EXIT_RATE / 2) * resamples)]);
+  // Blocks from one short record vary less than new bars would.
+  const widening = REGIME_MARGIN * (1 + (2 * block) / count);
+  const [below, above] = [falls, rises].map(
+    (reaches) => widening * reaches.sort()[Math.floor((1 - EXIT_RATE / 2) * resamples)],
+  );
   const barsPerPeriod = bars / count;
   return {
     ...{ bars, barsPerYear: perYear * barsPerPeriod, below, above, compound },
