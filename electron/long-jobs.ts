@@ -3,8 +3,9 @@ import { app, type BrowserWindow, dialog, Notification, powerSaveBlocker } from 
 import { isLong, type Job } from '../src/contract/jobs';
 import { bringForward, command } from './window';
 
-function announce(window: BrowserWindow, { id, input, answer }: Job): void {
-  const { name = 'The run' } = input as { name?: string };
+function announce(window: BrowserWindow, job: Job): void {
+  const { id, input, answer } = job;
+  const { name = job.name === 'refit' ? 'The refit' : 'The run' } = input as { name?: string };
   const notification = new Notification(
     answer?.ok
       ? { title: `${name} has finished`, body: 'Its results are ready.' }

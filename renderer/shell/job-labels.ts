@@ -19,6 +19,7 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   power: { verb: 'Test of power', screen: 'Data' },
   study: { verb: 'Study', screen: 'Studies' },
   resumeStudy: { verb: 'Study', screen: 'Studies' },
+  refit: { verb: 'Refit', screen: 'Models' },
   paperExperiment: { verb: "The paper's experiment", screen: 'Train' },
   paperTable: { verb: "The paper's table", screen: 'Models' },
   checkLookAhead: { verb: 'Look-ahead check', screen: 'Models' },
@@ -26,14 +27,22 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
 };
 
 function subjectOf({ input }: Job): string {
-  const { name, model } = input as { name?: string; model?: string };
-  return name ?? model ?? '';
+  const { name, model, source } = input as { name?: string; model?: string; source?: unknown };
+  return name ?? model ?? (typeof source === 'string' ? source : '');
 }
 
 export const titleOf = (job: Job): string =>
   `${LABELS[job.name]?.verb ?? operations[job.name].summary} ${subjectOf(job)}`.trim();
 
+/** The model that it made, or else where its progress or its failure is shown. */
+function showRefit({ input: { kind, source }, answer }: Job<'refit'>): void {
+  if (answer?.ok) go('Models', { listed: answer.value.name });
+  else if (kind === 'study') go('Studies', { study: source });
+  else go('Models', { listed: source });
+}
+
 export function showJob(job: Job): void {
+  if (job.name === 'refit') return showRefit(job as Job<'refit'>);
   if (job.name === 'power') return examination.open({ view: 'power', request: (job as Job<'power'>).input });
   const screen = LABELS[job.name]?.screen ?? 'Data';
   if (screen === 'Studies') return go(screen, { study: subjectOf(job) });

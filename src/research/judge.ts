@@ -5,6 +5,7 @@ import { formatTime } from '../contract/time';
 import { type Judgement, marked } from '../contract/verdict';
 import { parseTime } from '../market/clock';
 import type { BacktestResult } from '../simulation/backtest';
+import { isPresetItem } from '../simulation/signals';
 import { runLedger } from '../trading/ledger';
 import { Fills } from './audit/fills';
 import { unsettledJumps } from './audit/jumps';
@@ -21,7 +22,8 @@ export async function judge(workspace: string, shown: Shown): Promise<Judgement>
   const { arePicked } = await noteMembers(workspace, shown, ledger);
   const own = [inLastFold ? ('last-fold' as const) : [], arePicked ? ('picked-members' as const) : []].flat();
   const evidence = gatherEvidence({ ...shown, caveats: [...own, ...caveats] }, ledger);
-  return verdictOf(evidence, trials + (await noteTrial(workspace, shown)), minSharpe);
+  const subject = shown.recipe?.some(isPresetItem) ? 'learned' : 'positions';
+  return verdictOf(evidence, trials + (await noteTrial(workspace, shown)), minSharpe, subject);
 }
 
 /** The times of a suspect record's unsettled jumps, if it would not be suspect were they all real moves. */

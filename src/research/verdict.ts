@@ -1,7 +1,7 @@
 // From a record's evidence and the count of trials, to its verdict.
 import { type Conclusion, DEFAULT_CRITERIA, type Evidence, FEWEST_DAYS, FEWEST_TRADES } from '../contract/verdict';
 import { isBeyondBelief, type Judgement, type TestResult } from '../contract/verdict';
-import { describeVerdict } from '../presentation/verdict/verdict';
+import { describeVerdict, type Subject } from '../presentation/verdict/verdict';
 import { deflatedSharpe, expectedBest, normalQuantile, probabilisticSharpe, sharpeDeviation } from './statistics';
 import { annualSharpe, CONFIDENCE, hasEnoughData, hurdle, testsOf } from './verdict-tests';
 
@@ -47,15 +47,23 @@ function conclude(evidence: Evidence, tests: TestResult[], trials: number, minSh
   return { code: 'failed', dataNeeded: dataNeeded(evidence, trials, minSharpe) };
 }
 
-export function verdictOf(evidence: Evidence, trials: number, minSharpe = DEFAULT_CRITERIA.minSharpe): Judgement {
+export function verdictOf(
+  evidence: Evidence,
+  trials: number,
+  minSharpe = DEFAULT_CRITERIA.minSharpe,
+  subject?: Subject,
+): Judgement {
   const { moments, periods, trades } = evidence;
   const deflated = moments && deflatedSharpe(moments, periods, trials);
   const tests = trades > 0 ? testsOf(evidence, trials, deflated) : [];
   const conclusion = conclude(evidence, tests, trials, minSharpe);
-  return describeVerdict({
-    ...{ verdict: VERDICT_OF[conclusion.code], conclusion, tests, trials, minSharpe },
-    probabilisticSharpe: moments && probabilisticSharpe(moments, periods),
-    deflatedSharpe: deflated,
-    evidence,
-  });
+  return describeVerdict(
+    {
+      ...{ verdict: VERDICT_OF[conclusion.code], conclusion, tests, trials, minSharpe },
+      probabilisticSharpe: moments && probabilisticSharpe(moments, periods),
+      deflatedSharpe: deflated,
+      evidence,
+    },
+    subject,
+  );
 }

@@ -81,7 +81,7 @@
     <p class="muted">Choose another dataset above, or import the bars that it needs on the Data screen.</p>
     {@render retry()}
   </Empty>
-  {#if model && source.kind === 'model' && !source.dataset}<StoredFigures {model} />{/if}
+  {#if model && !model.refitted && source.kind === 'model' && !source.dataset}<StoredFigures {model} />{/if}
 {:else}
   <Loaded remote={opened} what="the backtest" retry={load}>{null}</Loaded>
 {/if}

@@ -4,6 +4,7 @@
   import Badge from '../../controls/Badge.svelte';
   import Empty from '../../controls/Empty.svelte';
   import LastFoldBadge from '../../controls/LastFoldBadge.svelte';
+  import RefitBadge from '../../controls/RefitBadge.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Screen from '../../controls/Screen.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
@@ -53,7 +54,7 @@
       {#if dataset}<span class="muted small truncate about">{describeDataset(dataset)}</span>{/if}
       {#if studied}<span class="muted truncate">on {studied.name}</span>{/if}
       <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
-      {#if model}<LastFoldBadge {model} />{/if}
+      {#if model}<LastFoldBadge {model} /><RefitBadge {model} />{/if}
       {#if model?.stopped}<Badge>Stopped at step {grouped(model.steps)}</Badge>{/if}
       {#if shown.period}<button class="link small figure" onclick={() => (shown.period = undefined)}>
           Show all bars

@@ -1,5 +1,6 @@
 <!-- @component The ticked models side by side: their test results, and the settings in which they differ. -->
 <script lang="ts">
+  import { type Model, resultOf } from '../../../src/contract/models';
   import type { Output } from '../../../src/contract/operations';
   import { MOST_COMPARED } from '../../../src/contract/backtest-request';
   import { formatRange } from '../../../src/presentation/times';
@@ -37,6 +38,11 @@
       run: ondelete,
     },
   ]);
+
+  function noteOn(model: Model): string {
+    if (model.dataset.simulated) return 'simulated';
+    return model.refitted ? `as ${model.refitted.record.name}` : library.datasetNameOf(model);
+  }
 </script>
 
 <Sheet label="Comparison">
@@ -60,12 +66,11 @@
       <section aria-label="Test results">
         <h3>Test range, out of sample</h3>
         <ResultsTable
-          columns={models.map(({ name, dataset, createdAt, accounting, metrics, buyAndHold }) => ({
-            title: name,
-            note: dataset.simulated ? 'simulated' : library.datasetNameOf({ dataset, createdAt }),
-            accounting,
-            metrics: metrics.test,
-            buyAndHold: buyAndHold.test,
+          columns={models.map((model) => ({
+            title: model.name,
+            note: noteOn(model),
+            accounting: model.accounting,
+            ...resultOf(model),
             isResult: true,
           }))}
         />

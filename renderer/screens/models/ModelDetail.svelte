@@ -14,6 +14,8 @@
   import ModelBadges from '../../controls/ModelBadges.svelte';
   import TrainingNotes from '../../controls/TrainingNotes.svelte';
   import Notice from '../../controls/Notice.svelte';
+  import RefitButton from '../../controls/RefitButton.svelte';
+  import RefitProgress from '../../controls/RefitProgress.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import { desktop, query } from '../../state/calls';
   import { catalogue } from '../../state/catalogue.svelte';
@@ -24,6 +26,7 @@
   import { isInTraining } from '../../state/runs';
   import { act, exportModel, present } from './actions.svelte';
   import Annotations from './Annotations.svelte';
+  import CarriedResult from './CarriedResult.svelte';
   import LastPosition from './LastPosition.svelte';
   import LookAhead from './LookAhead.svelte';
   import PaperDialog from './PaperDialog.svelte';
@@ -116,11 +119,13 @@
     <div class="row push">
       <Menu label="Actions" items={more} />
       <Menu label="Export" items={formats} />
+      <RefitButton of={{ kind: 'model', source: name }} />
       <button class="button primary" onclick={() => backtestModel(name)}>Open backtest</button>
     </div>
   {/snippet}
 
   <section aria-label="Results">
+    <RefitProgress of={{ kind: 'model', source: name }} />
     <Diagnoses diagnoses={model.diagnoses} brief />
     <TrainingNotes notes={model.trainingNotes} />
     {#each warnings as warning (warning)}<Notice tone="warning">{warning}</Notice>{/each}
@@ -137,7 +142,11 @@
         {/snippet}
       </Notice>
     {/each}
-    <ResultsTable {columns} />
+    {#if model.refitted}
+      <CarriedResult {model} refitted={model.refitted} outlook={opened.value?.outlook} />
+    {:else}
+      <ResultsTable {columns} />
+    {/if}
     <CostsAndSizing accounting={model.accounting} />
     {#if model.metrics.test?.suspect}
       <Notice tone="error"><strong>Suspect.</strong> {model.metrics.test.suspect}</Notice>

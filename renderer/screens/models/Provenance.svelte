@@ -62,7 +62,9 @@
   <dl>
     <dt>Trained from</dt>
     <dd>
-      {#each model.ancestors as ancestor, at (at)}{@render relative(ancestor)}{:else}Fresh weights, preset {model.preset}{/each}
+      {#each model.ancestors as ancestor, at (at)}{@render relative(ancestor)}{:else}Fresh weights, preset {model.preset}{#if model.refitted},
+          by the recipe of the {model.refitted.record.kind}
+          {model.refitted.record.name}{/if}{/each}
     </dd>
     {#if children.length > 0}
       <dt>Trained further as</dt>

@@ -10,6 +10,8 @@
   import JobProgress from '../../controls/JobProgress.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Notice from '../../controls/Notice.svelte';
+  import RefitButton from '../../controls/RefitButton.svelte';
+  import RefitProgress from '../../controls/RefitProgress.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { desktop, query } from '../../state/calls';
   import { failureOf, jobs } from '../../state/jobs.svelte';
@@ -76,7 +78,11 @@
       </button>
     {:else}
       {#if study?.finished}
-        <button class="button primary" onclick={() => openBacktest({ kind: 'study', study: name })}>
+        <RefitButton of={{ kind: 'study', source: name }} primary={study.verdict === 'edge'} />
+        <button
+          class={['button', { primary: study.verdict !== 'edge' }]}
+          onclick={() => openBacktest({ kind: 'study', study: name })}
+        >
           Open in Backtest
         </button>
         <button
@@ -114,6 +120,7 @@
       Unfinished: {study.runs.done} of {study.runs.total} runs are done and kept. Resume does only the rest.
     </Notice>
   {/if}
+  <RefitProgress of={{ kind: 'study', source: name }} />
   {#if outcome.error}
     <Notice tone="error">{outcome.error}</Notice>
   {:else if outcome.value}

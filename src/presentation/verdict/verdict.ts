@@ -39,11 +39,11 @@ function moreData({ dataNeeded }: Extract<Conclusion, { code: 'failed' }>, { rui
 }
 
 /** What a verdict is of, where that changes the advice. */
-type Subject = keyof typeof AFTER_EDGE;
+export type Subject = keyof typeof AFTER_EDGE;
 
 const AFTER_EDGE = {
-  backtest: 'Change nothing, and check it on newer bars before you risk money.',
-  study: 'Change nothing. Refit it on all bars to date, and check that model on newer bars before you risk money.',
+  positions: 'Change nothing, and check it on newer bars before you risk money.',
+  learned: 'Change nothing. Refit it on all bars to date, and check that model on newer bars before you risk money.',
   refitted: 'Change nothing, and follow it on newer bars before you risk money. Refit it as they come.',
 };
 
@@ -89,7 +89,7 @@ function describeConclusion(data: VerdictData, subject: Subject): [summary: stri
 }
 
 /** The words are the same in every front end, and are read by scripts too. */
-export function describeVerdict(data: VerdictData, subject: Subject = 'backtest'): Judgement {
+export function describeVerdict(data: VerdictData, subject: Subject = 'positions'): Judgement {
   const [summary, next] = describeConclusion(data, subject).map(plainMinus);
   const tests = data.tests.map((test) => {
     const [label, needs, figure] = describeTest(test, data);

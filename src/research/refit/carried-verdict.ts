@@ -6,7 +6,6 @@ import { message, type Text } from '../../contract/messages';
 import type { Model, ModelInfo, OpenedModel } from '../../contract/models';
 import type { CarriedRecord, Refitted } from '../../contract/refitted';
 import { type Evidence, type Judgement, marked } from '../../contract/verdict';
-import { describeVerdict } from '../../presentation/verdict/verdict';
 import { versionsIfAny } from '../../simulation/dataset-versions';
 import { indexModels } from '../../workspace/model-index';
 import { annotateModel } from '../../workspace/models';
@@ -77,7 +76,7 @@ function judgedBy({ record, trials, tested }: Standing, stored: Refitted): Judge
   const isEdited = tested && auditBasis(tested) !== record.auditBasis;
   const differences: Text[] = [...stored.differences, ...(isEdited ? [message('refit-audit-edited')] : [])];
   const evidence = differences.length > 0 ? withCaveat(record.evidence) : record.evidence;
-  const judgement = describeVerdict(verdictOf(evidence, trials, record.minSharpe), 'refitted');
+  const judgement = verdictOf(evidence, trials, record.minSharpe, 'refitted');
   const metrics = marked({ ...record.metrics, suspect: undefined }, judgement);
   return { ...judgement, refitted: { ...stored, differences, record: { ...record, metrics } } };
 }

@@ -7,7 +7,6 @@ import { type Message, message } from '../../contract/messages';
 import type { Metrics } from '../../contract/metrics';
 import type { RivalResult } from '../../contract/rivals';
 import type { Result } from '../../contract/operations';
-import { describeVerdict } from '../../presentation/verdict/verdict';
 import { basketWarnings } from '../../simulation/cost-warnings';
 import { changesSince } from '../../simulation/dataset-changes';
 import { versionsIfAny } from '../../simulation/dataset-versions';
@@ -70,7 +69,7 @@ export async function judgeAgain(
       : judged.evidence;
   const counted = Math.max(1, await countTrials(workspace, judged.footprint, trialKeyOf(stored)));
   const { trials, minSharpe } = stored.criteria;
-  const judgement = describeVerdict(verdictOf(evidence, trials + counted, minSharpe), 'study');
+  const judgement = verdictOf(evidence, trials + counted, minSharpe, 'learned');
   return { ...judgement, changed: whyChanged(judged, judgement, dataset) };
 }
 
