@@ -10,12 +10,15 @@ import { tradedInTraining } from '../../trading/portfolio/portfolio';
 import { risksOf } from '../../trading/portfolio/risk-model';
 import type { PanelInput } from '../agent';
 import { FILL_COST, LONG_PNL, PNL_COLUMNS, pnlTableOf, SHORT_PNL } from '../pnl-table';
-import { bounded } from './policy';
+import { bounded, MOST_INPUT } from './policy';
 import type { PortfolioSettings } from './settings';
 
 const LANES = 8;
-/** A cell's rows of lanes. The inputs follow. */
+/** A cell's rows of lanes. The inputs follow, two to a lane. */
 const [RATE, EARNED, CARRY, COST, INPUTS] = [0, 1, 2, 3, 4];
+/** An input is kept as a whole number of steps, and the kernel reads that times 2^16. */
+const STEP = MOST_INPUT / (2 ** 15 - 1);
+const KERNEL_UNIT = STEP / 2 ** 16;
 /** In a day's standard deviations, or a longer bar's. One wrong price or split would otherwise outweigh all the other bars. */
 const MOST_EARNED = 25;
 const DAYS_A_YEAR = 260;
@@ -23,7 +26,7 @@ const DAYS_A_YEAR = 260;
 const MOST_BYTES = 2 ** 31;
 
 export const panelBytes = (cells: number, inputs: number): number =>
-  Math.min(MOST_BYTES, 4 * cells * (INPUTS + inputs));
+  Math.min(MOST_BYTES, 4 * cells * (INPUTS + Math.ceil(inputs / 2)));
 
 interface Group {
   /** The row of its first cell. Before it, none of its members has begun. */
@@ -38,6 +41,7 @@ export class Panel {
   private readonly arena = new Arena();
   private readonly groups: Group[] = [];
   private readonly inputs: number;
+  private readonly twos: number;
   /** Floats from one cell to the next. */
   private readonly stride: number;
   private readonly least: number;
@@ -59,8 +63,10 @@ export class Panel {
     const start = Math.max(end - fits, Math.floor(volatility.findIndex(Boolean) / members.length));
     if (start < 0 || end - start < 2) throw new UserError('prices-never-move');
     this.rows = { start, end };
-    [this.inputs, this.stride, this.least] = [width, LANES * (INPUTS + width), settings.longOnly ? 0 : -1];
-    const sizes = [width + 1, LANES * (width + 1), LANES * window, window];
+    const twos = Math.ceil(width / 2);
+    [this.inputs, this.twos] = [width, twos];
+    [this.stride, this.least] = [LANES * (INPUTS + twos), settings.longOnly ? 0 : -1];
+    const sizes = [2 * twos + 1, LANES * (2 * twos + 1), LANES * window, window];
     [this.theta, this.gradient, this.rewards, this.pulls] = sizes.map((size) => this.arena.floats(size));
 
     // Members that begin together share a group, so that little of it is empty.
@@ -88,13 +94,15 @@ export class Panel {
     const { pnl, unit } = table;
     const { data } = input.featuresOf(member);
     const { first, cells } = this.groups[Math.floor(place / LANES)];
+    const halves = new Int16Array(cells.buffer, cells.byteOffset, 2 * cells.length);
     const most = MOST_EARNED / Math.sqrt(Math.min(DAYS_A_YEAR, YEAR / (market.interval ?? 1)));
     for (let bar = 0; bar < slots.length; bar++) {
       const row = slots[bar] - origin;
       if (row < first) continue;
       const at = (row - first) * this.stride + (place % LANES);
       cells[at + LANES * RATE] = 1 / settings.smoothing;
-      for (let i = 0; i < width; i++) cells[at + LANES * (INPUTS + i)] = bounded(data[bar * width + i]);
+      for (let i = 0; i < width; i++)
+        halves[2 * (at + LANES * (INPUTS + (i >> 1))) + (i & 1)] = Math.round(bounded(data[bar * width + i]) / STEP);
       const size = unit / account.capital / (volatility[row * members.length + member] || Infinity);
       const [long, short] = [pnl[PNL_COLUMNS * bar + LONG_PNL], pnl[PNL_COLUMNS * bar + SHORT_PNL]];
       const cost = settings.trainingFee * pnl[PNL_COLUMNS * bar + FILL_COST];
@@ -142,14 +150,14 @@ export class Panel {
 
   /** The portfolio's reward at each row of a window, which it enters flat. */
   trade(theta: ArrayLike<number>, window: Rows): Float64Array {
-    const { arena, inputs, least, rewards } = this;
-    this.theta.set(theta);
+    const { arena, twos, least, rewards } = this;
+    for (let i = 0; i < theta.length; i++) this.theta[i] = theta[i] * (i > 0 ? KERNEL_UNIT : 1);
     rewards.fill(0);
     this.each(window, (cells, bars, kept, offset) =>
       arena.kernels.portfolioForward(
         cells,
         bars,
-        inputs,
+        twos,
         this.theta.byteOffset,
         least,
         kept,
@@ -161,27 +169,31 @@ export class Panel {
 
   /** The gradient in theta of the sum of pull x reward, over the window that was last traded. */
   slopes(pulls: Float64Array, window: Rows): Float64Array {
-    const { arena, inputs, least, gradient } = this;
+    const { arena, inputs, twos, least, gradient } = this;
     this.pulls.set(pulls);
     gradient.fill(0);
     this.each(window, (cells, bars, kept, offset) =>
       arena.kernels.portfolioBackward(
         cells,
         bars,
-        inputs,
+        twos,
         least,
         kept,
         this.pulls.byteOffset + 4 * offset,
         gradient.byteOffset,
       ),
     );
-    return sumLanes(gradient, inputs + 1);
+    return sumLanes(gradient, inputs + 1).map((slope, i) => slope * (i > 0 ? KERNEL_UNIT : 1));
   }
 }
 
 function sumLanes(lanes: Float32Array, count: number): Float64Array {
   const sums = new Float64Array(count);
-  for (let i = 0; i < LANES * count; i++) sums[i >> 3] += lanes[i];
+  for (let i = 0; i < count; i++) {
+    let sum = 0;
+    for (let lane = 0; lane < LANES; lane++) sum += lanes[LANES * i + lane];
+    sums[i] = sum;
+  }
   return sums;
 }
 

@@ -1,5 +1,6 @@
 // The pooled trader, on eight members of a basket at once. A bar's cell is a run of vector pairs, with a lane for each member:
 // its rate of smoothing (0 where it has no bar), earnings, carry, the cost of a fill, and then its inputs.
+// Reading the cells takes most of the time, so inputs are 16-bit integers, two to a lane. `inputs` counts such twos.
 import { high, low, storePair, tanh, tanhSlope } from './activations';
 import { fma, times } from './vector';
 
@@ -17,6 +18,15 @@ function signed(value: v128, by: v128): v128 {
   return v128.xor(value, v128.xor(by, f32x4.abs(by)));
 }
 
+/** The two inputs of each lane, times 2^16. The second takes the first for its fraction, which is under one step. */
+function first(packed: v128): v128 {
+  return f32x4.convert_i32x4_s(i32x4.shl(packed, 16));
+}
+
+function second(packed: v128): v128 {
+  return f32x4.convert_i32x4_s(packed);
+}
+
 function reward(position: v128, before: v128, earned: v128, carry: v128, cost: v128): v128 {
   const paid = fma(f32x4.abs(position), carry, times(f32x4.abs(f32x4.sub(position, before)), cost));
   return f32x4.sub(times(position, earned), paid);
@@ -32,21 +42,24 @@ export function portfolioForward(
   cells: usize, bars: i32, inputs: usize, theta: usize, least: f32, kept: usize, rewards: usize,
 ): void {
   const floor = f32x4.splat(least);
+  let old0 = low(kept - PAIR), old1 = high(kept - PAIR);
   for (; bars > 0; bars--, cells += INPUTS + inputs * PAIR, kept += KEPT, rewards += PAIR) {
     let sum0 = v128.load32_splat(theta), sum1 = sum0;
     for (let i: usize = 0; i < inputs; i++) {
-      const weight = v128.load32_splat(theta + 4 * i, 4), at = cells + INPUTS + i * PAIR;
-      sum0 = fma(weight, low(at), sum0);
-      sum1 = fma(weight, high(at), sum1);
+      const one = v128.load32_splat(theta + 8 * i, 4), other = v128.load32_splat(theta + 8 * i, 8);
+      const at = cells + INPUTS + i * PAIR, packed0 = low(at), packed1 = high(at);
+      sum0 = f32x4.add(sum0, fma(one, first(packed0), times(other, second(packed0))));
+      sum1 = f32x4.add(sum1, fma(one, first(packed1), times(other, second(packed1))));
     }
     const aim0 = inline.always(tanh(sum0)), aim1 = inline.always(tanh(sum1));
     storePair(kept, aim0, aim1);
-    const old0 = low(kept - PAIR), old1 = high(kept - PAIR);
     const new0 = fma(low(cells + RATE), f32x4.sub(aim0, old0), old0), new1 = fma(high(cells + RATE), f32x4.sub(aim1, old1), old1);
     storePair(kept + PAIR, new0, new1);
     storePair(rewards,
       f32x4.add(low(rewards), inline.always(reward(f32x4.pmax(new0, floor), f32x4.pmax(old0, floor), low(cells + EARNED), low(cells + CARRY), low(cells + COST)))),
       f32x4.add(high(rewards), inline.always(reward(f32x4.pmax(new1, floor), f32x4.pmax(old1, floor), high(cells + EARNED), high(cells + CARRY), high(cells + COST)))));
+    old0 = new0;
+    old1 = new1;
   }
 }
 
@@ -77,8 +90,10 @@ export function portfolioBackward(
     const step0 = times(taken0, tanhSlope(low(own))), step1 = times(taken1, tanhSlope(high(own)));
     storePair(gradient, f32x4.add(low(gradient), step0), f32x4.add(high(gradient), step1));
     for (let i: usize = 0; i < inputs; i++) {
-      const at = cell + INPUTS + i * PAIR, sum = gradient + PAIR + i * PAIR;
-      storePair(sum, fma(step0, low(at), low(sum)), fma(step1, high(at), high(sum)));
+      const at = cell + INPUTS + i * PAIR, packed0 = low(at), packed1 = high(at);
+      const one = gradient + PAIR + 2 * i * PAIR, other = one + PAIR;
+      storePair(one, fma(step0, first(packed0), low(one)), fma(step1, first(packed1), high(one)));
+      storePair(other, fma(step0, second(packed0), low(other)), fma(step1, second(packed1), high(other)));
     }
   }
 }
