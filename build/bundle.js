@@ -20,6 +20,19 @@ const SHARED_CHUNKS = [
 ];
 
 /**
+ * ccxt loads these only for its own networking, which Holdout replaces, or for exchanges that are not bundled.
+ * @type {import('vite').Plugin}
+ */
+const withoutUnusedCcxt = {
+  name: 'without-unused-ccxt',
+  enforce: 'pre',
+  resolveId: {
+    filter: { id: /^undici$|protobuf.mexc|dydx-v4-client.(registry|cosmos)/ },
+    handler: (id, importer) => (/ccxt.js.src.base.Exchange\.js$/.test(importer ?? '') ? { id, external: true } : null),
+  },
+};
+
+/**
  * @param {string} folder @param {Record<string, string>} input @param {'es' | 'cjs'} format
  * @param {string[]} unbundled more libraries to load from node_modules
  */
@@ -28,6 +41,7 @@ export function bundleForNode(folder, input, format = 'es', unbundled = []) {
     root,
     configFile: false,
     logLevel: 'error',
+    plugins: [withoutUnusedCcxt],
     ssr: { noExternal: true, external: [...external, ...unbundled] },
     build: {
       ssr: true,

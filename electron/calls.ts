@@ -7,6 +7,7 @@ import { message } from '../src/contract/messages';
 import { answerOf, failed } from '../src/presentation/answers';
 import { type OperationName, operations } from '../src/contract/operations';
 import { checkInput } from '../src/operations/perform';
+import { addressCheck } from './addresses';
 import { CHANNELS } from './channels';
 import { desktopHandlers, type Parts } from './desktop';
 import { APP_ORIGIN } from './security';
@@ -15,6 +16,7 @@ import { APP_ORIGIN } from './security';
 export function answerCalls(parts: Parts): void {
   const { window, engine, picked } = parts;
   const desktop = desktopHandlers(parts);
+  const checkAddress = addressCheck(window);
 
   const handle = (channel: string, work: (...args: unknown[]) => unknown): void =>
     ipcMain.handle(channel, async ({ senderFrame }, ...args): Promise<Answer<unknown>> => {
@@ -29,6 +31,7 @@ export function answerCalls(parts: Parts): void {
   async function callEngine(name: OperationName, request: unknown): Promise<unknown> {
     const input = checkInput(name, request);
     picked.check(operations[name].input, input);
+    if ('address' in input && input.address) await checkAddress(input.address);
     return operations[name].kind === 'job' ? engine.start(name, input) : unwrap(await engine.query(name, input));
   }
 

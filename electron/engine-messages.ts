@@ -10,8 +10,13 @@ export interface Task {
   threads: number;
 }
 
-export type ToEngine = { id: number } & ({ type: 'perform'; task: Task } | { type: 'stop'; reason: StopReason });
+export type ToEngine = { id: number } & (
+  { type: 'perform'; task: Task } | { type: 'stop'; reason: StopReason } | { type: 'proxy'; route: string }
+);
 
+/** The engine numbers its questions about the proxy itself, apart from the tasks. */
 export type FromEngine = { id: number } & (
-  { type: 'progress'; progress: Progress } | { type: 'answer'; answer: Answer<unknown> }
+  | { type: 'progress'; progress: Progress }
+  | { type: 'answer'; answer: Answer<unknown> }
+  | { type: 'proxy'; origin: string }
 );

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type UtilityProcess, utilityProcess } from 'electron';
+import { session, type UtilityProcess, utilityProcess } from 'electron';
 import type { Monitor } from '../src/contract/events';
 import type { Answer } from '../src/contract/failure';
 import { message } from '../src/contract/messages';
@@ -31,6 +31,7 @@ export class EngineProcess {
     });
     this.#child.stderr?.on('data', (text) => console.error(`${serviceName}: ${String(text).trimEnd()}`));
     this.#child.on('message', (message: FromEngine) => {
+      if (message.type === 'proxy') return void this.#resolveProxy(message);
       const pending = this.#pending.get(message.id);
       if (message.type === 'progress') pending?.report(message.progress);
       else pending?.settle(message.answer);
@@ -79,6 +80,12 @@ export class EngineProcess {
     // Libraries hook SIGTERM to tidy up, and a hook never runs while the process is stuck in a loop.
     if (this.alive && this.#child.pid) process.kill(this.#child.pid, 'SIGKILL');
     await this.#exited;
+  }
+
+  /** A failure is not taken for a direct route. */
+  async #resolveProxy({ id, origin }: { id: number; origin: string }): Promise<void> {
+    const route = await session.defaultSession.resolveProxy(origin).catch(() => '');
+    if (this.alive) this.#send({ id, type: 'proxy', route });
   }
 
   #send(message: ToEngine): void {

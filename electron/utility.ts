@@ -4,6 +4,7 @@ import type { Progress } from '../src/contract/events';
 import { answerOf } from '../src/presentation/answers';
 import { isLong } from '../src/contract/jobs';
 import { perform } from '../src/operations/perform';
+import { useSystemProxy } from '../src/operations/proxy';
 import type { FromEngine, Task, ToEngine } from './engine-messages';
 
 const stoppers = new Map<number, AbortController>();
@@ -22,8 +23,19 @@ async function run(id: number, { name, request, workspace, threads }: Task): Pro
   send({ id, type: 'answer', answer });
 }
 
+const routesAwaited = new Map<number, (route: string) => void>();
+let lastQuestion = 0;
+
+// Only main's session knows the system's settings.
+useSystemProxy((origin) => {
+  const id = ++lastQuestion;
+  send({ id, type: 'proxy', origin });
+  return new Promise<string>((resolve) => routesAwaited.set(id, resolve)).finally(() => routesAwaited.delete(id));
+});
+
 process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
   if (data.type === 'perform') void run(data.id, data.task);
+  else if (data.type === 'proxy') routesAwaited.get(data.id)?.(data.route);
   else stoppers.get(data.id)?.abort(data.reason);
 });
 

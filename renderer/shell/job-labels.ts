@@ -7,6 +7,8 @@ import { examination } from '../state/scan.svelte';
 const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }>> = {
   addSamples: { verb: 'Add samples', screen: 'Start' },
   importDataset: { verb: 'Import', screen: 'Data' },
+  download: { verb: 'Download', screen: 'Data' },
+  updateDownload: { verb: 'Update', screen: 'Data' },
   makeBasket: { verb: 'Make the basket', screen: 'Data' },
   resampleDataset: { verb: 'Resample to', screen: 'Data' },
   train: { verb: 'Train', screen: 'Train' },

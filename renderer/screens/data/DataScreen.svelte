@@ -1,10 +1,15 @@
 <script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
   import FileUp from '@lucide/svelte/icons/file-up';
   import FolderUp from '@lucide/svelte/icons/folder-up';
   import Layers from '@lucide/svelte/icons/layers';
   import { onMount } from 'svelte';
+<<<<<<< HEAD
   import { symbolsOf } from '../../../src/contract/datasets';
   import { formatInterval } from '../../../src/contract/time';
+=======
+  import type { Input } from '../../../src/contract/operations';
+>>>>>>> cabe430 (Download from the Data screen, through the system's proxy)
   import Confirm from '../../controls/Confirm.svelte';
   import DropTarget from '../../controls/DropTarget.svelte';
   import Empty from '../../controls/Empty.svelte';
@@ -23,12 +28,15 @@
   import { examination } from '../../state/scan.svelte';
   import DatasetDetail from './DatasetDetail.svelte';
   import DatasetTable from './DatasetTable.svelte';
+  import DownloadForm from './DownloadForm.svelte';
+  import DownloadJobs from './DownloadJobs.svelte';
   import ImportForm, { type ImportDraft } from './ImportForm.svelte';
   import ImportJobs from './ImportJobs.svelte';
   import NewBasket from './NewBasket.svelte';
   import ScanPage from './ScanPage.svelte';
 
   let draft = $state.raw<ImportDraft | null>(null);
+  let downloading = $state.raw<Partial<Input<'download'>> | null>(null);
   let isMakingBasket = $state(false);
 
   const found = $derived(
@@ -65,8 +73,13 @@
 
   onMount(() =>
     jobs.onEnd(({ id }) => {
+<<<<<<< HEAD
       const job = jobs.named('importDataset').find((job) => job.id === id);
       if (job?.answer?.ok) present(job.input.name);
+=======
+      const job = jobs.named('importDataset', 'download').find((job) => job.id === id);
+      if (job?.answer?.ok) chosen = job.input.name;
+>>>>>>> cabe430 (Download from the Data screen, through the system's proxy)
     }),
   );
 </script>
@@ -86,6 +99,7 @@
     {/if}
     <button class="button push" onclick={() => pick()}><FileUp size={14} /> Import files…</button>
     <button class="button" onclick={pickFolder}><FolderUp size={14} /> Import folder…</button>
+    <button class="button" onclick={() => (downloading = {})}><Download size={14} /> Download…</button>
     <button
       class="button"
       title={library.datasets.length > 0 ? 'Make a basket of datasets that are here' : 'Import its members first'}
@@ -98,6 +112,7 @@
 
   {#if deletion.error}<Notice tone="error">{deletion.error}</Notice>{/if}
   <ImportJobs onretry={(failed) => (draft = failed)} />
+  <DownloadJobs onchange={(failed) => (downloading = failed)} />
   {#if draft}
     {#key draft}<ImportForm {draft} onclose={() => (draft = null)} />{/key}
   {:else if examination.current}
@@ -127,7 +142,7 @@
         {:else}
           <Empty
             title="No datasets yet"
-            detail="Drop files of bars or trades on this window, or choose Import files or Import folder."
+            detail="Drop files of bars or trades on this window, or choose Import files, Import folder or Download."
           />
           <UnreadableList items={unreadable} ondelete={(name) => (doomed = name)} />
         {/if}
@@ -136,7 +151,12 @@
   {/if}
 </Screen>
 
+<<<<<<< HEAD
 {#if isMakingBasket}<NewBasket onmade={present} onclose={() => (isMakingBasket = false)} />{/if}
+=======
+{#if downloading}<DownloadForm earlier={downloading} onclose={() => (downloading = null)} />{/if}
+{#if isMakingBasket}<NewBasket onmade={(name) => (chosen = name)} onclose={() => (isMakingBasket = false)} />{/if}
+>>>>>>> cabe430 (Download from the Data screen, through the system's proxy)
 {#if doomed}
   <Confirm
     title="Delete {doomed}?"

@@ -1,6 +1,7 @@
 <!-- @component A dataset's name, and what can be done with it as a whole. -->
 <script lang="ts">
   import type { Dataset } from '../../../src/contract/datasets';
+  import { feedsOf } from '../../../src/contract/sources';
   import { describeAftermath, describeDataset } from '../../../src/presentation/datasets';
   import { counted } from '../../../src/presentation/format';
   import { formatBar } from '../../../src/presentation/times';
@@ -123,6 +124,18 @@
   >
     Power…
   </button>
+  {#if feedsOf(dataset).length > 0}
+    <button
+      class="button"
+      title="Download the bars that are new"
+      disabled={jobs
+        .named('updateDownload')
+        .some(({ input, status }) => input.name === dataset.name && status !== 'ended')}
+      onclick={() => outcome.load(async () => void (await jobs.start('updateDownload', { name: dataset.name })))}
+    >
+      Update
+    </button>
+  {/if}
   <button class="button" onclick={onappend}>Append files…</button>
   <button class="button" title="Make a dataset of longer bars" onclick={() => (isResampling = true)}>Resample…</button>
   <button

@@ -28,6 +28,7 @@ export interface DownloadMessages {
   'source-unfit-symbol': OfSymbol & { kind: string };
   'source-no-bars': OfSymbol & { from?: number };
   'source-disagrees': OfSymbol & { time: number; old: number; now: number };
+  'address-declined': object;
   'download-stopped': object;
   'download-differs': { name: string; in: 'source' | 'symbol' | 'interval'; has: string };
   'not-downloaded': { name: string };

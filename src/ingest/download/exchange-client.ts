@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Exchange, MarketInterface } from 'ccxt';
 import { distance } from 'fastest-levenshtein';
-import { UserError } from '../../contract/errors';
+import { hasCode, UserError } from '../../contract/errors';
 import { message } from '../../contract/messages';
 import { formatInterval } from '../../contract/time';
 import * as ccxt from './ccxt';
@@ -171,7 +171,13 @@ export class ExchangeClient {
     const params = barParams(toMs(from), toMs(to), (now - from) / interval);
     const fetch = () =>
       this.exchange.fetchOHLCV(String(market.symbol), formatInterval(interval), toMs(from), limit, { ...params });
-    return this.page(market, [from, to], caller, fetch, isSoundBar);
+    return this.page(market, [from, to], caller, fetch, isSoundBar).catch(async (error) => {
+      if (!hasCode(error, 'source-refused')) throw error;
+      // It may have been delisted since the markets were loaded, and then that is the cause to name.
+      await this.loadMarkets(caller);
+      await this.market(String(market.symbol), caller);
+      throw error;
+    });
   }
 
   /** Some of the range's rates: the oldest or the newest, as the exchange has it. */

@@ -61,6 +61,7 @@ export const DOWNLOAD: Wording<DownloadMessages> = {
     `${label(source)} has no closed bars of ${symbol}${from === undefined ? '' : ` from ${when(from)} on`}.`,
   'source-disagrees': ({ source, symbol, time, old, now }, frontEnd) =>
     `${label(source)} now gives other prices for most of the latest bars of ${symbol}: that of ${when(time)} closes at ${exact(now)}, not ${exact(old)}. Nothing was changed. If its history was restated, download it all again with ${anew(frontEnd)}.`,
+  'address-declined': () => 'The address was not allowed, so nothing was sent to it.',
   'download-stopped': () => 'Stopped. The same download goes on from here when you start it again.',
   'download-differs': ({ name, in: field, has }, frontEnd) =>
     `"${name}" was downloaded with the ${field} ${has}. Choose another name, or replace it with ${anew(frontEnd)}.`,
