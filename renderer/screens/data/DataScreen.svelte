@@ -4,12 +4,9 @@
   import FolderUp from '@lucide/svelte/icons/folder-up';
   import Layers from '@lucide/svelte/icons/layers';
   import { onMount } from 'svelte';
-<<<<<<< HEAD
   import { symbolsOf } from '../../../src/contract/datasets';
-  import { formatInterval } from '../../../src/contract/time';
-=======
   import type { Input } from '../../../src/contract/operations';
->>>>>>> cabe430 (Download from the Data screen, through the system's proxy)
+  import { formatInterval } from '../../../src/contract/time';
   import Confirm from '../../controls/Confirm.svelte';
   import DropTarget from '../../controls/DropTarget.svelte';
   import Empty from '../../controls/Empty.svelte';
@@ -73,13 +70,8 @@
 
   onMount(() =>
     jobs.onEnd(({ id }) => {
-<<<<<<< HEAD
-      const job = jobs.named('importDataset').find((job) => job.id === id);
-      if (job?.answer?.ok) present(job.input.name);
-=======
       const job = jobs.named('importDataset', 'download').find((job) => job.id === id);
-      if (job?.answer?.ok) chosen = job.input.name;
->>>>>>> cabe430 (Download from the Data screen, through the system's proxy)
+      if (job?.answer?.ok) present(job.input.name);
     }),
   );
 </script>
@@ -151,12 +143,8 @@
   {/if}
 </Screen>
 
-<<<<<<< HEAD
-{#if isMakingBasket}<NewBasket onmade={present} onclose={() => (isMakingBasket = false)} />{/if}
-=======
 {#if downloading}<DownloadForm earlier={downloading} onclose={() => (downloading = null)} />{/if}
-{#if isMakingBasket}<NewBasket onmade={(name) => (chosen = name)} onclose={() => (isMakingBasket = false)} />{/if}
->>>>>>> cabe430 (Download from the Data screen, through the system's proxy)
+{#if isMakingBasket}<NewBasket onmade={present} onclose={() => (isMakingBasket = false)} />{/if}
 {#if doomed}
   <Confirm
     title="Delete {doomed}?"
