@@ -58,14 +58,16 @@ const record = basis.extend({
 });
 export type CarriedRecord = z.infer<typeof record>;
 
-export const refitted = z.object({
-  recipe,
-  record,
-  /** An index of the recipe's candidates. */
-  chosen: z.int().min(0),
-  /** How its bars, hours and costs differ from the record's. Any difference keeps it from the verdict `edge`. */
-  differences: z.array(text),
-  /** It learned from another instrument or bar length, so the record's figures say nothing of it. */
-  isOtherMarket: z.boolean(),
-});
+export const refitted = z
+  .object({
+    recipe,
+    record,
+    /** An index of the recipe's candidates. */
+    chosen: z.int().min(0),
+    /** How its bars, hours and costs differ from the record's. Any difference keeps it from the verdict `edge`. */
+    differences: z.array(text),
+    /** It learned from another instrument or bar length, so the record's figures say nothing of it. */
+    isOtherMarket: z.boolean(),
+  })
+  .refine(({ chosen, recipe }) => chosen < recipe.candidates.length, { path: ['chosen'] });
 export type Refitted = z.infer<typeof refitted>;

@@ -76,6 +76,9 @@ export function differencesOf(record: CarriedRecord, current: Dataset, now: Acco
   };
   return [
     ...(isRevised ? [message('refit-other-bars', { dataset: current.name })] : []),
+    ...(current.joins ?? []).flatMap(({ name, isReplaced }) =>
+      isReplaced ? [message('refit-other-bars', { dataset: name })] : [],
+    ),
     ...(current.simulated === (original ?? record.dataset).simulated ? [] : [message('refit-audit-edited')]),
     ...(current.members
       ? editsOfMembers(record, current, now, original)

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatTime } from '../../../src/contract/time';
@@ -231,10 +231,16 @@ describe('the recipe, given the bars that its source had, makes the same weights
   });
 
   test('of a basket', async () => {
-    await addBasket('basket', simulateBasket(5, { members: 5, years: 5, edge: 2 }));
+    const members = simulateBasket(5, { members: 5, years: 5, edge: 2 });
+    await addBasket('basket', members);
     const study = await run('study', { dataset: 'basket', name: 'pooled', settings: brief });
     const { verdict, warnings } = await expectSame('pooled', study.folds[1].validation);
     expect([verdict, warnings]).toEqual([study.verdict, []]);
+
+    await addBasket('fewer', members.slice(1));
+    const fewer = await run('refit', { source: 'pooled', dataset: 'fewer' });
+    expect(fewer.warnings).toEqual([expect.stringContaining(`"${members[0].name}" dropped`)]);
+    expect(fewer.tests).toContainEqual(expect.objectContaining({ code: 'refit-differs', passed: false }));
   });
 
   test.each([
@@ -257,5 +263,24 @@ describe('the recipe, given the bars that its source had, makes the same weights
     await train('child', { fromModel: 'parent' });
     await expect(run('refit', { source: 'untested' })).rejects.toThrow('no test range');
     await expect(run('refit', { source: 'child' })).rejects.toThrow('trained further');
+  });
+});
+
+const old = temporaryWorkspace();
+
+test("the first release's studies and models are refitted, and its ensembles exported", async () => {
+  const { run, workspace, folder } = old;
+  cpSync(join(import.meta.dirname, '../../fixtures/format-1/workspace'), workspace, { recursive: true });
+  const [study, refitted] = [await run('showStudy', { name: 'study' }), await run('refit', { source: 'study' })];
+  expect(refitted).toMatchObject({ verdict: study.verdict, trials: study.trials, warnings: [] });
+  for (const source of ['a3c', 'rrl']) {
+    const { metrics } = await run('showModel', { model: source });
+    const { refitted, warnings } = await run('refit', { source });
+    expect([refitted.record.metrics.netProfit, warnings]).toEqual([expect.closeTo(metrics.test.netProfit, 6), []]);
+  }
+  const { description } = await run('exportModel', { model: 'study', file: join(folder, 'study.onnx') });
+  expect(description).toContain('ensemble of 3');
+  await expect(run('refit', { source: 'study', kind: 'model' })).resolves.toMatchObject({
+    weightsHash: refitted.weightsHash,
   });
 });
