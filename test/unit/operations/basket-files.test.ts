@@ -206,8 +206,8 @@ describe("a user's own file", () => {
 
   test('may have a column for each member, of weights or of signals', async () => {
     const wide = await onPair(',date,b,A,Cash\n0,2024-01-01,-20%,0.6,0.6\n1,2024-01-03,,0.6,0.4\n');
-    // B doubles, is brought back to its weight, and falls by 5%.
-    expect(wide.metrics.netProfit).toBeCloseTo(3000 - 20_000 + 1000, 2);
+    // B doubles, and falls by 5% before the order that brings it back to its weight can fill.
+    expect(wide.metrics.netProfit).toBeCloseTo(3000 - 20_000 + 2000, 2);
     const signals = 'date,A,B\n2024-01-01,1,1\n';
     expect((await onPair(signals)).warnings.join()).toContain('they are positions');
     const profit = async (allocation) =>
