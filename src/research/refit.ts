@@ -15,6 +15,7 @@ import { provenanceOf } from '../simulation/sources/model';
 import { createStrategy } from '../simulation/strategy';
 import { buildModel } from '../training/fit';
 import { loadMarket, marketKey, readDataset } from '../workspace/datasets';
+import { markInUse } from '../workspace/in-use';
 import { withNewestJoins } from '../workspace/joins';
 import type { ModelFile } from '../workspace/model-file';
 import { freeModelName, modelNameToStore, refuseTakenModelName, saveModel } from '../workspace/models';
@@ -61,6 +62,7 @@ async function openBars(workspace: string, source: RefitSource, request: RefitRe
       : { dataset: await readDataset(workspace, request.dataset), isGuess: false };
   const columns = columnsRead(source.recipe.candidates.flatMap(({ features }) => features));
   const dataset = await withNewestJoins(workspace, stored, columns, source.record.madeOn.joins);
+  await markInUse(workspace, request.source, dataset);
   const market = await loadMarket(workspace, dataset);
   const likeness = await likenessTo(workspace, source.record, dataset, market);
   if (isGuess && likeness.isOtherMarket)

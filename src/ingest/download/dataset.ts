@@ -85,16 +85,40 @@ function saveOne(plan: Plan, context: DownloadContext): Promise<Outcome> {
   });
 }
 
+/** Members that are only being updated need a request or two each, and the wait for those is most of the time. */
+const UPDATED_AT_ONCE = 6;
+
+/** Gives each part's result in turn, and works on the next few meanwhile. The first goes alone, and loads the markets. */
+function ahead<Result>(parts: Plan['parts'], work: (part: Plan['parts'][number]) => Promise<Result>) {
+  const begun = new Map<number, Promise<Result>>();
+  return {
+    take(part: Plan['parts'][number]): Promise<Result> {
+      const index = parts.indexOf(part);
+      const result = begun.get(index) ?? work(part);
+      begun.delete(index);
+      for (let next = index + 1; index > 0 && next < index + UPDATED_AT_ONCE && parts[next]?.base; next++) {
+        if (begun.has(next)) continue;
+        const promise = work(parts[next]);
+        // Its failure is met at its turn.
+        promise.catch(() => {});
+        begun.set(next, promise);
+      }
+      return result;
+    },
+    settled: () => Promise.allSettled(begun.values()),
+  };
+}
+
 function saveBasket(plan: Plan, context: DownloadContext): Promise<Outcome> {
   const { workspace, signal } = context;
   const { name, parts, base } = plan;
   return withBasketDraft(workspace, async (draft) => {
-    const fetchPart = fetcher(plan, context, draft.scratch);
+    const fetching = ahead(parts, fetcher(plan, context, draft.scratch));
     const unchanged = byKey(base?.members);
     const changes = { added: 0, revised: 0, fundingRates: 0 };
     const [warnings, delisted, changed]: [Text[], string[], string[]] = [[], [], []];
     await eachMember(parts, async (part) => {
-      const downloaded = await fetchPart(part).catch((error) => {
+      const downloaded = await fetching.take(part).catch((error) => {
         // One member that was delisted must not stop the others.
         if (!part.base || !hasCode(error, 'source-unknown-symbol', 'source-no-bars')) throw error;
         delisted.push(part.name);
@@ -105,7 +129,8 @@ function saveBasket(plan: Plan, context: DownloadContext): Promise<Outcome> {
       changed.push(part.name);
       for (const count of ['added', 'revised', 'fundingRates'] as const) changes[count] += downloaded.changes[count];
       warnings.push(...downloaded.warnings.map((note) => message('note-on-files', { files: part.name, note })));
-    }).catch((error) => {
+    }).catch(async (error) => {
+      await fetching.settled();
       // A source that is down is no fault of the member at which that showed.
       const { cause } = hasCode(error, 'member-failed') ? (error.reason.fields as Fields['member-failed']) : {};
       throw typeof cause === 'object' && cause.code === 'source-unavailable' ? new UserError(cause) : error;

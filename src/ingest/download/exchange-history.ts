@@ -3,7 +3,7 @@ import type { MarketInterface } from 'ccxt';
 import { type Instrument, INSTRUMENT_PRESETS } from '../../contract/instrument';
 import { message } from '../../contract/messages';
 import { SOURCES } from '../../contract/sources';
-import { DAY, MINUTE } from '../../contract/time';
+import { DAY, MINUTE, SECOND } from '../../contract/time';
 import type { FundingRates } from '../../market/funding';
 import { FrameBuilder } from '../shared/frame';
 import { warning } from '../shared/stored-notes';
@@ -84,12 +84,17 @@ class Visit implements Provider {
     return end;
   }
 
-  async bars({ symbol, interval, spool, onProgress, ...range }: Wanted): Promise<Fetched> {
+  async bars({ symbol, interval, fundingDue = NaN, spool, onProgress, ...range }: Wanted): Promise<Fetched> {
     const { source, profile } = this.client;
     const market = await this.client.market(symbol, this.caller);
     const now = await this.now();
     const start = Math.ceil(Math.max(range.from ?? 0, 1000 * Date.parse(profile.opened)) / interval) * interval;
     const end = Math.min(range.to ?? Infinity, now + 1000);
+
+    // A follower accounts for each bar once, and would never pay a rate that came after it.
+    const isJustDue = fundingDue <= now && now < fundingDue + SETTLING;
+    const awaitsRate = isJustDue && !(await this.funding(symbol, fundingDue - SECOND, fundingDue + SECOND))?.length;
+    const closedBy = awaitsRate ? fundingDue - 1 : now;
 
     const builder = new FrameBuilder();
     builder.add(frameOf([]));
@@ -113,7 +118,7 @@ class Visit implements Provider {
       // The last bar of a full window has no later one beside it, so it waits for the next window.
       if (!isLast && latest > cursor && !hasSettled(latest)) window.to = latest;
       window.rows = window.rows.filter(
-        ([time]) => time < window.to && time + interval <= now && (time < latest || hasSettled(time)),
+        ([time]) => time < window.to && time + interval <= closedBy && (time < latest || hasSettled(time)),
       );
       if (!isLast) await spool?.add(window);
       take(window);

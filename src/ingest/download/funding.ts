@@ -25,6 +25,15 @@ const MOST_UNFUNDED = 0.05;
 
 const labelOf = ({ source }: Feed): string => SOURCES[source].label;
 
+/** The rates that came from this source, and not from the user. */
+const ownRates = (feed: Feed, funding: Funding | undefined): Funding | undefined =>
+  funding?.source === labelOf(feed) && !funding.isColumn ? funding : undefined;
+
+export function nextPayment(feed: Feed, funding: Funding | undefined): number | undefined {
+  const own = ownRates(feed, funding);
+  return own && parseTime(own.last) + own.every;
+}
+
 export async function firstFunding(scratch: string, provider: Provider, feed: Feed, [from, to]: Extent) {
   // From a day earlier, so that bars which span no payment have a rate to go on from.
   const fetched = await provider.funding(feed.symbol, from - DAY, to + LATE);
@@ -49,7 +58,7 @@ export async function moreFunding(
   { was, now: [from, to], reread }: { was: Extent; now: Extent; reread: number },
 ): Promise<FundingFetched> {
   const unchanged = { funding, fundingRates: 0, notes: [] };
-  if (funding?.source !== labelOf(feed) || funding.isColumn) return unchanged;
+  if (!funding || !ownRates(feed, funding)) return unchanged;
   const [first, last] = [funding.first, funding.last].map((time) => parseTime(time));
   // Payments fall on whole hours, and an exchange may make them more frequent at any time.
   const hour = Math.floor(to / HOUR) * HOUR;

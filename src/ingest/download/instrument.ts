@@ -22,7 +22,7 @@ import type { ImportContext } from '../datasets/read-source';
 import { FrameBuilder, keepRows, toBars, toFrame } from '../shared/frame';
 import { QualityReport } from '../shared/quality-report';
 import { isWarning, warning } from '../shared/stored-notes';
-import { firstFunding, moreFunding } from './funding';
+import { firstFunding, moreFunding, nextPayment } from './funding';
 import type { Fetched, Provider, Wanted } from './provider';
 import { Spool } from './spool';
 
@@ -51,10 +51,10 @@ const RESTATED = 0.01;
 
 export const sourceOf = ({ source }: Feed, symbols: Text): Message => message('source-downloaded', { source, symbols });
 
-function fetchRange(work: Work, { source, address, symbol }: Feed, from?: number, to?: number): Promise<Fetched> {
-  const { workspace, name, interval, onProgress, provider } = work;
-  const spool = new Spool(workspace, name, [source, address, symbol, interval, from, to]);
-  return provider.bars({ symbol, interval, from, to, spool, onProgress });
+function fetchRange(work: Work, feed: Feed, range: Pick<Wanted, 'from' | 'to' | 'fundingDue'>): Promise<Fetched> {
+  const [{ workspace, name, interval, onProgress, provider }, { source, address, symbol }] = [work, feed];
+  const spool = new Spool(workspace, name, [source, address, symbol, interval, range.from, range.to]);
+  return provider.bars({ symbol, interval, spool, onProgress, ...range });
 }
 
 function check({ symbol }: Feed, interval: number, parts: Fetched[]) {
@@ -76,7 +76,7 @@ const extentOf = ({ time }: WrittenBars, interval: number): [number, number] => 
 export async function downloadAll(work: Work, feed: Feed, name: string, replaced?: Partial<BasketMember>) {
   const { interval, provider, scratch, inspect } = work;
   const { source, symbol, from } = feed;
-  const fetched = await fetchRange(work, feed, from);
+  const fetched = await fetchRange(work, feed, { from });
   const { bars, found, notes } = check(feed, interval, [fetched]);
   if (bars.time.length === 0) throw new UserError('source-no-bars', { source, symbol, from });
   const { funding, fundingRates, ...ofFunding } = await firstFunding(scratch, provider, feed, extentOf(bars, interval));
@@ -146,35 +146,37 @@ function news(old: WrittenBars, fetched: WrittenBars, noise: number, { source, s
 export async function downloadNew(work: Work, feed: Feed, base: Dataset): Promise<Downloaded | null> {
   const { workspace, interval, provider } = work;
   const [first, last] = [base.first.time, base.last.time].map((time) => parseTime(time));
-  const latest = await fetchRange(work, feed, Math.max(first, last - REREAD * interval));
-  const goesBack = (feed.from ?? 0) < (base.feed?.from ?? 0) && (feed.from ?? 0) < first;
+  const had = base.instrument.funding;
+  const from = Math.max(first, last - REREAD * interval);
+  const latest = await fetchRange(work, feed, { from, fundingDue: nextPayment(feed, had) });
+  const goesBack = (feed.from ?? 0) < Math.min(first, base.feed?.from ?? 0);
   // With the dataset's first bar, since a split or a dividend on it lies between the two.
-  const earlier = goesBack ? [await fetchRange(work, feed, feed.from, first + interval)] : [];
+  const earlier = goesBack ? [await fetchRange(work, feed, { from: feed.from, to: first + interval })] : [];
   const read = check(feed, interval, [...earlier, latest]);
   const listed = [...earlier, latest].flatMap(({ actions }) => actions);
 
-  const old = await readBars(workspace, base);
-  const { bars: fresh, added, revised } = news(old, read.bars, provider.noise, feed);
+  // Most polls find nothing, and the last rows are enough to show it.
+  const tail = await readBars(workspace, base, goesBack ? base.bars : Math.min(base.bars, 2 * REREAD));
+  const { bars: fresh, added, revised } = news(tail, read.bars, provider.noise, feed);
+  const [start = first, end = last] = [fresh.time.at(0), fresh.time.at(-1)];
+  const { funding, fundingRates, ...ofFunding } = await moreFunding(work, provider, feed, had, {
+    was: [first, last + interval],
+    now: [Math.min(first, start), Math.max(last, end) + interval],
+    reread: last - 5 * MINUTE,
+  });
+  const adjustments = withListed(base, listed);
+  const terms = (one: Pick<Dataset, 'feed' | 'adjustments'>) => JSON.parse(JSON.stringify([one.feed, one.adjustments]));
+  if (added + revised === 0 && funding === had && isDeepStrictEqual(terms({ feed, adjustments }), terms(base)))
+    return null;
+
+  const old = tail.time.length < base.bars ? await readBars(workspace, base) : tail;
+  const addition = { ...read, bars: fresh, leaks: [], revises: true };
+  const { bars, details } =
+    added + revised > 0
+      ? withBars(base, old, { read: addition, files: sourceOf(feed, feed.symbol), isVouchedFor: true, listed })
+      : { bars: old, details: { ...base, adjustments, appended: { from: last, to: last } } };
   const leavesHole = latest.frame.time[0] > last + interval;
   const notes = [...earlier, ...(leavesHole ? [latest] : [])].flatMap(({ notes }) => notes.filter(isWarning));
-  const addition = { ...read, bars: fresh, notes: read.notes, leaks: [], revises: true };
-  const { bars, details } =
-    fresh.time.length > 0
-      ? withBars(base, old, { read: addition, files: sourceOf(feed, feed.symbol), isVouchedFor: true, listed })
-      : { bars: old, details: { ...base, adjustments: withListed(base, listed), appended: { from: last, to: last } } };
-
-  const extents = { was: extentOf(old, interval), now: extentOf(bars, interval), reread: last - 5 * MINUTE };
-  const { funding, fundingRates, ...ofFunding } = await moreFunding(
-    work,
-    provider,
-    feed,
-    base.instrument.funding,
-    extents,
-  );
-  const terms = (one: Pick<Dataset, 'feed' | 'adjustments'>) => JSON.parse(JSON.stringify([one.feed, one.adjustments]));
-  const isAsItWas = fresh.time.length === 0 && isDeepStrictEqual(terms({ ...details, feed }), terms(base));
-  if (isAsItWas && funding === base.instrument.funding) return null;
-
   const warnings = [...notes, ...ofFunding.notes];
   return {
     bars,

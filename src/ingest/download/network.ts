@@ -32,9 +32,8 @@ const asProxyAddress = (text: string): string =>
 
 /** `proxy` is empty for a direct connection. */
 async function routeTo({ protocol, origin }: URL): Promise<{ proxy: string; noProxy: string }> {
-  const named =
-    (protocol === 'https:' && variable('https_proxy')) || variable('all_proxy') || variable('http_proxy') || '';
-  const proxy = asProxyAddress(protocol === 'http:' ? variable('http_proxy') || named : named);
+  const names = [protocol === 'https:' ? 'https_proxy' : 'http_proxy', 'all_proxy', 'http_proxy'];
+  const proxy = asProxyAddress(names.map(variable).find(Boolean) ?? '');
   if (proxy || !systemProxy) return { proxy, noProxy: variable('no_proxy') };
   const [kind, host] = (await systemProxy(origin)).split(';')[0].trim().split(/\s+/);
   // A proxy that cannot be used is no reason to go round it.

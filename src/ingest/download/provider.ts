@@ -24,6 +24,8 @@ export interface Wanted {
   from?: number;
   /** Undefined for up to the last closed bar. */
   to?: number;
+  /** When the next payment of funding is expected. The bar that closes then waits a little for its rate. */
+  fundingDue?: number;
   /** Where a long download keeps what it has fetched. */
   spool?: Spool;
   onProgress(fraction: number): void;

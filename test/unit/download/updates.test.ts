@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isTemporary, updateDownload } from '../../../src/ingest/download/update';
 import { datasetForModel, readDataset, readVersions } from '../../../src/workspace/datasets';
+import { markInUse } from '../../../src/workspace/in-use';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../support/sources/exchange';
 import { MockBinance, MockBybit, MockOkx } from '../../support/sources/exchanges';
 import { startProxy } from '../../support/sources/proxy';
@@ -180,6 +181,20 @@ test('a kill loses at most a page, and the command line goes through the proxy',
   expect((await cli(...args)).stdout).toContain('No new bar has closed.');
 });
 
+test('a bar that closes at a payment of funding waits for the rate, but not for ever', async () => {
+  const mock = await serving(new MockBinance());
+  const { name } = await download(mock, { source: 'binanceusdm', from: '2024-03-09' });
+  mock.now = Date.parse('2024-03-10T16:00:02Z');
+  mock.onRequest = ({ pathname }) => (pathname.endsWith('fundingRate') ? { body: [] } : undefined);
+  expect(await updateDownload(workspace, name)).toMatchObject({ added: 3, fundingRates: 0 });
+  mock.now += MINUTE_MS;
+  expect(await updateDownload(workspace, name)).toMatchObject({ added: 1, fundingRates: 0 });
+  mock.onRequest = () => undefined;
+  expect(await updateDownload(workspace, name)).toMatchObject({ added: 0, fundingRates: 1 });
+  mock.now = Date.parse('2024-03-11T00:00:02Z');
+  expect(await updateDownload(workspace, name)).toMatchObject({ added: 8, fundingRates: 1 });
+});
+
 const own = temporaryWorkspace();
 
 test('update after update leaves few versions and files, and keeps those that a model was made on', async () => {
@@ -205,9 +220,12 @@ test('update after update leaves few versions and files, and keeps those that a 
   await follow(3);
   await own.run('train', { dataset: 'followed', name: 'model', preset: 'ridge' });
   const { hash, instrument } = await readDataset(own.workspace, 'followed');
-  const counts = await follow(21);
-  expect(await follow(16)).toEqual(counts);
-  expect(counts[0]).toBe(10);
+  await follow(1);
+  await markInUse(own.workspace, 'a refit', await readDataset(own.workspace, 'followed'));
+  const counts = await follow(12);
+  expect(await follow(8)).toEqual(counts);
+  // The latest eight, the first download, the model's and the marked one.
+  expect(counts[0]).toBe(11);
   expect(mock.requests.filter(({ pathname }) => pathname.endsWith('exchangeInfo'))).toHaveLength(1);
 
   for (const version of await readVersions(own.workspace, 'followed'))
