@@ -33,7 +33,9 @@ export async function run(folder: string) {
     const [mock, workspace] = [await new MockBinance().start(), join(folder, `${members}-${bars}`)];
     const listedAt = mock.now - bars * MINUTE_MS;
     mock.keepsRequests = false;
-    mock.markets = Array.from({ length: members }, (_, at) => Object.assign(new MockMarket(`C${at}`, 'USDT'), { listedAt }));
+    mock.markets = Array.from({ length: members }, (_, at) =>
+      Object.assign(new MockMarket(`C${at}`, 'USDT'), { listedAt }),
+    );
     const symbols = mock.markets.map(({ base }) => `${base}/USDT`);
     const from = new Date(listedAt).toISOString();
     const request = { source: 'binance', symbols, name: 'feed', interval: '1m', from, address: mock.address };
@@ -47,7 +49,9 @@ export async function run(folder: string) {
       if (update % (updates / 2) === 0) heaps.push(heapMb());
     }
     const files = readdirSync(join(workspace, 'datasets', 'bars')).length;
-    rows.push([members, bars, updates, medianAndWorst(busy), medianAndWorst(idle), heaps.join(' / '), files].map(String));
+    rows.push(
+      [members, bars, updates, medianAndWorst(busy), medianAndWorst(idle), heaps.join(' / '), files].map(String),
+    );
     mock.close();
   }
   return rows;
