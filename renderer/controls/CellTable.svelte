@@ -44,6 +44,8 @@
   td {
     padding: 4px 0 4px 12px;
   }
+  /* In a narrow pane, long headings must not push the last columns out of sight. */
+  thead th,
   td.muted {
     white-space: normal;
   }

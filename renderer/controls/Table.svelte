@@ -26,6 +26,7 @@
   import { VList } from 'virtua/svelte';
   import { type Listing, sortedBy } from '../state/listing';
   import Empty from './Empty.svelte';
+  import Name from './Name.svelte';
 
   /** With less room than this beside the columns, a name takes a line of its own. */
   const NAME_PIXELS = 220;
@@ -91,6 +92,9 @@
     untrack(() => rowsShown?.scrollToIndex(Math.max(0, indexOf(key)), { align: 'nearest' }));
   });
 
+  /** The whole row selects, but for the controls in it. */
+  const isOnRow = ({ target }: MouseEvent): boolean => !(target as Element).closest('input, .link');
+
   async function step(event: KeyboardEvent, from: Row): Promise<void> {
     const next = sorted[indexOf(keyOf(from)) + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN)];
     if (!next) return;
@@ -138,24 +142,27 @@
     <VList bind:this={list} class="rows" role="rowgroup" data={sorted} getKey={keyOf} itemSize={about ? 53 : 34}>
       {#snippet children(row, index)}
         {const isSelected = $derived(keyOf(row) === selectedKey)}
-        <div class={['line', { isSelected }]} role="row" aria-rowindex={index + 2}>
+        <!-- The keyboard has the name's button, whose click comes here. -->
+        <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
+        <div
+          class={['line', { isSelected }]}
+          role="row"
+          aria-rowindex={index + 2}
+          onclick={(event) => isOnRow(event) && onselect(row)}
+          ondblclick={(event) => isOnRow(event) && onopen?.(row)}
+        >
           <div class="row name" role="rowheader">
             {@render lead?.(row)}
-            <button
-              class="truncate"
-              title={row.name}
-              aria-current={isSelected}
-              onclick={() => onselect(row)}
-              ondblclick={() => onopen?.(row)}
-              onkeydown={(event) => step(event, row)}
-            >
-              {row.name}
+            <button aria-label={row.name} aria-current={isSelected} onkeydown={(event) => step(event, row)}>
+              <Name name={row.name} />
             </button>
             {@render badges?.(row)}
           </div>
           {#each shown as { key, text, isWords }, at (key)}
             <div class={['cell', isWords ? 'words truncate' : 'figure']} role="cell" style:grid-column={at + 2}>
-              {#if text}<span class="muted small">{text(row)}</span>{:else}{@render cell?.(row, key)}{/if}
+              {#if text}<span class="muted small" title={isWords ? text(row) : undefined}>
+                  {text(row)}
+                </span>{:else}{@render cell?.(row, key)}{/if}
             </div>
           {/each}
           {#if about}<div class="row about muted small" role="cell">{@render about(row)}</div>{/if}
@@ -206,6 +213,9 @@
     padding-left: 8px;
     text-align: left;
   }
+  .line:not(.head) {
+    cursor: pointer;
+  }
   .line:not(.head):hover,
   .isSelected {
     background: var(--raised);
@@ -232,19 +242,9 @@
     overflow: hidden;
   }
   .name > button {
-    min-width: min(40%, 12ch);
+    min-width: 0;
     font-weight: 500;
-  }
-  /* The whole row selects, but for the controls in it. */
-  .name > button::after {
-    content: '';
-    position: absolute;
-    inset: 0;
-  }
-  .name :global(input),
-  .cell :global(button) {
-    position: relative;
-    z-index: 1;
+    text-align: left;
   }
   .about {
     grid-area: 2 / 1 / auto / -1;

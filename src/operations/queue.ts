@@ -12,8 +12,12 @@ export type Runner = (job: Job, threads: number, monitor: Monitor) => Promise<An
 /** Short jobs take no share of the budget, so that they never wait for a training; this many run at once. */
 const SHORT_JOBS_AT_ONCE = 2;
 
-/** The fields of a job's input that name a stored item. */
-const NAMED_IN = { dataset: ['dataset'], model: ['model', 'fromModel'] };
+/** The fields of a job's input that name a stored item of this kind. A run has its model's name. */
+function fieldsNaming(kind: 'dataset' | 'model', { name, input }: Job): string[] {
+  if (kind === 'dataset') return ['dataset'];
+  if (name === 'resume') return ['name'];
+  return name === 'refit' && (input as Input<'refit'>).kind === 'model' ? ['source'] : ['model', 'fromModel'];
+}
 
 interface Entry {
   job: Job;
@@ -80,11 +84,9 @@ export class JobQueue {
   }
 
   /** A job that has not begun must still get the item that it was given. */
-  followRename(kind: keyof typeof NAMED_IN, from: string, to: string): void {
+  followRename(kind: 'dataset' | 'model', from: string, to: string): void {
     for (const job of this.jobs.filter(({ status }) => status === 'queued')) {
-      const fields = Object.entries(job.input).filter(([key, value]) => NAMED_IN[kind].includes(key) && value === from);
-      const isResumed = kind === 'model' && job.name === 'resume' && (job.input as Input<'resume'>).name === from;
-      const keys = isResumed ? ['name'] : fields.map(([key]) => key);
+      const keys = fieldsNaming(kind, job).filter((key) => Reflect.get(job.input, key) === from);
       for (const key of keys) this.#update(job, { input: { ...job.input, [key]: to } as Job['input'] });
     }
   }

@@ -18,7 +18,12 @@ test('links follow their items through renames, reused names and leftover search
   await app.willPick(old, more);
   await app.run('pickFiles', { title: 'Bars', kinds: [] });
   for (const name of ['a-twin', 'wave']) await app.run('importDataset', { name, files: [old] });
-  await app.run('train', { dataset: 'wave', name: 'parent', preset: 'rrl', settings: { steps: 5000 } });
+  await app.run('train', {
+    dataset: 'wave',
+    name: 'parent',
+    preset: 'rrl',
+    settings: { steps: 50_000, 'costs.rate': 0, 'costs.slippage': 0 },
+  });
   const search = { vary: ['depth=1,2'], against: ['sign(change(close, 3))'] };
   const settings = { folds: 2, seeds: 1, 'costs.rate': 0.0007 };
   await app.run('study', { dataset: 'wave', name: 'walk', preset: 'ridge', settings, ...search });
@@ -87,7 +92,7 @@ test('links follow their items through renames, reused names and leftover search
     await expect(studies.field('Folds')).toHaveValue('2');
     await expect(studies.field('Fee rate')).toHaveValue('0.0007');
     await expect(studies.form.getByRole('textbox', { name: /^Values of/ })).toHaveValue('1,2');
-    await expect(studies.form).toContainText(search.against[0]);
+    await expect(studies.form.getByRole('combobox', { name: 'Rival 1' })).toHaveValue(search.against[0]);
     await expect(studies.planned('Runs')).toContainText('4');
   });
 
@@ -109,8 +114,8 @@ test('links follow their items through renames, reused names and leftover search
     await app.open(ModelsScreen);
     await page.getByRole('searchbox').fill('');
     await models.select(name);
-    const button = models.model(name).getByRole('button', { name });
-    expect(await button.evaluate((one) => one.scrollWidth <= one.clientWidth)).toBe(true);
+    const cuttable = models.model(name).getByRole('button', { name }).locator('span span');
+    expect(await cuttable.evaluate((one) => one.scrollWidth <= one.clientWidth)).toBe(true);
     await expect(models.detail.getByRole('columnheader', { name: /^Test/ })).toBeInViewport({ ratio: 1 });
   });
 
@@ -155,6 +160,15 @@ test('a pause and the queue outlast a restart, and a double click starts one dem
   const demo = (await app.run('listJobs', {})).find(({ name }) => name === 'demo');
   if (demo) await app.run('stopJob', { id: demo.id });
   await expect(train.row('waiting')).toContainText('Finished', { timeout: 60_000 });
+
+  await test.step("a daily bar keeps its date in New York's zone", async () => {
+    await app.run('changePreferences', { zone: 'America/New_York' });
+    await app.page.reload();
+    const models = await app.open(ModelsScreen);
+    await models.select('waiting');
+    await models.detail.getByRole('button', { name: 'Ask the model' }).click();
+    await expect(models.detail).toContainText(/bar of 2020-04-17 in sp500-daily\.\s+It has been \w+ since [\d-]{10}\./);
+  });
 });
 
 test("the manual opens at the screen's page, and every link and picture in it works", async ({ app }) => {

@@ -59,7 +59,14 @@
       <X size={13} />
     </button>
   {:else}
-    <button class="button add" disabled={!text.trim() || Boolean(mistake)} onclick={commit}>Add</button>
+    <button
+      class="button add"
+      disabled={!text.trim() || Boolean(mistake)}
+      title={text.trim() ? mistake && 'Correct the formula first' : 'Type a formula first'}
+      onclick={commit}
+    >
+      Add
+    </button>
   {/if}
   {#if mistake}
     <FormulaMistake

@@ -64,7 +64,14 @@
         {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
       </select>
     </label>
-    <button class="button primary" disabled={!rule.trim() || Boolean(mistake)} onclick={test}>Test the rule</button>
+    <button
+      class="button primary"
+      disabled={!rule.trim() || Boolean(mistake)}
+      title={rule.trim() ? mistake && 'Correct the formula first' : 'Type a rule first'}
+      onclick={test}
+    >
+      Test the rule
+    </button>
   </div>
 </div>
 

@@ -20,4 +20,8 @@
     flex: 1;
     padding: 12px 16px 16px;
   }
+  /* In a narrow window the actions go under the name, and do not squeeze it. */
+  .detail > :global(header) {
+    flex-wrap: wrap;
+  }
 </style>

@@ -16,7 +16,7 @@
   let { datasets, selected }: { datasets: Row[]; selected?: Row } = $props();
 
   const end = (key: 'first' | 'last', label: string): Column<Row> => ({
-    ...{ key, label, width: 140 },
+    ...{ key, label, width: 152 },
     sortKey: (dataset) => Date.parse(dataset[key].time),
     text: (dataset) => formatBar(dataset[key].time, dateShiftOf(dataset), formatMinute),
   });

@@ -54,7 +54,11 @@
     </div>
     <InstrumentsFile bind:file={instruments} />
     {#if work.error}<Notice tone="error">{work.error}</Notice>{/if}
-    <button class="button primary push" disabled={work.pending || datasets.length === 0}>
+    <button
+      class="button primary push"
+      disabled={work.pending || datasets.length === 0}
+      title={datasets.length === 0 ? 'Tick its members first' : undefined}
+    >
       {work.pending ? 'Making the basket…' : 'Make the basket'}
     </button>
   </form>

@@ -86,7 +86,13 @@
       </button>
       <span class="row push progress"><JobProgress {job} /></span>
     {:else}
-      <button class="button primary" disabled={!isValid || submission.pending}><Play size={13} /> Start</button>
+      <button
+        class="button primary"
+        disabled={!isValid || submission.pending}
+        title={isValid ? undefined : 'Enter the Sharpe ratios to plant, each from 0.1 to 10'}
+      >
+        <Play size={13} /> Start
+      </button>
     {/if}
   </div>
   <p class="muted small">

@@ -37,7 +37,14 @@
     />
     {#if mistake}<FormulaMistake {id} formula={typed} {mistake} onmend={(mended) => (typed = mended)} />{/if}
   </div>
-  <button class="button" disabled={!typed.trim() || Boolean(mistake)} onclick={add}>Add to the scan</button>
+  <button
+    class="button"
+    disabled={!typed.trim() || Boolean(mistake)}
+    title={typed.trim() ? mistake && 'Correct the formula first' : 'Type a formula first'}
+    onclick={add}
+  >
+    Add to the scan
+  </button>
   {#each formulas as formula, index (index)}
     <button class="button quiet" aria-label="Remove {formula}" onclick={() => onchange(formulas.toSpliced(index, 1))}>
       <span class="truncate">{formula}</span>

@@ -13,6 +13,7 @@
   import Menu, { type MenuItem } from '../../controls/Menu.svelte';
   import ModelBadges from '../../controls/ModelBadges.svelte';
   import TrainingNotes from '../../controls/TrainingNotes.svelte';
+  import Name from '../../controls/Name.svelte';
   import Notice from '../../controls/Notice.svelte';
   import RefitButton from '../../controls/RefitButton.svelte';
   import RefitProgress from '../../controls/RefitProgress.svelte';
@@ -114,7 +115,7 @@
 
 <Sheet label="Model">
   {#snippet heading()}
-    <h2 class="truncate" title={name}>{name}</h2>
+    <h2 class="truncate" aria-label={name}><Name {name} /></h2>
     <ModelBadges {model} />
     <div class="row push">
       <Menu label="Actions" items={more} />

@@ -63,7 +63,7 @@
   <Loaded remote={library.modelList} what="the models" retry={() => library.refresh()}>
     {#snippet children({ models, unreadable })}
       {#if models.length > 0}
-        <Split id="models" direction="horizontal" size={50} minSizes={[44, 30]}>
+        <Split id="models" direction="horizontal" size={53} minSizes={[44, 30]}>
           {#snippet first()}
             <ModelList models={found} {selected} />
           {/snippet}

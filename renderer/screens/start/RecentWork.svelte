@@ -29,7 +29,9 @@
 <script lang="ts">
   import { resultOf } from '../../../src/contract/models';
   import { formatInZone } from '../../../src/presentation/times';
+  import Badge from '../../controls/Badge.svelte';
   import Figure from '../../controls/Figure.svelte';
+  import Name from '../../controls/Name.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import StudyState from '../../controls/StudyState.svelte';
   import { go } from '../../state/place.svelte';
@@ -58,17 +60,18 @@
             <span class="row">
               <button
                 class="link truncate"
-                title={name}
+                aria-label={name}
                 onclick={() => (model ? go('Models', { listed: name }) : go('Studies', { study: name }))}
               >
-                {name}
+                <Name {name} />
               </button>
               <SimulatedBadge of={(model ?? entry?.row)?.dataset ?? { simulated: false }} />
+              {#if model?.accounting.fill === 'close'}<Badge tone="warning">Optimistic fills</Badge>{/if}
             </span>
           </th>
           <td class="muted small truncate" title={dataset}>{dataset}</td>
           <td class="muted small truncate">
-            {#if entry}Study: <StudyState {entry} />{:else}Model{/if}
+            {#if entry}Study: <StudyState {entry} />{:else}{model?.refitted ? 'Refitted model' : 'Model'}{/if}
           </td>
           <td class="figure">
             {#if metrics}<Figure name="totalReturn" {metrics} />{/if}

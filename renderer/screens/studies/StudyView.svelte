@@ -9,6 +9,7 @@
   import Empty from '../../controls/Empty.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
   import Loaded from '../../controls/Loaded.svelte';
+  import Name from '../../controls/Name.svelte';
   import Notice from '../../controls/Notice.svelte';
   import RefitButton from '../../controls/RefitButton.svelte';
   import RefitProgress from '../../controls/RefitProgress.svelte';
@@ -63,8 +64,10 @@
 
 <section class="stack head" aria-label="Study">
   <div class="row">
-    <h2 class="truncate" title={name}>{name}</h2>
-    {#if study}<span class="muted truncate">on {study.dataset.name}</span><SimulatedBadge of={study.dataset} />{/if}
+    <h2 class="truncate" aria-label={name}><Name {name} /></h2>
+    {#if study}<span class="muted truncate dataset">on {study.dataset.name}</span><SimulatedBadge
+        of={study.dataset}
+      />{/if}
   </div>
   <div class="row actions">
     {#if isActive(job)}
@@ -146,6 +149,9 @@
     gap: 8px;
     padding: 10px 12px 10px 16px;
     border-bottom: 1px solid var(--line);
+  }
+  .dataset {
+    flex-shrink: 4;
   }
   .actions {
     flex-wrap: wrap;

@@ -10,6 +10,7 @@
   import Diagnoses from '../../controls/Diagnoses.svelte';
   import InputImportance from '../../controls/InputImportance.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
+  import Name from '../../controls/Name.svelte';
   import Notice from '../../controls/Notice.svelte';
   import SettingList from '../../controls/SettingList.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
@@ -41,7 +42,7 @@
 
 <section class="stack" aria-label="Run">
   <div class="row heading">
-    <h2 class="truncate" title={name}>{name}</h2>
+    <h2 class="truncate" aria-label={name}><Name {name} /></h2>
     {#if run.dataset}<span class="muted truncate">on {run.dataset}</span>{/if}
     <SimulatedBadge of={model?.dataset ?? dataset ?? { simulated: false }} />
     {#if isAsync}<Badge tone="warning">Not repeatable</Badge>{/if}

@@ -25,6 +25,10 @@ export function accountSettingsOf({ design, criteria }: StoredStudy): Given {
   return { ...Object.fromEntries(given), ...unlessDefault(criteria) };
 }
 
+/** As `--vary` takes them. */
+const written = (values: unknown[]): string =>
+  values.some((value) => `${value}`.includes(',')) ? JSON.stringify(values) : values.join();
+
 /** For a study that did not keep it. A search that drew at random then draws among the values that it drew. */
 function askedFor(design: StudyDesign): NonNullable<StoredStudy['asked']> {
   const { axes, candidates } = design;
@@ -32,7 +36,7 @@ function askedFor(design: StudyDesign): NonNullable<StoredStudy['asked']> {
   const points = values.reduce((count, { length }) => count * length, 1);
   const isDrawn = !axes.includes('preset') && candidates.length < points;
   return {
-    vary: axes.map((key, axis) => `${key}=${JSON.stringify(values[axis])}`),
+    vary: axes.map((key, axis) => `${key}=${written(values[axis])}`),
     layout: { ...layoutOf(design), ...(isDrawn && { samples: candidates.length }) },
   };
 }
