@@ -146,18 +146,22 @@ export class ExchangeClient {
       const sent = rowsIn(reply, String(market.id));
       if (!Array.isArray(sent) || (endsWithOpenBar && sent.length === 0)) throw new Setback();
       const byTime = new Map<number, Row>();
-      let isOdd = result.length < sent.length && !overshoots;
+      // ccxt drops a row that has no time, or one from before the range.
+      const odd: unknown[] = sent.filter((row) =>
+        Array.isArray(row) ? !(row[0] > 0) : !row || typeof row !== 'object',
+      );
+      if (result.length < sent.length && !overshoots) odd.push(sent.length - result.length);
       for (const [ms = NaN, ...cells] of result) {
         const row = [1000 * ms, ...cells.map((cell) => cell ?? NaN)];
         const isWithin = row[0] >= from && row[0] < to;
-        isOdd ||= isWithin ? !isSound(row) || String(byTime.get(row[0]) ?? row) !== String(row) : !overshoots;
+        const conflicts = byTime.has(row[0]) && String(byTime.get(row[0])) !== String(row);
+        if (isWithin ? !isSound(row) || conflicts : !overshoots) odd.push(isWithin ? row : row[0]);
         if (isWithin) byTime.set(row[0], row);
       }
-      // ccxt drops a row that has no time.
-      isOdd ||= sent.some((row) => (Array.isArray(row) ? !(row[0] > 0) : !row || typeof row !== 'object'));
       const rows = [...byTime.values()].sort(([a], [b]) => a - b);
-      if (!isOdd) return rows;
-      [repeats, lastOdd] = [String(rows) === lastOdd ? repeats + 1 : 1, String(rows)];
+      if (odd.length === 0) return rows;
+      // Only what is odd is compared, since the open bar changes from one reply to the next.
+      [repeats, lastOdd] = [JSON.stringify(odd) === lastOdd ? repeats + 1 : 1, JSON.stringify(odd)];
       if (repeats < REPEATS_OF_AN_ODD_PAGE) throw new Setback();
       return rows;
     });

@@ -26,7 +26,7 @@ const MOST_UNFUNDED = 0.05;
 const labelOf = ({ source }: Feed): string => SOURCES[source].label;
 
 /** The rates that came from this source, and not from the user. */
-const ownRates = (feed: Feed, funding: Funding | undefined): Funding | undefined =>
+export const ownRates = (feed: Feed, funding: Funding | undefined): Funding | undefined =>
   funding?.source === labelOf(feed) && !funding.isColumn ? funding : undefined;
 
 export function nextPayment(feed: Feed, funding: Funding | undefined): number | undefined {

@@ -22,7 +22,7 @@ import type { ImportContext } from '../datasets/read-source';
 import { FrameBuilder, keepRows, toBars, toFrame } from '../shared/frame';
 import { QualityReport } from '../shared/quality-report';
 import { isWarning, warning } from '../shared/stored-notes';
-import { firstFunding, moreFunding, nextPayment } from './funding';
+import { firstFunding, moreFunding, nextPayment, ownRates } from './funding';
 import type { Fetched, Provider, Wanted } from './provider';
 import { Spool } from './spool';
 
@@ -79,10 +79,13 @@ export async function downloadAll(work: Work, feed: Feed, name: string, replaced
   const fetched = await fetchRange(work, feed, { from });
   const { bars, found, notes } = check(feed, interval, [fetched]);
   if (bars.time.length === 0) throw new UserError('source-no-bars', { source, symbol, from });
-  const { funding, fundingRates, ...ofFunding } = await firstFunding(scratch, provider, feed, extentOf(bars, interval));
 
   const was = replaced?.feed?.source === source && replaced.feed.symbol === symbol ? replaced : {};
-  const instrument = { ...(was.instrument ?? fetched.instrument), funding: funding ?? was.instrument?.funding };
+  const usersRates = ownRates(feed, was.instrument?.funding) ? undefined : was.instrument?.funding;
+  const { funding, fundingRates, ...ofFunding } = usersRates
+    ? { funding: usersRates, fundingRates: 0, notes: [] }
+    : await firstFunding(scratch, provider, feed, extentOf(bars, interval));
+  const instrument = { ...(was.instrument ?? fetched.instrument), funding };
   if (interval >= DAY) instrument.flatByClose = undefined;
   const { realJumps } = was;
   const proposals = proposeAdjustments(bars, interval);

@@ -49,9 +49,9 @@ export async function planDownload(input: Input<'download'>, context: DownloadCo
     update?.parts.find(({ feed }) => feed.source === source && symbolKey(feed.symbol) === symbolKey(symbol));
   context.report({ stage: 'Looking up the symbols', fraction: null });
   const provider = await context.providerOf({ ...service, symbol: '' });
-  const symbols = new Set<string>();
+  const [typed, symbols] = [input.symbols.flatMap((text) => text.match(/[^\s,;]+/g) ?? text), new Set<string>()];
   // One that the dataset has needs no looking up, and may have been delisted.
-  for (const symbol of input.symbols) symbols.add(partOf(symbol)?.feed.symbol ?? (await provider.resolve(symbol)));
+  for (const symbol of typed) symbols.add(partOf(symbol)?.feed.symbol ?? (await provider.resolve(symbol)));
   const feeds = [...symbols].map((symbol): Feed => ({ ...service, symbol, from }));
   if (!update) {
     const parts = feeds.map((feed) => ({ name: feed.symbol, feed }));

@@ -81,6 +81,8 @@ test("a bar that is always unsound goes through the importer's checks, which nam
   const mock = await serving(new MockBinance());
   const [one, other] = mock.closed(BTC, HOUR_MS).slice(-5);
   mock.market(BTC).candles.set(one[0], one.with(4, 0)).set(other[0], other.with(2, other[3]).with(3, other[2]));
+  // So that the open bar differs in each reply.
+  mock.onRequest = () => void (mock.now += MINUTE_MS);
   const { bars, notes } = await download(mock, { from: '2024-03-10' });
   expect(bars).toBe(11);
   expect(notes.join('\n')).toMatch(/1 row.*\(2024-03-10T07:00:00Z\).*1 .*\(2024-03-10T08:00:00Z\)/s);
@@ -108,7 +110,7 @@ test('a temporary failure is told from a lasting one, and a ban is waited out wi
 
 test('run again, it goes further back, adds members, keeps stated costs and survives a delisting', async () => {
   const mock = await serving(new MockBinance());
-  const request = { source: 'binanceusdm', name: 'perps', symbols: ['BTCUSDT', 'eth/usdt'], from: '2024-03-05' };
+  const request = { source: 'binanceusdm', name: 'perps', symbols: ['BTCUSDT,eth/usdt'], from: '2024-03-05' };
   await download(mock, request);
   await run('editDataset', { dataset: 'perps', cost: ['rate=0.0002'] });
   mock.now += DAY_MS;
