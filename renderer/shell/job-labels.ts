@@ -9,6 +9,8 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   importDataset: { verb: 'Import', screen: 'Data' },
   download: { verb: 'Download', screen: 'Data' },
   updateDownload: { verb: 'Update', screen: 'Data' },
+  previewJoin: { verb: 'Preview the append to', screen: 'Data' },
+  rezoneDataset: { verb: 'Correct the zone', screen: 'Data' },
   makeBasket: { verb: 'Make the basket', screen: 'Data' },
   resampleDataset: { verb: 'Resample to', screen: 'Data' },
   train: { verb: 'Train', screen: 'Train' },

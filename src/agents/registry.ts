@@ -2,6 +2,7 @@
 import { Catalogue } from '../contract/catalogue';
 import { UserError } from '../contract/errors';
 import type { Design, Member } from '../contract/members';
+import { fromText } from '../contract/setting-fields';
 import type { Settings } from '../contract/settings';
 import { koker } from '../replications/koker-2019/agent';
 import { ponomarev } from '../replications/ponomarev-2019/agent';
@@ -31,8 +32,10 @@ export const AGENTS: Agent[] = [
 export const catalogue = new Catalogue(AGENTS);
 
 export function checkSettings(given: Record<string, unknown>): Partial<Settings> {
-  const checked = Object.entries(given).map(([key, value]) => {
-    const { schema, expects } = catalogue.setting(key);
+  const checked = Object.entries(given).map(([key, typed]) => {
+    const setting = catalogue.setting(key);
+    const { schema, expects } = setting;
+    const value = fromText(setting, typed);
     const parsed = schema.safeParse(value);
     if (!parsed.success) throw new UserError('bad-setting', { key, expects, given: JSON.stringify(value) });
     return [key, parsed.data];

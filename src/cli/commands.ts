@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { z } from 'zod';
 import { description, version } from '../../package.json';
+import { readNumber } from '../contract/entries/numbers';
 import { UserError } from '../contract/errors';
 import type { Operation } from '../contract/operation';
 import { type OperationName, operations } from '../contract/operations';
@@ -33,7 +34,8 @@ async function convert(field: z.ZodType, value: unknown): Promise<unknown> {
   if (typeof value !== 'string') return value;
   if (schema.meta()?.isPath)
     return schema.meta()?.isWritten ? fromCaller(value) : asPlainFile(value, fromCaller(value));
-  return schema instanceof z.ZodNumber || schema instanceof z.ZodObject ? readValue(value) : value;
+  if (schema instanceof z.ZodNumber) return readNumber(value, { whole: schema.format === 'safeint' }) ?? value;
+  return schema instanceof z.ZodObject ? readValue(value) : value;
 }
 
 function dotted(nested: object, prefix = ''): [string, unknown][] {
@@ -48,13 +50,16 @@ function readConfig(path: string): object {
   return config;
 }
 
-function settingsFrom({ config, set = [] }: { config?: string; set?: string[] }): Record<string, unknown> {
+async function settingsFrom({ config, set = [] }: { config?: string; set?: string[] }): Promise<object> {
+  if (config === undefined && set.length === 0) return {};
   const flags = set.map((pair): [string, unknown] => {
     const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
     if (key === undefined) throw new UserError('set-without-value', { given: pair });
     return [key.trim(), readValue(value)];
   });
-  return Object.fromEntries([...(config === undefined ? [] : dotted(readConfig(config))), ...flags]);
+  // Read here, so that a request holds 0.0005 however that was typed.
+  const { checkSettings } = await import('../agents/registry');
+  return checkSettings(Object.fromEntries([...(config === undefined ? [] : dotted(readConfig(config))), ...flags]));
 }
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,5 +1,6 @@
 import { proposalCount } from '../contract/baskets';
 import type { BasketMember, Dataset } from '../contract/datasets';
+import { formatHours } from '../contract/hours';
 import { isSeries } from '../contract/joins';
 import { COST_NAMES } from '../contract/results';
 import { formatInterval } from '../contract/time';
@@ -15,6 +16,7 @@ import {
 } from '../presentation/datasets';
 import { grouped } from '../presentation/format';
 import { memberColumns } from '../presentation/member-columns';
+import { formatBar } from '../presentation/times';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
 
@@ -47,7 +49,7 @@ function instrumentTable(dataset: Dataset): string {
   return table(
     [
       ['Day', `ends ${dayEnd} in ${zone}; ${daysPerYear} a year`],
-      ['Hours', `${hours ? `${hours.open}-${hours.close}` : 'all'}${flatByClose ? ', flat by the close' : ''}`],
+      ['Hours', `${hours ? formatHours(hours) : 'all'}${flatByClose ? ', flat by the close' : ''}`],
       ['Unit', `price x ${multiplier} ${currency}${instrument.lot ? `, in lots of ${instrument.lot}` : ''}`],
       ['Rolls', instrument.rollsPerYear ? `${instrument.rollsPerYear} a year` : ''],
       ['Costs', set.join(', ') || 'none set, so the defaults are assumed'],
@@ -123,7 +125,18 @@ export const datasetPrinters: Printers = {
       `Versions: ${dataset.versions}. Trained on it: ${describeDependants(dataset) || 'nothing'}.`,
     ),
   editDataset: (dataset) =>
-    paragraphs((dataset.members ? report : summary)(dataset), describeAftermath('edit', dataset)),
+    paragraphs((dataset.members ? report : summary)(dataset), ...dataset.doubts, describeAftermath('edit', dataset)),
+  rezoneDataset: (dataset) => paragraphs(report(dataset), describeAftermath('rezone', dataset)),
+  previewJoin({ join, problem }) {
+    if (!join) return problem ? `The append would be refused. ${problem}` : 'That member is new to the basket.';
+    const rows = join.rows.map(({ time, isNew, open, high, low, close }) => [
+      formatBar(time, join.dateShift),
+      isNew ? 'new' : 'stored',
+      ...[open, high, low, close].map(String),
+    ]);
+    const bars = table([['Time', 'Bar', 'Open', 'High', 'Low', 'Close'], ...rows], 2);
+    return paragraphs('Nothing was saved. The append would give:', bars, join.notes.join('\n'));
+  },
   undoDataset: (dataset) =>
     paragraphs(
       `"${dataset.name}" is back at its earlier version.`,

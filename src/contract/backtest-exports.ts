@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { typedZone } from './entries/zones';
 import { rule } from './formulas';
 import { text } from './messages';
 import { valueFlags } from './importing';
@@ -16,7 +17,7 @@ const flags = z.object({
   rule,
   study: itemName.optional().describe('the study whose walk-forward record is wanted'),
   dataset: itemName.optional().describe('the bars to trade (default: those that the model trained on)'),
-  zone: z.string().optional().describe('the zone of times in the positions that name none (default: that of the bars)'),
+  zone: typedZone.optional().describe('the zone of times in the positions that name none (default: that of the bars)'),
   ...valueFlags.shape,
   from: z.string().optional().describe('the first time to include'),
   to: z.string().optional().describe('the first time to leave out'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { typedZone } from './entries/zones';
 import { UserError } from './errors';
 import { formula } from './formulas';
 import { type ValueFlags, valueFlags } from './importing';
@@ -14,7 +15,7 @@ export const sourceRequest = z.discriminatedUnion('kind', [
     kind: z.literal('positions'),
     file: filePath,
     dataset: itemName,
-    zone: z.string().optional(),
+    zone: typedZone.optional(),
     ...valueFlags.shape,
   }),
   /** A formula as the position. */

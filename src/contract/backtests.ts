@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { typedZone } from './entries/zones';
 import { contributions } from './contributions';
 import { rule } from './formulas';
 import { valueFlags } from './importing';
@@ -11,8 +12,7 @@ import { givenSettings } from './settings';
 import { stopLevels } from './stops';
 import { ifJudged } from './verdict';
 
-const zone = z
-  .string()
+const zone = typedZone
   .optional()
   .describe("the zone of times that name none (default: UTC, and for positions the clock of the dataset's files)");
 

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { clockMove } from './clock-moves';
+import { readTimeOfDay } from './entries/times';
+import { typedZone } from './entries/zones';
 import { columnRole, importSource, readingOptions, valueFlags } from './importing';
 import { instrument, instrumentPreset } from './instrument';
 import { text } from './messages/text';
@@ -92,6 +95,8 @@ const oneInstrument = z.object({
   reading: readingOptions.optional(),
   /** The files' times named no zone, nor did the user. */
   zoneAssumed: z.boolean().optional(),
+  /** Each correction of the zone that its files were read in, oldest first. */
+  moves: z.array(clockMove).optional(),
   /** As the files named it, if they did. */
   symbol: z.string().optional(),
   /** Where bars were made of trades or shorter bars: the times of the first and last of those, for each import. */
@@ -181,6 +186,21 @@ const importPreview = z.object({
 });
 export type ImportPreview = z.infer<typeof importPreview>;
 
+const joinPreview = z.object({
+  /** Why the append would be refused. */
+  problem: text.nullable(),
+  /** The bars on each side of the join, as they would be stored. */
+  join: z
+    .object({
+      rows: z.array(bar.extend({ isNew: z.boolean() })),
+      dateShift: z.number().optional(),
+      notes: z.array(text),
+      warnings,
+    })
+    .nullable(),
+});
+export type JoinPreview = z.infer<typeof joinPreview>;
+
 export const resampledName = (source: string, interval: string): string => fitName(source, `-${interval}`);
 
 const flag = (help: string) => z.string().optional().describe(help);
@@ -214,6 +234,18 @@ export const datasetOperations = {
     repeatable: true,
     input: importSource.extend({ appendTo: itemName.optional(), shown: z.string().optional() }),
     output: importPreview,
+  }),
+
+  previewJoin: operation({
+    summary: 'Show how files would join a dataset, and append nothing',
+    kind: 'job',
+    command: 'datasets preview-append <name> <files...>',
+    input: importSource.omit({ instrument: true }).extend({
+      name: itemName,
+      sameInstrument: z.boolean().default(false).describe('it is the same instrument, though it looks like another'),
+      shown: flag('the member of a basket to show'),
+    }),
+    output: joinPreview,
   }),
 
   addSamples: operation({
@@ -288,7 +320,7 @@ export const datasetOperations = {
     input: z.object({
       dataset: itemName,
       instrument: instrumentPreset.optional().describe(`start from a preset: ${instrumentPreset.options.join(', ')}`),
-      zone: flag('the clock of the trading hours and the end of the day'),
+      zone: typedZone.optional().describe('the clock of the trading hours and the end of the day; it moves no bar'),
       currency: flag('the currency of its prices, in which money is counted'),
       multiplier: z.number().optional().describe('money for one point of one unit'),
       lot: z.number().optional().describe('trade only whole multiples of this many units; 0 lifts the rule'),
@@ -296,13 +328,13 @@ export const datasetOperations = {
         .number()
         .optional()
         .describe('for a continuous future: the round trips a year that a position pays'),
-      dayEnd: flag('when the trading day ends, as HH:MM'),
+      dayEnd: z.string().overwrite(readTimeOfDay).optional().describe('when the trading day ends, as 17:00'),
       daysPerYear: z.number().optional().describe('trading days in a year'),
-      hours: flag('trade only within HH:MM-HH:MM; "none" lifts the rule'),
+      hours: flag('trade only within 9:30-16:00, or within sessions such as 9:00-11:30,12:30-15:30; "none" lifts the rule'),
       flatByClose: z
         .enum(['yes', 'no'])
         .optional()
-        .describe('close any position at the end of each session: yes or no'),
+        .describe('close any position at the end of each day of trading: yes or no'),
       cost: flags('NAME=VALUE: perUnit, rate, slippage, spread, impact, carryLong or carryShort; no value unsets it'),
       side: side.optional().describe('which prices the bars are: bid, mid or ask'),
       quotes: z
@@ -330,7 +362,18 @@ export const datasetOperations = {
       split: flags('DATE=NEW:OLD: a split whose first new price is on this date, such as 2020-08-31=4:1'),
       roll: flags('DATE or DATE=RATIO: a roll whose first new price is then; the ratio defaults to the jump there'),
       dividend: flags('DATE=AMOUNT: a dividend for one share, on its ex-date; or the extra column that holds them'),
+      force: force.describe('add a split or a roll though the prices contradict it'),
     }),
+    /** With the rolls that were added though the prices do not show them. */
+    output: datasetInUse.extend({ doubts: z.array(text) }),
+  }),
+
+  rezoneDataset: operation({
+    summary: "Correct the time zone that a dataset's files were read in, which moves its bars",
+    kind: 'job',
+    command: 'datasets rezone <dataset> <zone>',
+    input: z.object({ dataset: itemName, zone: typedZone, symbol: flag('the one member of a basket to move') }),
+    /** With what was trained on the bars as they were. */
     output: datasetInUse,
   }),
 
@@ -350,7 +393,7 @@ export const datasetOperations = {
   }),
 
   undoDataset: operation({
-    summary: "Take back a dataset's last append or replacement, or a basket's last edit",
+    summary: "Take back a dataset's last append, replacement or correction of its zone, or a basket's last edit",
     kind: 'query',
     command: 'datasets undo <dataset>',
     input: z.object({ dataset: itemName }),

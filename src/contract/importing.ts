@@ -1,5 +1,6 @@
 // How files are to be read. Everything here is optional: it overrides what import would work out.
 import { z } from 'zod';
+import { typedZone } from './entries/zones';
 import { instrumentPreset } from './instrument';
 import { filePath } from './operation';
 
@@ -29,7 +30,7 @@ export const ENCODINGS = [
 ];
 
 export const readingFlags = z.object({
-  zone: z.string().optional().describe('the zone of times that name none (default: UTC)'),
+  zone: z.string().optional(),
   interval: z.string().optional().describe('make bars of this length, such as 1m or 1d; "tick" keeps each trade'),
   stamp: z
     .enum(['open', 'close'])
@@ -94,6 +95,7 @@ export const valueFlags = readingFlags.pick({ symbol: true, encoding: true, date
 export type ValueFlags = z.infer<typeof valueFlags>;
 
 export const importSource = readingFlags.extend({
+  zone: typedZone.optional().describe('the zone of times that name none, such as Asia/Tokyo or UTC+3 (default: UTC)'),
   files: z.array(filePath).min(1),
   basket: z.boolean().optional().describe('make a basket: of files named by symbol, or of one long or wide file'),
   instruments: filePath

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { quoteCurrencyIn } from './currency';
+import { hours, timeOfDay } from './hours';
 import { isoTime } from './operation';
 import { COST_NAMES, type CostName, costName, costValues, side } from './results';
 import { DAY } from './time';
-
-const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'a time of day is written HH:MM');
 
 /** A perpetual future's funding rates, which are stored apart. Spans are in microseconds. */
 const funding = z.object({
@@ -47,11 +46,11 @@ export const instrument = z.object({
   lot: z.number().positive().optional(),
   /** For a continuous future whose roll dates are unknown: a position pays this many round trips a year. */
   rollsPerYear: z.number().min(0).max(366).optional(),
-  dayEnd: clockTime,
+  dayEnd: timeOfDay,
   daysPerYear: z.number().positive(),
-  /** Positions change only between these times, which may span midnight. Bars of a day or more ignore them. */
-  hours: z.object({ open: clockTime, close: clockTime }).optional(),
-  /** Close any position at the end of the trading hours, or else of the day. */
+  /** Positions change only within these. Bars of a day or more ignore them. */
+  hours: hours.optional(),
+  /** Close any position at the day's last close, or with no hours at the end of the day. */
   flatByClose: z.boolean().optional(),
   /** A cost left out falls to its default, and is shown as assumed. */
   costs: costValues.partial(),

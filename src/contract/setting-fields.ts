@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { type NumberKind, readNumber } from './entries/numbers';
 
 /** The kind of value that a setting takes: enough to describe it and draw a control for it. */
 export type Control = { /** Completes "must be …". */ expects: string } & (
-  | { control: 'number'; min: number; max: number; whole: boolean; /** Empty means null. */ optional: boolean }
+  | ({ control: 'number'; min: number; max: number; /** Empty means null. */ optional: boolean } & NumberKind)
   | { control: 'choice'; choices: readonly string[] }
   | { control: 'switch' }
   | { control: 'text' }
@@ -16,6 +17,15 @@ export function schemaOf(field: Control): z.ZodType {
   if (field.control !== 'number') return field.control === 'switch' ? z.boolean() : z.string();
   const { schema } = number(field.min, field.max, field.whole);
   return field.optional ? schema.nullable() : schema;
+}
+
+/** Typed text as the value that a field's schema is to check. What is no number stays text, so that the refusal quotes it. */
+export function fromText(field: Control, given: unknown): unknown {
+  if (typeof given !== 'string') return given;
+  const text = given.trim();
+  if (field.control === 'switch') return ['true', 'false'].includes(text) ? text === 'true' : text;
+  if (field.control !== 'number') return text;
+  return field.optional && /^(?:none|null|)$/i.test(text) ? null : (readNumber(text, field) ?? text);
 }
 
 /** Not by `Intl`, whose first use would add 10 ms to every command. */
@@ -39,6 +49,9 @@ export function number(min: number, max: number, whole = false): Field<number> {
 
 export const whole = (min: number, max: number): Field<number> => number(min, max, true);
 
+/** It may be typed in per cent or basis points. */
+export const fraction = (min: number, max: number): Field<number> => ({ ...number(min, max), ...{ fraction: true } });
+
 export function orNull(field: Field<number>): Field<number | null> {
   const widened = { schema: field.schema.nullable(), expects: `${field.expects}, or null`, optional: true };
   return { ...field, ...widened };
@@ -55,11 +68,16 @@ export const onOff: Field<boolean> = { control: 'switch', schema: z.boolean(), e
 export const isNumber = (item: string): boolean => item !== '' && Number.isFinite(Number(item));
 
 /** Items with commas between them. A config file may give them as an array. */
-export function list(expects: string, accepts: (items: string[]) => boolean): Field<string> {
+export function list(
+  expects: string,
+  accepts: (items: string[]) => boolean,
+  /** Gives each item its one spelling. */
+  spell = (item: string): string => item,
+): Field<string> {
   const item = z.union([z.string(), z.number()]);
   const schema = z
     .union([item, z.array(item)])
-    .transform((value) => itemsOf(String(value)).join(','))
+    .transform((value) => itemsOf(String(value)).map(spell).join(','))
     .refine((text) => accepts(itemsOf(text)));
   return { control: 'text', schema, expects };
 }
@@ -81,10 +99,11 @@ export function itemsOf(text: string): string[] {
   return [...items, text.slice(start)].map((item) => item.trim());
 }
 
-/** JSON where the text is JSON, so that numbers, switches, null and lists need no quoting rules of their own. */
+/** JSON where the text is JSON, so that null and lists need no quoting rules of their own. A number is left to `fromText`. */
 export function readValue(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value = JSON.parse(text);
+    return typeof value === 'number' ? text : value;
   } catch {
     return text;
   }

@@ -1,7 +1,9 @@
 // The settings that belong to no one agent. Each agent declares its own in its folder, in the same way.
 import { z } from 'zod';
+import { readNumber } from './entries/numbers';
+import { readDate } from './entries/times';
 import { ALLOCATIONS } from './results';
-import { choice, type Control, type Field, isNumber, list, number, onOff, orNull, whole } from './setting-fields';
+import { choice, type Control, type Field, fraction, isNumber, list, number, onOff, orNull, whole } from './setting-fields';
 import { distanceField } from './stops';
 
 export const SETTING_GROUPS = {
@@ -55,13 +57,18 @@ function isSplit(items: string[]): boolean {
   return Math.abs(total - 1) < 1e-6 || (total > 100 && items.every((item) => Number.isInteger(Number(item))));
 }
 
+/** Eight digits are a count of bars here. */
+const spellDate = (item: string): string => (isNumber(item) ? item : readDate(item));
+
 const split = list(
   'three fractions that sum to 1 (0.6,0.2,0.2), two dates (2024-07-01,2024-10-01) or three counts of bars',
   isSplit,
+  (item) => (item.endsWith('%') ? String(readNumber(item, { fraction: true }) ?? item) : spellDate(item)),
 );
 const date = list(
   'a date, such as 2015-01-01',
   (items) => items.length === 0 || (items.length === 1 && /^\d{4}-\d\d-\d\d/.test(items[0])),
+  readDate,
 );
 const features = list(
   'a list of scaled, ohlcv, orderflow, columns, column names and formulas',
@@ -91,7 +98,7 @@ export const COMMON_SETTINGS = {
     "Starting equity, in the instrument's currency. Unless a quantity is set, it is also the value of a full position. The default is larger in small units: 10,000,000 for JPY."),
   quantity: account('Quantity', orNull(number(1e-9, 1e15)), null,
     'Units or contracts in a full position. Empty sizes positions by capital.'),
-  volTarget: account('Volatility target', orNull(number(0.001, 2)), null,
+  volTarget: account('Volatility target', orNull(fraction(0.001, 2)), null,
     'Sizes a full position so that its annual volatility is this fraction of capital: 0.15 is 15%. Empty does not.'),
   maxLeverage: account('Max leverage', orNull(number(0.01, 1000)), null,
     'The most that a position may be worth when it is filled, as a multiple of equity. Empty is no limit, or 10 with a volatility target.'),
@@ -109,26 +116,26 @@ export const COMMON_SETTINGS = {
     'Stay flat in place of going short.'),
   allocation: account('Allocation', choice(...ALLOCATIONS), 'equal-risk',
     "How a basket's capital is shared. equal-risk sizes each member by its volatility; correlation also cuts members that move together; equal-weight gives each the same money; none takes positions as weights."),
-  maxWeight: account('Max weight', orNull(number(0.0001, 1000)), null,
+  maxWeight: account('Max weight', orNull(fraction(0.0001, 1000)), null,
     'The most that a basket may put in one member, as a fraction of capital: 0.1 is 10%. Empty is no limit.'),
   marketNeutral: account('Market neutral', onOff, false,
     "Keep a basket's longs and shorts equal in value."),
-  confidence: inGroup('account')('Confidence', number(0, 1), 0,
+  confidence: inGroup('account')('Confidence', fraction(0, 1), 0,
     'Outside training, keep the last position unless the most likely action has at least this probability.'),
 
   'costs.perUnit': costs('Fee per unit', number(-1e9, 1e9), 0,
     'Money paid for each unit traded. A reversal pays for both legs.'),
-  'costs.rate': costs('Fee rate', number(-0.01, 0.1), 0.0005,
+  'costs.rate': costs('Fee rate', fraction(-0.01, 0.1), 0.0005,
     'The fraction of traded value paid on each fill: 0.001 is 0.1%. A rebate is negative.'),
-  'costs.slippage': costs('Slippage', number(0, 0.1), 0.0001,
+  'costs.slippage': costs('Slippage', fraction(0, 0.1), 0.0001,
     'Moves each fill price against you by this fraction: 0.0001 is one basis point.'),
   'costs.spread': costs('Spread', number(0, 1e9), 0,
     "The ask less the bid, in price units: 0.0001 is one pip of EURUSD. Where a bar's own spread is wider, that is paid."),
   'costs.impact': costs('Impact', number(0, 100), 0,
     "Moves each fill against you by this × a bar's volatility × √(units / the bar's volume). 0.5 to 1 is usual."),
-  'costs.carryLong': costs('Long carry', number(-10, 10), 0,
+  'costs.carryLong': costs('Long carry', fraction(-10, 10), 0,
     "The annual cost of a long position, as a fraction of its value: interest or swap. It is paid beside any funding."),
-  'costs.carryShort': costs('Short carry', number(-10, 10), 0,
+  'costs.carryShort': costs('Short carry', fraction(-10, 10), 0,
     "The annual cost of a short position, as a fraction of its value: borrowing or swap. It is paid beside any funding."),
 
   depth: network('Lookback', whole(1, 256), 1,
@@ -139,18 +146,18 @@ export const COMMON_SETTINGS = {
 
   trainingFee: inGroup('shaping')('Training fee', number(0, 1000), 1,
     'Multiplies fees and slippage in the reward. Reported results always use the real costs.'),
-  feeWarmup: inGroup('shaping')('Fee warm-up', number(0, 1), 0,
+  feeWarmup: inGroup('shaping')('Fee warm-up', fraction(0, 1), 0,
     'The fraction of the run over which costs in the reward rise from zero, so that the agent finds an edge before it learns to stay flat.'),
 
   folds: study('Folds', whole(1, 200), 5,
     'The number of walk-forward test ranges. Each has its own training.'),
   seeds: study('Seeds', whole(1, 63), 5,
     'Runs of each setting in each fold. They form an ensemble, whose median position is judged.'),
-  testShare: study('Test fraction', number(0.05, 0.9), 0.5,
+  testShare: study('Test fraction', fraction(0.05, 0.9), 0.5,
     'The last fraction of the bars, which the test ranges cover together.'),
   testFrom: study('Test from', date, '',
     'The date on which the test ranges begin, such as 2015-01-01. It takes the place of the test fraction.'),
-  validationShare: study('Validation fraction', number(0.05, 0.5), 0.25,
+  validationShare: study('Validation fraction', fraction(0.05, 0.5), 0.25,
     "The fraction of a fold's earlier bars on which it selects its weights and settings."),
   window: study('Window', choice('anchored', 'rolling'), 'anchored',
     'An anchored fold trains from the first bar on. A rolling one has as many bars as the first fold.'),

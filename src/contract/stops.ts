@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { readNumber } from './entries/numbers';
 import { float64s } from './operation';
 import type { Field } from './setting-fields';
 
@@ -57,11 +58,14 @@ const [LEAST_FRACTION, LEAST_ATRS, MOST_ATRS] = [1e-6, 0.01, 1000];
 
 /** One spelling for each distance, so that `2 ATR` and `2.0atr` are one trial. Undefined if it is none. */
 function readDistance(given: number | string | null, under: number): StopDistance | null | undefined {
-  if (given === null || given === '') return null;
-  const [, digits, unit] = /^(\d*\.?\d+(?:e-?\d+)?)\s*(%|atr)?$/.exec(String(given).trim().toLowerCase()) ?? [];
-  const size = Number(digits);
-  if (unit === 'atr') return size >= LEAST_ATRS && size <= MOST_ATRS ? `${size}atr` : undefined;
-  const fraction = unit === '%' ? Number((size / 100).toPrecision(15)) : size;
+  const text = String(given).trim().toLowerCase();
+  if (['', 'none', 'null'].includes(text)) return null;
+  const [, multiple] = /^(.*?) ?[x×*]? ?atr$/.exec(text) ?? [];
+  if (multiple) {
+    const size = readNumber(multiple) ?? NaN;
+    return size >= LEAST_ATRS && size <= MOST_ATRS ? `${size}atr` : undefined;
+  }
+  const fraction = readNumber(text, { fraction: true }) ?? NaN;
   return fraction >= LEAST_FRACTION && fraction < under ? fraction : undefined;
 }
 

@@ -2,9 +2,10 @@
 import type { Dataset } from '../contract/datasets';
 import { hasKnownClose, isResampled, isSeries } from '../contract/joins';
 import { DAY, HOUR } from '../contract/time';
-import { dayOf, isDaily, modulo } from '../contract/trading-dates';
+import { dayOf, isDaily } from '../contract/trading-dates';
 import type { Market } from './bars';
 import { clockTime, fromWallClock, wallClock } from './clock';
+import { tradingDayOf } from './trading-hours';
 
 export interface Timed {
   dataset: Dataset;
@@ -39,8 +40,8 @@ export function closingTimes({ dataset, market }: Timed, bound: 'earliest' | 'la
     if (interval === 0) return bound === 'latest' ? time.map((at) => at + 1) : time;
     if (!hours || bound === 'latest') return time.map((at) => at + interval);
     // The last bar of a session may be cut short by its close.
-    const [toWall, closes] = [wallClock(zone), clockTime(hours.close)];
-    return time.map((at) => at + Math.min(interval, modulo(closes - toWall(at), DAY) || DAY));
+    const [toWall, { tradedLength }] = [wallClock(zone), tradingDayOf(dataset.instrument)];
+    return time.map((at) => at + tradedLength(toWall(at), interval));
   }
   if (!hasKnownClose(dataset)) {
     // Every exchange closes between the midnights, in UTC, of its trading date. A month may have 31 days.

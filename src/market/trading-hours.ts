@@ -9,16 +9,35 @@ const [FEWEST_SESSIONS, MOST_SESSIONS] = [2, 20];
 /** Stands for the length of a session whose bars reached the scheduled close. */
 const TO_THE_CLOSE = Number.MAX_SAFE_INTEGER;
 
-/** Returns a function from an instant to a clock on which sessions open at midnight, or to NaN outside trading hours. */
-export function sessionClock({ zone, dayEnd, hours }: Instrument): (time: number) => number {
-  const toWall = wallClock(zone);
+/** Where readings of an instrument's clock fall in its trading day. With no hours, it is always open. */
+export function tradingDayOf({ dayEnd, hours }: Pick<Instrument, 'dayEnd' | 'hours'>) {
   const opens = clockTime(hours?.open ?? dayEnd);
+  const sinceOpen = (wall: number): number => modulo(wall - opens, DAY);
   // Hours may run past midnight.
-  const length = (hours && (clockTime(hours.close) - opens + DAY) % DAY) || DAY;
-  return (time) => {
-    const sinceOpen = toWall(time) - opens;
-    return modulo(sinceOpen, DAY) < length ? sinceOpen : NaN;
+  const length = (hours && sinceOpen(clockTime(hours.close))) || DAY;
+  const breaks = (hours?.breaks ?? []).map(({ from, to }) => [from, to].map((time) => sinceOpen(clockTime(time))));
+  return {
+    /** A clock on which trading days open at midnight. It runs on through a break, and is NaN after the last close. */
+    dayClock: (wall: number): number => (sinceOpen(wall) < length ? wall - opens : NaN),
+    /** How long until the market is open; 0 while it is. */
+    untilOpen(wall: number): number {
+      const at = sinceOpen(wall);
+      for (const [from, to] of breaks) if (at >= from && at < to) return to - at;
+      return at < length ? 0 : DAY - at;
+    },
+    /** How long a bar that opens then trades for: to its end, or to the close that its end falls after. */
+    tradedLength(wall: number, interval: number): number {
+      const at = sinceOpen(wall);
+      const [pause = Infinity] = breaks.find(([from, to]) => at < from && at + interval <= to) ?? [];
+      return Math.min(interval, pause - at, modulo(length - at, DAY) || DAY);
+    },
   };
+}
+
+/** Returns a function that says whether an instant is within the trading hours. */
+export function isOpenAt(instrument: Instrument): (time: number) => boolean {
+  const [toWall, { untilOpen }] = [wallClock(instrument.zone), tradingDayOf(instrument)];
+  return (time) => untilOpen(toWall(time)) === 0;
 }
 
 export interface TradingHoursState {
@@ -35,7 +54,10 @@ export interface TradingHoursState {
   usualLength: number;
 }
 
-/** Gives each bar's rules from the clock and from bars up to itself, so no halt is foreseen and no append changes them. */
+/**
+ * Gives each bar's rules from the clock and from bars up to itself, so no halt is foreseen and no append changes them.
+ * A day's sessions count as one here: nothing is traded in a break between them, and a position is held through it.
+ */
 export class TradingHours {
   state: TradingHoursState = {
     session: null,
@@ -46,13 +68,15 @@ export class TradingHours {
     lengths: [],
     usualLength: TO_THE_CLOSE,
   };
-  private readonly clockAt: (time: number) => number;
+  private readonly toWall: (time: number) => number;
+  private readonly schedule: ReturnType<typeof tradingDayOf>;
 
   private constructor(
     private readonly instrument: Instrument,
     private readonly interval: number,
   ) {
-    this.clockAt = sessionClock(instrument);
+    this.toWall = wallClock(instrument.zone);
+    this.schedule = tradingDayOf(instrument);
   }
 
   /** Null where no hours apply: the instrument has none, or its bars are a day or longer. */
@@ -63,8 +87,9 @@ export class TradingHours {
 
   /** Adds the next bar's rules to those that came with it. */
   rulesOf(time: number, rules: number): number {
-    const { state, interval } = this;
-    const clock = this.clockAt(time);
+    const { state, interval, schedule } = this;
+    const wall = this.toWall(time);
+    const clock = schedule.dayClock(wall);
     const session = dayOf(clock);
     const hasTraded = !(rules & BarRule.untraded);
     if (state.isUnflattened && session !== state.session) {
@@ -77,13 +102,14 @@ export class TradingHours {
       state.isOverdue = false;
     }
     const { wasClosed } = state;
-    state.wasClosed = Number.isNaN(session);
+    state.wasClosed = schedule.untilOpen(wall) > 0;
     if (state.wasClosed) return rules | BarRule.hold | BarRule.closed;
 
     if (session !== state.session) this.beginSession(session, wasClosed);
-    const after = interval > 0 ? dayOf(this.clockAt(time + interval)) : session;
+    const next = this.toWall(time + interval);
+    const after = interval > 0 ? this.sessionFrom(next) : session;
     // Where bars come outside the hours, as they did before this session, the next open will be one of theirs.
-    if (Number.isNaN(after) && state.hadBarsOutside) rules |= BarRule.hold;
+    if (state.hadBarsOutside && schedule.untilOpen(next) > 0) rules |= BarRule.hold;
     if (!this.instrument.flatByClose) return rules;
     const length = clock - session * DAY + interval;
     state.lengths[state.lengths.length - 1] = after === session ? length : TO_THE_CLOSE;
@@ -91,6 +117,13 @@ export class TradingHours {
     if (state.isUnflattened) return rules;
     state.isOverdue = !hasTraded;
     return rules | BarRule.flatten;
+  }
+
+  /** The session of the bar that opens then or, in a break, of the first to open after it. NaN if that is after the close. */
+  private sessionFrom(wall: number): number {
+    const { interval, schedule } = this;
+    const [session, wait] = [dayOf(schedule.dayClock(wall)), schedule.untilOpen(wall)];
+    return wait === 0 || Number.isNaN(session) ? session : this.sessionFrom(wall + interval * Math.ceil(wait / interval));
   }
 
   private beginSession(session: number, hadBarsOutside: boolean): void {

@@ -4,8 +4,9 @@ import { type Dataset, type datasetOperations, resampledName } from '../contract
 import { Cancelled, UserError } from '../contract/errors';
 import { message } from '../contract/messages';
 import { isSeries } from '../contract/joins';
+import type { Text } from '../contract/messages';
 import { dateShiftOf } from '../contract/trading-dates';
-import { editDataset, editsAfterUndo } from '../ingest/datasets/edit';
+import { editDataset, editsAfterUndo, withIsoDates } from '../ingest/datasets/edit';
 import type { ImportContext } from '../ingest/datasets/read-source';
 import { isWarning } from '../ingest/shared/stored-notes';
 import { adjust } from '../market/adjust';
@@ -98,6 +99,17 @@ export const handlers: Handlers<typeof datasetOperations> = {
     return preview(input, await withInspection(context), base);
   },
 
+  async previewJoin(input, context) {
+    const base = await readDataset(context.workspace, input.name);
+    return (await import('../ingest')).previewJoin(input, context, base);
+  },
+
+  async rezoneDataset(input, context) {
+    const dataset = await readDataset(context.workspace, input.dataset);
+    const affected = await dependantsOf(context.workspace, input.dataset);
+    return { ...inBrief(await (await import('../ingest')).rezoneDataset(dataset, input, context)), ...affected };
+  },
+
   async addSamples({ once, basket }, context) {
     const { addSample, addSamples } = await import('../ingest');
     return basket ? [await addSample(context, 'basket')] : addSamples(context, once);
@@ -117,7 +129,9 @@ export const handlers: Handlers<typeof datasetOperations> = {
   async editDataset(edit, { workspace }) {
     const dataset = await readDataset(workspace, edit.dataset);
     const change = dataset.members ? (await import('../ingest/basket/edit')).editBasket : editDataset;
-    return { ...inBrief(await change(workspace, dataset, edit)), ...(await dependantsOf(workspace, edit.dataset)) };
+    const doubts: Text[] = [];
+    const edited = await change(workspace, dataset, withIsoDates(edit), doubts);
+    return { ...inBrief(edited), ...(await dependantsOf(workspace, edit.dataset)), doubts };
   },
 
   async showDataset({ dataset, symbol }, { workspace }) {

@@ -46,6 +46,8 @@ const AFTERMATH = {
     `Made before this edit: ${names}. Their stored results are unchanged; new backtests use the dataset as it is now.`,
   replace: (names: string) =>
     `Made before this import: ${names}. They still open on the bars that they were made on, with their results unchanged.`,
+  rezone: (names: string) =>
+    `Made before the bars moved: ${names}. They still open on the bars as they were, with their results unchanged. Train again on the moved bars.`,
   undo: (names: string) =>
     `Made on the undone version: ${names}. They still open on its bars, with their results unchanged.`,
   delete: (names: string) => `Made on it: ${names}. They stay, but cannot be shown or resumed on its bars.`,

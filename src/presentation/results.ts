@@ -1,4 +1,5 @@
 // A result's costs, candidate and position, each in a line.
+import { formatHours } from '../contract/hours';
 import type { Basis } from '../contract/made-on';
 import type { ModelInfo } from '../contract/models';
 import {
@@ -160,7 +161,7 @@ export function describeBars({ dataset, madeOn: { instrument, joins = [], adjust
   const applied = adjustments.filter(({ confirmed }) => confirmed).length;
   const parts = [
     `"${dataset.name}", version ${dataset.hash.slice(0, 12)}`,
-    hours && `traded ${hours.open}-${hours.close} in ${zone}`,
+    hours && `traded ${formatHours(hours)} in ${zone}`,
     flatByClose && 'flat by the close',
     applied > 0 && `adjusted for ${counted(applied, 'split or roll', 'splits or rolls')}`,
     ...joins.map(({ name, hash }) => `joined to "${name}", version ${hash.slice(0, 12)}`),

@@ -1,5 +1,7 @@
 // What has been done to a dataset since a result was made on it.
+import { movesBeyond, spanAfterMoves } from '../contract/clock-moves';
 import type { Dataset } from '../contract/datasets';
+import { formatHours } from '../contract/hours';
 import type { Instrument } from '../contract/instrument';
 import { message, type Text } from '../contract/messages';
 import type { ShownValue } from '../contract/messages/backtests';
@@ -15,7 +17,7 @@ type Money = Pick<Instrument, 'currency' | 'multiplier' | 'lot' | 'daysPerYear' 
 const clockOf = ({ zone, dayEnd, hours, flatByClose = false, side, funding }: Instrument): Values => ({
   zone,
   dayEnd,
-  hours: hours ? `${hours.open}-${hours.close}` : undefined,
+  hours: hours && formatHours(hours),
   flatByClose,
   side,
   funding: funding && `${funding.source} (${funding.id.slice(0, 6)})`,
@@ -45,6 +47,7 @@ function marketEdits({ original, current }: DatasetVersions): Text[] {
       .filter((one) => !those.includes(one))
       .map((adjustment) => message('adjustment-edited', { adjustment, added }));
   return [
+    ...movesBeyond(current, original).map(({ from, to }) => message('bars-moved', { from, to })),
     ...differences(clockOf(original.instrument), clockOf(current.instrument)),
     ...onlyIn(after, before, true),
     ...onlyIn(before, after, false),
@@ -57,7 +60,8 @@ const extentOf = (dataset: Dataset) => ({ bars: dataset.bars, last: barLabel(dat
 export function changesSince(versions: DatasetVersions, kind: 'model' | 'run' | 'study', name?: string): Text[] {
   const { original, current } = versions;
   const edits = [...marketEdits(versions), ...differences(moneyOf(original.instrument), moneyOf(current.instrument))];
-  const areNewer = parseTime(current.last.time) > parseTime(original.last.time);
+  const { to: ended } = spanAfterMoves({ from: original.first.time, to: original.last.time }, original, current);
+  const areNewer = parseTime(current.last.time) > parseTime(ended);
   const bars =
     current.hash === original.hash ? undefined : { original: extentOf(original), current: extentOf(current), areNewer };
   return edits.length > 0 || bars

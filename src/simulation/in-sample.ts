@@ -1,4 +1,6 @@
 // Which bars overlap what a model saw. Every range, warning and verdict asks here.
+import { spanAfterMoves } from '../contract/clock-moves';
+import type { Dataset } from '../contract/datasets';
 import type { ModelInfo } from '../contract/models';
 import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
@@ -6,6 +8,13 @@ import { firstRowFrom, type Rows } from '../market/ranges';
 
 /** The dates on which a model was trained or chosen. Positions that no model is known to have made have none. */
 export type Seen = ModelInfo['seen'] | undefined;
+
+/** A span of a model's own bars, such as what it saw, on a dataset whose zone may have been corrected since. */
+export const spanOn = (
+  dataset: Dataset,
+  model: Pick<ModelInfo, 'dataset' | 'madeOn'>,
+  span: NonNullable<Seen>,
+): NonNullable<Seen> => (dataset.hash === model.dataset.hash ? span : spanAfterMoves(span, model.madeOn ?? {}, dataset));
 
 /** A longer bar that opens before those dates may still reach into them. */
 export function seenRows(seen: NonNullable<Seen>, { bars: { time }, interval }: Market): Rows {

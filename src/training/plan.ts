@@ -18,6 +18,7 @@ import { checkFeatures } from '../features/table';
 import { parseTime } from '../market/clock';
 import { splitRows } from '../market/ranges';
 import { dateShiftOn } from '../market/trading-dates';
+import { spanOn } from '../simulation/in-sample';
 import { type Resolved, resolveSettings } from '../simulation/resolve';
 import type { Split } from '../simulation/split';
 import type { ModelFile } from '../workspace/model-file';
@@ -122,8 +123,8 @@ function checkParent(
   if (key) throw new UserError('parent-keeps-setting', { key });
   // Else weights would be selected, or tested, on bars that the parent had learned from or been selected on.
   for (const [range, until] of [
-    ['validation', info.ranges.train.to],
-    ['test', info.seen.to],
+    ['validation', spanOn(dataset, info, info.ranges.train).to],
+    ['test', spanOn(dataset, info, info.seen).to],
   ] as const) {
     const { start, end } = split[range];
     if (start < end && time[start] < parseTime(until)) {
@@ -204,7 +205,7 @@ export function planRun(
     throw new UserError('needs-prices-above-zero', { what: 'features' });
   const lineage = parent && {
     ancestors: [{ name: parent.info.name, weightsHash: parent.info.weightsHash }, ...parent.info.ancestors],
-    seen: parent.info.seen,
+    seen: spanOn(dataset, parent.info, parent.info.seen),
   };
   const plan = fitToData({ ...resolved, preset, agent: agent.name, features, split, lineage, trainingNotes: notes });
   runsThatFit(plan, dataset.bars);

@@ -1,4 +1,4 @@
-import { choice, number, orNull, whole } from '../../contract/setting-fields';
+import { choice, fraction, number, orNull, whole } from '../../contract/setting-fields';
 import { COMMON_SETTINGS, inGroup, type Settings, type ValuesOf } from '../../contract/settings';
 import { REWARD_SETTINGS } from '../reward-settings';
 
@@ -16,7 +16,7 @@ export const NEURAL_SETTINGS = {
 
   dense: network('Dense units', whole(0, 1024), 0,
     'Width of a tanh layer on the input; 0 leaves it out.'),
-  dropout: network('Dropout', number(0, 0.95), 0,
+  dropout: network('Dropout', fraction(0, 0.95), 0,
     "The fraction of the recurrent layer's inputs dropped in training."),
   cell: network('Recurrent cell', choice('lstm', 'gru'), 'lstm',
     'The kind of recurrent layer. Only the tensorflow back end trains a GRU.'),

@@ -1,3 +1,4 @@
+import type { ClockMove } from '../clock-moves';
 import type { Adjustment, Dependants } from '../datasets';
 import type { CostName } from '../results';
 import type { Text } from './text';
@@ -14,6 +15,14 @@ interface OfDataset {
 interface PriceAt {
   time: number;
   price: number;
+}
+
+/** From one bar's close to the next one's open. */
+interface Step {
+  time: number;
+  from: number;
+  to: number;
+  kind: Adjustment['kind'];
 }
 
 /** The codes and fields of messages about datasets and their edits. Times and intervals are in microseconds. */
@@ -34,7 +43,7 @@ export interface DatasetsMessages {
   // Edits
   'bad-cost-choice': { choice: string };
   'bad-cost': { cost: CostName; text: string };
-  'bad-instrument-field': { field: 'multiplier' | 'rollsPerYear' | 'lot' | 'daysPerYear' | 'dayEnd' | 'hours' };
+  'bad-instrument-field': { field: 'multiplier' | 'rollsPerYear' | 'lot' | 'daysPerYear' };
   'hours-on-assumed-zone': OfDataset & { zone: string };
   'flat-on-daily-bars': object;
   'not-between-bars': OfDataset & { when: string };
@@ -42,8 +51,21 @@ export interface DatasetsMessages {
   'may-be-splits': { times: number[] };
   'adjusted-already': OfDataset & { kind: Adjustment['kind'] };
   'bad-adjustment': { text: string; kind: Adjustment['kind'] };
-  'no-such-jump': { time: number; from: number; to: number; kind: Adjustment['kind'] };
+  'no-such-jump': Step;
+  /** `left` is the return that the adjusted prices would show there. */
+  'jump-contradicted': Step & { left: number };
+  'jump-unseen': Step;
   'no-such-adjustment': OfDataset & { when: string };
+
+  // Corrections of the zone
+  'rezone-resampled': OfDataset & { source: string };
+  'rezone-daily': OfDataset;
+  'rezone-named': OfDataset;
+  'rezone-same': OfDataset & { zone: string };
+  'rezone-needs-files': OfDataset & { reason: 'cut' | 'mixed' };
+  'rezone-impossible': { zone: string; wall: number; isSkipped: boolean };
+  'zone-corrected': ClockMove;
+  'bars-moved': { from: string; to: string };
 
   // Appends that are refused
   'append-with-other-flags': object;

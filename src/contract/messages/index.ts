@@ -4,6 +4,7 @@ import type { BasketDataMessages } from './basket-data';
 import type { BasketMessages } from './baskets';
 import type { DatasetsMessages } from './datasets';
 import type { DownloadMessages } from './download';
+import type { EntryMessages } from './entries';
 import type { FormulaMessages } from './formulas';
 import type { ForwardMessages } from './forward';
 import type { GeneralMessages } from './general';
@@ -24,6 +25,7 @@ export * from './text';
 
 export type Fields = GeneralMessages &
   RequestMessages &
+  EntryMessages &
   IngestMessages &
   InputsMessages &
   MarketMessages &

@@ -7,6 +7,7 @@ import { dayOf, isDaily, modulo, monthOf, weekdayOf } from '../../contract/tradi
 import type { Market } from '../../market/bars';
 import { clockTime, fromWallClock, wallClock } from '../../market/clock';
 import { gridOf } from '../../market/intervals';
+import { tradingDayOf } from '../../market/trading-hours';
 import { FLOW_COLUMNS } from '../../market/order-flow';
 import { type Indicator, indicator } from '../indicator';
 import { FeatureStream } from '../stream';
@@ -55,11 +56,10 @@ function scheduleOf(market: Market, { interval: length, months }: BarLength): Sc
     };
   }
 
-  const { zone, hours } = instrument;
+  const { zone } = instrument;
   const shift = toTradingDate(instrument);
-  const opens = hours ? clockTime(hours.open) : 0;
-  const hoursLong = (hours && modulo(clockTime(hours.close) - opens, DAY)) || DAY;
-  const isOpen = (wall: number): boolean => modulo(wall - opens, DAY) < hoursLong;
+  const { untilOpen } = tradingDayOf(instrument);
+  const isOpen = (wall: number): boolean => untilOpen(wall) === 0;
   // A clock is quick only when it is read in time order, so bars and what may follow them have one each.
   const [own, ahead] = [0, 1].map(() => {
     const toWall = wallClock(zone);
@@ -78,7 +78,7 @@ function scheduleOf(market: Market, { interval: length, months }: BarLength): Sc
     },
     periodAfter(time, broken) {
       const closes = ahead.toWall(time + interval);
-      let next = isOpen(closes) || broken & OUTSIDE_HOURS ? closes : closes + modulo(opens - closes, DAY);
+      let next = broken & OUTSIDE_HOURS ? closes : closes + untilOpen(closes);
       // Only a market that has reached a weekend is shut for it. A shorter bar ends by the clock.
       while (length > DAY && restsAtWeekends(broken) && isWeekend(dayOf(next + shift))) next += DAY;
       return ahead.periodOf(next === closes ? time + interval : fromWallClock(zone, next));

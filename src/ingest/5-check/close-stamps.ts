@@ -1,5 +1,6 @@
 // Whether a file's times mark the close of each bar. Taken for opens, they would put every bar one bar late.
 import { UserError } from '../../contract/errors';
+import { sessionsOf } from '../../contract/hours';
 import type { ReadingOptions } from '../../contract/importing';
 import { DAY, HOUR, MINUTE, SECOND } from '../../contract/time';
 import { modulo } from '../../contract/trading-dates';
@@ -44,9 +45,10 @@ function endsAtTheBell(
   { hours }: ImportPlan['clock'],
 ): boolean {
   if (!hours || firsts.length < 2) return false;
-  const [open, close] = [hours.open, hours.close].map(clockTime);
-  const isLate = (clock: number): boolean => clock > open && clock <= open + interval;
-  return fractionOf(firsts, isLate) > 0.8 && fractionOf(lasts, (clock) => clock === close) > 0.8;
+  const sessions = sessionsOf(hours).map(({ open, close }) => [open, close].map(clockTime));
+  const isLate = (clock: number): boolean => sessions.some(([open]) => clock > open && clock <= open + interval);
+  const isClose = (clock: number): boolean => sessions.some(([, close]) => clock === close);
+  return fractionOf(firsts, isLate) > 0.8 && fractionOf(lasts, isClose) > 0.8;
 }
 
 /** New York, Hong Kong and Shanghai open at 09:30, and close at 16:00 or 15:00. */

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { memberOf } from '../../contract/baskets';
 import { type BasketMember, basketMember, type Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
+import type { Text } from '../../contract/messages';
 import { commitDataset } from '../../workspace/datasets';
 import { adjustmentsOn, prepareEdit } from '../datasets/edit';
 import type { Edit } from '../datasets/edit-instrument';
@@ -37,7 +38,7 @@ function forEvery(basket: Dataset, members: BasketMember[], edit: Edit): (member
 const pricesOf = (members: BasketMember[]) =>
   members.map(({ hash, adjustments }) => [hash, adjustments.filter(({ confirmed }) => confirmed)]);
 
-export async function editBasket(workspace: string, basket: Dataset, edit: Edit): Promise<Dataset> {
+export async function editBasket(workspace: string, basket: Dataset, edit: Edit, doubts: Text[]): Promise<Dataset> {
   const { name, source, reading, sample, members: before = [] } = basket;
   const removed = (edit.remove ?? []).map((symbol) => memberOf(basket, symbol));
   const kept = before.filter((member) => !removed.includes(member));
@@ -53,7 +54,7 @@ export async function editBasket(workspace: string, basket: Dataset, edit: Edit)
   const members: BasketMember[] = [];
   await eachMember(kept, async (member) => {
     if (member === (chosen ?? member)) {
-      const edited = { ...member, ...(await prepareEdit(workspace, member, editOf(member)))(member) };
+      const edited = { ...member, ...(await prepareEdit(workspace, member, editOf(member), doubts))(member) };
       member = withRow({ ...edited, class: (edit.class ?? member.class) || undefined }, table);
     }
     // The mark is the whole basket's.

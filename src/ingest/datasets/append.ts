@@ -52,6 +52,8 @@ export function withBars(base: Dataset, old: WrittenBars, { read, files, isVouch
   const found = proposeAdjustments(bars, base.interval, paysDividends(base), (row) => isNew(row) || isNew(row - 1));
   const { proposed, notes: carried, ...jumps } = carryAdjustments(base, old, bars, found.adjustments, shift);
   const adjustments = withListed(jumps, listed);
+  const open = proposed.filter((one) => adjustments.includes(one));
+  const ofJoin = [...notes, ...carried, ...found.notes, ...noteProposals(open, shift)];
   const details = {
     ...base,
     ...jumps,
@@ -64,18 +66,12 @@ export function withBars(base: Dataset, old: WrittenBars, { read, files, isVouch
     symbol: read.symbol ?? base.symbol,
     source: sourceAfterAppend(base.source, files),
     notes: notesAfterAppend(base.notes, [
-      ...notes,
-      ...carried,
-      ...found.notes,
-      ...noteProposals(
-        proposed.filter((one) => adjustments.includes(one)),
-        shift,
-      ),
+      ...ofJoin,
       ...read.notes.map((note) => message('note-on-files', { files, note })),
     ]),
     leaks: [...new Set([...(base.leaks ?? []), ...read.leaks])],
   };
-  return { bars, details, old };
+  return { bars, details, old, ofJoin, isNew };
 }
 
 export async function withFiles(input: ImportInput, context: ImportContext, base: Dataset) {

@@ -1,5 +1,6 @@
 // Changes to what a dataset says is being traded: its clock, hours, unit and costs.
 import type { Dataset } from '../../contract/datasets';
+import { readHours } from '../../contract/entries/times';
 import { UserError } from '../../contract/errors';
 import {
   type Instrument,
@@ -11,6 +12,7 @@ import {
 import { costName } from '../../contract/results';
 import type { Fields } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
+import { fromText } from '../../contract/setting-fields';
 import { COMMON_SETTINGS } from '../../contract/settings';
 import { isDaily } from '../../contract/trading-dates';
 import { zoneOffset } from '../../market/clock';
@@ -23,9 +25,11 @@ function parseCosts(changes: string[]): Instrument['costs'] {
     const [key, text] = change.split('=');
     const name = costName.safeParse(key).data;
     if (!name || text === undefined) throw new UserError('bad-cost-choice', { choice: change });
-    const { schema } = COMMON_SETTINGS[`costs.${name}`];
-    if (text !== '' && !schema.safeParse(Number(text)).success) throw new UserError('bad-cost', { cost: name, text });
-    return { ...edited, [name]: text === '' ? undefined : Number(text) };
+    if (text.trim() === '') return { ...edited, [name]: undefined };
+    const setting = COMMON_SETTINGS[`costs.${name}`];
+    const { data: value } = setting.schema.safeParse(fromText(setting, text));
+    if (value === undefined) throw new UserError('bad-cost', { cost: name, text });
+    return { ...edited, [name]: value };
   }, {});
 }
 
@@ -37,7 +41,6 @@ export function refuseHoursOnAssumedZone(dataset: Edited) {
 
 export function editInstrument(dataset: Edited, edit: Partial<Edit>): Instrument {
   const before = edit.instrument ? presetFor(edit.instrument, dataset) : dataset.instrument;
-  const [open, close] = edit.hours?.split('-') ?? [];
   const stated = withStatedCosts(before, parseCosts(edit.cost ?? []));
   const { costs, assumed } = edit.confirmCosts ? withConfirmedCosts(stated) : stated;
   const parsed = instrumentSchema.safeParse({
@@ -48,7 +51,7 @@ export function editInstrument(dataset: Edited, edit: Partial<Edit>): Instrument
     rollsPerYear: (edit.rollsPerYear ?? before.rollsPerYear) || undefined,
     dayEnd: edit.dayEnd ?? before.dayEnd,
     daysPerYear: edit.daysPerYear ?? before.daysPerYear,
-    hours: edit.hours === undefined ? before.hours : edit.hours === 'none' ? undefined : { open, close: close ?? '' },
+    hours: edit.hours === undefined ? before.hours : readHours(edit.hours),
     // Saying no to what was never set is no change.
     flatByClose: edit.flatByClose === 'yes' || (edit.flatByClose && before.flatByClose ? false : before.flatByClose),
     costs,

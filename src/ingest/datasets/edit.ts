@@ -1,6 +1,9 @@
 // An edit of a dataset, which leaves its bars as they are. Its splits, rolls and dividends are settled here.
 import type { Adjustment, Dataset } from '../../contract/datasets';
+import { readNumber } from '../../contract/entries/numbers';
+import { readDate } from '../../contract/entries/times';
 import { UserError } from '../../contract/errors';
+import { message, type Text } from '../../contract/messages';
 import { DAY, formatTime } from '../../contract/time';
 import { isDaily, tradingDate } from '../../contract/trading-dates';
 import { adjust, isAdjustedByVendor, isInAdjustedClose, jumpAt } from '../../market/adjust';
@@ -13,6 +16,24 @@ import { type Action, dividendsIn } from '../5-check/listed-actions';
 import { inOrder } from '../6-append/carry-adjustments';
 import { fundingOfColumn, fundingOfFile } from '../funding/attach';
 import { type Edit, editInstrument } from './edit-instrument';
+import { howShown } from './shown-jumps';
+
+/** With the date of each jump as ISO 8601 writes it, however it was typed. */
+export function withIsoDates(edit: Edit): Edit {
+  const dated = (['confirm', 'drop', 'split', 'roll', 'dividend'] as const).map((key) => [
+    key,
+    edit[key]?.map((text) => text.replace(/^[^=]+/, readDate)),
+  ]);
+  return { ...edit, ...Object.fromEntries(dated) };
+}
+
+/** The new price level over the old, from a split's 4:1, a roll's 1.012 or +1.2%, or a dividend's amount. NaN if it is none. */
+function ratioOf(kind: Adjustment['kind'], size: string, lastClose: number): number {
+  if (kind === 'dividend') return 1 - (readNumber(size) ?? NaN) / lastClose;
+  if (kind === 'roll') return (readNumber(size, { fraction: true }) ?? NaN) + Number(/%|bp/i.test(size));
+  const shares = size.split(/[:/]|[ -]*for[ -]*/i).map((count) => readNumber(count) ?? NaN);
+  return shares.length === 2 ? shares[1] / shares[0] : NaN;
+}
 
 /** The first bar of the new price level. For a whole day, that is the bar with the day's largest jump. */
 function rowAt(bars: Bars, when: string, dataset: Dataset, takesFirst = false): number {
@@ -29,7 +50,13 @@ function rowAt(bars: Bars, when: string, dataset: Dataset, takesFirst = false): 
   return best;
 }
 
-function actionsOf(kind: Adjustment['kind'], text: string, bars: WrittenBars, dataset: Dataset): Action[] {
+interface Questioning {
+  force: boolean;
+  /** It is given a message for each jump that is added though the prices do not show it. */
+  doubts: Text[];
+}
+
+function actionsOf(kind: Adjustment['kind'], text: string, bars: WrittenBars, dataset: Dataset, { force, doubts }: Questioning): Action[] {
   const twice = new UserError('adjusted-already', { name: dataset.name, kind });
   const amounts = kind === 'dividend' && bars.columns.get(text);
   if (amounts && isAdjustedByVendor(bars)) throw twice;
@@ -40,26 +67,25 @@ function actionsOf(kind: Adjustment['kind'], text: string, bars: WrittenBars, da
   const { bars: prices } = adjust(bars, []);
   const row = rowAt(prices, when, dataset, kind === 'dividend');
   const jump = jumpAt(prices, row);
-  const [after, before] = given?.split(':').map(Number) ?? [];
-  const ratio = {
-    split: before / after,
-    roll: given ? Number(given) : jump,
-    dividend: 1 - Number(given) / bars.close[row - 1],
-  }[kind];
+  const ratio = kind === 'roll' && !given ? jump : ratioOf(kind, given ?? '', bars.close[row - 1]);
   if (!(ratio > 0 && ratio < (kind === 'dividend' ? 1 : Infinity)))
     throw new UserError('bad-adjustment', { text, kind });
   const asWritten = kind === 'roll' && !given ? jumpAt(bars, row) : ratio;
   if (isInAdjustedClose(bars, row, { kind, ratio: asWritten })) throw twice;
+  const step = { time: bars.time[row], from: bars.close[row - 1], to: bars.open[row], kind };
   // Adjusting for a jump that is not there would make one.
-  if (Math.abs(Math.log(jump / ratio)) > Math.abs(Math.log(jump)) + 0.1)
-    throw new UserError('no-such-jump', { time: bars.time[row], from: bars.close[row - 1], to: bars.open[row], kind });
+  if (Math.abs(Math.log(jump / ratio)) > Math.abs(Math.log(jump)) + 0.1) throw new UserError('no-such-jump', step);
+  // A dividend is often smaller than the night's move.
+  const shown = kind === 'dividend' ? 'shown' : howShown(prices, row, ratio);
+  if (shown === 'contradicted' && !force) throw new UserError('jump-contradicted', { ...step, left: jump / ratio - 1 });
+  if (shown === 'unseen') doubts.push(message('jump-unseen', step));
   return [{ row, kind, ratio }];
 }
 
-function newAdjustments(edit: Edit, bars: WrittenBars, dataset: Dataset): Adjustment[] {
+function newAdjustments(edit: Edit, bars: WrittenBars, dataset: Dataset, doubts: Text[]): Adjustment[] {
   const missed = isAdjustedByVendor(bars) && { missedByVendor: true };
   return (['split', 'roll', 'dividend'] as const)
-    .flatMap((kind) => (edit[kind] ?? []).flatMap((text) => actionsOf(kind, text, bars, dataset)))
+    .flatMap((kind) => (edit[kind] ?? []).flatMap((text) => actionsOf(kind, text, bars, dataset, { force: edit.force, doubts })))
     .map(({ row, kind, ratio }) => ({ time: formatTime(bars.time[row]), kind, ratio, confirmed: true, ...missed }));
 }
 
@@ -112,11 +138,12 @@ export async function prepareEdit(
   workspace: string,
   dataset: Dataset,
   edit: Edit,
+  doubts: Text[],
 ): Promise<(latest: Dataset) => DatasetEdits> {
   const unproposed = (edit.drop ?? []).filter((when) => when !== 'all' && adjustmentsOn(when, dataset).length === 0);
   const needsBars = edit.split?.length || edit.roll?.length || edit.dividend?.length || unproposed.length;
   const bars = needsBars ? await readBars(workspace, dataset) : null;
-  const added = bars ? newAdjustments(edit, bars, dataset) : [];
+  const added = bars ? newAdjustments(edit, bars, dataset, doubts) : [];
   const declaredReal = bars ? unproposed.map((when) => formatTime(bars.time[rowAt(bars, when, dataset)])) : [];
   const funding = await editFunding(workspace, dataset, edit);
   return (latest) => ({
@@ -126,10 +153,10 @@ export async function prepareEdit(
   });
 }
 
-export async function editDataset(workspace: string, dataset: Dataset, edit: Edit): Promise<Dataset> {
+export async function editDataset(workspace: string, dataset: Dataset, edit: Edit, doubts: Text[]): Promise<Dataset> {
   if (edit.instruments || edit.class !== undefined || edit.remove)
     throw new UserError('not-a-basket', { name: dataset.name });
-  return updateDataset(workspace, edit.dataset, await prepareEdit(workspace, dataset, edit));
+  return updateDataset(workspace, edit.dataset, await prepareEdit(workspace, dataset, edit, doubts));
 }
 
 /** Undoing an append takes back its bars, and not what the user has settled since. A replacement goes back whole. */

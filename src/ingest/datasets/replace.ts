@@ -6,13 +6,14 @@ import { type Instrument, presetFor } from '../../contract/instrument';
 import { message } from '../../contract/messages';
 import { DAY } from '../../contract/time';
 import { barAt, type WrittenBars } from '../../market/bars';
+import { parseTime, zoneOffset } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
 import { damagedCopyPath, type Occupant, saveDataset } from '../../workspace/datasets';
 import { carryAdjustments, paysDividends } from '../6-append/carry-adjustments';
 import { isSameSeries, overlap, symbolDoubt } from '../6-append/same-series';
 import { withColumnFunding } from '../funding/attach';
-import { foundIn, warning } from '../shared/stored-notes';
+import { foundIn, warning, withFilesZone } from '../shared/stored-notes';
 import { datasetOf, type ImportInput, noteProposals } from './create';
 import { refuseHoursOnAssumedZone } from './edit-instrument';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
@@ -25,10 +26,19 @@ function ifLost(error: unknown): undefined {
 /** The instrument that a replacement keeps, as far as its flags leave it. */
 function keptInstrument(input: ImportInput, instrument: Instrument, { reading }: Partial<Dataset>): Instrument {
   if (input.instrument) return presetFor(input.instrument, { interval: null, instrument, name: input.name });
-  // A zone that only followed the files' follows them still.
-  const { zone, dayEnd, hours, flatByClose } = instrument;
-  const follows = zone === (reading?.zone ?? 'UTC') && dayEnd === '00:00' && !hours && !flatByClose;
-  return follows ? { ...instrument, zone: input.zone ?? zone } : instrument;
+  return withFilesZone(instrument, reading?.zone ?? 'UTC', input.zone);
+}
+
+/** The same files, imported again in another zone, have had their bars moved. */
+function movesAfter({ moves, reading, first }: Partial<Dataset>, read: SourceRead, old?: WrittenBars) {
+  const [from, to] = [reading?.zone ?? 'UTC', read.options.zone ?? 'UTC'];
+  if (from === to || !first || read.dateShift !== undefined || (old && beginAlike(old, read.bars))) return moves;
+  // Both halves of a year, for daylight saving.
+  const shifts = [0, 91, 182, 273].map((days) => {
+    const time = parseTime(first.time) + days * DAY;
+    return zoneOffset(from, time) - zoneOffset(to, time);
+  });
+  return [...(moves ?? []), { from, to, least: Math.min(...shifts), most: Math.max(...shifts), first: first.time }];
 }
 
 /** Whether the first bar that both could have is at the same time in each. */
@@ -94,6 +104,7 @@ async function readAsSame(
     symbol: read.symbol ?? was.symbol,
     simulated: input.simulated || Boolean(was.simulated && (!shared || shared.from < shared.to)),
     earlierTerms: was.earlierTerms,
+    moves: movesAfter(was, read, old),
     notes: [...read.notes, ...uncounted, message('instrument-kept'), ...notes, ...noteProposals(proposed, shift)],
   };
   refuseHoursOnAssumedZone(details);

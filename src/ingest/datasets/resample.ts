@@ -9,12 +9,12 @@ import { dateShift, isDaily } from '../../contract/trading-dates';
 import { adjust, jumpAt, LARGE_JUMP, placeAdjustments } from '../../market/adjust';
 import { BarRule, type WrittenBars } from '../../market/bars';
 import { aboveZero } from '../../market/below-zero';
-import { parseTime } from '../../market/clock';
+import { parseTime, wallClock } from '../../market/clock';
 import { type Grid, gridOf, parseInterval } from '../../market/intervals';
 import { firstRowFrom, type Rows } from '../../market/ranges';
 import { barRules } from '../../market/rules';
 import { dateShiftOn } from '../../market/trading-dates';
-import { sessionClock } from '../../market/trading-hours';
+import { isOpenAt, tradingDayOf } from '../../market/trading-hours';
 import { readBars } from '../../workspace/bar-files';
 import { saveDataset } from '../../workspace/datasets';
 import { resamplingKey } from '../../workspace/resampled';
@@ -64,8 +64,7 @@ const keepBars = (bars: WrittenBars, keeps: (row: number) => boolean): WrittenBa
 /** Daily bars ignore trading hours, so their open, which orders fill at, must be a price from within the hours. */
 function withinHours(bars: WrittenBars, source: Dataset, interval: number): WrittenBars {
   if (interval < DAY || isDaily(source) || !source.instrument.hours) return bars;
-  const clockAt = sessionClock(source.instrument);
-  const isOpen = (time: number): boolean => !Number.isNaN(clockAt(time));
+  const isOpen = isOpenAt(source.instrument);
   return keepBars(bars, (row) => isOpen(bars.time[row]) || isOpen(bars.time[row] + (source.interval ?? 1) - 1));
 }
 
@@ -153,9 +152,12 @@ function carryJumps(source: Dataset, bars: WrittenBars, { startOf }: Grid, shift
 function warningsOfHours({ instrument }: Dataset, { time }: WrittenBars, { interval, startOf }: Grid): Message[] {
   const { hours, flatByClose } = instrument;
   if (interval >= DAY) return flatByClose ? [message('resampled-holds-overnight')] : [];
-  const clockAt = sessionClock(instrument);
-  const opensEarly = hours && time.some((at) => !Number.isNaN(clockAt(at)) && Number.isNaN(clockAt(startOf(at))));
-  return opensEarly ? [message('resampled-across-open', { open: hours.open })] : [];
+  const isOpen = isOpenAt(instrument);
+  const inside = hours && time.find((at) => isOpen(at) && !isOpen(startOf(at)));
+  if (inside === undefined) return [];
+  const wall = wallClock(instrument.zone)(startOf(inside));
+  const open = formatTime(wall + tradingDayOf(instrument).untilOpen(wall)).slice(11, 16);
+  return [message('resampled-across-open', { open })];
 }
 
 const SAMPLE_ROWS = 2000;

@@ -1,6 +1,7 @@
 // What later work needs from a dataset's quality report. Only format 1 stored its notes as sentences.
 import type { Dataset } from '../../contract/datasets';
 import type { Found } from '../../contract/importing';
+import type { Instrument } from '../../contract/instrument';
 import { type Code, type Fields, message, type Message, type Text } from '../../contract/messages';
 import { HOUR } from '../../contract/time';
 import { offsetName } from '../../market/clock';
@@ -20,6 +21,12 @@ export function foundIn({ reading, notes, interval }: Pick<Dataset, 'reading' | 
     interval: moved ? parseInterval(moved) : /^[\d,]+ trades? became /m.test(report) ? null : interval,
     atMid: false,
   };
+}
+
+/** An instrument whose zone only followed that of its files follows it still. */
+export function withFilesZone(instrument: Instrument, before: string, now = before): Instrument {
+  const { zone, dayEnd, hours, flatByClose } = instrument;
+  return zone === before && dayEnd === '00:00' && !hours && !flatByClose ? { ...instrument, zone: now } : instrument;
 }
 
 export const has = <Own extends Code>(note: Text, code: Own): note is { code: Own; fields: Fields[Own] } =>

@@ -5,7 +5,8 @@ import { markedRanges } from '../../contract/inspection';
 import type { Input } from '../../contract/operations';
 import type { Judgement } from '../../contract/verdict';
 import { basketSignalsTable, csvOf, equityTable, signalsTable, tradesTable } from '../../export/csv';
-import { zoneOffset } from '../../market/clock';
+import { readZone } from '../../contract/entries/zones';
+import { isZone } from '../../market/clock';
 import { backtestReport } from '../../presentation/html/backtest';
 import { inWords } from '../../presentation/messages';
 import { judgeBacktest } from '../../research/judge';
@@ -84,16 +85,17 @@ async function contentOf({ what, clock }: Input<'exportBacktest'>, judged: Judge
 export const handlers: Handlers<typeof backtestExportOperations> = {
   async exportBacktest(input, context) {
     const { workspace, report, signal } = context;
-    const { what, file, force, clock } = input;
+    const { what, file, force } = input;
     refuseExistingFile(file, force);
-    zoneOffset(clock, 0);
+    // The window gives a dataset's own zone, which is never read again.
+    const clock = isZone(input.clock) ? input.clock : readZone(input.clock);
     report({ stage: 'Backtesting', fraction: null });
     const view = await openBacktest(workspace, requestOf(input));
     // Signals alone show no result, and so are no trial.
     const verdicts = what === 'signals' ? [] : await judgeBacktest(workspace, view.result);
     const inspection = { ...view.inspection, ranges: markedRanges(view.inspection, verdicts) };
 
-    const content = await contentOf(input, { ...view, inspection, verdicts }, context);
+    const content = await contentOf({ ...input, clock }, { ...view, inspection, verdicts }, context);
     if (signal.aborted) throw new Cancelled();
     await writeAtomically(file, content);
     const { suspect } = inspection.ranges[0].metrics;

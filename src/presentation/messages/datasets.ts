@@ -1,9 +1,9 @@
 import type { DatasetsMessages, DatedAdjustment } from '../../contract/messages/datasets';
 import { COST_NAMES } from '../../contract/results';
 import { COMMON_SETTINGS } from '../../contract/settings';
-import { formatInterval, formatTime } from '../../contract/time';
+import { formatInterval, formatTime, HOUR } from '../../contract/time';
 import { describeAdjustment, describeDependants } from '../datasets';
-import { counted, fixed, grouped, plural } from '../format';
+import { counted, fixed, grouped, percent, plural, signed } from '../format';
 import { importAgain, option } from './import-options';
 import type { Wording } from './wording';
 
@@ -46,11 +46,9 @@ export const DATASETS: Wording<DatasetsMessages> = {
       lot: 'The lot must be a number above 0, or 0 for none.',
       rollsPerYear: 'The rolls in a year must be a number from 0 to 366.',
       daysPerYear: 'The trading days in a year must be a number above 0.',
-      dayEnd: 'Write the end of the day as HH:MM, such as 17:00.',
-      hours: 'Write the trading hours as HH:MM-HH:MM, such as 09:30-16:00.',
     })[field],
-  'hours-on-assumed-zone': ({ name, zone }) =>
-    `The times of "${name}" named no zone and were taken as UTC, so hours in ${zone} might fall on the wrong bars. Import it again with the zone of its files, even if that is UTC.`,
+  'hours-on-assumed-zone': ({ name, zone }, frontEnd) =>
+    `The times of "${name}" named no zone and were taken as UTC, so hours in ${zone} might fall on the wrong bars. Give the zone of its files with ${frontEnd === 'cli' ? 'datasets rezone' : '“Correct the zone”'}, even if that is UTC.`,
   'flat-on-daily-bars': () => 'Flat by the close needs bars shorter than a day.',
   'not-between-bars': ({ name, when }) => `${when} is not between two bars of "${name}".`,
   'adjusted-already': ({ name, kind }) =>
@@ -63,7 +61,29 @@ export const DATASETS: Wording<DatasetsMessages> = {
     `"${text}" is not a ${kind}. Write it as ${{ split: '2020-08-31=4:1', roll: '2022-06-15 or 2022-06-15=1.099', dividend: "2024-03-15=1.59, less than the price, or as an extra column's name" }[kind]}.`,
   'no-such-jump': ({ time, from, to, kind }) =>
     `At ${formatTime(time)} the price goes from ${from} to ${to}, which is not that ${kind}. The date may be wrong, or the prices adjusted already.`,
+  'jump-contradicted': ({ time, from, to, kind, left }, frontEnd) =>
+    `At ${formatTime(time)} the price goes from ${from} to ${to}, which does not show that ${kind}. Adjusting for it would make a move of ${signed(left, (size) => percent(size, 2))} that nobody could trade. Check the date and the ratio${frontEnd === 'cli' ? ', or add it all the same with --force' : ''}.`,
+  'jump-unseen': ({ time, from, to, kind }, frontEnd) =>
+    `The ${kind} was added, but the prices do not show it: at ${formatTime(time)} they go from ${from} to ${to}, which is an ordinary gap. If the date is wrong, take it out with ${frontEnd === 'cli' ? '--drop' : '“Drop”'}.`,
   'no-such-adjustment': ({ name, when }) => `"${name}" has no split, roll or dividend on ${when}.`,
+
+  // Corrections of the zone
+  'rezone-resampled': ({ name, source }) =>
+    `"${name}" was resampled from "${source}". Correct the zone of that, and resample it again.`,
+  'rezone-daily': ({ name }) => `The bars of "${name}" have trading dates, which no time zone moves.`,
+  'rezone-named': ({ name }) => `The times of "${name}" were not read in any zone that you gave: its files say when they are.`,
+  'rezone-same': ({ name, zone }) => `The times of "${name}" were read in ${zone} already.`,
+  'rezone-needs-files': ({ name, reason }, frontEnd) =>
+    `${reason === 'cut' ? `The bars of "${name}" were made of shorter rows, which that zone would cut at other places` : `The files of "${name}" were read in several zones`}. ${importAgain(frontEnd)}, and give the zone.`,
+  'rezone-impossible': ({ zone, wall, isSkipped }) =>
+    `The files have ${formatTime(wall).slice(0, -1)}${isSkipped ? `, which clocks in ${zone} skipped` : ` twice, which clocks in ${zone} showed once`}, so they are on another clock.`,
+  'zone-corrected': ({ from, to, least, most }) => {
+    const hours = [...new Set([least, most])].map((by) => signed(by / HOUR, (size) => String(Number(size.toFixed(2)))));
+    return least === 0 && most === 0
+      ? `The times name no zone, and are ${to} time.`
+      : `The times name no zone. They were read as ${from} time and corrected to ${to} time, which moved the bars by ${hours.join(' to ')} h. Times in the notes from before then are as they were.`;
+  },
+  'bars-moved': ({ from, to }) => `its zone corrected from ${from} to ${to}, which moved the bars`,
 
   // Appends that are refused
   'append-with-other-flags': (_, frontEnd) =>

@@ -5,6 +5,7 @@ import { BASKET_DATA } from './basket-data';
 import { BASKETS } from './baskets';
 import { DATASETS } from './datasets';
 import { DOWNLOAD } from './download';
+import { ENTRIES } from './entries';
 import { FORMULAS } from './formulas';
 import { FORWARD } from './forward';
 import { GENERAL } from './general';
@@ -24,6 +25,7 @@ import type { Wording } from './wording';
 const WORDING: Wording<Fields> = {
   ...GENERAL,
   ...REQUESTS,
+  ...ENTRIES,
   ...INGEST,
   ...INPUTS,
   ...MARKET,

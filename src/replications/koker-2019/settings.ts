@@ -1,5 +1,5 @@
 import { RRL_SETTINGS } from '../../agents/rrl/settings';
-import { number } from '../../contract/setting-fields';
+import { fraction } from '../../contract/setting-fields';
 import { inGroup, type Settings, type ValuesOf } from '../../contract/settings';
 
 const { epochs, initialTheta } = RRL_SETTINGS;
@@ -8,7 +8,7 @@ const { epochs, initialTheta } = RRL_SETTINGS;
 export const KOKER_SETTINGS = {
   epochs, initialTheta,
 
-  publishedFee: inGroup('shaping')("The post's fee", number(0, 10), 0.0025,
+  publishedFee: inGroup('shaping')("The post's fee", fraction(0, 10), 0.0025,
     'Charged on each change of position, in standard deviations of a price change.'),
 };
 

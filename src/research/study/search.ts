@@ -1,7 +1,8 @@
 // From what a user asks to vary, to the points of a grid or of a random search.
 import { UserError } from '../../contract/errors';
 import { catalogue, checkSettings } from '../../agents/registry';
-import { itemsOf, readValue } from '../../contract/setting-fields';
+import { numberItems } from '../../contract/entries/numbers';
+import { fromText, itemsOf, readValue } from '../../contract/setting-fields';
 import type { Candidate } from '../../contract/studies';
 import { Random } from '../../market/random';
 
@@ -15,36 +16,36 @@ interface Axis {
   draw(uniform: number): unknown;
 }
 
-function check(key: string, value: unknown): void {
-  if (key === 'preset') {
-    catalogue.preset(String(value));
-    return;
-  }
+/** The value, read if it was typed. */
+function check(key: string, value: unknown): unknown {
+  if (key === 'preset') return catalogue.preset(String(value)).name;
   checkSettings({ [key]: value });
   const isOwn = catalogue.setting(key).group === 'study' || FIXED_BY_STUDY.includes(key);
   if (isOwn || (catalogue.isAccountSetting(key) && key !== 'confidence')) {
     throw new UserError('cannot-vary', { key });
   }
+  return fromText(catalogue.setting(key), value);
 }
 
 function axisOf(text: string): Axis {
   const [, key, written] = /^\s*([^=]+?)\s*=\s*(.+)$/s.exec(text) ?? [];
   if (!key) throw new UserError('bad-vary', { text });
-  const [low, high, ...more] = written.split('..').map(Number);
-  if (more.length === 0 && low < high) {
-    for (const value of [low, high]) check(key, value);
-    const setting = catalogue.setting(key);
+  const setting = catalogue.findSetting(key);
+  const numeric = setting?.control === 'number' ? setting : undefined;
+  const ends = written.split('..');
+  const [low, high] = numeric && ends.length === 2 ? ends.map((end) => check(key, end) as number) : [];
+  if (low < high) {
     // A range that spans a factor of ten or more is one of scales.
     const at = (fraction: number): number =>
       low > 0 && high >= 10 * low ? low * (high / low) ** fraction : low + fraction * (high - low);
     const rounded = (value: number): number =>
-      setting.control === 'number' && setting.whole ? Math.round(value) : Number(value.toPrecision(3));
+      numeric?.whole ? Math.round(value) : Number(value.toPrecision(3));
     return { key, values: null, draw: (uniform) => Math.min(high, Math.max(low, rounded(at(uniform)))) };
   }
   const asJson = readValue(written);
-  const values = Array.isArray(asJson) ? asJson : itemsOf(written).map(readValue);
+  const items = (): unknown[] => (numeric ? numberItems(written, numeric) : itemsOf(written)).map(readValue);
+  const values = (Array.isArray(asJson) ? asJson : items()).map((value) => check(key, value));
   if (values.length === 0) throw new UserError('bad-axis', { key, problem: 'empty' });
-  for (const value of values) check(key, value);
   return { key, values, draw: (uniform) => values[Math.floor(uniform * values.length)] };
 }
 

@@ -7,6 +7,7 @@ import { sizingKey } from '../../trading/sizing';
 import { hashOf } from '../../workspace/hash';
 import { decisionsKey, decisionsOf, type ModelDecisions } from '../decisions';
 import { criteriaOf } from '../resolve';
+import { spanOn } from '../in-sample';
 import { type Provenance, recipeOf, type SignalSeries, type SignalSource } from '../signals';
 import { rangesOfSplit } from '../split';
 import type { Strategy } from '../strategy';
@@ -32,7 +33,7 @@ export function provenanceOf(model: ModelFacts, strategy: Strategy): Provenance 
   const isOwn = model.dataset.hash === dataset.hash || model.dataset.name === dataset.name;
   return {
     inputs: columnsRead(model.features),
-    seen: model.seen,
+    seen: spanOn(dataset, model, model.seen),
     keys: [key],
     recipe: recipeOf(model),
     caveats: model.dataset.interval === dataset.interval ? [] : ['other-interval'],
@@ -49,7 +50,8 @@ export function modelSeries(model: ModelFacts, strategy: Strategy, decisions: Mo
 /** @param isAsStored its bars, costs and sizing are those of its stored results, so it should give those again */
 export function modelSource(model: ModelFacts, strategy: Strategy, isAsStored = false): SignalSource {
   const { dataset, accounting, settings } = strategy;
-  const { name = '', seen, ranges, diagnoses, published, refitted, warnings = [] } = model;
+  const { name = '', ranges, diagnoses, published, refitted, warnings = [] } = model;
+  const seen = spanOn(dataset, model, model.seen);
   const isOwn = dataset.hash === model.dataset.hash;
   const [trained, given] = [model.dataset.interval, dataset.interval];
   const [{ scaler }] = strategy.model.members;
