@@ -4,7 +4,9 @@
   import { confirmableCosts, guessedCosts } from '../../src/contract/results';
   import { SETTING_GROUPS } from '../../src/contract/settings';
   import { catalogue } from '../state/catalogue.svelte';
-  import { draft, entryOf } from '../state/draft.svelte';
+  import { confirmOnDataset } from '../state/confirmed-costs';
+  import { draft } from '../state/draft.svelte';
+  import { Remote } from '../state/remote.svelte';
   import AssumedCosts from './AssumedCosts.svelte';
   import SettingField from './SettingField.svelte';
   import Notice from './Notice.svelte';
@@ -15,11 +17,8 @@
 
   const guessed = $derived(plan ? confirmableCosts(plan.accounting) : []);
 
-  function confirm(): void {
-    for (const cost of guessed) {
-      draft.entries[`costs.${cost}`] = entryOf(plan?.accounting.costs[cost]);
-    }
-  }
+  const confirming = new Remote<void>();
+  const confirm = () => plan && confirming.load(() => confirmOnDataset(draft.dataset, plan.accounting, guessed));
 </script>
 
 <section aria-label={SETTING_GROUPS.costs}>
@@ -31,8 +30,9 @@
   {/if}
   {#if plan && guessedCosts(plan.accounting).length > 0 && (guessed.length > 0 || !plan.accounting.portfolio)}
     <Notice tone="warning">
-      Costs marked “assumed” are a guess. Enter your broker's, or confirm these.
-      {#snippet action()}<button type="button" class="link" onclick={confirm}>Confirm</button>{/snippet}
+      Costs marked “assumed” are a guess. Enter your broker's, or confirm these as the dataset's own.
+      {#snippet action()}<button type="button" class="link" disabled={confirming.pending} onclick={confirm}>Confirm</button>{/snippet}
     </Notice>
   {/if}
+  {#if confirming.error}<Notice tone="error">{confirming.error}</Notice>{/if}
 </section>

@@ -5,13 +5,14 @@
   import { guessedCosts, unstatedCarry } from '../../src/contract/results';
   import type { SettingKey } from '../../src/contract/settings';
   import { describeOwnCosts } from '../../src/presentation/results';
+  import Entry from './Entry.svelte';
   import Hint from './Hint.svelte';
   import { catalogue } from '../state/catalogue.svelte';
-  import { draft, entryOf, isValid } from '../state/draft.svelte';
+  import { draft, readSetting } from '../state/draft.svelte';
+  import { entryOf } from '../state/entries';
 
   let { key, plan }: { key: SettingKey; plan: Output<'planTraining'> | null } = $props();
 
-  const id = $props.id();
   const setting = $derived(catalogue.setting(key));
   const entry = $derived(draft.entries[key]);
   /** What the field held when it took the focus. A plan that arrives meanwhile must not rewrite it under the cursor. */
@@ -19,7 +20,6 @@
   /** Set where a basket's members differ in this cost, so that it has no one value. */
   const own = $derived(plan && describeOwnCosts(plan.accounting, key));
   const shown = $derived(entry ?? atFocus ?? (own ? '' : entryOf(plan?.settings[key])));
-  const invalid = $derived(entry !== undefined && !isValid(key, entry));
   const assumed = $derived(
     plan &&
       [...guessedCosts(plan.accounting), ...unstatedCarry(plan.accounting)].some((cost) => key === `costs.${cost}`),
@@ -31,11 +31,13 @@
       : plan?.sources[key],
   );
 
+  const units = $derived(setting.control === 'number' && setting.fraction ? ', and may be typed in % or bp' : '');
+
   const enter = (text: string): string => (draft.entries[key] = text);
 </script>
 
 <div class="field">
-  <Hint text="{setting.help} It must be {setting.expects}. Key: {key}.">{setting.label}</Hint>
+  <Hint text="{setting.help} It must be {setting.expects}{units}. Key: {key}.">{setting.label}</Hint>
   {#if key === 'fill' && plan?.accounting.portfolio?.fillsAtNextClose}
     <span>The next close</span>
   {:else if setting.control === 'choice'}
@@ -49,13 +51,13 @@
       bind:checked={() => shown === 'true', (checked) => enter(String(checked))}
     />
   {:else}
-    <input
+    <Entry
       class="figure"
       aria-label={setting.label}
       placeholder={own}
-      aria-invalid={invalid}
-      aria-describedby={invalid ? id : undefined}
-      bind:value={() => shown, enter}
+      isQuiet
+      read={(text) => entry !== undefined && readSetting(key, text)}
+      bind:text={() => shown, enter}
       onfocus={() => (atFocus = shown)}
       onblur={() => (atFocus = undefined)}
     />
@@ -76,7 +78,6 @@
       {own ? 'their own' : source === 'given' ? '' : source}
     </span>
   {/if}
-  {#if invalid}<p {id} class="loss small">Must be {setting.expects}.</p>{/if}
 </div>
 
 <style>
@@ -99,7 +100,8 @@
     color: var(--warning);
     font-weight: 500;
   }
-  p {
+  .field :global(.refusal) {
+    order: 1;
     grid-column: 2 / -1;
   }
 </style>

@@ -9,6 +9,7 @@
   import { manualForScreen, SCREENS } from './screens';
   import Settings from './Settings.svelte';
   import StatusBar from './StatusBar.svelte';
+  import UnsavedInstruments from './UnsavedInstruments.svelte';
 
   const View = $derived(SCREENS[place.screen].view);
   onMount(obeyCommands);
@@ -28,6 +29,7 @@
           {/snippet}
         </svelte:boundary>
       {/key}
+      <UnsavedInstruments />
     </main>
     <StatusBar />
   </div>

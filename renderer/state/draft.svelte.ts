@@ -1,8 +1,10 @@
 import { catalogue } from './catalogue.svelte';
+import { readField, refusalOf } from './entries';
 import { library } from './library.svelte';
 import type { Dataset } from '../../src/contract/datasets';
-import { schemaOf } from '../../src/contract/setting-fields';
-import { BASKET_SETTINGS, type Setting, type SettingInfo, type SettingKey } from '../../src/contract/settings';
+import { BASKET_SETTINGS, type SettingKey } from '../../src/contract/settings';
+
+export type Entries = Partial<Record<SettingKey, string>>;
 
 /** What the user has typed into the form. It outlasts a visit to another screen. */
 export const draft = $state({
@@ -21,7 +23,9 @@ export const draft = $state({
   fromModel: null as string | null,
   /** Empty takes the suggested name. */
   name: '',
-  entries: {} as Partial<Record<SettingKey, string>>,
+  entries: {} as Entries,
+  /** Those that were last taken out of the form, which it offers back. */
+  aside: null as { dataset: string; entries: Entries } | null,
 });
 
 const datasetNamed = (name: string): Dataset | undefined => library.datasets.find((dataset) => dataset.name === name);
@@ -51,40 +55,41 @@ export interface Axis {
 /** What only New study has. */
 export const search = $state({ name: '', axes: [] as Axis[], atRandom: false, samples: '8', against: [] as string[] });
 
-/** Costs and dates that suit one market must not follow the user to another unseen. Inputs are in plain view, and stay. */
+/** Costs, amounts and dates that suit one market must not follow the user to another unseen. */
+const isOfMarket = (key: SettingKey): boolean =>
+  catalogue.setting(key).group === 'costs' ||
+  [...ONE_INSTRUMENT_SETTINGS, 'capital', 'publishedFee', 'split', 'testFrom'].includes(key);
+
+const entriesWhere = (test: (key: SettingKey) => boolean): Entries =>
+  Object.fromEntries(Object.entries(draft.entries).filter(([key]) => test(key)));
+
+/** The entries that belong to a market, for each dataset that the form has left. */
+const keptFor: Record<string, Entries | undefined> = Object.create(null);
+
+/** Puts other entries in the form. Those that it had stay if `stays` says so, and are otherwise set aside. */
+export function replaceEntries(dataset: string, entries: Entries, stays: (key: SettingKey) => boolean): void {
+  keptFor[draft.dataset] = entriesWhere(isOfMarket);
+  const aside = { dataset: draft.dataset, entries: entriesWhere((key) => !stays(key) && !(key in entries)) };
+  Object.assign(draft, { dataset, aside, entries: { ...entriesWhere(stays), ...entries } });
+}
+
 export function draftFor(dataset: string): void {
   if (draft.dataset === dataset) return;
-  const { features } = draft.entries;
   const isSameKind = !draft.dataset || isDraftOfBasket() === Boolean(datasetNamed(dataset)?.members);
-  Object.assign(draft, { dataset, entries: features === undefined ? {} : { features } });
+  replaceEntries(dataset, keptFor[dataset] ?? {}, (key) => !isOfMarket(key));
   // An agent that was chosen for one instrument seldom suits a basket, and the other way round.
   if (!isSameKind && !draft.fromModel) draft.namedPreset = undefined;
 }
 
-const GROUPED_NUMBER = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+/** Throws for an entry that will not do. */
+export const readSetting = (key: SettingKey, entry: string): unknown => readField(catalogue.setting(key), entry);
 
-/** An entry as the engine takes it. Text that is no number stays text, so that the refusal quotes it. */
-export function valueOf(key: SettingKey, entry: string): unknown {
-  const setting = catalogue.setting(key);
-  const text = entry.trim();
-  if (setting.control === 'switch') return text === 'true';
-  if (setting.control !== 'number') return text;
-  if (text === '') return setting.optional ? null : text;
-  const number = Number(GROUPED_NUMBER.test(text) ? text.replaceAll(',', '') : text);
-  return Number.isFinite(number) ? number : text;
-}
+/** An entry as the engine takes it. One that will not do stays text, so that the engine refuses it and says why. */
+export const valueOf = (key: SettingKey, entry: string): unknown =>
+  refusalOf(() => readSetting(key, entry)) === null ? readSetting(key, entry) : entry.trim();
 
 const enteredValues = (): Record<string, unknown> =>
   Object.fromEntries(Object.entries(draft.entries).map(([key, entry = '']) => [key, valueOf(key, entry)]));
-
-export function isValid(key: SettingKey, entry: string): boolean {
-  const setting = catalogue.setting(key) as Partial<Setting> & SettingInfo;
-  return (setting.schema ?? schemaOf(setting)).safeParse(valueOf(key, entry)).success;
-}
-
-export function entryOf(value: unknown): string {
-  return typeof value === 'number' ? value.toLocaleString('en-US', { maximumFractionDigits: 20 }) : String(value ?? '');
-}
 
 /** The settings that the chosen preset's agent reads, which are those that a plan holds. */
 export const keysInUse = (): SettingKey[] => catalogue.keysOf(draft.preset).filter(suitsDataset);

@@ -8,7 +8,8 @@ import { type AccountConfig, type CostName, guessedCosts } from '../../src/contr
 import { query } from './calls';
 import { library } from './library.svelte';
 import { go } from './place.svelte';
-import { draft, entryOf, search } from './draft.svelte';
+import { draft, replaceEntries, search } from './draft.svelte';
+import { entryOf } from './entries';
 
 export interface Recipe {
   dataset: string;
@@ -19,7 +20,7 @@ export interface Recipe {
   feature?: string[];
 }
 
-/** Opens Train or New study with this filled in, and nothing else. */
+/** Opens Train or New study with this filled in. What was entered before is set aside. */
 export function fillForm(
   { dataset, preset, fromModel, settings = {}, feature = [] }: Recipe,
   screen: 'Train' | 'Studies' = 'Train',
@@ -38,7 +39,9 @@ export function fillForm(
         ),
       ...feature,
     ].join(',');
-  Object.assign(draft, { dataset, preset, fromModel: fromModel ?? null, name: '', entries });
+  // A single run reads none of a study's own settings.
+  replaceEntries(dataset, entries, (key) => screen === 'Train' && catalogue.setting(key).group === 'study');
+  Object.assign(draft, { preset, fromModel: fromModel ?? null, name: '' });
   // A search that was left in the form would make another study of it.
   if (screen === 'Studies') Object.assign(search, { name: '', axes: [] });
   go(screen, screen === 'Studies' ? { dataset, study: null } : { dataset });

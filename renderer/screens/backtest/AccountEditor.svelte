@@ -1,6 +1,7 @@
-<!-- @component The result's costs and sizing. A change re-runs the account as it is typed; the model's weights stay as they are. -->
+<!-- @component The result's costs and sizing. A change re-runs the account when the typing pauses; the model's weights stay as they are. -->
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
+  import { untrack } from 'svelte';
   import {
     type AccountConfig,
     confirmableCosts,
@@ -14,14 +15,14 @@
   import { accountShown, describeAccount, describeOwnCosts } from '../../../src/presentation/results';
   import AssumedCosts from '../../controls/AssumedCosts.svelte';
   import Flyout from '../../controls/Flyout.svelte';
+  import LiveEntry from '../../controls/LiveEntry.svelte';
   import { catalogue } from '../../state/catalogue.svelte';
-  import { entryOf, isValid, valueOf } from '../../state/draft.svelte';
+  import { confirmOnBacktest, costsKey, withdrawOutdated } from '../../state/confirmed-costs';
+  import { readSetting } from '../../state/draft.svelte';
+  import { entryOf } from '../../state/entries';
   import { shown } from '../../state/backtest.svelte';
 
   const FILLS: Record<string, string> = { 'next-open': 'Next open', close: 'Close (optimistic)' };
-
-  /** In milliseconds. */
-  const TYPING_PAUSE = 700;
 
   interface Props {
     accounting: AccountConfig;
@@ -52,32 +53,38 @@
       ...Object.entries({ ...(!portfolio?.fillsAtNextClose && { fill }), ...criteria }),
     ] as [SettingKey, unknown][];
   });
-  let entries = $state<Partial<Record<SettingKey, string>>>({});
+  /** Each makes the fields anew, without what was refused. */
+  let resets = $state(0);
   const isChanged = $derived(Object.keys(shown.settings).length > 0);
   const confirmable = $derived(confirmableCosts(accounting));
   const guessed = $derived(guessedCosts(accounting));
 
-  function enter(key: SettingKey, entry: string): void {
-    entries[key] = entry;
-    // Each stop that is shown is a trial, so 0.025 must not be tried as 0.02 on the way.
-    const apply = (): void => {
-      // A basket's members then have their own costs again.
-      if (portfolio && key.startsWith('costs.') && entry === '') Reflect.deleteProperty(shown.settings, key);
-      else if (entries[key] === entry && isValid(key, entry)) shown.settings[key] = valueOf(key, entry);
-    };
-    if (STOP_KEYS.some((stop) => stop === key)) setTimeout(apply, TYPING_PAUSE);
-    else apply();
+  /** Undefined leaves the setting as the source has it. */
+  function enter(key: SettingKey, value: unknown): void {
+    if (value === undefined) Reflect.deleteProperty(shown.settings, key);
+    else shown.settings[key] = value;
   }
+
+  /** A cost that is emptied is the source's again, and in a basket each member's own. */
+  const read = (key: SettingKey, text: string): unknown =>
+    key.startsWith('costs.') && text.trim() === '' ? undefined : readSetting(key, text);
+
+  function reset(): void {
+    shown.settings = {};
+    resets++;
+  }
+
+  const datasetCosts = $derived(costsKey(dataset));
+  $effect(() => {
+    const now = datasetCosts;
+    untrack(() => withdrawOutdated(now));
+  });
 
   /** What holds while a field is empty. */
   function placeholderOf(key: SettingKey): string {
     if (key === 'quantity') return 'By capital';
     if (key === 'maxLeverage' && accounting.volTarget) return String(USUAL_LEVERAGE_LIMIT);
     return catalogue.setting(key).control === 'text' ? '0.02 or 2atr' : 'None';
-  }
-
-  function confirm(): void {
-    for (const cost of confirmable) shown.settings[`costs.${cost}`] = accounting.costs[cost];
   }
 </script>
 
@@ -92,10 +99,10 @@
     <SlidersHorizontal size={14} />
   {/snippet}
   <div class="fields small">
-    {#each fields as [key, value] (key)}
+    {#each fields as [key, value] (`${resets} ${key}`)}
       {const setting = $derived(catalogue.setting(key))}
-      {const own = $derived(!entries[key] && describeOwnCosts(accounting, key))}
-      {const entry = $derived(entries[key] ?? (own ? '' : entryOf(value)))}
+      {const own = $derived(!(key in shown.settings) && describeOwnCosts(accounting, key))}
+      {const entry = $derived(own ? '' : entryOf(key in shown.settings ? shown.settings[key] : value))}
       <label for="{id}{key}" title={setting.help}>
         {setting.label}
         {#if [...guessed, ...unstatedCarry(accounting)].some((cost) => key === `costs.${cost}`)}<span class="doubtful">
@@ -110,21 +117,22 @@
         <input
           id="{id}{key}"
           type="checkbox"
-          bind:checked={() => entry === 'true', (isOn) => enter(key, String(isOn))}
+          bind:checked={() => entry === 'true', (isOn) => enter(key, isOn)}
         />
       {:else}
-        <input
+        <LiveEntry
           id="{id}{key}"
           class="figure"
-          aria-invalid={!own && !isValid(key, entry)}
           placeholder={own || (value === null ? placeholderOf(key) : '')}
-          bind:value={() => entry, (text) => enter(key, text)}
+          remark="{own ? 'Each member’s own' : entry || 'None'} is still in use."
+          text={entry}
+          read={(text) => read(key, text)}
+          bind:value={() => shown.settings[key], (entered) => enter(key, entered)}
         />
-        {#if !own && !isValid(key, entry)}<p class="loss" role="alert">Must be {setting.expects}.</p>{/if}
       {/if}
     {/each}
     <p class="muted">
-      Rates are fractions: 0.001 is 0.1%.
+      Type a rate as 0.001, 0.1% or 10bp.
       {#if portfolio}
         Each member pays its own costs. A cost that you enter is paid by all; the whole portfolio is re-run.
       {:else if hasStops(accounting)}
@@ -135,8 +143,8 @@
     </p>
     {#if portfolio}<div class="notice"><AssumedCosts {accounting} {dataset} /></div>{/if}
     <p class="row">
-      {#if confirmable.length > 0}<button class="button" onclick={confirm}>Confirm costs</button>{/if}
-      <button class="button push" disabled={!isChanged} onclick={() => ([shown.settings, entries] = [{}, {}])}>
+      {#if confirmable.length > 0}<button class="button" onclick={() => confirmOnBacktest(dataset, accounting, confirmable)}>Confirm costs</button>{/if}
+      <button class="button push" disabled={!isChanged} onclick={reset}>
         Reset
       </button>
     </p>
@@ -171,6 +179,7 @@
     justify-self: start;
   }
   p,
+  .fields :global(.refusal),
   .notice {
     grid-column: 1 / -1;
   }

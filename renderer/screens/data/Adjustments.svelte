@@ -1,6 +1,7 @@
 <!-- @component A dataset's splits, rolls and dividends: proposals to confirm or drop, and a line to add or correct one. -->
 <script lang="ts">
   import type { Adjustment, Dataset } from '../../../src/contract/datasets';
+  import { hasCode } from '../../../src/contract/errors';
   import type { Request } from '../../../src/contract/operations';
   import { dateShiftOf } from '../../../src/contract/trading-dates';
   import { adjustmentSize, describeAdjustment, describeAftermath } from '../../../src/presentation/datasets';
@@ -22,25 +23,31 @@
   const dividendColumns = $derived(
     hasDividends ? [] : dataset.columns.filter((name) => /div|分红|配当|дивид/i.test(name)),
   );
-  const editing = new Remote<string>();
+  const editing = new Remote<{ aftermath: string; doubts: string[] }>();
   let entry = $state({ kind: 'split' as Adjustment['kind'] | 'drop', when: '', size: '' });
+  /** The prices contradict the entry, which the user may add all the same. */
+  let isQuestioned = $state(false);
 
-  async function apply(change: Omit<Request<'editDataset'>, 'dataset'>): Promise<string> {
-    const edited = await query('editDataset', { ...subjectOf(dataset, basket), ...change });
+  async function apply(change: Omit<Request<'editDataset'>, 'dataset'>) {
+    isQuestioned = false;
+    const edited = await query('editDataset', { ...subjectOf(dataset, basket), ...change }).catch((error) => {
+      isQuestioned = hasCode(error, 'jump-contradicted');
+      throw error;
+    });
     await library.refresh();
-    return describeAftermath('edit', edited);
+    return { aftermath: describeAftermath('edit', edited), doubts: edited.doubts };
   }
   const edit = (change: Parameters<typeof apply>[0]) => editing.load(() => apply(change));
 
-  function add(event: SubmitEvent): void {
-    event.preventDefault();
+  function add(force = false): void {
     const { kind, when, size } = entry;
     void editing.load(async () => {
-      const aftermath = await apply({
+      const outcome = await apply({
         [kind]: [[when.trim(), kind !== 'drop' && size.trim()].filter(Boolean).join('=')],
+        force,
       });
       entry = { kind, when: '', size: '' };
-      return aftermath;
+      return outcome;
     });
   }
 </script>
@@ -108,7 +115,7 @@
       </button>
     </p>
   {/each}
-  <form class="row" onsubmit={add}>
+  <form class="row" oninput={() => (isQuestioned = false)} onsubmit={(event) => { event.preventDefault(); add(); }}>
     <select aria-label="Kind" bind:value={entry.kind}>
       <option value="split">Split</option><option value="roll">Roll</option><option value="dividend">
         Dividend
@@ -125,8 +132,15 @@
     />
     <button class="button" disabled={editing.pending}>Add</button>
   </form>
-  {#if editing.error}<Notice tone="error">{editing.error}</Notice>
-  {:else if editing.value}<p class="muted small" role="status">{editing.value}</p>{/if}
+  {#if editing.error}
+    <Notice tone="error">
+      {editing.error}
+      {#if isQuestioned}<button class="link" onclick={() => add(true)}>Add it all the same</button>{/if}
+    </Notice>
+  {:else if editing.value}
+    {#each editing.value.doubts as doubt (doubt)}<Notice tone="warning">{doubt}</Notice>{/each}
+    {#if editing.value.aftermath}<p class="muted small" role="status">{editing.value.aftermath}</p>{/if}
+  {/if}
 </section>
 
 <style>

@@ -64,8 +64,7 @@
       <Loaded remote={shown} what="the member" retry={show}>
         {#snippet children({ member })}
           {#if member?.name === symbol}
-            <!-- Undo and the table of instruments change the terms from outside the form. -->
-            {#key JSON.stringify([member.name, member.class, member.instrument])}
+            {#key member.name}
               <InstrumentDetail dataset={member} basket={basket.name} />
             {/key}
           {/if}

@@ -9,11 +9,15 @@
   import { describeAftermath } from '../../../src/presentation/datasets';
   import { counted } from '../../../src/presentation/format';
   import { INSTRUMENT_LABELS } from '../../../src/presentation/labels';
+  import Entry from '../../controls/Entry.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { query } from '../../state/calls';
+  import { unlessEmpty } from '../../state/entries';
+  import { readCost } from '../../state/instrument-edits.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
   import { pickInstruments } from './InstrumentsFile.svelte';
+  import Rezone from './Rezone.svelte';
 
   let { basket }: { basket: Dataset } = $props();
   const proposals = $derived(proposalCount(basket));
@@ -61,12 +65,12 @@
       {#each Object.entries(INSTRUMENT_LABELS) as [value, label] (value)}<option {value}>{label}</option>{/each}
     </select>
   </div>
-  <form class="row" onsubmit={setCost}>
+  <form onsubmit={setCost}>
     <select aria-label="Cost" bind:value={entry.cost}>
       {#each COST_NAMES as cost (cost)}<option value={cost}>{COMMON_SETTINGS[`costs.${cost}`].label}</option>{/each}
     </select>
-    <input aria-label="Value" inputmode="decimal" placeholder="0.001 is 0.1%" required bind:value={entry.value} />
-    <button class="button">Set for all</button>
+    <Entry aria-label="Value" placeholder={'fraction' in COMMON_SETTINGS[`costs.${entry.cost}`] ? '0.1% or 10bp' : '0.01'} read={unlessEmpty((text) => readCost(entry.cost, text))} bind:text={entry.value} />
+    <button class="button" disabled={!entry.value.trim()}>Set for all</button>
   </form>
   {#if basket.members?.some(({ instrument }) => instrument.assumed)}
     <p>
@@ -81,11 +85,21 @@
     />
     Simulated prices
   </label>
+  <Rezone dataset={basket} />
   {#if editing.error}<Notice tone="error">{editing.error}</Notice>
   {:else if editing.value}<p class="muted small" role="status">{editing.value}</p>{/if}
 </fieldset>
 
 <style>
+  form {
+    display: grid;
+    grid-template-columns: 1fr 1fr auto;
+    gap: 4px 8px;
+  }
+  form :global(.refusal) {
+    order: 1;
+    grid-column: 1 / -1;
+  }
   fieldset {
     min-width: 0;
     margin: 0;

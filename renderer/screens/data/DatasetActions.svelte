@@ -8,6 +8,7 @@
   import Confirm from '../../controls/Confirm.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { desktop, query } from '../../state/calls';
+  import { instrumentEdits } from '../../state/instrument-edits.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
@@ -31,6 +32,7 @@
 
   async function rename(name: string): Promise<void> {
     if (name !== dataset.name) await query('renameDataset', { dataset: dataset.name, name });
+    instrumentEdits.followRename(dataset.name, name);
     newName = null;
     await library.refresh();
     onselect(name);
@@ -73,7 +75,7 @@
     const span = [undo.first, undo.last].map(({ time }) => formatBar(time, undo.dateShift)).join(' to ');
     question = {
       action: 'Undo',
-      title: `Undo the last ${appended ? 'append to' : dataset.members ? 'change to' : 'import of'} ${name}?`,
+      title: `Undo the last ${appended ? 'append to' : dataset.members || dataset.moves ? 'change to' : 'import of'} ${name}?`,
       detail: `It goes back to ${counted(undo.bars, 'bar')}, from ${span}. ${describeAftermath('undo', undo)}`,
       act: () => query('undoDataset', { dataset: name }),
     };
@@ -140,7 +142,7 @@
   <button class="button" title="Make a dataset of longer bars" onclick={() => (isResampling = true)}>Resample…</button>
   <button
     class="button"
-    title="Take back the last {dataset.members ? 'change' : 'append or replacement'}"
+    title="Take back the last {dataset.members ? 'change' : 'append, replacement or correction of the zone'}"
     onclick={() => outcome.load(askToUndo)}
   >
     Undo…

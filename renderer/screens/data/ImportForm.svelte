@@ -12,15 +12,18 @@
   import { counted, fileNameOf } from '../../../src/presentation/format';
   import { DATE_ORDER_LABELS, INSTRUMENT_LABELS } from '../../../src/presentation/labels';
   import EncodingInput from '../../controls/EncodingInput.svelte';
+  import LiveEntry from '../../controls/LiveEntry.svelte';
   import Loaded from '../../controls/Loaded.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { query } from '../../state/calls';
+  import { trimmed } from '../../state/entries';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
   import BasketPreview from './BasketPreview.svelte';
   import Field from './Field.svelte';
   import InstrumentsFile from './InstrumentsFile.svelte';
+  import JoinPreview from './JoinPreview.svelte';
   import Preview from './Preview.svelte';
   import ZoneInput from './ZoneInput.svelte';
 
@@ -154,11 +157,7 @@
       />
     </Field>
     <Field label="Interval">
-      <input
-        value={options.interval}
-        placeholder="As in the file, or 5m, 1h, 1d"
-        onchange={(event) => (options.interval = event.currentTarget.value.trim())}
-      />
+      <LiveEntry bind:value={options.interval} text={options.interval} read={trimmed} placeholder="As in the file, or 5m, 1h, 1d" />
     </Field>
     <div class="menus">
       {#each menus as key (key)}
@@ -171,18 +170,10 @@
     </div>
     <Field label="Encoding"><EncodingInput bind:value={options.encoding} found={preview.value?.encoding} /></Field>
     <Field label="Symbol">
-      <input
-        value={options.symbol}
-        placeholder="If the file holds several"
-        onchange={(event) => (options.symbol = event.currentTarget.value.trim())}
-      />
+      <LiveEntry bind:value={options.symbol} text={options.symbol} read={trimmed} placeholder="If the file holds several" />
     </Field>
     <Field label="Only rows with">
-      <input
-        value={options.only}
-        placeholder="A column’s value, as Series=EQ"
-        onchange={(event) => (options.only = event.currentTarget.value.trim())}
-      />
+      <LiveEntry bind:value={options.only} text={options.only} read={trimmed} placeholder="A column’s value, as Series=EQ" />
     </Field>
     {#if append}
       <label class="row" title="Append though the symbol, price or volatility differs, as after a split or a long gap">
@@ -214,6 +205,7 @@
     <Loaded remote={preview} what="the first rows" retry={refresh}>
       {#snippet children(value)}
         {#if value.basket}<BasketPreview basket={value.basket} onshow={(symbol) => (shown = symbol)} />{/if}
+        {#if append && value.read}<JoinPreview request={{ ...source, name, sameInstrument: marks.sameInstrument, shown }} />{/if}
         <Preview preview={value} onrole={giveRole} />{/snippet}
     </Loaded>
   </div>

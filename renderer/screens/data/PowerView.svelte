@@ -3,18 +3,21 @@
   import Play from '@lucide/svelte/icons/play';
   import Square from '@lucide/svelte/icons/square';
   import { DEFAULT_PRESET } from '../../../src/contract/catalogue';
+  import { numberItems } from '../../../src/contract/entries/numbers';
   import type { Request } from '../../../src/contract/operations';
   import { DEFAULT_REPEATS, DEFAULT_SHARPES } from '../../../src/contract/power';
-  import { itemsOf } from '../../../src/contract/setting-fields';
+  import { number, whole } from '../../../src/contract/setting-fields';
   import { counted, listed } from '../../../src/presentation/format';
   import { describePower, powerChart, powerSentence, powerTable } from '../../../src/presentation/power';
   import SmallChart from '../../chart/SmallChart.svelte';
   import CellTable from '../../controls/CellTable.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import Empty from '../../controls/Empty.svelte';
+  import Entry from '../../controls/Entry.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { catalogue } from '../../state/catalogue.svelte';
+  import { readField } from '../../state/entries';
   import { failureOf, jobs } from '../../state/jobs.svelte';
   import { Remote } from '../../state/remote.svelte';
   import Field from './Field.svelte';
@@ -23,9 +26,9 @@
 
   let preset = $derived(request.preset ?? DEFAULT_PRESET);
   let sharpeText = $derived((request.sharpe ?? DEFAULT_SHARPES).join(', '));
-  let repeats = $derived(request.repeats ?? DEFAULT_REPEATS);
-  const sharpe = $derived(itemsOf(sharpeText).map(Number));
-  const isValid = $derived(sharpe.every((ratio) => ratio >= 0.1 && ratio <= 10));
+  let repeatsText = $derived(String(request.repeats ?? DEFAULT_REPEATS));
+  const readSharpes = (text: string): number[] => numberItems(text).map((item) => readField(number(0.1, 10), item));
+  const readRepeats = (text: string): number => readField(whole(1, 500), text);
   const presets = catalogue.presets.filter(({ agent }) => agent.can.study).map(({ name }) => name);
 
   /** Another preset may not read all of them. */
@@ -57,6 +60,7 @@
   const submission = new Remote<number>();
   function submit(event: SubmitEvent): void {
     event.preventDefault();
+    const [sharpe, repeats] = [readSharpes(sharpeText), readRepeats(repeatsText)];
     void submission.load(() => jobs.start('power', { ...request, preset, settings, sharpe, repeats }));
   }
 </script>
@@ -69,10 +73,10 @@
       </select>
     </Field>
     <Field label="Sharpe ratios to plant">
-      <input bind:value={sharpeText} aria-invalid={!isValid} disabled={isActive} />
+      <Entry bind:text={sharpeText} read={readSharpes} disabled={isActive} />
     </Field>
     <Field label="Repeats of each">
-      <input type="number" min="1" max="500" required bind:value={repeats} disabled={isActive} />
+      <Entry bind:text={repeatsText} read={readRepeats} disabled={isActive} />
     </Field>
     {#if job && isActive}
       <button
@@ -86,13 +90,7 @@
       </button>
       <span class="row push progress"><JobProgress {job} /></span>
     {:else}
-      <button
-        class="button primary"
-        disabled={!isValid || submission.pending}
-        title={isValid ? undefined : 'Enter the Sharpe ratios to plant, each from 0.1 to 10'}
-      >
-        <Play size={13} /> Start
-      </button>
+      <button class="button primary" disabled={submission.pending}><Play size={13} /> Start</button>
     {/if}
   </div>
   <p class="muted small">

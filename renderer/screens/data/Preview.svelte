@@ -3,18 +3,16 @@
   import type { ColumnRole } from '../../../src/contract/importing';
   import type { Output } from '../../../src/contract/operations';
   import { formatInterval } from '../../../src/contract/time';
-  import { dateAt } from '../../../src/contract/trading-dates';
   import { sketchChart } from '../../../src/presentation/charts/dataset';
   import { COLUMN_ROLES } from '../../../src/presentation/labels';
-  import { formatBarTime } from '../../../src/presentation/times';
   import SmallChart from '../../chart/SmallChart.svelte';
   import Notice from '../../controls/Notice.svelte';
+  import BarTable from './BarTable.svelte';
   import Report from './Report.svelte';
 
   let { preview, onrole }: { preview: Output<'previewImport'>; onrole: (column: number, role: ColumnRole) => void } =
     $props();
   const { columns, problem, read } = $derived(preview);
-  const VALUES = ['open', 'high', 'low', 'close', 'volume'] as const;
 </script>
 
 {#if problem}<Notice tone="error">{problem}</Notice>{/if}
@@ -63,27 +61,7 @@
       </span>
     </h3>
     <div class="result">
-      <table aria-label="As it will be read">
-        <thead>
-          <tr>
-            <th>{read.dateShift === undefined ? 'Time (UTC)' : 'Trading date'}</th>{#each VALUES as value (value)}<th
-                class="figure"
-              >
-                {COLUMN_ROLES[value]}
-              </th>{/each}
-          </tr>
-        </thead>
-        <tbody>
-          {#each read.rows as bar, row (row)}
-            <tr>
-              <td class="truncate">
-                {read.dateShift === undefined ? formatBarTime(bar.time) : dateAt(bar.time, read.dateShift)}
-              </td>
-              {#each VALUES as value (value)}<td class="figure">{bar[value] ?? '—'}</td>{/each}
-            </tr>
-          {/each}
-        </tbody>
-      </table>
+      <BarTable label="As it will be read" rows={read.rows} dateShift={read.dateShift} />
       <figure class="chart" aria-label="Chart of the first rows">
         <SmallChart chart={sketchChart(read.sketch, read.dateShift)} fills />
       </figure>

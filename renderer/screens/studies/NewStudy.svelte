@@ -10,12 +10,14 @@
   import { describeDataset } from '../../../src/presentation/datasets';
   import AdvancedFields from '../../controls/AdvancedFields.svelte';
   import CostFields from '../../controls/CostFields.svelte';
+  import EntriesAside from '../../controls/EntriesAside.svelte';
   import InputList from '../../controls/InputList.svelte';
   import Notice from '../../controls/Notice.svelte';
   import PortfolioFields from '../../controls/PortfolioFields.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { query } from '../../state/calls';
+  import { instrumentEdits } from '../../state/instrument-edits.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
@@ -43,12 +45,13 @@
   const choosePreset = (preset?: string) => Object.assign(draft, { preset, fromModel: null });
 
   const recipe = $derived(recipeFor(dataset.name));
-  const asked = $derived(JSON.stringify(recipe));
+  /** A plan rests on the instrument too, which can be saved from this screen. */
+  const asked = $derived(JSON.stringify([recipe, dataset.hash, dataset.instrument]));
   const planning = new Remote<Output<'planStudy'> & { answers: string }>();
   const plan = $derived(planning.value?.dataset.name === dataset.name ? planning.value : null);
   $effect(() => {
     const answers = asked;
-    const load = () => planning.load(async () => ({ ...(await query('planStudy', JSON.parse(answers))), answers }));
+    const load = () => planning.load(async () => ({ ...(await query('planStudy', JSON.parse(answers)[0])), answers }));
     const timer = setTimeout(load, untrack(() => plan) ? TYPING_PAUSE_MS : 0);
     return () => clearTimeout(timer);
   });
@@ -89,7 +92,7 @@
   const problem = $derived.by(() => {
     if (studies.takenNames.includes(name)) return `A study is named "${name}" already. Choose another name.`;
     const empty = search.axes.find(({ values }) => !values.trim());
-    return empty ? `Give the values of ${empty.key} to search, or take it out of the search.` : planning.error;
+    return empty ? `Give the values of ${empty.key} to search, or take it out of the search.` : (instrumentEdits.obstacle(dataset.name) ?? planning.error);
   });
 
   function submit(event: SubmitEvent): void {
@@ -113,6 +116,7 @@
         </select>
       </label>
       <p class="muted small"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
+      <EntriesAside idle={(key) => !commonKeys().includes(key)} />
       {#if !isSearched('preset')}
         <label>
           Preset

@@ -3,13 +3,18 @@
   import X from '@lucide/svelte/icons/x';
   import { tick } from 'svelte';
   import { catalogue } from '../../state/catalogue.svelte';
-  import { itemsOf } from '../../../src/contract/setting-fields';
+  import { itemsOf, whole } from '../../../src/contract/setting-fields';
   import { SETTING_GROUPS } from '../../../src/contract/settings';
+  import Entry from '../../controls/Entry.svelte';
   import Hint from '../../controls/Hint.svelte';
   import { draft, valueOf, type Axis, search } from '../../state/draft.svelte';
+  import { readField } from '../../state/entries';
   import { isSearched, searchableKeys, studyPresets } from './search.svelte';
 
   const AGENTS = { label: 'Agents', help: 'The presets to compare.' };
+
+  /** The setting takes an empty one for the whole grid, which the method here has ruled out. */
+  const SAMPLES = whole(1, 1000);
 
   let section: HTMLElement;
 
@@ -109,7 +114,7 @@
       </select>
     </label>
     {#if search.atRandom}
-      <label>Samples <input class="figure" required bind:value={search.samples} /></label>
+      <label>Samples <Entry class="figure" isQuiet read={(text) => readField(SAMPLES, text)} bind:text={search.samples} /></label>
     {/if}
     <p class="muted small">
       List values with commas{search.atRandom ? ', or give a range, as in 0.001..0.03' : ', as in 16, 32, 64'}. Each
@@ -124,6 +129,9 @@
     grid-template-columns: var(--label-width) minmax(0, 1fr) auto;
     align-items: center;
     gap: 8px;
+  }
+  label > :global(.refusal) {
+    grid-column: 2;
   }
   .choices {
     display: grid;

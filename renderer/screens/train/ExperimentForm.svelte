@@ -10,7 +10,8 @@
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import { Remote } from '../../state/remote.svelte';
-  import { givenSettings, valueOf } from '../../state/draft.svelte';
+  import { givenSettings, readSetting, valueOf } from '../../state/draft.svelte';
+  import { refusalOf } from '../../state/entries';
 
   const ARCHITECTURES = catalogue.presets.filter(({ agent }) => agent.replicates === A3C_PAPER);
   const ASSUMED_STEPS_A_SECOND = 100_000;
@@ -63,7 +64,7 @@
         presets take {grouped(Number(ARCHITECTURES[0].settings.steps))} steps each.
       </Notice>
     {:else}
-      <Notice tone="error">The steps must be {COMMON_SETTINGS.steps.expects}.</Notice>
+      <Notice tone="error">Steps: {refusalOf(() => readSetting('steps', budget))}</Notice>
     {/if}
     <p class="muted small">{ARCHITECTURES[0].caution}</p>
     {#if submission.error}<Notice tone="error">{submission.error}</Notice>{/if}

@@ -10,6 +10,7 @@
   import { say } from '../../../src/presentation/messages';
   import AdvancedFields from '../../controls/AdvancedFields.svelte';
   import CostFields from '../../controls/CostFields.svelte';
+  import EntriesAside from '../../controls/EntriesAside.svelte';
   import InputList from '../../controls/InputList.svelte';
   import Notice from '../../controls/Notice.svelte';
   import PortfolioFields from '../../controls/PortfolioFields.svelte';
@@ -18,6 +19,7 @@
   import TrainingNotes from '../../controls/TrainingNotes.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import { query } from '../../state/calls';
+  import { instrumentEdits } from '../../state/instrument-edits.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
@@ -42,8 +44,10 @@
   });
   const planning = new Remote<Output<'planTraining'> & { for: string }>();
   const basis = $derived(`${dataset.name}/${draft.preset}/${draft.fromModel}`);
+  /** A plan rests on these too, and they can be saved from this screen. */
+  const terms = $derived(JSON.stringify([dataset.hash, dataset.instrument]));
   $effect(() => {
-    const [request, planned] = [recipe, basis];
+    const [request, planned] = [recipe, basis, terms];
     const load = () => planning.load(async () => ({ ...(await query('planTraining', request)), for: planned }));
     // A plan reads the whole dataset, so it waits for a pause in the typing.
     const timer = setTimeout(load, untrack(() => planning.value?.for) === planned ? TYPING_PAUSE_MS : 0);
@@ -74,7 +78,7 @@
 
   const submission = new Remote<void>();
   const problem = $derived(
-    planning.error ??
+    instrumentEdits.obstacle(dataset.name) ?? planning.error ??
       (takenNames.includes(name) ? `A model or a run is named "${name}" already. Choose another name.` : null),
   );
 
@@ -96,6 +100,7 @@
       </select>
     </label>
     <p class="muted small"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
+    <EntriesAside idle={(key) => catalogue.setting(key).group !== 'study' && !keysInUse().includes(key)} />
     {#each datasetWarnings(dataset, plan?.features) as warning (warning.code)}
       <Notice tone="warning">{say(warning, 'window')}</Notice>
     {/each}
