@@ -4,7 +4,7 @@
   import { SETTING_GROUPS } from '../../src/contract/settings';
   import { describeOwnCosts } from '../../src/presentation/results';
   import { catalogue } from '../state/catalogue.svelte';
-  import { entryOf } from '../state/draft.svelte';
+  import { entryOf } from '../state/entries';
 
   let { settings, accounting }: { settings: Record<string, unknown>; accounting?: AccountConfig } = $props();
 
