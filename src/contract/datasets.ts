@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { clockMove } from './clock-moves';
-import { readTimeOfDay } from './entries/times';
 import { typedZone } from './entries/zones';
 import { columnRole, importSource, readingOptions, valueFlags } from './importing';
 import { instrument, instrumentPreset } from './instrument';
@@ -320,7 +319,7 @@ export const datasetOperations = {
     input: z.object({
       dataset: itemName,
       instrument: instrumentPreset.optional().describe(`start from a preset: ${instrumentPreset.options.join(', ')}`),
-      zone: typedZone.optional().describe('the clock of the trading hours and the end of the day; it moves no bar'),
+      zone: flag('the clock of the trading hours and the end of the day; it moves no bar'),
       currency: flag('the currency of its prices, in which money is counted'),
       multiplier: z.number().optional().describe('money for one point of one unit'),
       lot: z.number().optional().describe('trade only whole multiples of this many units; 0 lifts the rule'),
@@ -328,7 +327,7 @@ export const datasetOperations = {
         .number()
         .optional()
         .describe('for a continuous future: the round trips a year that a position pays'),
-      dayEnd: z.string().overwrite(readTimeOfDay).optional().describe('when the trading day ends, as 17:00'),
+      dayEnd: flag('when the trading day ends, as 17:00'),
       daysPerYear: z.number().optional().describe('trading days in a year'),
       hours: flag('trade only within 9:30-16:00, or within sessions such as 9:00-11:30,12:30-15:30; "none" lifts the rule'),
       flatByClose: z
@@ -365,7 +364,7 @@ export const datasetOperations = {
       force: force.describe('add a split or a roll though the prices contradict it'),
     }),
     /** With the rolls that were added though the prices do not show them. */
-    output: datasetInUse.extend({ doubts: z.array(text) }),
+    output: datasetInUse.extend({ doubts: z.array(text).optional() }),
   }),
 
   rezoneDataset: operation({

@@ -3,7 +3,7 @@ import type { Instrument } from '../contract/instrument';
 import { DAY, MINUTE } from '../contract/time';
 import { dayOf, weekdayOf } from '../contract/trading-dates';
 import { wallClock } from './clock';
-import { sessionClock } from './trading-hours';
+import { isOpenAt } from './trading-hours';
 
 /** No market that trades at all stays shut for longer. */
 const LONGEST_SHUT = 5 * DAY;
@@ -13,8 +13,7 @@ const LONGEST_SHUT = 5 * DAY;
  * @param bars may be a fraction
  */
 export function afterBars(instrument: Instrument, interval: number, closed: number, bars: number): number {
-  const [toWall, sessionAt] = [wallClock(instrument.zone), sessionClock(instrument)];
-  const isInHours = (time: number): boolean => !Number.isNaN(sessionAt(time));
+  const [toWall, isInHours] = [wallClock(instrument.zone), isOpenAt(instrument)];
   const isOpen = (time: number): boolean =>
     isInHours(time) && (instrument.daysPerYear > 300 || weekdayOf(dayOf(toWall(time))) < 5);
   // A bar at a time when the market should be shut shows that its hours are not known.

@@ -35,7 +35,7 @@
       throw error;
     });
     await library.refresh();
-    return { aftermath: describeAftermath('edit', edited), doubts: edited.doubts };
+    return { aftermath: describeAftermath('edit', edited), doubts: edited.doubts ?? [] };
   }
   const edit = (change: Parameters<typeof apply>[0]) => editing.load(() => apply(change));
 

@@ -16,7 +16,9 @@
     const started = jobs.start('previewJoin', request);
     const output = started.then((id) => jobs.outputOf<'previewJoin'>(id).finally(() => jobs.dismiss(id)));
     untrack(() => void preview.load(() => output));
-    return () => void started.then((id) => jobs.active.some((job) => job.id === id) && jobs.stop(id), String);
+    const stop = (id: number) => (jobs.active.some((job) => job.id === id) ? jobs.stop(id) : undefined);
+    // A request that was refused has no job to stop, and its refusal is shown.
+    return () => void started.then(stop, () => undefined);
   });
   const problem = $derived(preview.error ?? preview.value?.problem);
   const join = $derived(preview.value?.join);

@@ -17,7 +17,7 @@
   import JobProgress from '../../controls/JobProgress.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { catalogue } from '../../state/catalogue.svelte';
-  import { readField } from '../../state/entries';
+  import { readField, refusalOf } from '../../state/entries';
   import { failureOf, jobs } from '../../state/jobs.svelte';
   import { Remote } from '../../state/remote.svelte';
   import Field from './Field.svelte';
@@ -29,6 +29,7 @@
   let repeatsText = $derived(String(request.repeats ?? DEFAULT_REPEATS));
   const readSharpes = (text: string): number[] => numberItems(text).map((item) => readField(number(0.1, 10), item));
   const readRepeats = (text: string): number => readField(whole(1, 500), text);
+  const isValid = $derived(refusalOf(() => [readSharpes(sharpeText), readRepeats(repeatsText)]) === null);
   const presets = catalogue.presets.filter(({ agent }) => agent.can.study).map(({ name }) => name);
 
   /** Another preset may not read all of them. */
@@ -76,7 +77,7 @@
       <Entry bind:text={sharpeText} read={readSharpes} disabled={isActive} />
     </Field>
     <Field label="Repeats of each">
-      <Entry bind:text={repeatsText} read={readRepeats} disabled={isActive} />
+      <Entry class="repeats" bind:text={repeatsText} read={readRepeats} disabled={isActive} />
     </Field>
     {#if job && isActive}
       <button
@@ -95,12 +96,10 @@
   </div>
   <p class="muted small">
     {#if isValid}
-      {counted((sharpe.length + 1) * (repeats || 0), 'repeat')}, with a control that has no edge. No model is saved, and
+      {counted((readSharpes(sharpeText).length + 1) * readRepeats(repeatsText), 'repeat')}, with a control that has no edge. No model is saved, and
       no trial is counted.
       {given ? `With ${given}.` : "It uses the dataset's costs."}
-    {:else}
-      Enter annual Sharpe ratios from 0.1 to 10, with commas between them.
-    {/if}
+{/if}
   </p>
 </form>
 
@@ -144,7 +143,7 @@
     height: 28px;
     margin-left: 12px;
   }
-  input[type='number'] {
+  .fields :global(.repeats) {
     width: 96px;
   }
 </style>

@@ -7,6 +7,7 @@ import { symbolKey } from '../../contract/baskets';
 import type { BasketMember } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import type { DecimalMark } from '../../contract/importing';
+import { formatHours } from '../../contract/hours';
 import { type Instrument, instrument, withStatedCosts } from '../../contract/instrument';
 import { message, type Message, type Text } from '../../contract/messages';
 import { someSymbols } from '../../contract/messages/basket-data';
@@ -165,7 +166,7 @@ export function instrumentsCsv(members: BasketMember[]): string {
       ([cost]) => !instrument.assumed?.some((one) => one === cost),
     );
     const { hours, flatByClose } = instrument;
-    const clock = { hours: hours && `${hours.open}-${hours.close}`, flatByClose: flatByClose ? 'yes' : undefined };
+    const clock = { hours: hours && formatHours(hours), flatByClose: flatByClose ? 'yes' : undefined };
     return { symbol: name, class: group, ...instrument, ...clock, ...Object.fromEntries(stated) };
   });
   const columns = ['symbol', ...KEYS].filter((key) => rows.some((row) => row[key] !== undefined));

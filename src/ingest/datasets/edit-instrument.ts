@@ -1,6 +1,7 @@
 // Changes to what a dataset says is being traded: its clock, hours, unit and costs.
 import type { Dataset } from '../../contract/datasets';
-import { readHours } from '../../contract/entries/times';
+import { readHours, readTimeOfDay } from '../../contract/entries/times';
+import { readZone } from '../../contract/entries/zones';
 import { UserError } from '../../contract/errors';
 import {
   type Instrument,
@@ -15,7 +16,6 @@ import type { Input } from '../../contract/operations';
 import { fromText } from '../../contract/setting-fields';
 import { COMMON_SETTINGS } from '../../contract/settings';
 import { isDaily } from '../../contract/trading-dates';
-import { zoneOffset } from '../../market/clock';
 
 export type Edit = Input<'editDataset'>;
 export type Edited = Pick<Dataset, 'name' | 'interval' | 'instrument' | 'zoneAssumed'>;
@@ -44,12 +44,12 @@ export function editInstrument(dataset: Edited, edit: Partial<Edit>): Instrument
   const stated = withStatedCosts(before, parseCosts(edit.cost ?? []));
   const { costs, assumed } = edit.confirmCosts ? withConfirmedCosts(stated) : stated;
   const parsed = instrumentSchema.safeParse({
-    zone: edit.zone ?? before.zone,
+    zone: edit.zone === undefined ? before.zone : readZone(edit.zone),
     currency: edit.currency ?? before.currency,
     multiplier: edit.multiplier ?? before.multiplier,
     lot: (edit.lot ?? before.lot) || undefined,
     rollsPerYear: (edit.rollsPerYear ?? before.rollsPerYear) || undefined,
-    dayEnd: edit.dayEnd ?? before.dayEnd,
+    dayEnd: edit.dayEnd === undefined ? before.dayEnd : readTimeOfDay(edit.dayEnd),
     daysPerYear: edit.daysPerYear ?? before.daysPerYear,
     hours: edit.hours === undefined ? before.hours : readHours(edit.hours),
     // Saying no to what was never set is no change.
@@ -65,7 +65,6 @@ export function editInstrument(dataset: Edited, edit: Partial<Edit>): Instrument
     throw new UserError('bad-instrument-field', {
       field: parsed.error.issues[0].path[0] as Fields['bad-instrument-field']['field'],
     });
-  zoneOffset(parsed.data.zone, 0);
   if (isDaily(dataset) && parsed.data.flatByClose) throw new UserError('flat-on-daily-bars');
   refuseHoursOnAssumedZone({ ...dataset, instrument: parsed.data });
   return parsed.data;

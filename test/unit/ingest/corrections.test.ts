@@ -87,7 +87,7 @@ test('a roll that the prices contradict is refused, and one that they do not sho
   const rows = walk(200, DAY_MS).map((row, at) => ({ ...row, ohlcv: row.ohlcv.map((value) => value * (at < 100 ? 1 : 1.02)) }));
   await importRows('future', csv(rows));
   const roll = (text: string, force = false) => run('editDataset', { dataset: 'future', roll: [text], force });
-  expect((await roll('2024/4/10=+2%')).doubts).toEqual([]);
+  expect((await roll('2024/4/10=+2%')).doubts).toBeUndefined();
   await expect(roll('2024-02-10=1,05')).rejects.toThrow(/does not show that roll.* a move of -4\.\d\d%/);
   expect((await roll('2024-02-10=1,05', true)).adjustments).toMatchObject([{ ratio: 1.05 }, { ratio: 1.02 }]);
   expect((await roll('2024-03-01')).doubts).toEqual([expect.stringContaining('which is an ordinary gap')]);

@@ -292,7 +292,7 @@ describe('the instrument', () => {
     expect(instrument.daysPerYear).toBe(252);
     const edit = (change) => run('editDataset', { dataset: 'terms', ...change });
     await expect(edit({ cost: ['rate=5'] })).rejects.toThrow(/rate must be a number from/);
-    await expect(edit({ hours: '9-5' })).rejects.toThrow(/HH:MM/);
+    await expect(edit({ hours: '9-5' })).rejects.toThrow(/Write 17:00 or 05:00/);
     await expect(edit({ multiplier: 2, zone: 'Nowhere' })).rejects.toThrow(/not a time zone/);
     expect((await edit({ cost: ['carryShort=0.03'] })).instrument).toEqual({
       ...instrument,
