@@ -31,7 +31,9 @@
   {#if plan && guessedCosts(plan.accounting).length > 0 && (guessed.length > 0 || !plan.accounting.portfolio)}
     <Notice tone="warning">
       Costs marked “assumed” are a guess. Enter your broker's, or confirm these as the dataset's own.
-      {#snippet action()}<button type="button" class="link" disabled={confirming.pending} onclick={confirm}>Confirm</button>{/snippet}
+      {#snippet action()}<button type="button" class="link" disabled={confirming.pending} onclick={confirm}>
+          Confirm
+        </button>{/snippet}
     </Notice>
   {/if}
   {#if confirming.error}<Notice tone="error">{confirming.error}</Notice>{/if}

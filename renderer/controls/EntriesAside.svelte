@@ -6,11 +6,20 @@
   import { draft } from '../state/draft.svelte';
   import Notice from './Notice.svelte';
 
-  let { idle }: { /** Whether this form, as it is set, has no use for an entry that it might have. */ idle: (key: SettingKey) => boolean } = $props();
+  let {
+    idle,
+  }: {
+    /** Whether this form, as it is set, has no use for an entry that it might have. */ idle: (
+      key: SettingKey,
+    ) => boolean;
+  } = $props();
 
   type Entries = [SettingKey, string | undefined][];
   const named = (entries: Entries): string =>
-    listed(entries.map(([key, text]) => `${catalogue.setting(key).label} ${text?.trim() || 'none'}`), 5);
+    listed(
+      entries.map(([key, text]) => `${catalogue.setting(key).label} ${text?.trim() || 'none'}`),
+      5,
+    );
   const left = $derived(Object.entries(draft.aside?.entries ?? {}).filter(([key]) => !(key in draft.entries)));
   const unused = $derived(Object.entries(draft.entries).filter(([key]) => idle(key)));
 
@@ -22,7 +31,9 @@
 
 {#if draft.aside && left.length > 0}
   <Notice tone="info">
-    {draft.aside.dataset === draft.dataset ? 'Set aside when this form was filled in' : `Entered for ${draft.aside.dataset}, and not used here`}: {named(left)}.
+    {draft.aside.dataset === draft.dataset
+      ? 'Set aside when this form was filled in'
+      : `Entered for ${draft.aside.dataset}, and not used here`}: {named(left)}.
     <button type="button" class="link" onclick={enterAgain}>Use here</button> ·
     <button type="button" class="link" onclick={() => (draft.aside = null)}>Dismiss</button>
   </Notice>

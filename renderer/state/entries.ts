@@ -30,4 +30,5 @@ export const unlessEmpty =
   (text: string): Value | undefined =>
     text.trim() === '' ? undefined : read(text);
 
-export const entryOf = (value: unknown): string => (typeof value === 'number' ? writeNumber(value) : String(value ?? ''));
+export const entryOf = (value: unknown): string =>
+  typeof value === 'number' ? writeNumber(value) : String(value ?? '');

@@ -125,7 +125,11 @@ export const datasetPrinters: Printers = {
       `Versions: ${dataset.versions}. Trained on it: ${describeDependants(dataset) || 'nothing'}.`,
     ),
   editDataset: (dataset) =>
-    paragraphs((dataset.members ? report : summary)(dataset), ...(dataset.doubts ?? []), describeAftermath('edit', dataset)),
+    paragraphs(
+      (dataset.members ? report : summary)(dataset),
+      ...(dataset.doubts ?? []),
+      describeAftermath('edit', dataset),
+    ),
   rezoneDataset: (dataset) => paragraphs(report(dataset), describeAftermath('rezone', dataset)),
   previewJoin({ join, problem }) {
     if (!join) return problem ? `The append would be refused. ${problem}` : 'That member is new to the basket.';

@@ -329,7 +329,9 @@ export const datasetOperations = {
         .describe('for a continuous future: the round trips a year that a position pays'),
       dayEnd: flag('when the trading day ends, as 17:00'),
       daysPerYear: z.number().optional().describe('trading days in a year'),
-      hours: flag('trade only within 9:30-16:00, or within sessions such as 9:00-11:30,12:30-15:30; "none" lifts the rule'),
+      hours: flag(
+        'trade only within 9:30-16:00, or within sessions such as 9:00-11:30,12:30-15:30; "none" lifts the rule',
+      ),
       flatByClose: z
         .enum(['yes', 'no'])
         .optional()

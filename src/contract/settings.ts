@@ -3,7 +3,18 @@ import { z } from 'zod';
 import { readNumber } from './entries/numbers';
 import { readDate } from './entries/times';
 import { ALLOCATIONS } from './results';
-import { choice, type Control, type Field, fraction, isNumber, list, number, onOff, orNull, whole } from './setting-fields';
+import {
+  choice,
+  type Control,
+  type Field,
+  fraction,
+  isNumber,
+  list,
+  number,
+  onOff,
+  orNull,
+  whole,
+} from './setting-fields';
 import { distanceField } from './stops';
 
 export const SETTING_GROUPS = {

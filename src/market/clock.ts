@@ -66,7 +66,8 @@ const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(\.\d+)?)? ?(Z|[
 
 /** Reads an ISO 8601 date or time to the microsecond, which `Date` cannot; or one as a user may type it. */
 export function parseTime(text: string, zone = 'UTC'): number {
-  const [, date, minute = '00:00', second = '00', fraction = '0', offset] = ISO_TIME.exec(text.trim()) ?? ISO_TIME.exec(readDate(text)) ?? [];
+  const [, date, minute = '00:00', second = '00', fraction = '0', offset] =
+    ISO_TIME.exec(text.trim()) ?? ISO_TIME.exec(readDate(text)) ?? [];
   const whole = new Date(`${date}T${minute}:${second}Z`);
   // Date rolls 30 February over into March.
   if (whole.getUTCDate() !== Number(date?.slice(8))) {

@@ -123,7 +123,9 @@ export class TradingHours {
   private sessionFrom(wall: number): number {
     const { interval, schedule } = this;
     const [session, wait] = [dayOf(schedule.dayClock(wall)), schedule.untilOpen(wall)];
-    return wait === 0 || Number.isNaN(session) ? session : this.sessionFrom(wall + interval * Math.ceil(wait / interval));
+    return wait === 0 || Number.isNaN(session)
+      ? session
+      : this.sessionFrom(wall + interval * Math.ceil(wait / interval));
   }
 
   private beginSession(session: number, hadBarsOutside: boolean): void {

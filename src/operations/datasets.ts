@@ -131,7 +131,11 @@ export const handlers: Handlers<typeof datasetOperations> = {
     const change = dataset.members ? (await import('../ingest/basket/edit')).editBasket : editDataset;
     const doubts: Text[] = [];
     const edited = await change(workspace, dataset, withIsoDates(edit), doubts);
-    return { ...inBrief(edited), ...(await dependantsOf(workspace, edit.dataset)), ...(doubts.length > 0 && { doubts }) };
+    return {
+      ...inBrief(edited),
+      ...(await dependantsOf(workspace, edit.dataset)),
+      ...(doubts.length > 0 && { doubts }),
+    };
   },
 
   async showDataset({ dataset, symbol }, { workspace }) {

@@ -14,7 +14,8 @@ export const spanOn = (
   dataset: Dataset,
   model: Pick<ModelInfo, 'dataset' | 'madeOn'>,
   span: NonNullable<Seen>,
-): NonNullable<Seen> => (dataset.hash === model.dataset.hash ? span : spanAfterMoves(span, model.madeOn ?? {}, dataset));
+): NonNullable<Seen> =>
+  dataset.hash === model.dataset.hash ? span : spanAfterMoves(span, model.madeOn ?? {}, dataset);
 
 /** A longer bar that opens before those dates may still reach into them. */
 export function seenRows(seen: NonNullable<Seen>, { bars: { time }, interval }: Market): Rows {

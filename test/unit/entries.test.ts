@@ -33,10 +33,22 @@ describe('numbers', () => {
     ['1,234.5', 1234.5], ['1.234,5', 1234.5], ['1.234.567', 1234567], ['2,500', 2500],
   ])('%s is %d', (text, value) => expect(readNumber(text, FRACTION)).toBe(value));
 
-  test.each(['', '-', '.', '1e', '5b', '0x10', '1,2,3', '1.2.3', '12 34', '1,23,4.5', '1,234,5', 'Infinity', '1e999', '%'])(
-    '"%s" is no number',
-    (text) => expect(readNumber(text, FRACTION)).toBeUndefined(),
-  );
+  test.each([
+    '',
+    '-',
+    '.',
+    '1e',
+    '5b',
+    '0x10',
+    '1,2,3',
+    '1.2.3',
+    '12 34',
+    '1,23,4.5',
+    '1,234,5',
+    'Infinity',
+    '1e999',
+    '%',
+  ])('"%s" is no number', (text) => expect(readNumber(text, FRACTION)).toBeUndefined());
 
   test('one that may be meant in two ways is refused with both', () => {
     expect(refusal(() => readNumber('1,125'))).toMatch(/comma may mark thousands or decimals. Write 1125 or 1.125\./);
@@ -63,10 +75,16 @@ describe('numbers', () => {
     const locales = fc.constantFrom('en-US', 'de-DE', 'fr-FR', 'de-CH', 'en-IN', 'ru-RU');
     const units = fc.constantFrom(['', 0], ['%', -2], [' bp', -4], ['k', 3]);
     fc.assert(
-      fc.property(fc.integer({ min: 0, max: 1e10 }), fc.constantFrom(1, 2, 4, 5), locales, units, (count, decimals, locale, [unit, power]) => {
-        const text = (count / 10 ** decimals).toLocaleString(locale, { minimumFractionDigits: decimals }) + unit;
-        expect(readNumber(text, FRACTION)).toBe(Number(`${count}e${Number(power) - decimals}`));
-      }),
+      fc.property(
+        fc.integer({ min: 0, max: 1e10 }),
+        fc.constantFrom(1, 2, 4, 5),
+        locales,
+        units,
+        (count, decimals, locale, [unit, power]) => {
+          const text = (count / 10 ** decimals).toLocaleString(locale, { minimumFractionDigits: decimals }) + unit;
+          expect(readNumber(text, FRACTION)).toBe(Number(`${count}e${Number(power) - decimals}`));
+        },
+      ),
       fuzzing(1000),
     );
   });
@@ -130,7 +148,9 @@ describe('times', () => {
         const [year, month, day] = iso.split('-').map(Number);
         expect(readDate([year, month, day].join(mark))).toBe(iso);
         for (const text of [[day, month, year].join(mark), [month, day, year].join(mark)])
-          expect(refusal(() => readDate(text))).toContain(day > 12 || day === month ? `accepted as "${iso}"` : 'ambiguous');
+          expect(refusal(() => readDate(text))).toContain(
+            day > 12 || day === month ? `accepted as "${iso}"` : 'ambiguous',
+          );
       }),
       fuzzing(300),
     );
@@ -148,15 +168,21 @@ describe('zones', () => {
 
   test('a short name of several clocks, or a half-typed one, is refused', () => {
     expect(refusal(() => readZone('BST'))).toContain('Write Europe/London, UTC+1 or Asia/Dhaka');
-    for (const text of ['Asia/Tok', 'UTC+', 'UTC+30', 'Mars+03', '']) expect(refusal(() => readZone(text))).toContain('not a time zone');
+    for (const text of ['Asia/Tok', 'UTC+', 'UTC+30', 'Mars+03', ''])
+      expect(refusal(() => readZone(text))).toContain('not a time zone');
   });
 
   test('an offset puts the clock that far ahead of UTC, and reads back as itself', () => {
     fc.assert(
-      fc.property(fc.integer({ min: 1, max: 13 }), fc.constantFrom(0, 30, 45), fc.constantFrom(1, -1), (hours, minutes, sign) => {
-        const zone = readZone(`UTC${sign > 0 ? '+' : '-'}${hours}${minutes ? `:${minutes}` : ''}`);
-        expect([zoneOffset(zone, 0), readZone(zone)]).toEqual([sign * (hours * HOUR + minutes * MINUTE), zone]);
-      }),
+      fc.property(
+        fc.integer({ min: 1, max: 13 }),
+        fc.constantFrom(0, 30, 45),
+        fc.constantFrom(1, -1),
+        (hours, minutes, sign) => {
+          const zone = readZone(`UTC${sign > 0 ? '+' : '-'}${hours}${minutes ? `:${minutes}` : ''}`);
+          expect([zoneOffset(zone, 0), readZone(zone)]).toEqual([sign * (hours * HOUR + minutes * MINUTE), zone]);
+        },
+      ),
       fuzzing(100),
     );
   });
@@ -169,7 +195,8 @@ test('no text makes a reader fail with anything but a message, and what it accep
       refusal(() => numberItems(text));
       refusal(() => void expect(readNumber(text, FRACTION) ?? 0).toSatisfy(Number.isFinite));
       refusal(() => hoursSchema.optional().parse(readHours(text)));
-      for (const read of [readZone, readTimeOfDay, readDate]) refusal(() => void expect(read(read(text))).toBe(read(text)));
+      for (const read of [readZone, readTimeOfDay, readDate])
+        refusal(() => void expect(read(read(text))).toBe(read(text)));
     }),
     fuzzing(2000),
   );
@@ -181,10 +208,33 @@ test('the command line reads --set and flags as the window reads its fields', as
     await buildProgram(async (_, request) => void (made = request)).parseAsync(words, { from: 'user' });
     return made;
   }
-  const set = ['costs.rate=5bp', 'costs.slippage=0,002', 'capital=100,000', 'stopLoss=1,5%', 'takeProfit=2,5 x ATR', 'quantity=none', 'split=60%,20%,20%', 'longOnly=true'];
+  const set = [
+    'costs.rate=5bp',
+    'costs.slippage=0,002',
+    'capital=100,000',
+    'stopLoss=1,5%',
+    'takeProfit=2,5 x ATR',
+    'quantity=none',
+    'split=60%,20%,20%',
+    'longOnly=true',
+  ];
   expect(await requestOf('train', 'btc', '--name', 'm', ...set.flatMap((pair) => ['--set', pair]))).toMatchObject({
-    settings: { 'costs.rate': 0.0005, 'costs.slippage': 0.002, capital: 1e5, stopLoss: 0.015, takeProfit: '2.5atr', quantity: null, split: '0.6,0.2,0.2', longOnly: true },
+    settings: {
+      'costs.rate': 0.0005,
+      'costs.slippage': 0.002,
+      capital: 1e5,
+      stopLoss: 0.015,
+      takeProfit: '2.5atr',
+      quantity: null,
+      split: '0.6,0.2,0.2',
+      longOnly: true,
+    },
   });
-  expect(await requestOf('datasets', 'edit', 'btc', '--multiplier', '12,500', '--lot', '0,01')).toMatchObject({ multiplier: 12500, lot: 0.01 });
-  await expect(requestOf('train', 'btc', '--name', 'm', '--set', 'capital=100.000')).rejects.toMatchObject({ reason: { code: 'number-ambiguous' } });
+  expect(await requestOf('datasets', 'edit', 'btc', '--multiplier', '12,500', '--lot', '0,01')).toMatchObject({
+    multiplier: 12500,
+    lot: 0.01,
+  });
+  await expect(requestOf('train', 'btc', '--name', 'm', '--set', 'capital=100.000')).rejects.toMatchObject({
+    reason: { code: 'number-ambiguous' },
+  });
 });

@@ -114,11 +114,7 @@
           {#each setting.choices as choice (choice)}<option value={choice}>{FILLS[choice] ?? choice}</option>{/each}
         </select>
       {:else if setting.control === 'switch'}
-        <input
-          id="{id}{key}"
-          type="checkbox"
-          bind:checked={() => entry === 'true', (isOn) => enter(key, isOn)}
-        />
+        <input id="{id}{key}" type="checkbox" bind:checked={() => entry === 'true', (isOn) => enter(key, isOn)} />
       {:else}
         <LiveEntry
           id="{id}{key}"
@@ -143,10 +139,13 @@
     </p>
     {#if portfolio}<div class="notice"><AssumedCosts {accounting} {dataset} /></div>{/if}
     <p class="row">
-      {#if confirmable.length > 0}<button class="button" onclick={() => confirmOnBacktest(dataset, accounting, confirmable)}>Confirm costs</button>{/if}
-      <button class="button push" disabled={!isChanged} onclick={reset}>
-        Reset
-      </button>
+      {#if confirmable.length > 0}<button
+          class="button"
+          onclick={() => confirmOnBacktest(dataset, accounting, confirmable)}
+        >
+          Confirm costs
+        </button>{/if}
+      <button class="button push" disabled={!isChanged} onclick={reset}> Reset </button>
     </p>
   </div>
 </Flyout>

@@ -115,7 +115,14 @@
       </button>
     </p>
   {/each}
-  <form class="row" oninput={() => (isQuestioned = false)} onsubmit={(event) => { event.preventDefault(); add(); }}>
+  <form
+    class="row"
+    oninput={() => (isQuestioned = false)}
+    onsubmit={(event) => {
+      event.preventDefault();
+      add();
+    }}
+  >
     <select aria-label="Kind" bind:value={entry.kind}>
       <option value="split">Split</option><option value="roll">Roll</option><option value="dividend">
         Dividend

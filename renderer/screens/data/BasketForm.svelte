@@ -69,7 +69,12 @@
     <select aria-label="Cost" bind:value={entry.cost}>
       {#each COST_NAMES as cost (cost)}<option value={cost}>{COMMON_SETTINGS[`costs.${cost}`].label}</option>{/each}
     </select>
-    <Entry aria-label="Value" placeholder={'fraction' in COMMON_SETTINGS[`costs.${entry.cost}`] ? '0.1% or 10bp' : '0.01'} read={unlessEmpty((text) => readCost(entry.cost, text))} bind:text={entry.value} />
+    <Entry
+      aria-label="Value"
+      placeholder={'fraction' in COMMON_SETTINGS[`costs.${entry.cost}`] ? '0.1% or 10bp' : '0.01'}
+      read={unlessEmpty((text) => readCost(entry.cost, text))}
+      bind:text={entry.value}
+    />
     <button class="button" disabled={!entry.value.trim()}>Set for all</button>
   </form>
   {#if basket.members?.some(({ instrument }) => instrument.assumed)}

@@ -157,7 +157,12 @@
       />
     </Field>
     <Field label="Interval">
-      <LiveEntry bind:value={options.interval} text={options.interval} read={trimmed} placeholder="As in the file, or 5m, 1h, 1d" />
+      <LiveEntry
+        bind:value={options.interval}
+        text={options.interval}
+        read={trimmed}
+        placeholder="As in the file, or 5m, 1h, 1d"
+      />
     </Field>
     <div class="menus">
       {#each menus as key (key)}
@@ -170,10 +175,20 @@
     </div>
     <Field label="Encoding"><EncodingInput bind:value={options.encoding} found={preview.value?.encoding} /></Field>
     <Field label="Symbol">
-      <LiveEntry bind:value={options.symbol} text={options.symbol} read={trimmed} placeholder="If the file holds several" />
+      <LiveEntry
+        bind:value={options.symbol}
+        text={options.symbol}
+        read={trimmed}
+        placeholder="If the file holds several"
+      />
     </Field>
     <Field label="Only rows with">
-      <LiveEntry bind:value={options.only} text={options.only} read={trimmed} placeholder="A column’s value, as Series=EQ" />
+      <LiveEntry
+        bind:value={options.only}
+        text={options.only}
+        read={trimmed}
+        placeholder="A column’s value, as Series=EQ"
+      />
     </Field>
     {#if append}
       <label class="row" title="Append though the symbol, price or volatility differs, as after a split or a long gap">
@@ -205,7 +220,9 @@
     <Loaded remote={preview} what="the first rows" retry={refresh}>
       {#snippet children(value)}
         {#if value.basket}<BasketPreview basket={value.basket} onshow={(symbol) => (shown = symbol)} />{/if}
-        {#if append && value.read}<JoinPreview request={{ ...source, name, sameInstrument: marks.sameInstrument, shown }} />{/if}
+        {#if append && value.read}<JoinPreview
+            request={{ ...source, name, sameInstrument: marks.sameInstrument, shown }}
+          />{/if}
         <Preview preview={value} onrole={giveRole} />{/snippet}
     </Loaded>
   </div>

@@ -12,7 +12,14 @@
   import Entry, { type EntryProps } from '../../controls/Entry.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { entryOf, refusalOf } from '../../state/entries';
-  import { hasChanges, type InstrumentEdit, instrumentEdits, readCost, TEXT_FIELDS, type TextKey } from '../../state/instrument-edits.svelte';
+  import {
+    hasChanges,
+    type InstrumentEdit,
+    instrumentEdits,
+    readCost,
+    TEXT_FIELDS,
+    type TextKey,
+  } from '../../state/instrument-edits.svelte';
   import { Remote } from '../../state/remote.svelte';
   import Field from './Field.svelte';
   import Rezone from './Rezone.svelte';
@@ -75,7 +82,9 @@
   const stated = $derived.by(() => {
     const typed = COST_NAMES.flatMap((cost) => {
       const text = edit.texts[cost];
-      return text === undefined ? [] : [[cost, refusalOf(() => readCost(cost, text)) ? undefined : readCost(cost, text)]];
+      return text === undefined
+        ? []
+        : [[cost, refusalOf(() => readCost(cost, text)) ? undefined : readCost(cost, text)]];
     });
     return withStatedCosts(start, Object.fromEntries(typed));
   });
@@ -122,7 +131,10 @@
   {:else if saving.value}<p class="muted small" role="status">{saving.value}</p>{/if}
   <div class="fields">
     <div class="wide">
-      {@render field('zone', { list: id, title: 'The clock of the trading hours and the end of the day. It moves no bar' })}
+      {@render field('zone', {
+        list: id,
+        title: 'The clock of the trading hours and the end of the day. It moves no bar',
+      })}
     </div>
     {@render field('dayEnd', { placeholder: '17:00' })}
     {#if basket}{@render field('class', { placeholder: 'None' })}{/if}

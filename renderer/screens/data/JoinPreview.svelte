@@ -34,7 +34,9 @@
     <Report notes={join.notes} warnings={join.warnings} />
     <div>
       <BarTable label="Bars at the join" rows={join.rows} dateShift={join.dateShift}>
-        {#snippet mark(row)}{#if join.rows[row].isNew}<Badge>New</Badge>{:else}<span class="muted">Stored</span>{/if}{/snippet}
+        {#snippet mark(row)}{#if join.rows[row].isNew}<Badge>New</Badge>{:else}<span class="muted">
+              Stored
+            </span>{/if}{/snippet}
       </BarTable>
     </div>
   {:else}

@@ -96,10 +96,10 @@
   </div>
   <p class="muted small">
     {#if isValid}
-      {counted((readSharpes(sharpeText).length + 1) * readRepeats(repeatsText), 'repeat')}, with a control that has no edge. No model is saved, and
-      no trial is counted.
+      {counted((readSharpes(sharpeText).length + 1) * readRepeats(repeatsText), 'repeat')}, with a control that has no
+      edge. No model is saved, and no trial is counted.
       {given ? `With ${given}.` : "It uses the dataset's costs."}
-{/if}
+    {/if}
   </p>
 </form>
 

@@ -22,7 +22,7 @@
 
   const id = $props.id();
   const subject = $derived(subjectOf(dataset, basket));
-  const { reading, first } = $derived(dataset.members?.[0] ?? dataset);
+  const { reading, first, zoneAssumed } = $derived(dataset.members?.[0] ?? dataset);
   const clock = $derived(reading?.found?.clock ?? reading?.zone ?? 'UTC');
   let zone = $state<string | null>(null);
   const dependants = new Remote<string>();
@@ -42,7 +42,8 @@
   }
 </script>
 
-{#if !isDaily(dataset)}
+<!-- Files that said their own zone, and trading dates, have none to correct. -->
+{#if !isDaily(dataset) && (reading?.zone || zoneAssumed !== false)}
   <p class="muted small">
     The times in the files were read as {clock}.
     <button type="button" class="link" onclick={open}>Correct the zone…</button>
@@ -77,7 +78,9 @@
       {#if moving.error}
         <Notice tone="error">{moving.error}</Notice>
       {:else if dependants.value}
-        <Notice tone="warning">These stay on the bars as they are now: {dependants.value}. Train again afterwards.</Notice>
+        <Notice tone="warning">
+          These stay on the bars as they are now: {dependants.value}. Train again afterwards.
+        </Notice>
       {/if}
       <button class="button primary push" disabled={!zone.trim() || moving.pending}>
         {moving.pending ? 'Moving the bars…' : 'Move the bars'}

@@ -92,7 +92,9 @@
   const problem = $derived.by(() => {
     if (studies.takenNames.includes(name)) return `A study is named "${name}" already. Choose another name.`;
     const empty = search.axes.find(({ values }) => !values.trim());
-    return empty ? `Give the values of ${empty.key} to search, or take it out of the search.` : (instrumentEdits.obstacle(dataset.name) ?? planning.error);
+    return empty
+      ? `Give the values of ${empty.key} to search, or take it out of the search.`
+      : (instrumentEdits.obstacle(dataset.name) ?? planning.error);
   });
 
   function submit(event: SubmitEvent): void {

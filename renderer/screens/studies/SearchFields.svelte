@@ -114,7 +114,9 @@
       </select>
     </label>
     {#if search.atRandom}
-      <label>Samples <Entry class="figure" isQuiet read={(text) => readField(SAMPLES, text)} bind:text={search.samples} /></label>
+      <label>
+        Samples <Entry class="figure" isQuiet read={(text) => readField(SAMPLES, text)} bind:text={search.samples} />
+      </label>
     {/if}
     <p class="muted small">
       List values with commas{search.atRandom ? ', or give a range, as in 0.001..0.03' : ', as in 16, 32, 64'}. Each

@@ -78,7 +78,8 @@
 
   const submission = new Remote<void>();
   const problem = $derived(
-    instrumentEdits.obstacle(dataset.name) ?? planning.error ??
+    instrumentEdits.obstacle(dataset.name) ??
+      planning.error ??
       (takenNames.includes(name) ? `A model or a run is named "${name}" already. Choose another name.` : null),
   );
 

@@ -8,7 +8,11 @@ export interface NumberKind {
 }
 
 /** With full-width signs and every kind of dash made plain. */
-export const plainText = (text: string): string => text.normalize('NFKC').replace(/[‐-―−]/g, '-').trim();
+export const plainText = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .replace(/[‐-―−]/g, '-')
+    .trim();
 
 /** Each as a power of ten. */
 const UNITS: Record<string, number> = { '': 0, '%': -2, bp: -4, bps: -4, k: 3, m: 6 };

@@ -49,7 +49,9 @@ export function readZone(given: string): string {
   const name = text.replaceAll(' ', '_');
   const known = /^[a-z]/i.test(name) && systemName(name);
   if (known) return known.toUpperCase() === name.toUpperCase() ? known : name;
-  const ofCity = Intl.supportedValuesOf('timeZone').filter((zone) => zone.toUpperCase().endsWith(`/${name.toUpperCase()}`));
+  const ofCity = Intl.supportedValuesOf('timeZone').filter((zone) =>
+    zone.toUpperCase().endsWith(`/${name.toUpperCase()}`),
+  );
   if (ofCity.length !== 1) throw new UserError('not-a-zone', { zone: given });
   return ofCity[0];
 }

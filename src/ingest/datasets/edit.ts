@@ -56,7 +56,13 @@ interface Questioning {
   doubts: Text[];
 }
 
-function actionsOf(kind: Adjustment['kind'], text: string, bars: WrittenBars, dataset: Dataset, { force, doubts }: Questioning): Action[] {
+function actionsOf(
+  kind: Adjustment['kind'],
+  text: string,
+  bars: WrittenBars,
+  dataset: Dataset,
+  { force, doubts }: Questioning,
+): Action[] {
   const twice = new UserError('adjusted-already', { name: dataset.name, kind });
   const amounts = kind === 'dividend' && bars.columns.get(text);
   if (amounts && isAdjustedByVendor(bars)) throw twice;
@@ -85,7 +91,9 @@ function actionsOf(kind: Adjustment['kind'], text: string, bars: WrittenBars, da
 function newAdjustments(edit: Edit, bars: WrittenBars, dataset: Dataset, doubts: Text[]): Adjustment[] {
   const missed = isAdjustedByVendor(bars) && { missedByVendor: true };
   return (['split', 'roll', 'dividend'] as const)
-    .flatMap((kind) => (edit[kind] ?? []).flatMap((text) => actionsOf(kind, text, bars, dataset, { force: edit.force, doubts })))
+    .flatMap((kind) =>
+      (edit[kind] ?? []).flatMap((text) => actionsOf(kind, text, bars, dataset, { force: edit.force, doubts })),
+    )
     .map(({ row, kind, ratio }) => ({ time: formatTime(bars.time[row]), kind, ratio, confirmed: true, ...missed }));
 }
 

@@ -24,7 +24,10 @@ async function joinOf(input: ImportInput, context: ImportContext, base: Dataset)
   const meeting = afterLast < count ? afterLast : bars.time.findIndex((_, row) => isNew(row) !== isNew(0));
   const seam = meeting < 0 ? count : meeting;
   const [start, end] = [Math.max(0, seam - ROWS_EACH_SIDE), Math.min(count, seam + ROWS_EACH_SIDE)];
-  const rows = Array.from({ length: end - start }, (_, at) => ({ ...barAt(bars, start + at), isNew: isNew(start + at) }));
+  const rows = Array.from({ length: end - start }, (_, at) => ({
+    ...barAt(bars, start + at),
+    isNew: isNew(start + at),
+  }));
   return { rows, dateShift: dateShiftOf(base), notes: ofJoin, warnings: ofJoin.filter(isWarning) };
 }
 

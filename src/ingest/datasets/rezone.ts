@@ -19,7 +19,8 @@ import type { ImportContext } from './read-source';
 
 /** What a note says of the zone that times with none were read in; undefined if it says nothing of that. */
 function zoneNoted(note: Text): string | undefined {
-  if (typeof note === 'string') return /The times name no zone, and were (?:read as (\S+) time|taken as (UTC))/.exec(note)?.slice(1).join('');
+  if (typeof note === 'string')
+    return /The times name no zone, and were (?:read as (\S+) time|taken as (UTC))/.exec(note)?.slice(1).join('');
   if (has(note, 'note-on-files')) return zoneNoted(note.fields.note);
   if (has(note, 'zone-corrected')) return note.fields.to;
   return has(note, 'zone-given') ? note.fields.zone : has(note, 'zone-assumed') ? 'UTC' : undefined;
@@ -37,7 +38,8 @@ function zoneReadIn(dataset: Dataset): string {
   // The first files and the last that were appended each have their own notes.
   const appendedAt = notes.findIndex((note) => has(note, 'bars-appended'));
   const parts = appendedAt < 0 ? [notes] : [notes.slice(0, appendedAt), notes.slice(appendedAt)];
-  if (zones.size > 1 || !(has(notes[0], 'zone-corrected') || parts.every((part) => part.some(zoneNoted)))) throw new UserError('rezone-needs-files', { name, reason: 'mixed' });
+  if (zones.size > 1 || !(has(notes[0], 'zone-corrected') || parts.every((part) => part.some(zoneNoted))))
+    throw new UserError('rezone-needs-files', { name, reason: 'mixed' });
   return [...zones][0];
 }
 
@@ -76,7 +78,8 @@ async function moved<One extends Dataset>(workspace: string, dataset: One, zone:
     move.least = Math.min(move.least, at - old.time[row]);
     move.most = Math.max(move.most, at - old.time[row]);
   });
-  const timeOfBar = (when: string): string => formatTime(time[firstRowFrom(old.time, parseTime(when))] ?? parseTime(when));
+  const timeOfBar = (when: string): string =>
+    formatTime(time[firstRowFrom(old.time, parseTime(when))] ?? parseTime(when));
   const toWall = wallClock(from);
   const timeOfRow = (at: number): number => fromWallClock(zone, toWall(at));
   const details = {

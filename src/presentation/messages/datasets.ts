@@ -3,7 +3,7 @@ import { COST_NAMES } from '../../contract/results';
 import { COMMON_SETTINGS } from '../../contract/settings';
 import { formatInterval, formatTime, HOUR } from '../../contract/time';
 import { describeAdjustment, describeDependants } from '../datasets';
-import { counted, fixed, grouped, percent, plural, signed } from '../format';
+import { counted, exact, fixed, grouped, percent, plural, signed } from '../format';
 import { importAgain, option } from './import-options';
 import type { Wording } from './wording';
 
@@ -71,14 +71,15 @@ export const DATASETS: Wording<DatasetsMessages> = {
   'rezone-resampled': ({ name, source }) =>
     `"${name}" was resampled from "${source}". Correct the zone of that, and resample it again.`,
   'rezone-daily': ({ name }) => `The bars of "${name}" have trading dates, which no time zone moves.`,
-  'rezone-named': ({ name }) => `The times of "${name}" were not read in any zone that you gave: its files say when they are.`,
+  'rezone-named': ({ name }) =>
+    `The times of "${name}" were not read in any zone that you gave: its files say when they are.`,
   'rezone-same': ({ name, zone }) => `The times of "${name}" were read in ${zone} already.`,
   'rezone-needs-files': ({ name, reason }, frontEnd) =>
     `${reason === 'cut' ? `The bars of "${name}" were made of shorter rows, which that zone would cut at other places` : `The files of "${name}" were read in several zones`}. ${importAgain(frontEnd)}, and give the zone.`,
   'rezone-impossible': ({ zone, wall, isSkipped }) =>
     `The files have ${formatTime(wall).slice(0, -1)}${isSkipped ? `, which clocks in ${zone} skipped` : ` twice, which clocks in ${zone} showed once`}, so they are on another clock.`,
   'zone-corrected': ({ from, to, least, most }) => {
-    const hours = [...new Set([least, most])].map((by) => signed(by / HOUR, (size) => String(Number(size.toFixed(2)))));
+    const hours = [...new Set([least, most])].map((by) => signed(Number((by / HOUR).toFixed(2)), exact));
     return least === 0 && most === 0
       ? `The times name no zone, and are ${to} time.`
       : `The times name no zone. They were read as ${from} time and corrected to ${to} time, which moved the bars by ${hours.join(' to ')} h. Times in the notes from before then are as they were.`;

@@ -38,8 +38,7 @@ function axisOf(text: string): Axis {
     // A range that spans a factor of ten or more is one of scales.
     const at = (fraction: number): number =>
       low > 0 && high >= 10 * low ? low * (high / low) ** fraction : low + fraction * (high - low);
-    const rounded = (value: number): number =>
-      numeric?.whole ? Math.round(value) : Number(value.toPrecision(3));
+    const rounded = (value: number): number => (numeric?.whole ? Math.round(value) : Number(value.toPrecision(3)));
     return { key, values: null, draw: (uniform) => Math.min(high, Math.max(low, rounded(at(uniform)))) };
   }
   const asJson = readValue(written);

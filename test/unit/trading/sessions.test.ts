@@ -17,7 +17,12 @@ function rulesOn(hours: string, interval: number, times: string[]) {
   const clock = TradingHours.of({ instrument: own, interval });
   const named = times.map((time) => {
     const rules = clock.rulesOf(parseTime(time.length > 5 ? time : `2024-01-09T${time}`), 0);
-    return [time, Object.keys(BarRule).filter((rule) => rules & BarRule[rule]).join(' ')];
+    return [
+      time,
+      Object.keys(BarRule)
+        .filter((rule) => rules & BarRule[rule])
+        .join(' '),
+    ];
   });
   return Object.fromEntries(named.filter(([, rules]) => rules));
 }
@@ -41,7 +46,12 @@ test('a night session belongs to the day that follows it', () => {
 
 test('a bar that a break cuts short closes with its session, unless it trades again after it', () => {
   const { tradedLength } = tradingDayOf({ dayEnd: '00:00', hours: readHours(TOKYO) });
-  const lengths = [[10, 1], [11, 1], [11, 2], [14, 2]].map(([at, hours]) => tradedLength(at * HOUR, hours * HOUR) / HOUR);
+  const lengths = [
+    [10, 1],
+    [11, 1],
+    [11, 2],
+    [14, 2],
+  ].map(([at, hours]) => tradedLength(at * HOUR, hours * HOUR) / HOUR);
   expect(lengths).toEqual([1, 0.5, 2, 1]);
 });
 
