@@ -18,7 +18,7 @@ export function refusalOf(read: () => unknown): string | null {
 /** An agent's setting comes from the engine as plain data, with no schema. */
 export function readField<Value>(field: Control & Partial<Pick<Field<Value>, 'schema'>>, text: string): Value {
   const parsed = (field.schema ?? schemaOf(field)).safeParse(fromText(field, text));
-  if (!parsed.success) throw new UserError('entry-refused', { expects: field.expects });
+  if (!parsed.success) throw new UserError('entry-refused', { expects: field.expects, fraction: 'fraction' in field });
   return parsed.data as Value;
 }
 

@@ -3,7 +3,7 @@ import { Catalogue } from '../contract/catalogue';
 import { UserError } from '../contract/errors';
 import type { Design, Member } from '../contract/members';
 import { fromText } from '../contract/setting-fields';
-import type { Settings } from '../contract/settings';
+import type { Setting, Settings } from '../contract/settings';
 import { koker } from '../replications/koker-2019/agent';
 import { ponomarev } from '../replications/ponomarev-2019/agent';
 import { a3c } from './a3c/agent';
@@ -31,13 +31,22 @@ export const AGENTS: Agent[] = [
 
 export const catalogue = new Catalogue(AGENTS);
 
+function readSetting(key: string, setting: Setting, typed: unknown) {
+  try {
+    const value = fromText(setting, typed);
+    return { value, parsed: setting.schema.safeParse(value) };
+  } catch (error) {
+    throw error instanceof UserError ? new UserError('setting-unread', { key, cause: error.reason }) : error;
+  }
+}
+
+/** With each value that was typed as text read. */
 export function checkSettings(given: Record<string, unknown>): Partial<Settings> {
   const checked = Object.entries(given).map(([key, typed]) => {
     const setting = catalogue.setting(key);
-    const { schema, expects } = setting;
-    const value = fromText(setting, typed);
-    const parsed = schema.safeParse(value);
-    if (!parsed.success) throw new UserError('bad-setting', { key, expects, given: JSON.stringify(value) });
+    const { value, parsed } = readSetting(key, setting, typed);
+    if (!parsed.success)
+      throw new UserError('bad-setting', { key, expects: setting.expects, given: JSON.stringify(value) });
     return [key, parsed.data];
   });
   return Object.fromEntries(checked);

@@ -9,6 +9,7 @@ import { UserError } from '../contract/errors';
 import type { Operation } from '../contract/operation';
 import { type OperationName, operations } from '../contract/operations';
 import { readValue } from '../contract/setting-fields';
+import { readSettings } from '../operations/front-end';
 import { asPlainFile } from './piped-input';
 
 export interface Shared {
@@ -58,8 +59,7 @@ async function settingsFrom({ config, set = [] }: { config?: string; set?: strin
     return [key.trim(), readValue(value)];
   });
   // Read here, so that a request holds 0.0005 however that was typed.
-  const { checkSettings } = await import('../agents/registry');
-  return checkSettings(Object.fromEntries([...(config === undefined ? [] : dotted(readConfig(config))), ...flags]));
+  return readSettings(Object.fromEntries([...(config === undefined ? [] : dotted(readConfig(config))), ...flags]));
 }
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,15 +1,11 @@
+import { CodedError } from './coded-error';
 import type { Code, Coded, Message } from './messages';
 
 /** A failure that the user can mend; any other error is our bug. It has no words until it reaches a front end. */
-export class UserError<Own extends Code = Code> extends Error {
-  readonly reason: Message;
-
-  constructor(...coded: Coded<Own> | [reason: Message]) {
-    super();
-    const [code, fields = {}] = coded;
-    this.reason = typeof code === 'object' ? code : { code, fields };
-  }
-}
+export type UserError = CodedError;
+export const UserError = CodedError as new <Own extends Code = Code>(
+  ...coded: Coded<Own> | [reason: Message]
+) => UserError;
 
 /** A job was stopped before it had anything to keep. */
 export class Cancelled extends UserError {

@@ -45,7 +45,7 @@ test('a dropped file is previewed, corrected, imported, adjusted, extended, expo
     await expect(detail.getByText('(assumed)')).toHaveCount(4);
     await detail.getByLabel('Fee rate').fill('7');
     await button('Save').click();
-    await expect(data.error).toContainText('rate must be a number from');
+    await expect(data.error).toContainText('Must be a number from -0.01 to 0.1');
     await detail.getByLabel('Fee rate').fill('0.002');
     await button('Save').click();
     await expect(button('Save')).toBeDisabled();

@@ -80,7 +80,7 @@ test('what is typed is read as it was meant, and is never dropped', async ({ app
     await fee.fill('0');
     await expect(account).toContainText('fee 0%');
     await fee.pressSequentially('.2');
-    await expect(costs.getByRole('alert')).toContainText('0.0005 is still in use');
+    await expect(costs.getByRole('alert')).toContainText('It is still 0.0005');
     await expect(account).toContainText('fee 0.05% (assumed)');
     await fee.pressSequentially('%');
     await costs.getByLabel('Capital').fill('250,000');

@@ -235,6 +235,6 @@ test('the command line reads --set and flags as the window reads its fields', as
     lot: 0.01,
   });
   await expect(requestOf('train', 'btc', '--name', 'm', '--set', 'capital=100.000')).rejects.toMatchObject({
-    reason: { code: 'number-ambiguous' },
+    reason: { fields: { key: 'capital', cause: { code: 'number-ambiguous' } } },
   });
 });

@@ -120,7 +120,7 @@
           id="{id}{key}"
           class="figure"
           placeholder={own || (value === null ? placeholderOf(key) : '')}
-          remark="{own ? 'Each member’s own' : entry || 'None'} is still in use."
+          remark="It is still {own ? 'each member’s own' : entry || 'not set'}."
           text={entry}
           read={(text) => read(key, text)}
           bind:value={() => shown.settings[key], (entered) => enter(key, entered)}

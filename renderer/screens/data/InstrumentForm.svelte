@@ -129,6 +129,7 @@
   </div>
   {#if saving.error}<Notice tone="error">{saving.error}</Notice>
   {:else if saving.value}<p class="muted small" role="status">{saving.value}</p>{/if}
+  <Rezone {dataset} {basket} />
   <div class="fields">
     <div class="wide">
       {@render field('zone', {
@@ -182,7 +183,6 @@
   {#if !basket}{@render toggle('simulated', 'Simulated prices')}{/if}
   <p class="muted small">Type a rate as 0.001, 0.1% or 10bp. Carry is for a year. The spread is in price units.</p>
   <ZoneList {id} />
-  <Rezone {dataset} {basket} />
 </form>
 
 <style>

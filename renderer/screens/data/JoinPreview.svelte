@@ -25,7 +25,7 @@
 </script>
 
 <section class="stack" aria-label="The join">
-  <h3>The join</h3>
+  <h3>The join <span class="muted">· as it will be reported; nothing is saved yet</span></h3>
   {#if preview.pending}
     <p class="muted" role="status">Reading the files to their end…</p>
   {:else if problem}
@@ -45,6 +45,9 @@
 </section>
 
 <style>
+  h3 span {
+    font-weight: 400;
+  }
   section {
     gap: 8px;
   }

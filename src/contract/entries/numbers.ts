@@ -1,5 +1,5 @@
 // Numbers as people type them. The window's fields and the command line's flags both read them here.
-import { UserError } from '../errors';
+import { refusal } from './refusal';
 
 export interface NumberKind {
   whole?: boolean;
@@ -41,10 +41,10 @@ export function readNumber(given: string, kind: NumberKind = {}): number | undef
   // The unit moves the exponent, since 0.07 / 100 is not the number that 0.0007 is.
   const values = readingsOf(digits, kind).map((one) => Number(`${sign}${one}e${Number(exponent) + UNITS[unit]}`) + 0);
   if (values.length === 0 || !Number.isFinite(values[0])) return undefined;
-  if (UNITS[unit] < 0 && !kind.fraction) throw new UserError('not-a-fraction', { text });
+  if (UNITS[unit] < 0 && !kind.fraction) throw refusal('not-a-fraction', { text });
   if (values.length === 1) return values[0];
   const readings = readingsOf(digits, kind).map((one) => `${sign}${Number(one)}${unit}`);
-  throw new UserError('number-ambiguous', { text, readings });
+  throw refusal('number-ambiguous', { text, readings });
 }
 
 /** A number for a field to show, which `readNumber` reads back as it is. */
@@ -66,6 +66,6 @@ export function numberItems(given: string, kind: NumberKind = {}): string[] {
     return value !== undefined && (!kind.whole || Number.isInteger(value));
   };
   if (atSpaced.length > 1 && atSpaced.length < atEvery.length && atSpaced.every(isNumber))
-    throw new UserError('list-ambiguous', { text });
+    throw refusal('list-ambiguous', { text });
   return atEvery;
 }

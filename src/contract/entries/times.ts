@@ -1,5 +1,5 @@
 // Times of day, trading hours and dates as people type them.
-import { UserError } from '../errors';
+import { refusal } from './refusal';
 import type { Hours } from '../hours';
 import { plainText } from './numbers';
 
@@ -29,7 +29,7 @@ const asClock = (minutes: number): string => `${twoDigits(Math.floor(minutes / 6
 /** As HH:MM. */
 export function readTimeOfDay(text: string): string {
   const time = timeOfDay(plainText(text));
-  if (!time) throw new UserError('bad-time-of-day', { text });
+  if (!time) throw refusal('bad-time-of-day', { text });
   return asClock(time.minutes);
 }
 
@@ -39,7 +39,7 @@ export function readHours(given: string): Hours | undefined {
   if (/^(?:none|all|)$/i.test(text)) return undefined;
   const times = text.split(/\s*(?:[,;&+/、]|\band\b)\s*/i).flatMap((session) => {
     const ends = session.split(/\s*(?:[-~〜]|\bto\b)\s*/i).map(timeOfDay);
-    if (ends.length !== 2 || ends.includes(undefined)) throw new UserError('bad-hours', { text });
+    if (ends.length !== 2 || ends.includes(undefined)) throw refusal('bad-hours', { text });
     return ends as TimeOfDay[];
   });
 
@@ -50,10 +50,10 @@ export function readHours(given: string): Hours | undefined {
     // In 1:00-3pm it is the open that may be in the afternoon.
     const leadsAfternoon = index === 0 && /p/i.test(times[1].text) && minutes + NOON < times[1].minutes;
     if (mayBeLater && ((step < 0 && step + NOON >= 0) || leadsAfternoon))
-      throw new UserError('time-ambiguous', { text: time, readings: [minutes + NOON, minutes].map(asClock) });
+      throw refusal('time-ambiguous', { text: time, readings: [minutes + NOON, minutes].map(asClock) });
     length += step < 0 || (step === 0 && isClose) ? step + MINUTES_A_DAY : step;
   }
-  if (length > MINUTES_A_DAY) throw new UserError('sessions-overlap', { text });
+  if (length > MINUTES_A_DAY) throw refusal('sessions-overlap', { text });
 
   const clocks = times.map(({ minutes }) => asClock(minutes));
   const breaks = clocks
@@ -80,6 +80,6 @@ export function readDate(given: string): string {
   if (!year) return given;
   const readings = [iso(year, other, one, time), iso(year, one, other, time)];
   const possible = [...new Set(readings)].filter((date) => Number(date.slice(5, 7)) <= 12);
-  if (possible.length > 1) throw new UserError('date-ambiguous', { text, readings });
+  if (possible.length > 1) throw refusal('date-ambiguous', { text, readings });
   return possible[0] ?? given;
 }

@@ -1,6 +1,6 @@
 // Time zones as people type them.
 import { z } from 'zod';
-import { UserError } from '../errors';
+import { refusal } from './refusal';
 import { plainText } from './numbers';
 
 // prettier-ignore
@@ -38,11 +38,11 @@ export function readZone(given: string): string {
   const text = plainText(given);
   const key = text.toUpperCase();
   if (Object.hasOwn(SHORT_NAMES, key)) return SHORT_NAMES[key];
-  if (Object.hasOwn(AMBIGUOUS, key)) throw new UserError('zone-ambiguous', { text, readings: AMBIGUOUS[key] });
+  if (Object.hasOwn(AMBIGUOUS, key)) throw refusal('zone-ambiguous', { text, readings: AMBIGUOUS[key] });
 
   const [, sign, hours, minutes = '00', decimals] = OFFSET.exec(key) ?? [];
   if (sign) {
-    if (Number(hours) > MOST_HOURS_AHEAD) throw new UserError('not-a-zone', { zone: given });
+    if (Number(hours) > MOST_HOURS_AHEAD) throw refusal('not-a-zone', { zone: given });
     const offset = `${hours.padStart(2, '0')}:${decimals ? 60 * Number(`.${decimals}`) : minutes}`;
     return offset === '00:00' ? 'UTC' : sign + offset;
   }
@@ -52,7 +52,7 @@ export function readZone(given: string): string {
   const ofCity = Intl.supportedValuesOf('timeZone').filter((zone) =>
     zone.toUpperCase().endsWith(`/${name.toUpperCase()}`),
   );
-  if (ofCity.length !== 1) throw new UserError('not-a-zone', { zone: given });
+  if (ofCity.length !== 1) throw refusal('not-a-zone', { zone: given });
   return ofCity[0];
 }
 

@@ -1,3 +1,5 @@
+import type { Text } from './text';
+
 interface Typed {
   text: string;
 }
@@ -7,7 +9,9 @@ type Ambiguous = Typed & { readings: string[] };
 /** The codes and fields of messages about what a user has typed into a field or a flag. */
 export interface EntryMessages {
   /** `expects` completes "must be …". */
-  'entry-refused': { expects: string };
+  'entry-refused': { expects: string; fraction?: boolean };
+  /** Names the setting whose entry was refused, where no field does. */
+  'setting-unread': { key: string; cause: Text };
   'number-ambiguous': Ambiguous;
   'not-a-fraction': Typed;
   'list-ambiguous': Typed;
@@ -16,5 +20,6 @@ export interface EntryMessages {
   'bad-hours': Typed;
   'sessions-overlap': Typed;
   'date-ambiguous': Ambiguous;
+  'not-a-zone': { zone: string };
   'zone-ambiguous': Ambiguous;
 }

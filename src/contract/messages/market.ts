@@ -1,6 +1,5 @@
 /** The codes and fields of messages about times, ranges of bars and features. */
 export interface MarketMessages {
-  'not-a-zone': { zone: string };
   'not-a-time': { text: string };
   'no-bar-between': { first: string; last: string };
   'split-out-of-order': { first: string; second: string };

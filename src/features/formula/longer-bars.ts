@@ -3,9 +3,9 @@
 // A longer bar is finished when the clock and the instrument's schedule leave no time for another bar in it. Where bars
 // stop sooner, as on a half day, that is known only when one of the next period comes. No later bar's time is read.
 import { DAY } from '../../contract/time';
-import { dayOf, isDaily, modulo, monthOf, weekdayOf } from '../../contract/trading-dates';
+import { dayOf, isDaily, monthOf, weekdayOf } from '../../contract/trading-dates';
 import type { Market } from '../../market/bars';
-import { clockTime, fromWallClock, wallClock } from '../../market/clock';
+import { fromWallClock, wallClock } from '../../market/clock';
 import { gridOf } from '../../market/intervals';
 import { tradingDayOf } from '../../market/trading-hours';
 import { FLOW_COLUMNS } from '../../market/order-flow';

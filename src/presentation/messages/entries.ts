@@ -4,7 +4,8 @@ import type { Wording } from './wording';
 const either = (readings: string[]): string => `${readings.slice(0, -1).join(', ')} or ${readings.at(-1)}`;
 
 export const ENTRIES: Wording<EntryMessages> = {
-  'entry-refused': ({ expects }) => `Must be ${expects}.`,
+  'entry-refused': ({ expects, fraction }) => `Must be ${expects}${fraction ? ', which may be typed in % or bp' : ''}.`,
+  'setting-unread': ({ key, cause }) => `In the setting ${key}, ${cause}`,
   'number-ambiguous': ({ text, readings }) =>
     `"${text}" is ambiguous, since a ${text.includes(',') ? 'comma' : 'point'} may mark thousands or decimals. Write ${either(readings)}.`,
   'not-a-fraction': ({ text }) => `"${text}" is a fraction of something, and this value is not. Give a plain number.`,
@@ -19,6 +20,8 @@ export const ENTRIES: Wording<EntryMessages> = {
     `The sessions "${text}" overlap, or take more than a day. List them in the order in which they trade.`,
   'date-ambiguous': ({ text, readings }) =>
     `"${text}" is ambiguous, since the day or the month may come first. Write ${either(readings)}.`,
+  'not-a-zone': ({ zone }) =>
+    `"${zone}" is not a time zone. Use a name such as America/New_York, or an offset such as UTC+3.`,
   'zone-ambiguous': ({ text, readings }) =>
     `"${text}" is ambiguous, since it is said of clocks that differ for some or all of the year. Write ${either(readings)}.`,
 };

@@ -6,8 +6,6 @@ const extraColumns = (columns: string[]): string =>
   columns.length > 0 ? `Its extra columns are: ${columns.join(', ')}.` : 'It has no extra columns.';
 
 export const MARKET: Wording<MarketMessages> = {
-  'not-a-zone': ({ zone }) =>
-    `"${zone}" is not a time zone. Use a name such as America/New_York, or an offset such as UTC+3.`,
   'not-a-time': ({ text }) => `"${text}" is not a time. Write it as 2024-07-01 or 2024-07-01T13:30:00Z.`,
   'no-bar-between': ({ first, last }) =>
     `There is no bar between the times given: the dataset runs from ${first} to ${last}.`,
