@@ -1,21 +1,29 @@
-// The window has no network, and must not gain one by naming a server of its choice for a download.
+// The window has no network, and must not gain one by naming a server of its choice, for a download or as a webhook.
 import { type BrowserWindow, dialog } from 'electron';
 import { Cancelled } from '../src/contract/errors';
 import { message } from '../src/contract/messages';
 
-/** Returns a check that asks the user, in a dialog of main's own, once for each address. */
-export function addressCheck(window: BrowserWindow): (address: string) => Promise<void> {
+const QUESTIONS = {
+  source: (address: string, host: string) => ({
+    message: `Download from ${host}?`,
+    detail: `Holdout will ask ${address} for these bars, now and at each update, in place of the source's own server.`,
+    buttons: ['Download', 'Cancel'],
+  }),
+  // The rest of its address is a secret.
+  webhook: (_: string, host: string) => ({
+    message: `Send events to ${host}?`,
+    detail: "Holdout will POST this test's positions and alerts there.",
+    buttons: ['Send', 'Cancel'],
+  }),
+};
+
+/** Returns a check that asks the user, in a dialog of main's own, once for each address. The engine refuses text that is none. */
+export function addressCheck(window: BrowserWindow) {
   const allowed = new Set<string>();
-  return async (address) => {
-    if (allowed.has(address)) return;
-    const { response } = await dialog.showMessageBox(window, {
-      type: 'question',
-      message: `Download from ${new URL(address).host}?`,
-      detail: `Holdout will ask ${address} for these bars, now and at each update, in place of the source's own server.`,
-      buttons: ['Download', 'Cancel'],
-      defaultId: 0,
-      cancelId: 1,
-    });
+  return async (address: string, use: keyof typeof QUESTIONS): Promise<void> => {
+    if (allowed.has(address) || !URL.canParse(address)) return;
+    const question = QUESTIONS[use](address, new URL(address).host);
+    const { response } = await dialog.showMessageBox(window, { type: 'question', ...question, defaultId: 0, cancelId: 1 });
     if (response !== 0) throw new Cancelled(message('address-declined'));
     allowed.add(address);
   };

@@ -14,7 +14,7 @@ import { APP_ORIGIN } from './security';
 
 /** Answers the window's calls. Each is checked for its sender, then against the contract. */
 export function answerCalls(parts: Parts): void {
-  const { window, engine, picked } = parts;
+  const { window, engine, followers, picked } = parts;
   const desktop = desktopHandlers(parts);
   const checkAddress = addressCheck(window);
 
@@ -31,8 +31,12 @@ export function answerCalls(parts: Parts): void {
   async function callEngine(name: OperationName, request: unknown): Promise<unknown> {
     const input = checkInput(name, request);
     picked.check(operations[name].input, input);
-    if ('address' in input && input.address) await checkAddress(input.address);
-    return operations[name].kind === 'job' ? engine.start(name, input) : unwrap(await engine.query(name, input));
+    if ('address' in input && input.address) await checkAddress(input.address, 'source');
+    if ('webhook' in input && input.webhook) await checkAddress(input.webhook.trim(), 'webhook');
+    if (operations[name].kind === 'job') return engine.start(name, input);
+    const output = unwrap(await engine.query(name, input));
+    if (name === 'resumeForward') void followers.sync();
+    return output;
   }
 
   handle(CHANNELS.admit, (paths) => picked.admit(z.array(z.string()).parse(paths)));

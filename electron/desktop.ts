@@ -8,12 +8,14 @@ import { unwrap } from '../src/contract/failure';
 import type { PreferenceStore } from './preferences';
 import type { Engine } from './engine';
 import { askForPaths, askWhereToSave } from './file-dialogs';
+import type { Followers } from './followers';
 import type { PickedPaths } from './picked-paths';
 
 /** What main is made of. */
 export interface Parts {
   window: BrowserWindow;
   engine: Engine;
+  followers: Followers;
   store: PreferenceStore;
   picked: PickedPaths;
   /** Model files that the system has handed over, and the window has yet to take. */

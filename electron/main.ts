@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { app, dialog, nativeTheme } from 'electron';
+import type { Job } from '../src/contract/jobs';
 import { chosenWorkspace, defaultWorkspace } from '../src/operations/front-end';
 import { answerOf } from '../src/presentation/answers';
 import { answerCalls } from './calls';
 import { type Parts, threadBudget } from './desktop';
 import { Engine } from './engine';
+import { Followers } from './followers';
 import { type Launch, readLaunch } from './launch';
 import { startLog } from './log';
 import { attendLongJobs } from './long-jobs';
@@ -40,7 +42,12 @@ async function open(): Promise<Parts> {
   const engine = new Engine(workspace, threadBudget(store), waiting, (job) =>
     listeners.forEach((listener) => listener(job)),
   );
-  const parts = { window, engine, store, picked: new PickedPaths(), opened: launch.modelFiles };
+  const followers = new Followers(engine, window);
+  // Opening a workspace adds its samples.
+  const mayAddTests = ({ name, status }: Job) =>
+    status === 'ended' && (name === 'addSamples' || name === 'startForward');
+  listeners.push((job) => void (mayAddTests(job) && followers.sync()));
+  const parts = { window, engine, followers, store, picked: new PickedPaths(), opened: launch.modelFiles };
   answerCalls(parts);
   installMenu(parts, (modelFiles) => takeUp(parts, { workspace: null, modelFiles }));
   await engine.open();
@@ -48,7 +55,7 @@ async function open(): Promise<Parts> {
   // Running jobs get to save what they have, and no process outlives the app.
   app.on('will-quit', (event) => {
     event.preventDefault();
-    void engine.close().finally(() => app.exit());
+    void Promise.all([followers.close(), engine.close()]).finally(() => app.exit());
   });
   void window.loadURL(`${APP_ORIGIN}/index.html`);
   return parts;

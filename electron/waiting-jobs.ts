@@ -28,7 +28,9 @@ export class WaitingJobs {
   }
 
   keep(workspace: string, jobs: Pick<Job, 'name' | 'input'>[]): void {
-    const waiting = jobs.filter(isLong).map(({ name, input }) => ({ name, input }));
+    // A webhook's address is a secret, and stays in its test's own file.
+    const kept = jobs.filter((job) => isLong(job) && !('webhook' in job.input));
+    const waiting = kept.map(({ name, input }) => ({ name, input }));
     if (isDeepStrictEqual(waiting, this.#stored[workspace] ?? [])) return;
     this.#stored = { ...this.#stored, [workspace]: waiting };
     try {

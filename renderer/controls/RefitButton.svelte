@@ -8,7 +8,7 @@
   import Dialog from './Dialog.svelte';
   import Notice from './Notice.svelte';
 
-  let { of, primary = false }: { of: RefitSource; primary?: boolean } = $props();
+  let { of }: { of: RefitSource } = $props();
 
   let isOpen = $state(false);
   /** An empty entry leaves it to the engine. */
@@ -26,7 +26,7 @@
 </script>
 
 <button
-  class={['button', { primary }]}
+  class="button"
   title="Train its recipe again on all bars to date"
   disabled={isRefitting(of)}
   onclick={() => (isOpen = true)}

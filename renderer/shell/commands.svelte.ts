@@ -18,6 +18,7 @@ async function takeOpenedFiles(): Promise<void> {
 function obey(command: Command): void {
   shown.dialog = command.type === 'dialog' ? command.dialog : null;
   if (command.type === 'go') go(command.screen);
+  if (command.type === 'showForward') go('Forward', { followed: command.name });
   if (command.type === 'filesOpened') void takeOpenedFiles();
   if (command.type === 'showJob') jobs.all.filter(({ id }) => id === command.id).forEach(showJob);
 }

@@ -26,6 +26,7 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   refit: { verb: 'Refit', screen: 'Models' },
   paperExperiment: { verb: "The paper's experiment", screen: 'Train' },
   paperTable: { verb: "The paper's table", screen: 'Models' },
+  startForward: { verb: 'Start the forward test', screen: 'Forward' },
   checkLookAhead: { verb: 'Look-ahead check', screen: 'Models' },
   lastPosition: { verb: 'Run', screen: 'Models' },
 };
@@ -50,5 +51,6 @@ export function showJob(job: Job): void {
   if (job.name === 'power') return examination.open({ view: 'power', request: (job as Job<'power'>).input });
   const screen = LABELS[job.name]?.screen ?? 'Data';
   if (screen === 'Studies') return go(screen, { study: subjectOf(job) });
+  if (screen === 'Forward') return go(screen, { followed: subjectOf(job) });
   go(screen, screen === 'Train' ? { run: job.id } : {});
 }

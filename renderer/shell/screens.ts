@@ -4,8 +4,10 @@ import ChartCandlestick from '@lucide/svelte/icons/chart-candlestick';
 import Database from '@lucide/svelte/icons/database';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import House from '@lucide/svelte/icons/house';
+import Radio from '@lucide/svelte/icons/radio';
 import BacktestScreen from '../screens/backtest/BacktestScreen.svelte';
 import DataScreen from '../screens/data/DataScreen.svelte';
+import ForwardScreen from '../screens/forward/ForwardScreen.svelte';
 import ModelsScreen from '../screens/models/ModelsScreen.svelte';
 import StartScreen from '../screens/start/StartScreen.svelte';
 import StudiesScreen from '../screens/studies/StudiesScreen.svelte';
@@ -20,6 +22,7 @@ export const SCREENS = {
   Backtest: { icon: ChartCandlestick, view: BacktestScreen, manual: 'backtests.md' },
   Studies: { icon: FlaskConical, view: StudiesScreen, manual: 'studies.md' },
   Models: { icon: Boxes, view: ModelsScreen, manual: 'window.md#models' },
+  Forward: { icon: Radio, view: ForwardScreen, manual: 'forward.md' },
 } satisfies Record<ScreenName, { icon: unknown; view: unknown; manual: string }>;
 
 /** The place in the manual that tells of what is on the screen. */

@@ -17,7 +17,9 @@ interface Place {
   run: number | string | null;
   /** The study that the Studies screen shows; with none, it shows the form. */
   study: string | null;
-  lists: Record<'datasets' | 'models' | 'runs' | 'studies', Listing>;
+  /** The test that the Forward screen shows; with null, it shows the form. At first it is the newest. */
+  followed?: string | null;
+  lists: Record<'forward' | 'datasets' | 'models' | 'runs' | 'studies', Listing>;
 }
 
 const KEY = 'place';
@@ -31,7 +33,13 @@ export const place: Place = $state({
   ticked: [],
   run: null,
   study: null,
-  lists: { datasets: newListing(), models: newListing(), runs: newListing(), studies: newListing() },
+  lists: {
+    forward: newListing(),
+    datasets: newListing(),
+    models: newListing(),
+    runs: newListing(),
+    studies: newListing(),
+  },
   ...JSON.parse(sessionStorage.getItem(KEY) ?? '{}'),
 });
 
@@ -39,7 +47,13 @@ $effect.root(() => {
   $effect(() => sessionStorage.setItem(KEY, JSON.stringify(place)));
 });
 
-const LIST_OF = { described: 'datasets', listed: 'models', run: 'runs', study: 'studies' } as const;
+const LIST_OF = {
+  described: 'datasets',
+  listed: 'models',
+  run: 'runs',
+  study: 'studies',
+  followed: 'forward',
+} as const;
 
 /** Follows a link. A search or ticks that were left on that screen must not hide what it leads to. */
 export function go(screen: ScreenName, subject: Partial<Omit<Place, 'screen' | 'lists' | 'ticked'>> = {}): void {

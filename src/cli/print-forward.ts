@@ -1,7 +1,7 @@
 import type { ForwardTest } from '../contract/forward';
-import { SECOND } from '../contract/time';
-import { formatPrice, grouped, percent, signed, significant, timeSpan } from '../presentation/format';
+import { formatPrice, grouped, percent, signed, significant } from '../presentation/format';
 import {
+  describeBarAge,
   describeFeed,
   describeNow,
   describeRefits,
@@ -14,8 +14,6 @@ import { costsAndSizing } from '../presentation/results';
 import { formatBar, formatBarTime } from '../presentation/times';
 import type { Printers } from './printers';
 import { paragraphs, table, unreadableLines } from './table';
-
-const agoOf = ({ age }: ForwardTest): string => `${timeSpan(Math.max(0, age) * SECOND)} ago`;
 
 function positionLines(test: ForwardTest): string[][] {
   const { now, dateShift } = test;
@@ -47,7 +45,7 @@ function describe(test: ForwardTest): string {
     table(
       [
         ['State', FORWARD_STATES[test.state]],
-        ['Last bar', `${formatBar(test.barTime, test.dateShift)}, closed ${agoOf(test)}`],
+        ['Last bar', `${formatBar(test.barTime, test.dateShift)}, closed ${describeBarAge(test)}`],
         ...positionLines(test),
         ['Bars', `${grouped(test.bars)}, of which ${grouped(test.lateBars)} late`],
         ['Net profit', amount(test.netProfit)],
@@ -81,7 +79,7 @@ export const forwardPrinters: Printers = {
 
   listForward({ tests, unreadable }) {
     const rows = tests.map((test) => [
-      ...[test.name, test.dataset.name, FORWARD_STATES[test.state], describeNow(test), agoOf(test)],
+      ...[test.name, test.dataset.name, FORWARD_STATES[test.state], describeNow(test), describeBarAge(test)],
       ...[test.standing ? STANDINGS[test.standing] : '', grouped(test.bars), grouped(test.lateBars)],
       ...[signed(test.onTimeProfit), signed(test.lateProfit), test.currency],
     ]);

@@ -5,7 +5,7 @@ import { itemName } from './operation';
 import { adjustable, type Preferences } from './preferences';
 
 /** In the order of the rail and of the View menu. */
-export const SCREEN_NAMES = ['Start', 'Data', 'Train', 'Backtest', 'Studies', 'Models'] as const;
+export const SCREEN_NAMES = ['Start', 'Data', 'Train', 'Backtest', 'Studies', 'Models', 'Forward'] as const;
 export type ScreenName = (typeof SCREEN_NAMES)[number];
 
 /** What a menu, a notification or the system asks of the window. */
@@ -13,6 +13,7 @@ export type Command =
   | { type: 'go'; screen: ScreenName }
   | { type: 'dialog'; dialog: 'settings' | 'about' | 'manual' }
   | { type: 'showJob'; id: number }
+  | { type: 'showForward'; name: string }
   /** Model files are waiting in `takeOpenedFiles`. */
   | { type: 'filesOpened' };
 

@@ -3,7 +3,7 @@ import { unreadable } from './datasets';
 import { formula } from './formulas';
 import { forwardEvent } from './forward-events';
 import { text, type Worded } from './messages';
-import { filePath, float64s, isoTime, itemName, operation, symbolColumn } from './operation';
+import { destinationPath, filePath, float64s, isoTime, itemName, operation, symbolColumn } from './operation';
 import { accounting } from './results';
 import { givenSettings } from './settings';
 
@@ -137,6 +137,13 @@ export const forwardOperations = {
       symbol: symbolColumn,
       columns: z.array(z.object({ name: z.string(), values: z.array(z.union([z.number(), z.string()])) })),
     }),
+  }),
+
+  exportForwardJournal: operation({
+    summary: "Write a forward test's journal to a CSV file",
+    kind: 'query',
+    input: named.extend({ file: destinationPath }),
+    output: z.object({ file: z.string() }),
   }),
 
   showForward: operation({

@@ -176,6 +176,24 @@ export function basketSignalsTable(
 }
 
 /** In pieces, since millions of rows are more than one string can hold. */
+/** @param columns of numbers, times and our own words */
+export function columnsTable(
+  time: Float64Array,
+  symbol: string[] | undefined,
+  columns: { name: string; values: (number | string)[] }[],
+): Table {
+  return {
+    headings: ['time', ...(symbol ? ['symbol'] : []), ...columns.map(({ name }) => name)],
+    count: time.length,
+    line: (row) =>
+      [
+        formatTime(time[row]),
+        ...(symbol ? [csvLine([symbol[row]])] : []),
+        ...columns.map(({ values }) => values[row]),
+      ].join(),
+  };
+}
+
 export async function csvOf({ headings, count, line }: Table, { report, signal }: Monitor): Promise<Uint8Array> {
   const pieces = [Buffer.from(`${csvLine(headings)}\n`)];
   for (let first = 0; first < count; first += ROWS_AT_ONCE) {

@@ -1,6 +1,7 @@
 // How a forward test is described, in the window and on the command line.
 import type { ForwardFeed, ForwardTest } from '../contract/forward';
-import { formatInterval } from '../contract/time';
+import { formatInterval, SECOND } from '../contract/time';
+import { timeSpan } from './format';
 import { describeHoldings, describePosition } from './positions';
 
 export const FORWARD_STATES: Record<ForwardTest['state'], string> = {
@@ -21,6 +22,9 @@ export const describeFeed = (feed: ForwardFeed): string =>
 
 export const describeRefits = ({ refitEvery, refits }: Pick<ForwardTest, 'refitEvery' | 'refits'>): string =>
   (refitEvery === null ? 'never' : `every ${formatInterval(refitEvery)}`) + (refits > 0 ? `, ${refits} so far` : '');
+
+export const describeBarAge = ({ age }: Pick<ForwardTest, 'age'>): string =>
+  age > 0 ? `${timeSpan(age * SECOND)} ago` : 'just now';
 
 export function describeNow({ now }: Pick<ForwardTest, 'now'>): string {
   if (!now) return 'Flat';

@@ -20,6 +20,7 @@
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import { desktop, query } from '../../state/calls';
   import { catalogue } from '../../state/catalogue.svelte';
+  import { forward } from '../../state/forward.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
   import { backtestModel, openBacktest } from '../../state/backtest.svelte';
@@ -85,6 +86,7 @@
     catalogue.findPreset(model.preset)?.agent.can.trainFurther ? null : 'Its agent always starts afresh.',
   );
   const more: MenuItem[] = $derived([
+    { label: 'Follow forward…', run: () => forward.setUp({ kind: 'model', model: name }) },
     { label: 'Train further', refusal: startsAfresh, run: () => trainFurther(model) },
     {
       label: 'Run again with changes',

@@ -14,6 +14,7 @@
   import { resumableRuns } from '../../state/runs';
   import { studies } from '../../state/studies.svelte';
   import BasketCard from './BasketCard.svelte';
+  import ForwardSummary from './ForwardSummary.svelte';
   import RecentWork, { recentWork } from './RecentWork.svelte';
 
   const sample = (kind: Dataset['sample']) => library.datasets.find((dataset) => dataset.sample === kind);
@@ -34,6 +35,7 @@
 
 <Screen title="Start">
   <div class="stack page">
+    <ForwardSummary />
     {#if work.length > 0}<RecentWork {work} />{:else}
       <div class="intro">
         <h2>Train an agent, then judge it on bars it has never seen</h2>

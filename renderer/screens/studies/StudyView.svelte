@@ -15,6 +15,7 @@
   import RefitProgress from '../../controls/RefitProgress.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { desktop, query } from '../../state/calls';
+  import { forward } from '../../state/forward.svelte';
   import { failureOf, jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
@@ -81,7 +82,14 @@
       </button>
     {:else}
       {#if study?.finished}
-        <RefitButton of={{ kind: 'study', source: name }} primary={study.verdict === 'edge'} />
+        <button
+          class={['button', { primary: study.verdict === 'edge' }]}
+          title="Refit it on all bars, and follow it on new ones"
+          onclick={() => forward.setUp({ kind: 'study', study: name })}
+        >
+          Follow…
+        </button>
+        <RefitButton of={{ kind: 'study', source: name }} />
         <button
           class={['button', { primary: study.verdict !== 'edge' }]}
           onclick={() => openBacktest({ kind: 'study', study: name })}

@@ -3,8 +3,7 @@ import type { forwardOperations } from '../../contract/forward';
 import type { ForwardEvent } from '../../contract/forward-events';
 import { message } from '../../contract/messages';
 import { formatTime } from '../../contract/time';
-import type { Terms } from '../../simulation/forward/terms';
-import { openEach } from '../../workspace/files';
+import { openEach, writeAtomically } from '../../workspace/files';
 import { ForwardFolder, forwardNames } from '../../workspace/forward';
 import type { Context, Handlers } from '../handler';
 import { checkedWebhook } from './events';
@@ -70,9 +69,13 @@ export const handlers: Handlers<typeof forwardOperations> = {
       return { decided: following.decided };
     }),
 
-  async forwardJournal({ name }, { workspace }) {
-    const folder = ForwardFolder.open(workspace, name);
-    return journalTable(folder, (await folder.readTerms()) as Terms);
+  forwardJournal: ({ name }, { workspace }) => journalTable(ForwardFolder.open(workspace, name)),
+
+  async exportForwardJournal({ name, file }, context) {
+    const { time, symbol, columns } = await journalTable(ForwardFolder.open(context.workspace, name));
+    const { columnsTable, csvOf } = await import('../../export/csv');
+    await writeAtomically(file, await csvOf(columnsTable(time, symbol, columns), context));
+    return { file };
   },
 
   async showForward({ name }, { workspace }) {

@@ -13,7 +13,8 @@ const [MOST_CANDLES, MOST_CANDLE_CELLS, MOST_POINTS] = [500, 10_000, 400];
 const [AHEAD, LEAST_AHEAD] = [0.25, 20];
 
 /** A line for each bar: in a basket, for each member that had one. */
-export function journalTable(folder: ForwardFolder, { dataset, accounting }: Terms): Result<'forwardJournal'> {
+export async function journalTable(folder: ForwardFolder): Promise<Result<'forwardJournal'>> {
+  const { dataset, accounting } = await folder.readTerms();
   const members = new Map(dataset.members?.map(({ name }, member) => [name, member]));
   const hasWeights = Boolean(dataset.members || accounting.volTarget);
   const names = [
