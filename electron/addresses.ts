@@ -23,7 +23,12 @@ export function addressCheck(window: BrowserWindow) {
   return async (address: string, use: keyof typeof QUESTIONS): Promise<void> => {
     if (allowed.has(address) || !URL.canParse(address)) return;
     const question = QUESTIONS[use](address, new URL(address).host);
-    const { response } = await dialog.showMessageBox(window, { type: 'question', ...question, defaultId: 0, cancelId: 1 });
+    const { response } = await dialog.showMessageBox(window, {
+      type: 'question',
+      ...question,
+      defaultId: 0,
+      cancelId: 1,
+    });
     if (response !== 0) throw new Cancelled(message('address-declined'));
     allowed.add(address);
   };

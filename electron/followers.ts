@@ -36,7 +36,7 @@ export class Followers {
     const { workspace } = this.engine;
     const answer = existsSync(join(workspace, 'forward')) ? await this.engine.query('listForward', {}) : null;
     if (this.#isClosed || workspace !== this.engine.workspace || answer?.ok === false) return;
-    const going = answer?.value.tests.filter(({ stoppedAt }) => !stoppedAt) ?? [];
+    const going = answer?.value.tests.filter(({ stoppedAt, isForeign }) => !stoppedAt && !isForeign) ?? [];
     const wanted = new Map(going.map(({ name }) => [join(workspace, name), name]));
     for (const [key, { stopper }] of this.#running) if (!wanted.has(key)) stopper.abort('stop');
     for (const [key, name] of wanted) {

@@ -14,7 +14,7 @@
     /** It is being typed and plainly goes on, so it is too soon to call it wrong. */
     isUnfinished?: boolean;
     /** Enter was pressed, and chose nothing. */
-    onenter: () => void;
+    onenter?: () => void;
     onleave?: () => void;
   }
   let {
@@ -71,7 +71,7 @@
     else if (choice && choice.text !== value && (key === 'Enter' || (key === 'Tab' && !shiftKey))) void accept(choice);
     else if (key === 'Enter') {
       [offer, isTyping] = ['none', false];
-      onenter();
+      onenter?.();
     } else return false;
     return true;
   }

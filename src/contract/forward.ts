@@ -44,6 +44,8 @@ const forwardTest = z.object({
   refitEvery: z.number().nullable(),
   refits: z.number(),
   hasWebhook: z.boolean(),
+  /** Another user or machine began it, so the app follows it only once it has been resumed here. */
+  isForeign: z.boolean(),
   currency: z.string(),
   capital: z.number(),
   /** The gravest thing that holds. */

@@ -1,6 +1,7 @@
 // A forward test is a folder. Its journal is the record; its snapshot only saves time, and is made again if it is lost.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { dataset } from '../contract/datasets';
@@ -22,6 +23,7 @@ import {
   whileLocked,
   writeAtomically,
 } from './files';
+import { hashOf } from './hash';
 import { LineLog } from './line-log';
 import { encodeModel, MODEL_EXTENSION, type ModelFile, readModelFile } from './model-file';
 import { nameToStore, pathOn, type Shelf } from './names';
@@ -42,6 +44,8 @@ const record = z.object({
   feed: forwardFeed,
   startedAt: isoTime,
   stoppedAt: isoTime.nullable(),
+  /** Who last began or resumed it: see `ownerMark`. */
+  owner: z.string(),
   /** The time of the last bar that there was at the start, and when that closed. */
   after: z.number(),
   closedAt: z.number(),
@@ -64,6 +68,10 @@ const terms = z.object({
   history: z.array(z.array(z.looseObject({ time: z.number() }))),
 });
 export type StoredTerms = z.infer<typeof terms>;
+
+/** Tells this user's tests from those in a workspace from somebody else, which must not read folders or reach servers unasked. */
+export const ownerMark = (startedAt: string): string =>
+  hashOf([homedir(), statSync(homedir(), { throwIfNoEntry: false })?.ino, startedAt]).slice(0, 32);
 
 type NotesFile = 'snapshot' | 'status' | 'recipe';
 

@@ -23,9 +23,13 @@ const followingOf = (workspace: string, name: string) =>
   Following.open(ForwardFolder.open(workspace, name), { ...contextOf(workspace), frontEnd: 'cli' }, () => {});
 
 async function appended(folder: string, members: number, history: number, replayed: number) {
-  const [workspace, files] = ['workspace', 'files'].map((part) => join(folder, `${part}-${members}-${history}-${replayed}`));
+  const [workspace, files] = ['workspace', 'files'].map((part) =>
+    join(folder, `${part}-${members}-${history}-${replayed}`),
+  );
   const run = (name, request) => perform(name, request, contextOf(workspace, 2));
-  const all = Array.from({ length: members }, (_, seed) => wavyBars(history + replayed + LIVE_BARS + 3, { seed, interval: MINUTE_MS }));
+  const all = Array.from({ length: members }, (_, seed) =>
+    wavyBars(history + replayed + LIVE_BARS + 3, { seed, interval: MINUTE_MS }),
+  );
   mkdirSync(files);
   async function add(from: number, to: number, more: object = { append: true }) {
     all.forEach((bars, member) => writeFileSync(join(files, `M${member}.csv`), csvOf(bars.slice(from, to))));
@@ -48,11 +52,20 @@ async function appended(folder: string, members: number, history: number, replay
   for (let bar = 0; bar < LIVE_BARS; bar++) {
     await add(next, ++next);
     delays.push(await secondsOf(() => following.decide()));
-    flushes.push(await secondsOf(() => appendFileSync(join(folder, 'line'), JSON.stringify(following.last), { flush: true })));
+    flushes.push(
+      await secondsOf(() => appendFileSync(join(folder, 'line'), JSON.stringify(following.last), { flush: true })),
+    );
   }
   if (following.decided !== LIVE_BARS) throw new Error('The bars were not decided.');
   const sizes = [members, history, replayed].map(whole);
-  return [...sizes, spread(delays), spread(flushes), inSeconds(Math.min(...steps)), inSeconds(start), `${whole(replayed / catchUp)} rows/s`];
+  return [
+    ...sizes,
+    spread(delays),
+    spread(flushes),
+    inSeconds(Math.min(...steps)),
+    inSeconds(start),
+    `${whole(replayed / catchUp)} rows/s`,
+  ];
 }
 
 /** From the mock's answer to the journal, with the dataset saved in between; and the memory after each quarter of the day. */
@@ -61,7 +74,14 @@ async function downloadedDay(workspace: string) {
   const collect = runInNewContext('gc');
   const exchange = Object.assign(await new MockBinance().start(), { keepsRequests: false });
   const run = (name, request) => perform(name, request, contextOf(workspace, 2));
-  await run('download', { source: 'binance', symbols: ['BTC/USDT'], name: 'btc', interval: '1m', from: '2024-03-01', address: exchange.address });
+  await run('download', {
+    source: 'binance',
+    symbols: ['BTC/USDT'],
+    name: 'btc',
+    interval: '1m',
+    from: '2024-03-01',
+    address: exchange.address,
+  });
   await run('train', { dataset: 'btc', name: 'model', settings: COSTS });
   await run('startForward', { model: 'model', name: 'test' });
   const following = await followingOf(workspace, 'test');
@@ -81,7 +101,9 @@ async function downloadedDay(workspace: string) {
   }
   exchange.close();
   if (following.decided !== 1440) throw new Error('The bars were not decided.');
-  console.log(`A day of minute bars from a mock exchange: ${spread(delays)}. Heap ${heaps.join(', ')} MB; in all ${sizes.join(', ')}.`);
+  console.log(
+    `A day of minute bars from a mock exchange: ${spread(delays)}. Heap ${heaps.join(', ')} MB; in all ${sizes.join(', ')}.`,
+  );
 }
 
 export async function run(folder: string) {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { csvOf, HOUR_MS, wavyBars } from '../support/forward';
@@ -50,7 +50,17 @@ test('a model is followed from a folder, tells of its position, and goes on afte
 
   await app.close();
   app.write('rest.csv', csvOf(bars.slice(4050)));
+  const record = join(app.workspace, 'forward', 'keen-forward.forward', 'test.json');
+  writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), owner: 'another' }));
   await app.launch();
+  await app.menu('View', 'Forward');
+  await expect(view()).toContainText('Another user or machine began this test');
+  const names = () => app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ name }) => name));
+  await app.run('addSamples', {});
+  expect((await names()).join()).not.toContain('forward test');
+  await view().getByRole('button', { name: 'Resume' }).click();
+  await expect.poll(async () => (await names()).join()).toContain('forward test');
+  await app.restart();
   await app.menu('View', 'Start');
   const summary = app.page.getByRole('region', { name: 'Forward tests' });
   await expect(summary).toContainText('Up to date');

@@ -20,7 +20,8 @@ test("a replay that is killed again and again journals each bar once, with the b
   await run('train', { dataset: 'bars', name: 'model', settings: COSTS });
   const settings = { trailingStop: '3atr' };
   await run('startForward', { model: 'model', name: 'replay', settings });
-  const size = () => statSync(join(workspace, 'forward', 'replay.forward', 'journal.jsonl'), { throwIfNoEntry: false })?.size ?? 0;
+  const size = () =>
+    statSync(join(workspace, 'forward', 'replay.forward', 'journal.jsonl'), { throwIfNoEntry: false })?.size ?? 0;
 
   // Each round brings some more bars. The kill comes as the follower starts, decides, writes, or saves its snapshot.
   const kills = killsFor(100);
@@ -41,7 +42,8 @@ test("a replay that is killed again and again journals each bar once, with the b
   const rows = rowsOf(await run('forwardJournal', { name: 'replay' }));
   const signals = await run('signals', { model: 'model', dataset: 'bars', settings });
   expect(rows).toHaveLength(REPLAYED);
-  const differs = ({ time, position }, row) => time !== signals.time[HISTORY + row] || position !== signals.position[HISTORY + row];
+  const differs = ({ time, position }, row) =>
+    time !== signals.time[HISTORY + row] || position !== signals.position[HISTORY + row];
   expect(rows.filter(differs)).toEqual([]);
   const from = new Date(bars[HISTORY][0]).toISOString();
   const { metrics } = await run('backtest', { model: 'model', dataset: 'bars', from, settings });

@@ -44,8 +44,11 @@
   <button class="button quiet" onclick={exportJournal}>Export journal…</button>
   {#if test.stoppedAt}
     <button class="button quiet" onclick={ondelete}>Delete…</button>
+  {/if}
+  {#if test.stoppedAt || test.isForeign}
     <button class="button" onclick={() => act(() => query('resumeForward', { name }))}>Resume</button>
-  {:else}
+  {/if}
+  {#if !test.stoppedAt}
     <button class="button" onclick={() => act(() => query('stopForward', { name }))}>Stop</button>
   {/if}
 </span>

@@ -137,8 +137,8 @@
           .join(', ')}.
         <button type="button" class="link" onclick={() => (form.settings = {})}>Reset</button>
       {:else}
-        Those of the {kind === 'rule' ? 'dataset' : kind}, fixed at the start. For others, set them on the
-        Backtest screen and press Follow there.
+        Those of the {kind === 'rule' ? 'dataset' : kind}, fixed at the start. For others, set them on the Backtest
+        screen and press Follow there.
       {/if}
     </p>
   </div>

@@ -28,6 +28,7 @@ export interface ForwardMessages {
   'forward-left-range': { side: 'below' | 'above'; time: string };
   'forward-unusual-inputs': { inputs: string[]; since: string };
   'forward-stale': { age: number };
+  'forward-foreign': object;
   'forward-recovered': object;
   'forward-ruined': object;
   'forward-refitted': { until: string };

@@ -4,7 +4,7 @@ import type { ForwardEvent } from '../../contract/forward-events';
 import { message } from '../../contract/messages';
 import { formatTime } from '../../contract/time';
 import { openEach, writeAtomically } from '../../workspace/files';
-import { ForwardFolder, forwardNames } from '../../workspace/forward';
+import { ForwardFolder, forwardNames, ownerMark } from '../../workspace/forward';
 import type { Context, Handlers } from '../handler';
 import { checkedWebhook } from './events';
 import type { Following } from './following';
@@ -112,7 +112,8 @@ export const handlers: Handlers<typeof forwardOperations> = {
   stopForward: ({ name }, { workspace }) =>
     changed(workspace, name, ({ stoppedAt }) => ({ stoppedAt: stoppedAt ?? formatTime(now()) })),
 
-  resumeForward: ({ name }, { workspace }) => changed(workspace, name, () => ({ stoppedAt: null })),
+  resumeForward: ({ name }, { workspace }) =>
+    changed(workspace, name, ({ startedAt }) => ({ stoppedAt: null, owner: ownerMark(startedAt) })),
 
   async deleteForward({ name }, { workspace }) {
     const folder = ForwardFolder.open(workspace, name);

@@ -5,7 +5,7 @@ import { formatTime } from '../../contract/time';
 import { parseTime } from '../../market/clock';
 import { formatBar } from '../../presentation/times';
 import { type JournalEntry, netPosition } from '../../simulation/forward/journal';
-import type { ForwardFolder, ForwardRecord } from '../../workspace/forward';
+import { type ForwardFolder, type ForwardRecord, ownerMark } from '../../workspace/forward';
 import { ageOf, isStale, rangeInMoney, readStatus, type Status } from './status';
 
 export type Standing = Result<'startForward'>;
@@ -79,6 +79,7 @@ export function standingOf(
   const expected = expectation && rangeInMoney(expectation, capital, bars);
   const standing =
     last && expected ? (netProfit < expected.low ? 'below' : netProfit > expected.high ? 'above' : 'inside') : null;
+  const isForeign = record.owner !== ownerMark(startedAt);
   const going = status.problem ? 'held-up' : stale ? 'stale' : last ? 'following' : 'waiting';
   return {
     ...{ name: folder.name, source, dataset, dateShift, feed, startedAt, stoppedAt, refitEvery, currency, capital },
@@ -88,6 +89,7 @@ export function standingOf(
       barTime: last?.time ?? formatTime(record.after),
       age,
     },
+    isForeign,
     state: stoppedAt ? 'stopped' : last?.isRuined ? 'ruined' : going,
     now: last
       ? {
@@ -109,6 +111,7 @@ export function standingOf(
         : { standing: last ? 'unknown' : 'none' },
     ),
     alerts: present([
+      isForeign && !stoppedAt && message('forward-foreign'),
       ...(stoppedAt ? [] : [problemOf(status), stale && message('forward-stale', { age }), status.refitFailure]),
       folder.hasWebhook && status.webhookFailure,
       ...findingsOf(record, last).map(({ text }) => text),

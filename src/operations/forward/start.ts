@@ -26,7 +26,7 @@ import { instrumentsOf } from '../../simulation/forward/terms';
 import { feedBarAt } from '../../simulation/session/slice';
 import type { Signals } from '../../simulation/signals';
 import { readDataset } from '../../workspace/datasets';
-import { ForwardFolder, type ForwardRecord } from '../../workspace/forward';
+import { ForwardFolder, type ForwardRecord, ownerMark } from '../../workspace/forward';
 import type { ModelFile } from '../../workspace/model-file';
 import { hasModel, readModel } from '../../workspace/models';
 import { hasStudy, readStudy } from '../../workspace/studies';
@@ -154,12 +154,19 @@ export async function startForward(request: Request, context: Context): Promise<
   const { history, closedAt } = lastBarsOf(dataset, past);
   const after = past.bars.time[past.bars.time.length - 1];
   const seenUntil = model && parseTime(model.info.seen.to);
+  const startedAt = formatTime(now());
   const record: ForwardRecord = {
     ...{ source, dataset: named, feed, refitEvery, after, closedAt, expectation },
     rule: model ? undefined : signals.series.provenance.recipe?.[0],
     dateShift: dataset.members ? past.dateShift : dateShiftOf(dataset),
     instrument: instrumentsOf(dataset)[0].instrument,
-    ...{ startedAt: formatTime(now()), stoppedAt: null, capital: accounting.capital, currency: accounting.currency },
+    ...{
+      startedAt,
+      owner: ownerMark(startedAt),
+      stoppedAt: null,
+      capital: accounting.capital,
+      currency: accounting.currency,
+    },
     seenUntil:
       seenUntil !== undefined && seenUntil > Math.max(closedAt, after + named.interval) ? seenUntil : undefined,
     warnings: [...warnings, ...(accounting.assumed.length > 0 ? [message('forward-costs-assumed')] : [])],

@@ -48,6 +48,8 @@ export const FORWARD: Wording<ForwardMessages> = {
     `Since ${since}, ${plural(inputs.length, 'the input', 'the inputs')} ${quoted(inputs, 3)} ${plural(inputs.length, 'has', 'have')} been outside the range that the model was trained on. Its record says nothing of such bars.`,
   'forward-stale': ({ age }) =>
     `The feed is stale: the last bar closed ${timeSpan(age * SECOND)} ago. Unless the market is on holiday, check the source of the bars.`,
+  'forward-foreign': () =>
+    'Another user or machine began this test, so the app does not follow it. If you trust its feed and its webhook, resume it here.',
   'forward-recovered': () => 'New bars are being decided again.',
   'forward-ruined': () => 'The account has lost its capital, and trades no more.',
   'forward-refitted': ({ until }) => `The model was refitted on the bars up to ${until}.`,
