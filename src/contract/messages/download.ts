@@ -27,6 +27,8 @@ export interface DownloadMessages {
   'source-ambiguous-symbol': OfSymbol & { choices: string[] };
   'source-unfit-symbol': OfSymbol & { kind: string };
   'source-no-bars': OfSymbol & { from?: number };
+  'source-delisted': OfSymbol;
+  'source-lacks-bars': OfSymbol & { last: number };
   'source-disagrees': OfSymbol & { time: number; old: number; now: number };
   'address-declined': object;
   'download-stopped': object;
@@ -37,6 +39,11 @@ export interface DownloadMessages {
   'history-limited': OfSource & { depth: number; first: number };
   'history-begins': OfSource & { first: number };
   'bars-revised': { count: number; time: number };
+  'closes-moved': { count: number; time: number; old: number; now: number };
+  'bars-off-grid': { count: number; time: number };
+  'market-not-trading': OfSymbol;
+  'dividend-doubted': { time: number; doubt: 'no-fall' | 'repeat' };
+  'funding-left-out': OfSource & { count: number; time: number };
   'funding-too-short': OfSource & { first: number | null };
   'quoted-in-cents': { unit: string; currency: string; multiplier: number };
   'members-not-served': SomeSymbols;

@@ -101,7 +101,7 @@ export function checkRows({ frame: asRead, files, symbol }: RowsRead, plan: Impo
 }
 
 /** The same for rows whose source states their length and their clock: opening times in UTC, and prices above zero. */
-export function checkStatedRows(rows: Frame, interval: number, report: QualityReport): ReadBars {
+export function checkStatedRows(rows: Frame, interval: number, report: QualityReport, neverShuts: boolean): ReadBars {
   const { open, high, low, close, origin } = rows;
   const priced = keepRows(rows, (row) => {
     const least = Math.min(open[row], high[row], low[row], close[row]);
@@ -112,7 +112,7 @@ export function checkStatedRows(rows: Frame, interval: number, report: QualityRe
   const frame = dropDuplicates(inTimeOrder(priced), report);
   repairRanges(frame, report);
   repairVolume(frame, report);
-  noteGaps(frame, interval, report);
+  noteGaps(frame, interval, report, neverShuts);
   noteSpikes(frame, report);
   const span = { from: frame.time[0], to: frame.time[frame.time.length - 1] };
   const found = { clock: 'UTC', atClose: false, interval, atMid: false, dateShift: interval < DAY ? undefined : 0 };

@@ -5,9 +5,9 @@ import { upperMedian } from '../../market/median';
 import type { Frame } from '../shared/frame';
 import type { QualityReport } from '../shared/quality-report';
 
-export function noteGaps({ time, origin }: Frame, interval: number, report: QualityReport): void {
+export function noteGaps({ time, origin }: Frame, interval: number, report: QualityReport, neverShuts = false): void {
   // A long weekend is no gap in daily bars.
-  const allowed = interval < DAY ? 1.5 * interval : Math.max(4.5 * DAY, 1.5 * interval);
+  const allowed = interval < DAY || neverShuts ? 1.5 * interval : Math.max(4.5 * DAY, 1.5 * interval);
   const step = (row: number): number => time[row] - time[row - 1];
   let [count, longest] = [0, [] as number[]];
   for (let row = 1; row < time.length; row++) {

@@ -26,7 +26,10 @@ export function withListed({ adjustments, realJumps = [] }: Jumps, listed: Adjus
   if (listed.length === 0) return adjustments;
   const stated = listed.filter(({ time }) => !realJumps.includes(time));
   const [settled, open] = [true, false].map((is) => adjustments.filter(({ confirmed }) => confirmed === is));
-  return inOrder([...open, ...stated, ...settled]);
+  // The fall at a large dividend looks like a split, and must not be adjusted for twice.
+  const isExplained = ({ time, ratio }: Adjustment): boolean =>
+    stated.some((one) => one.time === time && Math.abs(Math.log(one.ratio) / Math.log(ratio) - 1) < 0.5);
+  return inOrder([...open.filter((one) => !isExplained(one)), ...stated, ...settled]);
 }
 
 /**

@@ -10,7 +10,7 @@ import { saveDataset } from '../../workspace/datasets';
 import type { ReadBars } from '../4-read/import-plan';
 import { proposeAdjustments } from '../5-check/proposals';
 import { appendBars } from '../6-append/append-bars';
-import { carryAdjustments, paysDividends, withListed } from '../6-append/carry-adjustments';
+import { carryAdjustments, paysDividends, slotOf, withListed } from '../6-append/carry-adjustments';
 import { withColumnFunding } from '../funding/attach';
 import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend } from '../shared/stored-notes';
 import { type ImportInput, noteProposals, sourceOf } from './create';
@@ -50,8 +50,12 @@ export function withBars(base: Dataset, old: WrittenBars, { read, files, isVouch
   const shift = dateShiftOf(base);
   const { bars, notes, isNew, spans, appended } = appendBars(old, base, read, isVouchedFor);
   const found = proposeAdjustments(bars, base.interval, paysDividends(base), (row) => isNew(row) || isNew(row - 1));
-  const { proposed, notes: carried, ...jumps } = carryAdjustments(base, old, bars, found.adjustments, shift);
-  const adjustments = withListed(jumps, listed);
+  // What the source lists stays on its date, though a revised price has changed the jump there.
+  const slots = new Set(listed.map(slotOf));
+  const dated = base.adjustments.filter((one) => one.confirmed && slots.has(slotOf(one)));
+  const others = { ...base, adjustments: base.adjustments.filter((one) => !slots.has(slotOf(one))) };
+  const { proposed, notes: carried, ...jumps } = carryAdjustments(others, old, bars, found.adjustments, shift);
+  const adjustments = withListed(jumps, [...listed, ...dated]);
   const open = proposed.filter((one) => adjustments.includes(one));
   const ofJoin = [...notes, ...carried, ...found.notes, ...noteProposals(open, shift)];
   const details = {

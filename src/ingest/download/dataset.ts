@@ -120,7 +120,14 @@ function saveBasket(plan: Plan, context: DownloadContext): Promise<Outcome> {
     await eachMember(parts, async (part) => {
       const downloaded = await fetching.take(part).catch((error) => {
         // One member that was delisted must not stop the others.
-        if (!part.base || !hasCode(error, 'source-unknown-symbol', 'source-no-bars')) throw error;
+        const isGone = hasCode(
+          error,
+          'source-unknown-symbol',
+          'source-delisted',
+          'source-no-bars',
+          'source-lacks-bars',
+        );
+        if (!part.base || !isGone) throw error;
         delisted.push(part.name);
       });
       if (!downloaded) return;

@@ -1,14 +1,15 @@
 // One exchange through ccxt: its clock, its markets, and a page of bars or rates at a time, each checked for its form.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Exchange, MarketInterface } from 'ccxt';
-import { distance } from 'fastest-levenshtein';
 import { hasCode, UserError } from '../../contract/errors';
-import { message } from '../../contract/messages';
+import { type Fields, message } from '../../contract/messages';
 import { formatInterval } from '../../contract/time';
 import * as ccxt from './ccxt';
+import { HIGHEST_RATE } from '../funding/attach';
 import { type Caller, Connection, excerpt, Setback, wait } from './connection';
 import { type ExchangeName, type Profile, PROFILES, type Reply } from './exchanges';
 import type { Row } from './provider';
+import { marketMeant, marketsNamed } from './symbols';
 
 /** Followers share a client, so each call through ccxt carries its own caller, and gets its own reply back. */
 const calls = new AsyncLocalStorage<{ caller: Caller; reply?: Reply }>();
@@ -18,11 +19,8 @@ const LASTING = [ccxt.BadRequest, ccxt.NotSupported, ccxt.AuthenticationError, c
 const MARKETS_FRESH_MS = 3_600_000;
 /** An odd page that comes this many times running is what the exchange has. */
 const REPEATS_OF_AN_ODD_PAGE = 3;
-/** Exchanges cap one payment at 3% or 4%. */
-const HIGHEST_RATE = 0.05;
 
 const toMs = (time: number): number => Math.ceil(time / 1000);
-const bare = (symbol: string): string => symbol.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '');
 const isSoundBar = ([, open, high, low, close, volume]: Row): boolean =>
   low > 0 && low <= Math.min(open, close) && high >= Math.max(open, close) && high < Infinity && volume >= 0;
 
@@ -54,9 +52,15 @@ export class ExchangeClient {
 
   private async get(url: string, headers: Record<string, string>): Promise<Response> {
     const { call } = this;
-    const text = await (await this.connection.get(url, headers, call.caller)).text();
+    const { envelope, passingFault } = this.profile;
+    const text = await this.connection.get(url, headers, call.caller).then(
+      (answer) => answer.text(),
+      (error) => {
+        const detail = hasCode(error, 'source-refused') ? (error.reason.fields as Fields['source-refused']).detail : '';
+        throw passingFault?.test(detail) ? new Setback(message('source-down', { detail })) : error;
+      },
+    );
     const reply = this.exchange.parseJson(text.trim());
-    const { envelope } = this.profile;
     if (typeof reply !== 'object' || !reply || (envelope && !(envelope in reply))) throw new Setback();
     call.reply = reply;
     return new Response(text);
@@ -96,40 +100,28 @@ export class ExchangeClient {
     });
   }
 
-  /** By ccxt's symbol, or else by any usual spelling of it or of the exchange's own. */
-  private marketsNamed(symbol: string): MarketInterface[] {
-    const exact = this.markets.filter((market) => market.symbol?.toUpperCase() === symbol.toUpperCase());
-    if (exact.length > 0) return exact;
-    const byId = this.markets.filter(({ id }) => id?.toUpperCase() === symbol.toUpperCase());
-    if (byId.length > 0) return byId;
-    return this.markets.filter(({ base, quote, info, spot, swap }) =>
-      [`${base}${quote}`, info?.altname ?? ''].some((name) => (spot || swap) && bare(name) === bare(symbol)),
-    );
+  private async marketsWith(has: (markets: MarketInterface[]) => boolean, caller: Caller) {
+    if (!has(this.markets) && performance.now() - this.marketsLoadedAt > MARKETS_FRESH_MS)
+      await this.loadMarkets(caller);
+    return this.markets;
   }
 
+  /** ccxt's symbol for what was typed. */
+  async resolve(typed: string, caller: Caller): Promise<string> {
+    const markets = await this.marketsWith((markets) => marketsNamed(markets, typed).length > 0, caller);
+    return String(marketMeant(this.source, markets, typed).symbol);
+  }
+
+  /** By ccxt's symbol alone, so that no market of a like name takes the place of one that was delisted. */
   async market(symbol: string, caller: Caller): Promise<MarketInterface> {
-    const { source } = this;
-    if (this.marketsNamed(symbol).length === 0 && performance.now() - this.marketsLoadedAt > MARKETS_FRESH_MS)
-      await this.loadMarkets(caller);
-    const named = this.marketsNamed(symbol);
-    const symbols = (markets: MarketInterface[]): string[] => markets.map((market) => String(market.symbol));
-    if (named.length === 0) {
-      const miss = (other: string): number => distance(other.toUpperCase().split(':')[0], symbol.toUpperCase());
-      const near = symbols(this.markets).filter((other) => miss(other) <= 2);
-      throw new UserError('source-unknown-symbol', {
-        ...{ source, symbol },
-        near: near.sort((a, b) => miss(a) - miss(b)).slice(0, 3),
-      });
-    }
-    const fit = named.filter(({ spot, swap, linear }) => spot || (swap && linear));
-    if (fit.length > 1) throw new UserError('source-ambiguous-symbol', { source, symbol, choices: symbols(fit) });
-    if (fit.length === 1) return fit[0];
-    const [{ inverse, type }] = named;
-    throw new UserError('source-unfit-symbol', { source, symbol, kind: inverse ? 'inverse contract' : String(type) });
+    const isIt = (market: MarketInterface): boolean => market.symbol === symbol;
+    const market = (await this.marketsWith((markets) => markets.some(isIt), caller)).find(isIt);
+    if (!market) throw new UserError('source-delisted', { source: this.source, symbol });
+    return market;
   }
 
   /**
-   * The rows of a range that one request gives, once each and in order. A page with anything odd in it is asked for again.
+   * The rows of a range that one request gives, in order. Only a time that has two versions comes twice. A page with anything odd in it is asked for again.
    * @param fetch gives them with their times in milliseconds
    */
   private page(
@@ -139,13 +131,13 @@ export class ExchangeClient {
     fetch: () => Promise<(number | undefined)[][]>,
     isSound: (row: Row) => boolean,
   ): Promise<Row[]> {
-    const { rowsIn, overshoots, endsWithOpenBar } = this.profile;
+    const { rowsIn, overshoots, endsWithOpenBar, isUnconfirmed } = this.profile;
     let [lastOdd, repeats] = ['', 0];
     return this.connection.persist(caller, async () => {
       const { result, reply } = await this.ask(caller, fetch);
       const sent = rowsIn(reply, String(market.id));
       if (!Array.isArray(sent) || (endsWithOpenBar && sent.length === 0)) throw new Setback();
-      const byTime = new Map<number, Row>();
+      const [byTime, rows] = [new Map<number, Row>(), [] as Row[]];
       // ccxt drops a row that has no time, or one from before the range.
       const odd: unknown[] = sent.filter((row) =>
         Array.isArray(row) ? !(row[0] > 0) : !row || typeof row !== 'object',
@@ -154,20 +146,24 @@ export class ExchangeClient {
       for (const [ms = NaN, ...cells] of result) {
         const row = [1000 * ms, ...cells.map((cell) => cell ?? NaN)];
         const isWithin = row[0] >= from && row[0] < to;
-        const conflicts = byTime.has(row[0]) && String(byTime.get(row[0])) !== String(row);
-        if (isWithin ? !isSound(row) || conflicts : !overshoots) odd.push(isWithin ? row : row[0]);
-        if (isWithin) byTime.set(row[0], row);
+        const earlier = byTime.get(row[0]);
+        if (earlier && String(earlier) === String(row)) continue;
+        if (isWithin ? !isSound(row) || earlier : !overshoots) odd.push(row[0]);
+        if (!isWithin) continue;
+        byTime.set(row[0], row);
+        rows.push(row);
       }
-      const rows = [...byTime.values()].sort(([a], [b]) => a - b);
+      rows.sort(([a], [b]) => a - b);
+      for (const [ms] of isUnconfirmed ? sent.filter(isUnconfirmed) : []) byTime.get(1000 * ms)?.push(1);
       if (odd.length === 0) return rows;
-      // Only what is odd is compared, since the open bar changes from one reply to the next.
+      // Only the times of what is odd are compared, since the open bar changes from one reply to the next.
       [repeats, lastOdd] = [JSON.stringify(odd) === lastOdd ? repeats + 1 : 1, JSON.stringify(odd)];
       if (repeats < REPEATS_OF_AN_ODD_PAGE) throw new Setback();
       return rows;
     });
   }
 
-  /** The range must not be longer than a page. The bar that is still open is among them. */
+  /** The range must not be longer than a page. The open bar is among them, with a seventh cell if it is said to be open. */
   bars(market: MarketInterface, interval: number, [from, to]: number[], now: number, caller: Caller): Promise<Row[]> {
     const { pageSize, barParams } = this.profile;
     // A request's weight grows with its limit. A few more leave room for a row that is sent twice.
@@ -175,7 +171,8 @@ export class ExchangeClient {
     const params = barParams(toMs(from), toMs(to), (now - from) / interval);
     const fetch = () =>
       this.exchange.fetchOHLCV(String(market.symbol), formatInterval(interval), toMs(from), limit, { ...params });
-    return this.page(market, [from, to], caller, fetch, isSoundBar).catch(async (error) => {
+    const isSound = (row: Row): boolean => isSoundBar(row) && row[0] % interval === 0;
+    return this.page(market, [from, to], caller, fetch, isSound).catch(async (error) => {
       if (!hasCode(error, 'source-refused')) throw error;
       // It may have been delisted since the markets were loaded, and then that is the cause to name.
       await this.loadMarkets(caller);

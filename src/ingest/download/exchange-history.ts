@@ -56,8 +56,8 @@ class Visit implements Provider {
     private readonly caller: Caller,
   ) {}
 
-  async resolve(symbol: string): Promise<string> {
-    return String((await this.client.market(symbol, this.caller)).symbol);
+  resolve(symbol: string): Promise<string> {
+    return this.client.resolve(symbol, this.caller);
   }
 
   /** It is read before any bar, so a bar that had closed by then had closed when it was fetched. */
@@ -93,7 +93,8 @@ class Visit implements Provider {
 
     // A follower accounts for each bar once, and would never pay a rate that came after it.
     const isJustDue = fundingDue <= now && now < fundingDue + SETTLING;
-    const awaitsRate = isJustDue && !(await this.funding(symbol, fundingDue - SECOND, fundingDue + SECOND))?.length;
+    const due = isJustDue ? await this.funding(symbol, fundingDue - SECOND, fundingDue + SECOND) : null;
+    const awaitsRate = isJustDue && !due?.some(([, rate]) => Number.isFinite(rate));
     const closedBy = awaitsRate ? fundingDue - 1 : now;
 
     const builder = new FrameBuilder();
@@ -115,10 +116,11 @@ class Visit implements Provider {
       const latest = window.rows.at(-1)?.[0] ?? 0;
       const hasSettled = (time: number): boolean => time + interval + SETTLING <= now && !profile.endsWithOpenBar;
       const isLast = window.to >= end;
+      const open = window.rows.find((row) => row.length > 6 && !hasSettled(row[0]))?.[0] ?? latest;
       // The last bar of a full window has no later one beside it, so it waits for the next window.
-      if (!isLast && latest > cursor && !hasSettled(latest)) window.to = latest;
+      if (!isLast && open > cursor && !hasSettled(open)) window.to = open;
       window.rows = window.rows.filter(
-        ([time]) => time < window.to && time + interval <= closedBy && (time < latest || hasSettled(time)),
+        ([time]) => time < window.to && time + interval <= closedBy && (time < open || hasSettled(time)),
       );
       if (!isLast) await spool?.add(window);
       take(window);
@@ -129,7 +131,8 @@ class Visit implements Provider {
     const { depth } = SOURCES[source];
     const isCut = depth !== undefined && first > start && now - first >= (depth - 2) * interval;
     const notes = isCut ? [warning(message('history-limited', { source, depth, first }))] : [];
-    return { frame, actions: [], instrument: instrumentOf(market), notes };
+    const doubts = market.active === false ? [message('market-not-trading', { source, symbol })] : [];
+    return { frame, actions: [], instrument: instrumentOf(market), notes, doubts };
   }
 
   async funding(symbol: string, from: number, to: number): Promise<FundingRates | null> {
@@ -137,8 +140,7 @@ class Visit implements Provider {
     const market = await client.market(symbol, caller);
     if (!market.swap) return null;
     const ask = (range: number[]) => client.rates(market, range, caller);
-    const rows = await covering(from, to, 30 * MINUTE, ask);
-    return rows.flatMap(([time, rate]) => (Number.isFinite(rate) ? [[time, rate] as [number, number]] : []));
+    return (await covering(from, to, 30 * MINUTE, ask)).map(([time, rate]) => [time, rate]);
   }
 }
 

@@ -25,6 +25,10 @@ export interface Profile {
   overshoots?: boolean;
   /** The last row of each reply is a bar that has not closed. */
   endsWithOpenBar?: boolean;
+  /** Whether a row says of itself that its bar has not closed. */
+  isUnconfirmed?(row: unknown): boolean;
+  /** A fault of its own that comes with the status of a bad request. */
+  passingFault?: RegExp;
   funding?: {
     pageSize: number;
     params(to: number): object;
@@ -66,6 +70,8 @@ export const PROFILES: Record<ExchangeName, Profile> = {
     pageSize: 300,
     envelope: 'code',
     rowsIn: ({ data }) => data,
+    isUnconfirmed: (row) => Array.isArray(row) && row[8] === '0',
+    passingFault: /"code":\s*"500(?:01|04|13|26)"/,
     // Its bounds are exclusive. Only the latest 1,440 bars are at the first endpoint, and ccxt would choose by the local clock.
     barParams: (_, to, barsAgo) => ({ until: to, type: barsAgo < 1000 ? 'Candles' : 'HistoryCandles' }),
     funding: { pageSize: 100, params: (to) => ({ after: to }) },

@@ -5,8 +5,9 @@ import { message, type Message } from '../../contract/messages';
 import { type Feed, SOURCES } from '../../contract/sources';
 import { DAY, HOUR, SECOND } from '../../contract/time';
 import { parseTime } from '../../market/clock';
+import type { FundingRates } from '../../market/funding';
 import { readFunding } from '../../workspace/funding';
-import { inOrder, storeRates } from '../funding/attach';
+import { HIGHEST_RATE, inOrder, storeRates } from '../funding/attach';
 import { warning } from '../shared/stored-notes';
 import type { Provider } from './provider';
 
@@ -34,15 +35,24 @@ export function nextPayment(feed: Feed, funding: Funding | undefined): number | 
   return own && parseTime(own.last) + own.every;
 }
 
+/** Without the rates that no exchange pays. The latest may only be still unpublished, and is asked for again. */
+function sound({ source }: Feed, sent: FundingRates): { rates: FundingRates; notes: Message[] } {
+  const isSound = ([, rate]: number[]): boolean => Math.abs(rate) <= HIGHEST_RATE;
+  const left = sent.filter((one, at) => !isSound(one) && !(Number.isNaN(one[1]) && at === sent.length - 1));
+  const notes = left.slice(0, 1).map(([time]) => message('funding-left-out', { source, count: left.length, time }));
+  return { rates: sent.filter(isSound), notes: notes.map(warning) };
+}
+
 export async function firstFunding(scratch: string, provider: Provider, feed: Feed, [from, to]: Extent) {
   // From a day earlier, so that bars which span no payment have a rate to go on from.
   const fetched = await provider.funding(feed.symbol, from - DAY, to + LATE);
   if (!fetched) return { fundingRates: 0, notes: [] };
-  const rates = inOrder(labelOf(feed), fetched);
+  const { rates: sent, notes } = sound(feed, fetched);
+  const rates = inOrder(labelOf(feed), sent);
   const first = rates.at(0)?.[0] ?? null;
   if (first === null || first - from > Math.max(DAY, MOST_UNFUNDED * (to - from)))
     return { fundingRates: 0, notes: [warning(message('funding-too-short', { source: feed.source, first }))] };
-  return { funding: await storeRates(scratch, labelOf(feed), rates), fundingRates: rates.length, notes: [] };
+  return { funding: await storeRates(scratch, labelOf(feed), rates), fundingRates: rates.length, notes };
 }
 
 /**
@@ -69,8 +79,9 @@ export async function moreFunding(
     fetched.push((await provider.funding(feed.symbol, start, end)) ?? []);
   if (from < was[0] && (fetched[0]?.[0]?.[0] ?? first) - from > Math.max(DAY, MOST_UNFUNDED * (to - from)))
     return { fundingRates: 0, notes: [warning(message('funding-too-short', { source: feed.source, first }))] };
-  if (fetched.flat().length === 0) return unchanged;
-  const rates = inOrder(funding.source, (await readFunding(workspace, funding)).concat(...fetched));
+  const { rates: sent, notes } = sound(feed, fetched.flat());
+  if (sent.length === 0) return { ...unchanged, notes };
+  const rates = inOrder(funding.source, (await readFunding(workspace, funding)).concat(sent));
   const fundingRates = rates.length - funding.count;
-  return { funding: await storeRates(scratch, funding.source, rates), fundingRates, notes: [] };
+  return { funding: await storeRates(scratch, funding.source, rates), fundingRates, notes };
 }

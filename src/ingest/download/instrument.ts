@@ -4,12 +4,11 @@ import type { BasketMember, Dataset } from '../../contract/datasets';
 import type { Changes } from '../../contract/download';
 import { UserError } from '../../contract/errors';
 import { message, type Message, type Text } from '../../contract/messages';
-import type { Feed } from '../../contract/sources';
+import { type Feed, SOURCES } from '../../contract/sources';
 import { DAY, MINUTE } from '../../contract/time';
 import { adjust } from '../../market/adjust';
 import type { WrittenBars } from '../../market/bars';
 import { parseTime } from '../../market/clock';
-import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
 import type { SaveOptions } from '../../workspace/datasets';
 import { checkStatedRows } from '../5-check/check-rows';
@@ -19,11 +18,12 @@ import type { NewMember } from '../basket/draft';
 import { withBars } from '../datasets/append';
 import { noteProposals } from '../datasets/create';
 import type { ImportContext } from '../datasets/read-source';
-import { FrameBuilder, keepRows, toBars, toFrame } from '../shared/frame';
+import { type Frame, FrameBuilder, keepRows } from '../shared/frame';
 import { QualityReport } from '../shared/quality-report';
 import { isWarning, warning } from '../shared/stored-notes';
 import { firstFunding, moreFunding, nextPayment, ownRates } from './funding';
 import type { Fetched, Provider, Wanted } from './provider';
+import { news, withoutMoved } from './revisions';
 import { Spool } from './spool';
 
 /** What the instruments of one download share. */
@@ -40,14 +40,12 @@ export interface Downloaded {
   details: NewMember;
   over?: SaveOptions['over'];
   changes: Changes;
-  /** Those that this download added to the report. */
+  /** Those that this download added to the report. An update prints no report, so its gaps and repairs are here too. */
   warnings: Text[];
 }
 
 /** An update fetches so many of the latest bars again, to see whether the source has revised them. */
 const REREAD = 50;
-/** A close that differs by more than this in most of them is another series, and no revision. */
-const RESTATED = 0.01;
 
 export const sourceOf = ({ source }: Feed, symbols: Text): Message => message('source-downloaded', { source, symbols });
 
@@ -57,14 +55,15 @@ function fetchRange(work: Work, feed: Feed, range: Pick<Wanted, 'from' | 'to' | 
   return provider.bars({ symbol, interval, spool, onProgress, ...range });
 }
 
-function check({ symbol }: Feed, interval: number, parts: Fetched[]) {
-  const builder = new FrameBuilder();
-  if (parts.length > 1) for (const { frame } of parts) builder.add(frame);
-  const frame = parts.length > 1 ? builder.build() : parts[0].frame;
+function check({ source, symbol }: Feed, interval: number, frame: Frame) {
   const report = new QualityReport();
   const start = report.enter({ name: symbol, numbering: { unit: 'time', first: 0, rows: frame.time } });
-  const read = checkStatedRows({ ...frame, origin: frame.time.map((_, row) => start + row) }, interval, report);
-  return { ...read, notes: report.notes };
+  const rows = { ...frame, origin: frame.time.map((_, row) => start + row) };
+  const read = checkStatedRows(rows, interval, report, source !== 'yahoo');
+  // Binance has some from 2017 and 2018, after it had been down.
+  const offGrid = read.bars.time.filter((time) => time % interval !== 0);
+  const ofGrid = offGrid.length > 0 ? [message('bars-off-grid', { count: offGrid.length, time: offGrid[0] })] : [];
+  return { ...read, notes: [...ofGrid.map(warning), ...report.notes] };
 }
 
 const extentOf = ({ time }: WrittenBars, interval: number): [number, number] => [
@@ -77,7 +76,7 @@ export async function downloadAll(work: Work, feed: Feed, name: string, replaced
   const { interval, provider, scratch, inspect } = work;
   const { source, symbol, from } = feed;
   const fetched = await fetchRange(work, feed, { from });
-  const { bars, found, notes } = check(feed, interval, [fetched]);
+  const { bars, found, notes } = check(feed, interval, fetched.frame);
   if (bars.time.length === 0) throw new UserError('source-no-bars', { source, symbol, from });
 
   const was = replaced?.feed?.source === source && replaced.feed.symbol === symbol ? replaced : {};
@@ -99,6 +98,7 @@ export async function downloadAll(work: Work, feed: Feed, name: string, replaced
     ...(beginsLate && !fetched.notes.some(isWarning)
       ? [message('history-begins', { source, first: bars.time[0] })]
       : []),
+    ...fetched.doubts.map(warning),
     ...notes,
     ...ofFunding.notes,
     ...(inspect?.(market, false).notes.map(warning) ?? []),
@@ -117,50 +117,32 @@ export async function downloadAll(work: Work, feed: Feed, name: string, replaced
   return { bars, details, changes, warnings: report.filter(isWarning) } satisfies Downloaded;
 }
 
-/** Those of the fetched bars that the dataset lacks, or has with other values. */
-function news(old: WrittenBars, fetched: WrittenBars, noise: number, { source, symbol }: Feed) {
-  const [was, now] = [toFrame(old), toFrame(fetched)];
-  const differs = (name: string, oldRow: number, row: number, by: number): boolean =>
-    Math.abs((now[name]?.[row] ?? 0) - (was[name]?.[oldRow] ?? 0)) > by * (was[name]?.[oldRow] ?? 0);
-  const restated: number[][] = [];
-  let [shared, revised] = [0, 0];
-  const kept = keepRows(now, (row) => {
-    const oldRow = firstRowFrom(was.time, now.time[row]);
-    if (was.time[oldRow] !== now.time[row]) return true;
-    shared++;
-    if (differs('close', oldRow, row, RESTATED)) restated.push([now.time[row], was.close[oldRow], now.close[row]]);
-    const isRevised =
-      ['open', 'high', 'low', 'close'].some((name) => differs(name, oldRow, row, noise)) ||
-      differs('volume', oldRow, row, 100 * noise);
-    if (isRevised) revised++;
-    return isRevised;
-  });
-  if (restated.length > Math.max(2, shared / 2)) {
-    const [[time, before, after]] = restated;
-    throw new UserError('source-disagrees', { source, symbol, time, old: before, now: after });
-  }
-  return { bars: toBars(kept), added: kept.time.length - revised, revised };
-}
-
 /**
  * Null if nothing has changed.
  * @param feed the dataset's own, or one with another address or an earlier start
  */
-export async function downloadNew(work: Work, feed: Feed, base: Dataset): Promise<Downloaded | null> {
+export async function downloadNew(work: Work, feed: Feed, stored: Dataset): Promise<Downloaded | null> {
   const { workspace, interval, provider } = work;
-  const [first, last] = [base.first.time, base.last.time].map((time) => parseTime(time));
-  const had = base.instrument.funding;
+  const [first, last] = [stored.first.time, stored.last.time].map((time) => parseTime(time));
+  const had = stored.instrument.funding;
   const from = Math.max(first, last - REREAD * interval);
   const latest = await fetchRange(work, feed, { from, fundingDue: nextPayment(feed, had) });
+  const { source, symbol } = feed;
+  const sharesNone = latest.frame.time[0] > last;
+  // Nothing then shows that it is the same instrument, and a symbol that was given up is given to others.
+  if (sharesNone && !SOURCES[source].depth) throw new UserError('source-lacks-bars', { source, symbol, last });
+  const base = { ...stored, adjustments: withoutMoved(stored, latest.actions, from) };
   const goesBack = (feed.from ?? 0) < Math.min(first, base.feed?.from ?? 0);
   // With the dataset's first bar, since a split or a dividend on it lies between the two.
   const earlier = goesBack ? [await fetchRange(work, feed, { from: feed.from, to: first + interval })] : [];
-  const read = check(feed, interval, [...earlier, latest]);
+  const builder = new FrameBuilder();
+  for (const { frame } of [...earlier, latest]) builder.add(frame);
+  const read = check(feed, interval, builder.build());
   const listed = [...earlier, latest].flatMap(({ actions }) => actions);
 
   // Most polls find nothing, and the last rows are enough to show it.
   const tail = await readBars(workspace, base, goesBack ? base.bars : Math.min(base.bars, 2 * REREAD));
-  const { bars: fresh, added, revised } = news(tail, read.bars, provider.noise, feed);
+  const { bars: fresh, added, revised, notes: ofRevisions } = news(tail, read.bars, provider.noise, feed);
   const [start = first, end = last] = [fresh.time.at(0), fresh.time.at(-1)];
   const { funding, fundingRates, ...ofFunding } = await moreFunding(work, provider, feed, had, {
     was: [first, last + interval],
@@ -169,18 +151,28 @@ export async function downloadNew(work: Work, feed: Feed, base: Dataset): Promis
   });
   const adjustments = withListed(base, listed);
   const terms = (one: Pick<Dataset, 'feed' | 'adjustments'>) => JSON.parse(JSON.stringify([one.feed, one.adjustments]));
-  if (added + revised === 0 && funding === had && isDeepStrictEqual(terms({ feed, adjustments }), terms(base)))
+  if (added + revised === 0 && funding === had && isDeepStrictEqual(terms({ feed, adjustments }), terms(stored)))
     return null;
 
   const old = tail.time.length < base.bars ? await readBars(workspace, base) : tail;
-  const addition = { ...read, bars: fresh, leaks: [], revises: true };
+  // Each part by itself, since the dataset lies between them. What is known of the bars that it has is not said again.
+  const since = Math.min(last, fresh.time.find((time) => time >= from) ?? last);
+  const parts = [
+    ...earlier.map(({ frame }) => frame),
+    keepRows(latest.frame, (row) => latest.frame.time[row] >= since),
+  ];
+  const findings = parts.flatMap((frame) => check(feed, interval, frame).notes);
+  const addition = { ...read, notes: findings, bars: fresh, leaks: [], revises: true };
   const { bars, details } =
     added + revised > 0
       ? withBars(base, old, { read: addition, files: sourceOf(feed, feed.symbol), isVouchedFor: true, listed })
       : { bars: old, details: { ...base, adjustments, appended: { from: last, to: last } } };
   const leavesHole = latest.frame.time[0] > last + interval;
   const notes = [...earlier, ...(leavesHole ? [latest] : [])].flatMap(({ notes }) => notes.filter(isWarning));
-  const warnings = [...notes, ...ofFunding.notes];
+  const doubts = [...earlier, latest].flatMap(({ doubts }) => doubts.map(warning));
+  const warnings = [...notes, ...doubts, ...ofRevisions, ...ofFunding.notes].filter(
+    (note) => !base.notes.some((said) => isDeepStrictEqual(said, note)),
+  );
   return {
     bars,
     details: {
@@ -189,8 +181,8 @@ export async function downloadNew(work: Work, feed: Feed, base: Dataset): Promis
       notes: [...details.notes, ...warnings],
       updates: (base.updates ?? 0) + 1,
     },
-    over: { dataset: base, bars: old },
+    over: { dataset: stored, bars: old },
     changes: { added, revised, fundingRates },
-    warnings,
+    warnings: [...warnings, ...findings],
   };
 }

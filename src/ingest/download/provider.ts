@@ -34,11 +34,13 @@ export interface Wanted {
 export interface Fetched {
   /** Closed bars as they were traded, oldest first. */
   frame: Frame;
-  /** The splits and dividends that the source lists. */
+  /** The splits and dividends that the source lists, but for those in doubt. */
   actions: Adjustment[];
   instrument: Instrument;
   class?: string;
   notes: Message[];
+  /** What the user must be warned of, once. */
+  doubts: Message[];
 }
 
 /** One visit to a source. All its symbols are cut at the same closed bar, where the source has one clock. */
@@ -46,7 +48,7 @@ export interface Provider {
   /** The source's own spelling of a symbol. */
   resolve(symbol: string): Promise<string>;
   bars(wanted: Wanted): Promise<Fetched>;
-  /** Null for an instrument that pays none. */
+  /** As they were sent, sound or not. Null for an instrument that pays none. */
   funding(symbol: string, from: number, to: number): Promise<FundingRates | null>;
   /** Two fetches of one bar may differ by this fraction, from rounding alone. */
   noise: number;

@@ -1,7 +1,7 @@
 // Brings a downloaded dataset or basket up to date, from the sources that its record names.
 import type { Dataset } from '../../contract/datasets';
 import type { Changes } from '../../contract/download';
-import { hasCode, UserError } from '../../contract/errors';
+import { UserError } from '../../contract/errors';
 import { feedsOf } from '../../contract/sources';
 import { readDataset } from '../../workspace/datasets';
 import { carryOut, type Outcome, type Plan } from './dataset';
@@ -9,10 +9,6 @@ import { providersFor } from './sources';
 
 /** A follower asks again by itself, and must soon know that its feed is stale. */
 const ATTEMPTS = 3;
-
-/** Whether the same call may succeed later. With `source-unavailable`, `seconds` may say how much later. */
-export const isTemporary = (error: unknown): boolean =>
-  hasCode(error, 'source-unavailable', 'dataset-changed-meanwhile', 'locked', 'lock-lost');
 
 /** A basket's members that came from files are left as they are. */
 export function planUpdate(base: Dataset): Plan {

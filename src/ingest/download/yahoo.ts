@@ -2,7 +2,6 @@
 import createYahooFinance from 'yahoo-finance2/createYahooFinance';
 import chart from 'yahoo-finance2/modules/chart';
 import { z } from 'zod';
-import type { Adjustment } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { type Instrument, INSTRUMENT_PRESETS } from '../../contract/instrument';
 import { message } from '../../contract/messages';
@@ -10,6 +9,7 @@ import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../../contract/time';
 import { isZone, wallClock } from '../../market/clock';
 import { type Caller, Connection, Setback } from './connection';
 import { type Fetched, frameOf, type OpenProvider, type Row, type Wanted } from './provider';
+import { type Action, asTraded, dividendsIn, splitsIn } from './yahoo-actions';
 
 const source = 'yahoo';
 /** It publishes no limit. */
@@ -96,36 +96,16 @@ function firstOpenDate({ meta, now }: Chart): number {
   return hasClosed ? today + DAY : today;
 }
 
-/** Each on the first bar at its new level. Yahoo's dividends are restated for splits as its prices are. */
-function actionsOf(reply: Chart, rows: Row[]): (Pick<Adjustment, 'kind' | 'ratio'> & { row: number })[] {
+function actionsOf(reply: Chart, rows: Row[]): Action[] {
   const dateOf = tradingDates(reply);
-  const rowOf = (time: number, date = dateOf(time)): number => {
-    const row = rows.findIndex(([at]) => at >= date);
-    return row < 0 && time <= reply.now ? rows.length : row;
-  };
-  const [ratios, amounts] = [new Map<number, number>(), new Map<number, number>()];
-  for (const { date, numerator, denominator } of Object.values(reply.events?.splits ?? {}))
-    ratios.set(rowOf(date), ((ratios.get(rowOf(date)) ?? 1) * denominator) / numerator);
-  for (const { date, amount } of Object.values(reply.events?.dividends ?? {}))
-    amounts.set(rowOf(date), (amounts.get(rowOf(date)) ?? 0) + amount);
-  return [
-    ...[...ratios].map(([row, ratio]) => ({ row, kind: 'split' as const, ratio })),
-    ...[...amounts].map(([row, paid]) => ({ row, kind: 'dividend' as const, ratio: 1 - paid / rows[row - 1]?.[4] })),
-  ].filter(({ row, kind, ratio }) => row > 0 && ratio > 0 && (kind === 'split' ? ratio !== 1 : ratio < 1));
-}
-
-/** Undoes the splits. Now and then Yahoo lists one and has not restated the prices, which then show its jump. */
-function asTraded(rows: Row[], splits: { row: number; ratio: number }[]): Row[] {
-  const restated = splits.filter(({ row, ratio }) => {
-    const jump = Math.log(rows[row]?.[1] / rows[row - 1][4]);
-    return !(Math.abs(Math.log(ratio)) > 0.3 && jump / Math.log(ratio) > 0.5);
-  });
-  return rows.map(([time, open, high, low, close, volume], at) => {
-    const factor = restated.reduce((product, { row, ratio }) => (row > at ? product * ratio : product), 1);
-    // It keeps prices in 32 bits, so that 129.04 comes as 129.0399932861328.
-    const prices = [open, high, low, close].map((price) => Number((price / factor).toPrecision(7)));
-    return [time, ...prices, Math.round(volume * factor)];
-  });
+  const { splits = {}, dividends = {} } = reply.events ?? {};
+  const listed = <Event extends { date: number }>(events: Record<string, Event>, sizeOf: (event: Event) => number) =>
+    Object.values(events)
+      .filter(({ date }) => date <= reply.now || dateOf(date) <= (rows.at(-1)?.[0] ?? 0))
+      .map((event) => ({ date: dateOf(event.date), size: sizeOf(event) }));
+  const ratios = listed(splits, ({ numerator, denominator }) => denominator / numerator);
+  const amounts = listed(dividends, ({ amount }) => amount);
+  return [...splitsIn(rows, ratios), ...dividendsIn(rows, amounts)];
 }
 
 function instrumentOf({ meta }: Chart): Instrument {
@@ -151,12 +131,16 @@ function read(reply: Chart, { symbol, from = -Infinity, to = Infinity }: Wanted)
   const end = Math.min(to, firstOpenDate(reply));
   const isWanted = (row: Row | undefined) => row && row[0] >= from && row[0] < end;
   const splits = actions.filter(({ kind }) => kind === 'split');
+  const wanted = actions.filter(({ row }) => isWanted(all[row]));
   const minor = MINOR_UNITS[currency ?? ''];
   return {
     frame: frameOf(asTraded(all, splits).filter(isWanted)),
-    actions: actions
-      .filter(({ row }) => isWanted(all[row]))
+    actions: wanted
+      .filter(({ doubt }) => !doubt)
       .map(({ row, kind, ratio }) => ({ time: formatTime(all[row][0]), kind, ratio, confirmed: true })),
+    doubts: wanted.flatMap(({ row, doubt }) =>
+      doubt ? message('dividend-doubted', { time: all[row][0], doubt }) : [],
+    ),
     instrument: instrumentOf(reply),
     class: CLASSES[instrumentType],
     notes: minor ? [message('quoted-in-cents', minor)] : [],
@@ -180,8 +164,9 @@ export function yahooProvider(address?: string): OpenProvider {
       now = 1000 * Date.parse(answer.headers.get('date') ?? '');
       if (answer.ok) return answer;
       const text = await answer.text();
-      if (/"code":\s*"Not Found"/.test(text))
-        throw new UserError('source-unknown-symbol', { source, symbol, near: [] });
+      // Brokers write a class of shares as BRK.B.
+      const near = /^[A-Z]+[./][ABC]$/.test(symbol) ? [symbol.replace(/[./]/, '-')] : [];
+      if (/"code":\s*"Not Found"/.test(text)) throw new UserError('source-unknown-symbol', { source, symbol, near });
       if (text.includes("Data doesn't exist")) throw new UserError('source-no-bars', { source, symbol, from });
       throw new UserError('source-refused', { source, status: answer.status, detail: '' });
     }

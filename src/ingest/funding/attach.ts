@@ -19,7 +19,8 @@ import { warning } from '../shared/stored-notes';
 /** The usual time between payments, and then the others that exchanges use. */
 const PERIODS = [8, 4, 2, 1].map((hours) => hours * HOUR);
 /** Exchanges cap one payment at 3% or 4%. The usual rate is 0.01%, which a file in percent writes as 0.01. */
-const [HIGHEST_RATE, HIGHEST_USUAL_RATE] = [0.05, 0.002];
+export const HIGHEST_RATE = 0.05;
+const HIGHEST_USUAL_RATE = 0.002;
 
 const median = (values: number[]): number => Float64Array.from(values).sort()[values.length >> 1] ?? 0;
 

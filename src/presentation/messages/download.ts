@@ -56,9 +56,12 @@ export const DOWNLOAD: Wording<DownloadMessages> = {
   'source-ambiguous-symbol': ({ source, symbol, choices }) =>
     `"${symbol}" names several markets on ${label(source)}. Write ${listed(choices, Infinity, 'or')}: the one with a colon is the perpetual future.`,
   'source-unfit-symbol': ({ source, symbol, kind }) =>
-    `"${symbol}" is of the kind "${kind}". From ${label(source)}, Holdout downloads only ${source === 'yahoo' ? 'shares, funds and indexes' : 'spot markets and linear perpetual futures'}.`,
+    `"${symbol}" is of the kind "${kind}". From ${label(source)}, Holdout downloads only ${source === 'yahoo' ? 'shares, funds and indexes' : 'spot markets and linear perpetual futures'}.${kind === 'cryptocurrency' ? ' Take coins from an exchange.' : ''}`,
   'source-no-bars': ({ source, symbol, from }) =>
     `${label(source)} has no closed bars of ${symbol}${from === undefined ? '' : ` from ${when(from)} on`}.`,
+  'source-delisted': ({ source, symbol }) => `${label(source)} no longer lists ${symbol}. Its bars stay as they were.`,
+  'source-lacks-bars': ({ source, symbol, last }, frontEnd) =>
+    `${label(source)} gave later bars of ${symbol}, but not those up to ${when(last)} that you have. The symbol may now be another instrument's, so nothing was changed. Try again, or download it all again with ${anew(frontEnd)}.`,
   'source-disagrees': ({ source, symbol, time, old, now }, frontEnd) =>
     `${label(source)} now gives other prices for most of the latest bars of ${symbol}: that of ${when(time)} closes at ${exact(now)}, not ${exact(old)}. Nothing was changed. If its history was restated, download it all again with ${anew(frontEnd)}.`,
   'address-declined': () => 'The address was not allowed, so nothing was sent to it.',
@@ -73,6 +76,16 @@ export const DOWNLOAD: Wording<DownloadMessages> = {
   'history-begins': ({ source, first }) => `${label(source)} has no bars before ${when(first)}.`,
   'bars-revised': ({ count, time }) =>
     `The source has revised ${counted(count, 'bar')}, from that of ${when(time)} on. The earlier version has the old values.`,
+  'closes-moved': ({ count, time, old, now }) =>
+    `The source has moved ${counted(count, 'close')} by over 1%. That of ${when(time)} is now ${exact(now)}, and was ${exact(old)}.`,
+  'bars-off-grid': ({ count, time }) =>
+    `${counted(count, 'bar')} with an opening time between the usual ones, kept as sent. The first is at ${formatTime(time)}.`,
+  'market-not-trading': ({ source, symbol }) =>
+    `${label(source)} lists ${symbol} as not trading now. Its last bars may be of no real trades.`,
+  'dividend-doubted': ({ time, doubt }) =>
+    `The dividend of ${when(time)} was left out: ${doubt === 'repeat' ? 'it repeats one of a few days before' : 'the price did not fall by it, so it may be 100 times too large'}. If one was paid then, add it to the dataset with its true amount.`,
+  'funding-left-out': ({ source, count, time }) =>
+    `${label(source)} gave ${counted(count, 'funding rate')} with no number or over 5%, the first at ${when(time)}. No funding is charged then.`,
   'funding-too-short': ({ source, first }, frontEnd) =>
     first === null
       ? `${label(source)} gave no funding rates, so an assumed carry is charged instead.`

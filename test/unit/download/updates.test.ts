@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isTemporary, updateDownload } from '../../../src/ingest/download/update';
+import { updateDownload } from '../../../src/ingest/download/update';
 import { datasetForModel, readDataset, readVersions } from '../../../src/workspace/datasets';
 import { markInUse } from '../../../src/workspace/in-use';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../support/sources/exchange';
@@ -73,7 +73,7 @@ test('revised bars are taken and counted, and a restated history is refused', as
 
   for (const [time, ...rest] of recent) candles.set(time, [time, ...rest.map((value) => 1000 * value)]);
   const failure = await failureOf(updateDownload(workspace, name));
-  expect([failure.reason.code, isTemporary(failure)]).toEqual(['source-disagrees', false]);
+  expect(failure.reason.code).toBe('source-disagrees');
   expect((await readDataset(workspace, name)).hash).toBe(dataset.hash);
 });
 
@@ -93,18 +93,14 @@ test('a temporary failure is told from a lasting one, and a ban is waited out wi
   const { name } = await download(mock, { from: '2024-03-10' });
   const outcome = async (fault) => {
     mock.onRequest = () => fault;
-    const failure = await failureOf(updateDownload(workspace, name));
-    return [failure.reason.code, isTemporary(failure)];
+    return (await failureOf(updateDownload(workspace, name))).reason.code;
   };
-  expect(await outcome({ status: 503, body: '' })).toEqual(['source-unavailable', true]);
-  expect(await outcome({ body: 'rubble' })).toEqual(['source-unavailable', true]);
-  expect(await outcome({ status: 451, body: { code: 0, msg: 'Restricted' } })).toEqual(['source-refused', false]);
+  expect(await outcome({ status: 503, body: '' })).toBe('source-unavailable');
+  expect(await outcome({ body: 'rubble' })).toBe('source-unavailable');
+  expect(await outcome({ status: 451, body: { code: 0, msg: 'Restricted' } })).toBe('source-refused');
   mock.requests.length = 0;
   for (let call = 0; call < 2; call++)
-    expect(await outcome({ status: 418, headers: { 'retry-after': '600' }, body: '' })).toEqual([
-      'source-unavailable',
-      true,
-    ]);
+    expect(await outcome({ status: 418, headers: { 'retry-after': '600' }, body: '' })).toBe('source-unavailable');
   expect(mock.requests).toHaveLength(1);
 });
 
