@@ -64,17 +64,21 @@ export function bundleForNode(folder, input, format = 'es', unbundled = []) {
   });
 }
 
-/** @param {string} folder @param {string} output */
-async function compileAssemblyScript(folder, output) {
+/** @param {string} folder @param {string} output @param {string[]} more */
+async function compileAssemblyScript(folder, output, ...more) {
   const compiler = join(root, 'node_modules', 'assemblyscript', 'bin', 'asc.js');
   const config = join(root, folder, 'asconfig.json');
-  if (!succeeds(process.execPath, [compiler, '--config', config, '--outFile', join(dist, output)])) {
+  if (!succeeds(process.execPath, [compiler, '--config', config, '--outFile', join(dist, output), ...more])) {
     fail(`${folder} did not compile`);
   }
 }
 
 export const builders = {
-  kernels: () => compileAssemblyScript('src/nn/simd/kernels', 'kernels.wasm'),
+  async kernels() {
+    await compileAssemblyScript('src/nn/simd/kernels', 'half-tiles.wasm', '--use', 'HALF_TILES=1');
+    await compileAssemblyScript('src/nn/simd/kernels', 'kernels.wasm', '--use', 'HALF_TILES=0');
+  },
+
   scanner: () => compileAssemblyScript('src/ingest/2-decode/scanner/kernel', 'scanner.wasm'),
   windows: () => compileAssemblyScript('src/features/formula/kernel', 'windows.wasm'),
 

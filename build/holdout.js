@@ -9,5 +9,8 @@ const command = spawn(electron, [join(root, 'dist', 'engine', 'cli.js'), ...proc
   env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
 });
 // A stopped run still has a model to save, so pass the signal on and wait.
-for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => command.kill(signal));
+// On Windows that would end it at once, and the console has told it already.
+for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGBREAK'])) {
+  process.on(signal, () => process.platform === 'win32' || command.kill(signal));
+}
 command.on('exit', (status) => process.exit(status ?? 1));

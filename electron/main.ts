@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { app, dialog, nativeTheme } from 'electron';
+import manifest from '../package.json' with { type: 'json' };
 import type { Job } from '../src/contract/jobs';
 import { chosenWorkspace, defaultWorkspace } from '../src/operations/front-end';
 import { answerOf } from '../src/presentation/answers';
@@ -77,6 +78,8 @@ async function takeUp({ window, engine, opened }: Parts, { workspace, modelFiles
 
 function start(): void {
   startLog();
+  // Windows shows notifications only under the id that the installer gave the app's shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? manifest.appId : process.execPath);
   restrictApp();
   const ready = app.whenReady().then(open);
   void answerOf(() => ready).then((answer) => {

@@ -3,9 +3,12 @@ import { constants, getPriority, setPriority } from 'node:os';
 import type { Progress } from '../src/contract/events';
 import { answerOf } from '../src/presentation/answers';
 import { isLong } from '../src/contract/jobs';
+import { enableCompileCache } from '../src/operations/compile-cache';
 import { perform } from '../src/operations/perform';
 import { useSystemProxy } from '../src/operations/proxy';
 import type { FromEngine, Task, ToEngine } from './engine-messages';
+
+enableCompileCache();
 
 const stoppers = new Map<number, AbortController>();
 const send = (message: FromEngine): void => process.parentPort.postMessage(message);

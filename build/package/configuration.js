@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../setup/shell.js';
+import { readJson, root } from '../setup/shell.js';
 
 /** On Linux. The plain name belongs to the command line. */
 export const EXECUTABLE = 'holdout-desktop';
@@ -19,7 +19,7 @@ const command = (/** @type {string} */ file, /** @type {string} */ to) => ({
  * @returns {import('electron-builder').Configuration}
  */
 export const configuration = (app, electronDist) => ({
-  appId: 'app.holdout.desktop',
+  appId: readJson('package.json').appId,
   artifactName: 'holdout-${version}-${os}-${arch}.${ext}',
   directories: { app, output: 'release', buildResources: 'assets' },
   ...(electronDist && { electronDist, electronVersion: readFileSync(join(electronDist, 'version'), 'utf8') }),

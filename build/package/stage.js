@@ -48,6 +48,7 @@ export function stage(app, electron) {
 
   for (const part of [
     'kernels.wasm',
+    'half-tiles.wasm',
     'scanner.wasm',
     'windows.wasm',
     'samples',

@@ -2,7 +2,7 @@
   import logo from '../../assets/icon.svg';
   import Dialog from '../controls/Dialog.svelte';
   import Notice from '../controls/Notice.svelte';
-  import { desktop } from '../state/calls';
+  import { desktop, query } from '../state/calls';
   import { about } from './commands.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
@@ -15,6 +15,11 @@
       <p>Holdout {version}, under the MIT licence<br /><span class="muted">Electron {electron}</span></p>
     {/await}
   </div>
+  {#await query('describeBackend', {}) then { backend }}
+    <p class="muted">Training runs on {backend}.</p>
+  {:catch { message }}
+    <Notice tone="error">{message}</Notice>
+  {/await}
   <p>A research tool. It places no orders, and a backtest promises nothing about the future.</p>
   <p>
     TradingView Lightweight Charts™. Copyright © 2025 TradingView, Inc.

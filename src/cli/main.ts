@@ -14,7 +14,7 @@ import { ProgressBar } from './progress';
 function stopOnInterrupt(): AbortSignal {
   const stopper = new AbortController();
   let first = Infinity;
-  for (const signal of ['SIGINT', 'SIGTERM']) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGBREAK']) {
     process.on(signal, () => {
       // One Ctrl+C arrives from the terminal, and again from each launcher in between.
       if (performance.now() - first > 1000) process.exit(130);

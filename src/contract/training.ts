@@ -97,6 +97,14 @@ export const trainingOperations = {
     output: z.object({ deleted: z.string() }),
   }),
 
+  describeBackend: operation({
+    summary: 'Say what the default back end runs on here',
+    kind: 'query',
+    repeatable: true,
+    input: z.object({}),
+    output: z.object({ backend: z.string() }),
+  }),
+
   listAgents: operation({
     summary: 'Describe each agent: its settings, its presets and what it can do',
     kind: 'query',

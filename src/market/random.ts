@@ -1,3 +1,5 @@
+const STEP = 0x9e3779b9 | 0;
+
 function scramble(state: number): number {
   let bits = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
   bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
@@ -14,13 +16,20 @@ export class Random {
 
   /** A stream of its own for each combination of keys, so that no state need be carried or shared. */
   static of(...keys: number[]): Random {
-    return new Random(keys.reduce((state, key) => scramble((state + key + 0x9e3779b9) | 0), 0));
+    return new Random(keys.reduce((state, key) => scramble((state + key + STEP) | 0), 0));
   }
 
   /** 32 random bits, as a signed integer. */
   bits(): number {
-    this.state = (this.state + 0x9e3779b9) | 0;
+    this.state = (this.state + STEP) | 0;
     return scramble(this.state);
+  }
+
+  /** The next `bits()`, for each place. One at a time they cost several times more. */
+  fill(into: Int32Array): void {
+    let state = this.state | 0;
+    for (let i = 0; i < into.length; i++) into[i] = scramble((state = (state + STEP) | 0));
+    this.state = state;
   }
 
   /** Strictly between 0 and 1. */

@@ -1,35 +1,59 @@
 // WebAssembly and threads. V8's flags hold for the whole process, and code that was compiled under one setting crashes in an
-// instance that is made under another. So they are set once, before our first module or thread, and never by a thread.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+// instance that is made under another. So they are set once, before our first module or thread.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
+import module, { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { getEnvironmentData, setEnvironmentData, Worker } from 'node:worker_threads';
+import { tuningFor, type V8Tuning } from './v8-flags';
 
 /** Threads inherit it. */
-const FLAGS_ARE_SET = 'holdout.v8-flags';
+const TUNING = 'holdout.v8-tuning';
+
+/** Asking takes a process, so the answer is kept with the compiled code, which Node files by runtime and processor. */
+function v8Help(): string {
+  const folder = (module as { getCompileCacheDir?(): string | undefined }).getCompileCacheDir?.();
+  const file = folder && join(folder, 'v8-options.txt');
+  if (file && existsSync(file)) return readFileSync(file, 'utf8');
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' };
+  const help = execFileSync(process.execPath, ['--v8-options'], { env, encoding: 'utf8', windowsHide: true });
+  if (file) {
+    const draft = `${file}.${process.pid}`;
+    // A failure only means asking again.
+    writeFile(draft, help)
+      .then(() => rename(draft, file))
+      .catch(() => {});
+  }
+  return help;
+}
 
 /** Call it also before loading a library that compiles a module of its own. */
-export function setFlags(): void {
-  if (getEnvironmentData(FLAGS_ARE_SET)) return;
-  setEnvironmentData(FLAGS_ARE_SET, true);
-  // The baseline compiler's code is several times slower, and would run for the first moments of every job.
-  setFlagsFromString('--no-liftoff');
-  const version = Number.parseInt(process.versions.v8);
-  // With that set this late, V8 14.6 crashes on inlining a call, direct or not, in any module that it compiles afterwards.
-  if (version >= 13) setFlagsFromString('--no-wasm-inlining --no-wasm-inlining-call-indirect');
-  if (version < 12) setFlagsFromString('--experimental-wasm-relaxed-simd');
-  else if (process.arch === 'x64') setFlagsFromString('--experimental-wasm-revectorize');
+export function setFlags(): V8Tuning {
+  let tuning = getEnvironmentData(TUNING) as V8Tuning | undefined;
+  if (tuning) return tuning;
+  tuning = tuningFor(v8Help(), Number.parseInt(process.versions.v8));
+  setEnvironmentData(TUNING, tuning);
+  for (const flag of tuning.flags) setFlagsFromString(flag);
+  return tuning;
+}
+
+/** This flag alone may change later, since it bears only on how the next functions are compiled. */
+export function stopWidening(): void {
+  const { widening } = setFlags();
+  if (widening) setFlagsFromString(`--no-${widening}`);
 }
 
 const built = (file: string): string => createRequire(import.meta.url).resolve(`#dist/${file}`);
 
 const modules = new Map<string, WebAssembly.Module>();
 
-export function wasmModule(name: 'kernels' | 'windows' | 'scanner'): WebAssembly.Module {
+export function wasmModule(name: 'kernels' | 'half-tiles' | 'windows' | 'scanner'): WebAssembly.Module {
   setFlags();
-  const module = modules.get(name) ?? new WebAssembly.Module(readFileSync(built(`${name}.wasm`)));
-  modules.set(name, module);
-  return module;
+  const compiled = modules.get(name) ?? new WebAssembly.Module(readFileSync(built(`${name}.wasm`)));
+  modules.set(name, compiled);
+  return compiled;
 }
 
 /** @param bundle the name of its entry point in the built engine */

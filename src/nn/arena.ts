@@ -1,27 +1,6 @@
 import { UserError } from '../contract/errors';
-import { wasmModule } from '../market/runtime';
-
-type Kernel = (...addressesAndSizes: number[]) => number;
-/** The exports of simd/kernels, where each is described. */
-export type Kernels = Record<
-  | 'multiply'
-  | 'addColumnSums'
-  | 'copy'
-  | 'tanhForward'
-  | 'tanhBackward'
-  | 'scale'
-  | 'lstmForward'
-  | 'lstmBackward'
-  | 'gruGates'
-  | 'gruBlend'
-  | 'trader'
-  | 'portfolioForward'
-  | 'portfolioBackward'
-  | 'add'
-  | 'sumOfSquares'
-  | 'rmsProp',
-  Kernel
->;
+import { compiledKernels } from './compiled-kernels';
+import type { Kernels } from './kernel-check';
 
 /** What another thread needs to work in the same arena. */
 export interface SharedArena {
@@ -43,7 +22,7 @@ export class Arena {
 
   constructor(shared?: SharedArena) {
     this.shared = shared ?? {
-      module: wasmModule('kernels'),
+      module: compiledKernels().module,
       memory: new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true }),
     };
     const { module, memory } = this.shared;

@@ -1,4 +1,5 @@
 import type { NetworkSpec } from '../contract/members';
+import type { DropoutMask } from './dropout-mask';
 
 /** Row `step * batch + agent` starts at `row * stride`. */
 export interface Table {
@@ -20,7 +21,7 @@ export interface NetworkShape {
 export interface Network {
   /** Filled by the caller before each step. `keep` holds dropout's factors, and is null where there is no dropout. */
   readonly inputs: Table;
-  readonly keep: Table | null;
+  readonly keep: DropoutMask | null;
   readonly logits: Table;
   readonly values: Table;
   /** Filled by the caller before `backward`. */

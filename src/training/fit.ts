@@ -2,7 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RoundTraining, TrainingInput } from '../agents/agent';
 import type { Monitor } from '../contract/events';
-import { SIMD } from '../nn/backends';
+import { simdLabel } from '../nn/backends';
 import { endToEnd } from './end-to-end';
 import { type Scorer, solve } from './solve';
 import { barsToFit, portfolioScorer, solveBasket } from './solve-basket';
@@ -115,7 +115,7 @@ export async function fitModel(
     await setImmediate();
     if (options.signal.aborted) throw new Cancelled();
     const { member, heldOut, ...found } = await solveBasket(panelSolver, plan, market);
-    const summary = inOneGo(widthOf(market) * (split.validation.end - split.train.start), started, SIMD);
+    const summary = inOneGo(widthOf(market) * (split.validation.end - split.train.start), started, simdLabel());
     return { members: [member], summary: { ...summary, ...found }, heldOut };
   }
 
@@ -139,7 +139,7 @@ export async function fitModel(
     rounds?.members[0] ?? null,
     scorer,
   );
-  const summary = rounds?.summary ?? inOneGo(validation.end - train.start, started, SIMD);
+  const summary = rounds?.summary ?? inOneGo(validation.end - train.start, started, simdLabel());
   return { ...rounds, members: [member], summary: { ...summary, ...found }, features, heldOut };
 }
 

@@ -1,4 +1,4 @@
-// Steps learned from a second, through the CLI, against the peers at their best.
+// Steps learned from a second, through the CLI, against the peers at their best. HOLDOUT_ROWS=JAX runs only the rows that match.
 import { Random } from '../../src/market/random';
 import { simulateMarket } from '../../src/market/simulated';
 import { PLAIN_RRL, PLANTED_COSTS } from '../support/markets';
@@ -10,6 +10,7 @@ const TRIES = 3;
 
 /** The machine drifts, so both sides take turns and each is given its best. */
 function compare(work: string, ours: () => object, theirs: () => object) {
+  if (!work.match(process.env.HOLDOUT_ROWS ?? '')) return null;
   const turns = Array.from({ length: TRIES }, () => [ours(), theirs()]);
   const [own, other] = [0, 1].map((side) => fastest(turns.map((turn) => turn[side])));
   const speeds = [own, other].map(({ stepsPerSecond }) => stepsPerSecond);
@@ -29,7 +30,8 @@ export async function run(workspace) {
 
   const ours =
     (preset, more, bars = BARS) =>
-    () => {
+    (bits = '') => {
+      process.env.HOLDOUT_VECTOR_BITS = bits;
       const line = ['train', `bars-${bars}`, '--name', 'm', '--force', '--preset', preset];
       const { output, megabytes } = holdout(workspace, ...line, ...settings({ ...PLANTED_COSTS, ...more }));
       return { ...output, megabytes };
@@ -56,6 +58,7 @@ export async function run(workspace) {
     ['Steps a second', 'Holdout', 'Peer', 'Ratio', 'Peak memory', "Peer's"],
     compare('paper-9, 38 inputs, against JAX', paper9(), jax(38, 64, 32)),
     compare('paper-8, 228 inputs, against JAX', paper8, jax(228, 128, 0)),
+    compare('paper-9 with 128-bit vectors, against JAX', () => paper9()('128'), jax(38, 64, 32)),
     compare('paper-9 against Stable-Baselines3 A2C', paper9(), sb3),
     ...[50, 200].map((rollout) =>
       compare(
@@ -72,5 +75,5 @@ export async function run(workspace) {
         compare(`RRL, ${whole(bars)} bars, starts=${starts}, against Numba`, rrl(starts, bars), numba(bars)),
       ),
     ),
-  ];
+  ].filter(Boolean);
 }

@@ -174,6 +174,7 @@ test('axe finds no serious fault on any screen or dialog, in either theme', asyn
   await audit('Settings');
   await app.menu('Help', 'About Holdout');
   await expect(page.getByRole('textbox', { name: 'Third-party licences' })).toHaveValue(/lightweight-charts/);
+  await expect(page.getByRole('dialog')).toContainText(/WebAssembly SIMD, (128|256)-bit/);
   await audit('About');
   expect(faults).toEqual([]);
 });

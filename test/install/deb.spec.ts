@@ -91,7 +91,7 @@ test('the app goes from first launch to a trade on the chart, in its sandbox', a
   const { stdout } = await run(asUser(folder, 'holdout', 'models', 'list', '--json'));
   expect(JSON.parse(stdout).models.map(({ backend }) => backend)).toEqual([
     expect.stringContaining(hasOfficialTensorFlow() ? ', native' : 'TensorFlow.js, without the native library'),
-    'WebAssembly SIMD',
+    expect.stringMatching(/^WebAssembly SIMD, (128|256)-bit$/),
   ]);
 });
 

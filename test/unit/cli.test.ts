@@ -88,7 +88,8 @@ describe('a failure exits non-zero with one line that names the cause', () => {
   });
 });
 
-test('Ctrl+C keeps the best weights so far', async () => {
+// On Windows only a console can send it: `kill` ends a process at once.
+test.skipIf(process.platform === 'win32')('Ctrl+C keeps the best weights so far', async () => {
   const { child, ended } = start(['train', 'bars', '--name', 'long', '--set', 'steps=1e9', '--json']);
   child.stderr.on('data', (chunk) => /s left/.test(chunk) && !child.killed && child.kill('SIGINT'));
   const { stdout, stderr } = await ended;

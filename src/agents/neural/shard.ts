@@ -1,6 +1,6 @@
 import { Random } from '../../market/random';
-import type { Network, Table } from '../../nn/network';
-import { ACTIONS, trunkWidth } from '../../nn/spec';
+import type { Network } from '../../nn/network';
+import { ACTIONS } from '../../nn/spec';
 import { feeFactor } from '../reward';
 import { softmax, weighted, writeInput } from './inputs';
 import type { NeuralSettings } from './settings';
@@ -145,11 +145,11 @@ export class Shard {
   }
 
   private observe(rollout: Rollout, step: number): void {
-    const { features, settings, spec } = this.training;
+    const { features, settings } = this.training;
     const { inputs, keep } = this.network;
     const row = rollout.rowOf(step);
     writeInput(inputs, row, features, rollout.firstBar + step, settings.depth, rollout.held, settings.depth - 1 + step);
-    if (keep) drawDropout(keep, row, trunkWidth(spec), spec.dropout, rollout.random);
+    if (keep) keep.draw(row, rollout.random);
   }
 
   private readProbabilities(rollout: Rollout, step: number): void {
@@ -177,14 +177,4 @@ export class Shard {
 function entropyOf(p: Float32Array, at: number, logits: Float32Array, from: number): number {
   const top = Math.max(logits[from], logits[from + 1], logits[from + 2]);
   return top - weighted(p, at, logits, from) - Math.log(Math.max(p[at], p[at + 1], p[at + 2]));
-}
-
-/** Sixteen random bits decide each unit. There is no branch on them, since half would be mispredicted. */
-function drawDropout({ data, stride }: Table, row: number, width: number, rate: number, random: Random): void {
-  const highestDropped = Math.round(rate * 65_536) - 1;
-  const factor = 1 / (1 - rate);
-  for (let unit = 0, bits = 0; unit < width; unit++) {
-    bits = unit & 1 ? bits >> 16 : random.bits();
-    data[row * stride + unit] = ((highestDropped - (bits & 0xffff)) >>> 31) * factor;
-  }
 }

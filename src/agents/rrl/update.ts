@@ -9,7 +9,7 @@ import { Random } from '../../market/random';
 import type { Rows } from '../../market/ranges';
 import { shared } from '../../market/shared-memory';
 import { Arena, type SharedArena } from '../../nn/arena';
-import { SIMD } from '../../nn/backends';
+import { simdLabel } from '../../nn/backends';
 import type { Learner, TrainingInput, TrainingState } from '../agent';
 import { adam, SQUARES_DECAY } from '../linear/adam';
 import { FILL_COST, LONG_PNL, PNL_COLUMNS, pnlTableOf, SHORT_PNL } from '../pnl-table';
@@ -171,7 +171,7 @@ export async function join(training: RrlTraining): Promise<Learner> {
   }
 
   return {
-    backend: SIMD,
+    backend: simdLabel(),
     learn(part, first, end) {
       const pair = pairOf(part);
       for (let epoch = first; epoch < end; epoch++) {

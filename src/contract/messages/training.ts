@@ -26,6 +26,7 @@ export interface TrainingMessages {
   /** In bytes. */
   'run-too-large': { limit: 'working-memory' | 'machine'; needed: number; most: number };
   'out-of-working-memory': object;
+  'kernels-wrong': { kernels: string[]; v8: string };
   'tensorboard-unavailable': object;
 
   'cannot-train-further': { model: string; isEnsemble: boolean };

@@ -1,4 +1,6 @@
-import { type Arena, type Kernels, LINE } from '../arena';
+import { type Arena, LINE } from '../arena';
+import { DropoutMask } from '../dropout-mask';
+import type { Kernels } from '../kernel-check';
 import type { Tensor } from '../spec';
 import { Matrix, panelsFor, Weights } from './matrix';
 
@@ -7,6 +9,8 @@ export interface Signal {
   width: number;
   values: Matrix;
   gradient: Matrix | null;
+  /** Dropout has left so many zeros that skipping them pays. */
+  isSparse?: boolean;
 }
 
 /** What the layers of one network share. */
@@ -37,8 +41,9 @@ export function signal({ arena, rows, learning }: Frame, width: number): Layer['
 
 export const tensorOf = ({ tensors }: Frame, name: string): Tensor => tensors.get(name) as Tensor;
 
-export function weightsOf(frame: Frame, name: string, groups: number, passesBack: boolean): Weights {
-  return new Weights(frame.arena, tensorOf(frame, name), groups, { learning: frame.learning, passesBack });
+export function weightsOf(frame: Frame, name: string, groups: number, passesBack: boolean, isSparse = false): Weights {
+  const use = { learning: frame.learning, passesBack, sparseRows: isSparse ? frame.batch : 0 };
+  return new Weights(frame.arena, tensorOf(frame, name), groups, use);
 }
 
 export class Dense implements Layer {
@@ -82,14 +87,15 @@ export class Dense implements Layer {
 export class Dropout implements Layer {
   readonly output: Layer['output'];
   readonly weights = [];
-  readonly keep: Matrix;
+  readonly keep: DropoutMask;
 
   constructor(
     private readonly frame: Frame,
     private readonly input: Signal,
+    rate: number,
   ) {
     this.output = signal(frame, input.width);
-    this.keep = Matrix.zeros(frame.arena, frame.rows, panelsFor(input.width));
+    this.keep = new DropoutMask(frame.arena, frame.rows, input.values.stride, input.width, rate);
   }
 
   forward(row: number): void {
@@ -102,6 +108,6 @@ export class Dropout implements Layer {
   }
 
   private scale(to: Matrix, from: Matrix, row: number, rows: number): void {
-    this.frame.arena.kernels.scale(to.at(row), from.at(row), this.keep.at(row), rows * this.keep.rowBytes);
+    this.frame.arena.kernels.scale(to.at(row), from.at(row), this.keep.at(row), rows * from.rowBytes);
   }
 }

@@ -1,10 +1,14 @@
-import { type Arena, type Kernels, LINE } from '../arena';
+import { type Arena, LINE } from '../arena';
+import type { Kernels } from '../kernel-check';
 import type { Table } from '../network';
 import type { Tensor } from '../spec';
 
 /** The kernels work on panels of sixteen columns, and tiles of five rows. */
 const PANEL = 16;
 export const TILE = 5;
+
+/** The floats that a sparse product needs to list one row. */
+const LIST = 256;
 
 export const panelsFor = (columns: number): number => Math.ceil(columns / PANEL);
 
@@ -54,6 +58,13 @@ function eachPanel(
   }
 }
 
+interface Use {
+  learning: boolean;
+  passesBack: boolean;
+  /** Where the input is largely zeros: the most rows of it that go forward at once. */
+  sparseRows?: number;
+}
+
 /** A weight matrix or a bias, packed for the kernels, with its gradient. An LSTM's has four groups of columns. */
 export class Weights {
   private readonly kernels: Kernels;
@@ -63,12 +74,14 @@ export class Weights {
   private readonly transposed: number | null;
   private readonly gradient: Matrix;
   private readonly tiledRows: number;
+  private readonly multiply: Kernels['multiply'];
+  private readonly lists: number;
 
   constructor(
     arena: Arena,
     private readonly tensor: Tensor,
     private readonly groups: number,
-    { learning, passesBack }: { learning: boolean; passesBack: boolean },
+    { learning, passesBack, sparseRows = 0 }: Use,
   ) {
     this.kernels = arena.kernels;
     this.panels = groups * panelsFor(tensor.columns / groups);
@@ -77,6 +90,8 @@ export class Weights {
     this.transposed = learning && passesBack ? arena.floats(padded).byteOffset : null;
     this.tiledRows = Math.ceil(tensor.rows / TILE) * TILE;
     this.gradient = Matrix.zeros(arena, learning ? this.tiledRows : 0, this.panels);
+    this.multiply = sparseRows ? this.kernels.multiplySparse : this.kernels.multiply;
+    this.lists = arena.floats(sparseRows && LIST * Math.max(sparseRows, this.tiledRows)).byteOffset;
   }
 
   load(weights: Float32Array): void {
@@ -96,8 +111,8 @@ export class Weights {
   forward(input: Matrix, out: Matrix, row: number, rows: number, bias: Weights | null): void {
     const depth = this.tensor.rows;
     // prettier-ignore
-    this.kernels.multiply(out.at(row), out.rowBytes, bias ? bias.packed : out.at(row), bias ? 0 : out.rowBytes,
-      input.at(row), input.rowBytes, 4, this.packed, LINE, depth * LINE, rows, this.panels, depth);
+    this.multiply(out.at(row), out.rowBytes, bias ? bias.packed : out.at(row), bias ? 0 : out.rowBytes,
+      input.at(row), input.rowBytes, 4, this.packed, LINE, depth * LINE, rows, this.panels, depth, this.lists);
   }
 
   /** Adds `outGradient` x transposed weights to the same rows of `inputGradient`. */
@@ -118,8 +133,8 @@ export class Weights {
       this.kernels.addColumnSums(to, outGradient.at(row), outGradient.rowBytes, rows, this.panels);
     } else {
       // prettier-ignore
-      this.kernels.multiply(to, toRow, to, toRow, input.at(row), 4, input.rowBytes,
-        outGradient.at(row), outGradient.rowBytes, LINE, this.tiledRows, this.panels, rows);
+      this.multiply(to, toRow, to, toRow, input.at(row), 4, input.rowBytes,
+        outGradient.at(row), outGradient.rowBytes, LINE, this.tiledRows, this.panels, rows, this.lists);
     }
   }
 

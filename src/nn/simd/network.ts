@@ -7,11 +7,13 @@ import { Gru, Lstm, type Recurrent } from './recurrent';
 
 /** The backward pass takes about this many rows through every layer at once, so that they stay in the cache. */
 const SPAN_ROWS = 200;
+/** With less dropout than this, a dense product is faster. */
+const SPARSE_FROM = 0.4;
 
 /** Any network on WebAssembly kernels; a GRU only forward. It keeps a rollout's activations, and allocates only here. */
 export class SimdNetwork implements Network {
   readonly inputs: Table;
-  readonly keep: Table | null = null;
+  readonly keep: Network['keep'] = null;
   readonly logits: Table;
   readonly values: Table;
   readonly logitGradients: Table;
@@ -33,11 +35,15 @@ export class SimdNetwork implements Network {
     const inputs = Matrix.zeros(arena, frame.rows, panelsFor(spec.inputs));
     let trunk = hidden('dense', { width: spec.inputs, values: inputs, gradient: null }, spec.dense);
     if (learning && spec.dropout > 0) {
-      const dropout = new Dropout(frame, trunk);
+      const dropout = new Dropout(frame, trunk, spec.dropout);
       this.keep = dropout.keep;
       this.layers.push(dropout);
       if (trunk.gradient) this.sums.push(dropout.output.gradient);
-      trunk = trunk.gradient ? dropout.output : { ...dropout.output, gradient: null };
+      trunk = {
+        ...dropout.output,
+        gradient: trunk.gradient && dropout.output.gradient,
+        isSparse: spec.dropout >= SPARSE_FROM,
+      };
     }
     spec.recurrent.forEach((units, index) => {
       const layer = new (spec.cell === 'lstm' ? Lstm : Gru)(frame, `recurrent${index}`, trunk, units);

@@ -42,7 +42,7 @@ export class Lstm implements Recurrent {
     this.gates = Matrix.zeros(arena, rows, 4 * panels);
     this.gateBytes = panels * LINE;
     this.weights = [
-      weightsOf(frame, `${name}/kernel`, 4, input.gradient !== null),
+      weightsOf(frame, `${name}/kernel`, 4, input.gradient !== null, input.isSparse),
       weightsOf(frame, `${name}/recurrent_kernel`, 4, true),
       weightsOf(frame, `${name}/bias`, 4, false),
     ];

@@ -1,4 +1,6 @@
 import type { Tensor } from '@tensorflow/tfjs';
+import type { Arena } from '../arena';
+import { DropoutMask } from '../dropout-mask';
 import type { Network, NetworkShape, Table } from '../network';
 import { ACTIONS, stateSize, trunkWidth } from '../spec';
 import { LayerStack } from './layers';
@@ -7,7 +9,7 @@ import type { TensorFlow } from './runtime';
 /** Any network of the family, from TF.js layers and differentiated automatically. It is the check on the kernels. */
 export class TensorFlowNetwork implements Network {
   readonly inputs: Table;
-  readonly keep: Table | null;
+  readonly keep: DropoutMask | null;
   readonly logits: Table;
   readonly values: Table;
   readonly logitGradients: Table;
@@ -18,12 +20,15 @@ export class TensorFlowNetwork implements Network {
 
   constructor(
     private readonly tf: TensorFlow,
+    arena: Arena,
     private readonly shape: NetworkShape,
   ) {
     const { spec, batch, steps, learning } = shape;
     const table = (stride: number): Table => ({ data: new Float32Array((steps + 1) * batch * stride), stride });
     this.inputs = table(spec.inputs);
-    this.keep = learning && spec.dropout > 0 ? table(trunkWidth(spec)) : null;
+    const width = trunkWidth(spec);
+    this.keep =
+      learning && spec.dropout > 0 ? new DropoutMask(arena, (steps + 1) * batch, width, width, spec.dropout) : null;
     [this.logits, this.logitGradients] = [table(ACTIONS), table(ACTIONS)];
     [this.values, this.valueGradients] = [table(spec.values), table(spec.values)];
     this.state = table(stateSize(spec));

@@ -60,6 +60,8 @@ export const handlers: Handlers<typeof trainingOperations> = {
     return { deleted: name };
   },
 
+  describeBackend: async () => ({ backend: (await import('../../nn/backends')).simdLabel() }),
+
   listAgents: async () =>
     AGENTS.map(({ name, label, settings, derived, presets, can, replicates }) => {
       const plain = Object.entries(settings).map(([key, setting]) => [key, { ...setting, schema: undefined }]);

@@ -73,6 +73,8 @@ export const TRAINING: Wording<TrainingMessages> = {
     limit === 'machine'
       ? `This run needs about ${gib(needed)} of memory, and this machine has ${gib(most)}. Use longer bars or fewer features.`
       : `This run needs about ${gib(needed)} of working memory, and the most is ${gib(most)}. Use a smaller network, a shorter lookback or rollout, or fewer workers.`,
+  'kernels-wrong': ({ kernels, v8 }) =>
+    `The numerical routines gave wrong results in their check at start (${kernels.join(', ')}, on V8 ${v8}), so nothing was computed. Reinstall Holdout, or run it on another version of Node.`,
   'out-of-working-memory': () =>
     'This run needs over 4 GiB of working memory. Use fewer workers, features or threads, or a shorter rollout.',
   'tensorboard-unavailable': () => "A TensorBoard log needs TensorFlow's native library, which this machine lacks.",

@@ -10,7 +10,7 @@ import { FILL_COST, LONG_PNL, PNL_COLUMNS, RESIZED, SHORT_PNL } from '../../agen
 import type { DirectTraining } from '../../agents/agent';
 import { givenTheta } from '../../agents/rrl/settings';
 import { PAIR, BarBlock, TraderPair } from '../../agents/rrl/trader';
-import { SIMD } from '../../nn/backends';
+import { simdLabel } from '../../nn/backends';
 import type { KokerSettings } from './settings';
 
 const REPORTED_EPOCHS = [0, 1, 10, 100];
@@ -83,7 +83,7 @@ export const fit: DirectTraining<KokerSettings>['fit'] = async ({ settings, mark
   const epochs = [...REPORTED_EPOCHS.filter((epoch) => epoch < settings.epochs), settings.epochs - 1];
   return {
     member: { design: { agent: 'rrl', depth: settings.depth, skipsNewest: true }, scaler: [scale], weights: theta },
-    backend: SIMD,
+    backend: simdLabel(),
     published: {
       initialTheta,
       trainMean: scale.mean,

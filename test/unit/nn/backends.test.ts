@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../../src/market/random';
+import { wasmModule } from '../../../src/market/runtime';
 import { Arena } from '../../../src/nn/arena';
 import { loadBackend } from '../../../src/nn/backends';
 import { layoutOf, stateSize, trunkWidth } from '../../../src/nn/spec';
@@ -7,8 +8,7 @@ import { layoutOf, stateSize, trunkWidth } from '../../../src/nn/spec';
 const plain = { dense: 0, dropout: 0, cell: 'lstm', recurrent: [], denseAction: 0, denseValue: 0, values: 1 };
 
 /** Runs one rollout of random numbers through a back end. The same seed feeds both back ends the same ones. */
-async function rollout(backend, spec, batch, steps, learning) {
-  const arena = new Arena();
+async function rollout(backend, spec, batch, steps, learning, arena = new Arena()) {
   const random = new Random(7);
   const network = (await loadBackend(backend, arena)).create({ spec, batch, steps, learning });
   const fill = ({ data, stride }, width, draw) => {
@@ -64,6 +64,8 @@ async function expectAgreement(spec, batch, steps, learning) {
 describe('the kernels agree with TensorFlow on outputs, state and every gradient', () => {
   test.each([
     ['paper-9', { inputs: 38, dropout: 0.5, recurrent: [64], denseValue: 32 }, 5, 6],
+    ['dropout over more inputs and rows than one run of lists', { inputs: 131, dropout: 0.5, recurrent: [8] }, 7, 21],
+    ['dropout that leaves whole rows empty', { inputs: 2, dropout: 0.5, recurrent: [8] }, 3, 2],
     [
       'odd widths throughout',
       { inputs: 7, dense: 13, dropout: 0.5, recurrent: [19], denseAction: 5, denseValue: 3 },
@@ -87,4 +89,13 @@ describe('the kernels step a GRU as TensorFlow does', () => {
   ])('layers %j, batch %i', (recurrent, batch) =>
     expectAgreement({ ...plain, inputs: 9, cell: 'gru', recurrent }, batch, 8, false),
   );
+});
+
+test.each([1, 5, 7])('half tiles give the very bits of whole ones, with %i agents', async (batch) => {
+  const spec = { ...plain, inputs: 131, dropout: 0.5, recurrent: [19, 70], denseAction: 40, denseValue: 3 };
+  const [whole, half] = ['kernels', 'half-tiles'].map((name) => {
+    const memory = new WebAssembly.Memory({ initial: 1, maximum: 65_536, shared: true });
+    return rollout('simd', spec, batch, 30, true, new Arena({ module: wasmModule(name), memory }));
+  });
+  expect(await half).toEqual(await whole);
 });

@@ -91,6 +91,14 @@ export function scale(to: usize, from: usize, factors: usize, bytes: usize): voi
   }
 }
 
+/** A unit gets `factor` if its sixteen bits reach `lowestKept`, and otherwise 0. */
+export function dropoutFactors(to: usize, bits: usize, units: i32, lowestKept: i32, factor: f32): void {
+  for (; units >= 4; units -= 4, to += 16, bits += 8) {
+    v128.store(to, v128.and(f32x4.splat(factor), i32x4.ge_s(v128.load16x4_u(bits), i32x4.splat(lowestKept))));
+  }
+  for (; units > 0; units--, to += 4, bits += 2) store<f32>(to, factor * <f32>(<i32>load<u16>(bits) >= lowestKept));
+}
+
 /**
  * One LSTM step. A row of `gates` holds the input, forget, candidate and output sums, each `width` bytes, and is left
  * holding their activations. `cell`, `squashed` (tanh of the cell) and `hidden` are written; they share one stride.
