@@ -44,8 +44,6 @@
   td {
     padding: 4px 0 4px 12px;
   }
-  /* In a narrow pane, long headings must not push the last columns out of sight. */
-  thead th,
   td.muted {
     white-space: normal;
   }
@@ -54,5 +52,12 @@
   }
   tbody tr:last-child > * {
     border: 0;
+  }
+  /* Long headings and phrases must not push the last columns out of sight. */
+  @container (width < 800px) {
+    th,
+    td {
+      white-space: normal;
+    }
   }
 </style>

@@ -27,7 +27,7 @@
 
 <button
   class="button"
-  title="Train its recipe again on all bars to date"
+  title={isRefitting(of) ? 'Its refit is going on' : 'Train its recipe again on all bars to date'}
   disabled={isRefitting(of)}
   onclick={() => (isOpen = true)}
 >

@@ -55,7 +55,13 @@
           {/each}
         {:else}
           {#each PAGES as { file, title } (file)}
-            <button aria-current={file === page} onclick={() => follow(file)}>{title}</button>
+            <button
+              aria-current={file === page}
+              {@attach (button) => void (file === page && button.scrollIntoView({ block: 'nearest' }))}
+              onclick={() => follow(file)}
+            >
+              {title}
+            </button>
           {/each}
         {/if}
       </nav>

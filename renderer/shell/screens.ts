@@ -20,7 +20,7 @@ export const SCREENS = {
   Data: { icon: Database, view: DataScreen, manual: 'data.md' },
   Train: { icon: Activity, view: TrainScreen, manual: 'window.md#train' },
   Backtest: { icon: ChartCandlestick, view: BacktestScreen, manual: 'backtests.md' },
-  Studies: { icon: FlaskConical, view: StudiesScreen, manual: 'studies.md' },
+  Studies: { icon: FlaskConical, view: StudiesScreen, manual: 'studies.md#in-the-window' },
   Models: { icon: Boxes, view: ModelsScreen, manual: 'window.md#models' },
   Forward: { icon: Radio, view: ForwardScreen, manual: 'forward.md' },
 } satisfies Record<ScreenName, { icon: unknown; view: unknown; manual: string }>;

@@ -1,6 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { unwrap } from '../../src/contract/failure';
-import { type Job, jobsToForget, type StopReason } from '../../src/contract/jobs';
+import type { Renaming } from '../../src/contract/identity';
+import { type Job, jobsToForget, type NamedKind, renamedInput, type StopReason } from '../../src/contract/jobs';
 import type { OperationName, Output, Request } from '../../src/contract/operations';
 import { call, desktop } from './calls';
 
@@ -61,6 +62,14 @@ class Jobs {
   async dismiss(id: number): Promise<void> {
     await desktop('dismissJob', { id });
     this.#byId.delete(id);
+  }
+
+  /** Main does this for the jobs that have not ended. */
+  followRenaming(kind: NamedKind, renamed: Renaming): void {
+    for (const job of this.all.filter(({ status }) => status === 'ended')) {
+      const input = renamedInput(job, kind, renamed);
+      if (input) this.#byId.set(job.id, { ...job, input });
+    }
   }
 
   /** An event may have brought a newer state already. */

@@ -3,11 +3,13 @@
 import type { Renaming } from '../../src/contract/identity';
 import { shown } from './backtest.svelte';
 import { draft } from './draft.svelte';
+import { jobs } from './jobs.svelte';
 import { place } from './place.svelte';
 import { type Examined, examination } from './scan.svelte';
 
 function followModels(renamed: Renaming): void {
   const kept = (names: string[]): string[] => names.flatMap((name) => renamed(name) ?? []);
+  jobs.followRenaming('model', renamed);
   place.listed &&= renamed(place.listed);
   place.ticked = kept(place.ticked);
   if (typeof place.run === 'string') place.run = renamed(place.run);
@@ -22,6 +24,7 @@ function followModels(renamed: Renaming): void {
 }
 
 function followDatasets(renamed: Renaming): void {
+  jobs.followRenaming('dataset', renamed);
   place.dataset &&= renamed(place.dataset);
   place.described &&= renamed(place.described);
   draft.dataset = renamed(draft.dataset) ?? draft.dataset;

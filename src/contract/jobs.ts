@@ -1,5 +1,6 @@
 import type { Diagnosis, Progress, TrainingPoint } from './events';
 import type { Answer } from './failure';
+import type { Renaming } from './identity';
 import { type Input, type OperationName, operations, type Output } from './operations';
 
 export type StopReason = 'stop' | 'pause';
@@ -21,6 +22,25 @@ export interface Job<Name extends OperationName = OperationName> {
 }
 
 export const isLong = ({ name }: Pick<Job, 'name'>): boolean => operations[name].long === true;
+
+export type NamedKind = 'dataset' | 'model';
+
+/** A run has its model's name. */
+function fieldsNaming(kind: NamedKind, { name, input }: Job): string[] {
+  if (kind === 'dataset') return ['dataset'];
+  if (name === 'resume') return ['name'];
+  return name === 'refit' && (input as Input<'refit'>).kind === 'model' ? ['source'] : ['model', 'fromModel'];
+}
+
+/** A job's input with the names of today; null if it has them already. */
+export function renamedInput(job: Job, kind: NamedKind, renamed: Renaming): Job['input'] | null {
+  const changed = fieldsNaming(kind, job).flatMap((key) => {
+    const name: unknown = Reflect.get(job.input, key);
+    const now = typeof name === 'string' && renamed(name);
+    return now && now !== name ? [[key, now]] : [];
+  });
+  return changed.length > 0 ? { ...job.input, ...Object.fromEntries(changed) } : null;
+}
 
 export const ENDED_JOBS_KEPT = 30;
 

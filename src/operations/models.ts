@@ -6,6 +6,7 @@ import { type Model, type ModelInfo, type modelOperations, MOST_TAGS } from '../
 import { itemName, newName } from '../contract/operation';
 import type { Result } from '../contract/operations';
 import { inWords } from '../presentation/messages';
+import { datasetNameToday } from '../workspace/datasets';
 import { whileLocked } from '../workspace/files';
 import { sha256 } from '../workspace/hash';
 import { MODEL_EXTENSION, type ModelFile, readModelFile } from '../workspace/model-file';
@@ -21,6 +22,7 @@ import {
   restoreModel,
 } from '../workspace/models';
 import { fitName } from '../contract/names';
+import { inSnapshot } from '../workspace/snapshot';
 import { emptyTrash, listTrash } from '../workspace/trash';
 import type { Handlers } from './handler';
 import { comparisonWarnings, differencesOf, olderRatios } from './views/model-comparison';
@@ -86,7 +88,14 @@ async function listModels(workspace: string): Promise<Result<'listModels'>> {
 }
 
 export const handlers: Handlers<typeof modelOperations> = {
-  listModels: (_input, { workspace }) => listModels(workspace),
+  async listModels(_input, { workspace }) {
+    const { models, unreadable } = await listModels(workspace);
+    const named = async (model: Model) => {
+      const name = await datasetNameToday(workspace, model.dataset, model.createdAt);
+      return { ...model, dataset: { ...model.dataset, name } };
+    };
+    return { models: await inSnapshot(() => Promise.all(models.map(named))), unreadable };
+  },
 
   async listModelChanges({ known }, { workspace, frontEnd }) {
     const { entries, unreadable } = await currentIndex(workspace);

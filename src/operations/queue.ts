@@ -3,7 +3,7 @@ import { Cancelled } from '../contract/errors';
 import type { Monitor, Progress } from '../contract/events';
 import type { Answer } from '../contract/failure';
 import { answerOf, failed } from '../presentation/answers';
-import { type Job, jobsToForget, type StopReason } from '../contract/jobs';
+import { type Job, jobsToForget, type NamedKind, renamedInput, type StopReason } from '../contract/jobs';
 import type { Input, OperationName } from '../contract/operations';
 
 /** Runs a job somewhere, with this many threads, and settles once nothing of it is left running. */
@@ -11,13 +11,6 @@ export type Runner = (job: Job, threads: number, monitor: Monitor) => Promise<An
 
 /** Short jobs take no share of the budget, so that they never wait for a training; this many run at once. */
 const SHORT_JOBS_AT_ONCE = 2;
-
-/** The fields of a job's input that name a stored item of this kind. A run has its model's name. */
-function fieldsNaming(kind: 'dataset' | 'model', { name, input }: Job): string[] {
-  if (kind === 'dataset') return ['dataset'];
-  if (name === 'resume') return ['name'];
-  return name === 'refit' && (input as Input<'refit'>).kind === 'model' ? ['source'] : ['model', 'fromModel'];
-}
 
 interface Entry {
   job: Job;
@@ -83,11 +76,11 @@ export class JobQueue {
     }
   }
 
-  /** A job that has not begun must still get the item that it was given. */
-  followRename(kind: 'dataset' | 'model', from: string, to: string): void {
-    for (const job of this.jobs.filter(({ status }) => status === 'queued')) {
-      const keys = fieldsNaming(kind, job).filter((key) => Reflect.get(job.input, key) === from);
-      for (const key of keys) this.#update(job, { input: { ...job.input, [key]: to } as Job['input'] });
+  /** A job that has not begun must still get the item that it was given, and one that runs is shown by today's names. */
+  followRename(kind: NamedKind, from: string, to: string): void {
+    for (const job of this.jobs.filter(({ status }) => status !== 'ended')) {
+      const input = renamedInput(job, kind, (name) => (name === from ? to : name));
+      if (input) this.#update(job, { input });
     }
   }
 

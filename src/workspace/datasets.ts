@@ -141,6 +141,13 @@ export async function datasetForModel(workspace: string, trainedOn: DatasetLink,
   return version;
 }
 
+/** If the dataset is gone, the name that it had. */
+export const datasetNameToday = (workspace: string, link: DatasetLink, madeAt?: string): Promise<string> =>
+  datasetForModel(workspace, link, madeAt).then(
+    ({ name }) => name,
+    (error) => (hasCode(error, 'training-bars-missing') ? link.name : Promise.reject(error)),
+  );
+
 /** @param written all of its bars, or its latest */
 export async function marketOf(workspace: string, dataset: Dataset, written: WrittenBars): Promise<Market> {
   const { interval, instrument, adjustments } = dataset;

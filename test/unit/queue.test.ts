@@ -112,11 +112,11 @@ describe('the job queue', () => {
     expect(queue.add('demo', {}, 1)).not.toBe(first);
   });
 
-  test('gives a waiting job the new name of what it was given', () => {
+  test('gives a running or waiting job the new name of what it was given', () => {
     const { queue } = queueOf(1);
     const [begun, waiting] = ['a', 'b'].map((name) => queue.add('train', { name, dataset: 'b', fromModel: 'b' }, 1));
     queue.followRename('dataset', 'b', 'c');
-    expect(begun.input).toEqual({ name: 'a', dataset: 'b', fromModel: 'b' });
+    expect(begun.input).toEqual({ name: 'a', dataset: 'c', fromModel: 'b' });
     expect(waiting.input).toEqual({ name: 'b', dataset: 'c', fromModel: 'b' });
   });
 

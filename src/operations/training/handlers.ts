@@ -5,7 +5,7 @@ import { describeRows } from '../../market/ranges';
 import { mapSplit } from '../../simulation/split';
 import { readCheckpoint } from '../../training/checkpoint-file';
 import { isRepeatable, readBy } from '../../training/plan';
-import { datasetForModel } from '../../workspace/datasets';
+import { datasetNameToday } from '../../workspace/datasets';
 import { openEach } from '../../workspace/files';
 import { freeModelName } from '../../workspace/models';
 import { deleteRun, refuseUnknownRun, runNames, whileRunOwned } from '../../workspace/runs';
@@ -19,10 +19,10 @@ async function describeRun(workspace: string, name: string): Promise<Result<'lis
   const { request, snapshot } = await readCheckpoint(workspace, name);
   const { plan, dataset, paused = false } = request;
   const { preset, threads, accounting, lineage } = plan;
-  const today = await datasetForModel(workspace, dataset).catch(() => dataset);
+  const today = await datasetNameToday(workspace, dataset);
   const [settings, ancestors] = [readBy(plan, plan.settings), lineage?.ancestors ?? []];
   const origin = { dataset, settings, accounting, ancestors, curve: snapshot.curve };
-  return { name, dataset: today.name, preset, threads, fraction: snapshot.round / snapshot.rounds, paused, origin };
+  return { name, dataset: today, preset, threads, fraction: snapshot.round / snapshot.rounds, paused, origin };
 }
 
 export const handlers: Handlers<typeof trainingOperations> = {
