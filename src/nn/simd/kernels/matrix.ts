@@ -56,10 +56,10 @@ function fiveRows(
     b += bStep;
   } while (--depth);
   inline.always(storeTileRow(out, p0, p1, p2, p3));
-  inline.always(storeTileRow(out += outRow, q0, q1, q2, q3));
-  inline.always(storeTileRow(out += outRow, r0, r1, r2, r3));
-  inline.always(storeTileRow(out += outRow, s0, s1, s2, s3));
-  inline.always(storeTileRow(out += outRow, t0, t1, t2, t3));
+  inline.always(storeTileRow(out + outRow, q0, q1, q2, q3));
+  inline.always(storeTileRow(out + 2 * outRow, r0, r1, r2, r3));
+  inline.always(storeTileRow(out + 3 * outRow, s0, s1, s2, s3));
+  inline.always(storeTileRow(out + 4 * outRow, t0, t1, t2, t3));
 }
 
 /**
