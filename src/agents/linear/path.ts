@@ -1,7 +1,7 @@
 // A fitted linear path, and the sums that it is fitted from.
 import type { FeatureTable } from '../../features/table';
 import type { Rows } from '../../market/ranges';
-import { sumProducts } from './products';
+import { barByBar, sumProducts } from './products';
 import type { Moments } from './evidence';
 import { type Term, Terms } from './terms';
 
@@ -20,14 +20,11 @@ export function momentsOf(
   rows: Rows,
 ): Moments & { means: number[] } {
   const [terms, count] = [new Terms(list), list.length];
-  const sums = sumProducts(rows, {
-    width: count + 2,
-    write(bar, out, at) {
+  const sums = sumProducts(rows, barByBar(count + 2, (bar, out, at) => {
       terms.write(data, bar * width, out, at);
       out[at + count] = target[bar];
       out[at + count + 1] = 1;
-    },
-  });
+  }));
   const totals = sums[count + 1];
   const bars = totals[count + 1];
   const centred = (i: number): Float64Array =>

@@ -2,7 +2,7 @@
 import type { FeatureTable } from '../../features/table';
 import type { Rows } from '../../market/ranges';
 import type { Candidate, Dictionary } from './dictionary';
-import { sumProducts } from './products';
+import { barByBar, BLOCK, type Side, sumProducts } from './products';
 import { OPEN_GATE, Ramps, type Term } from './terms';
 
 export type Entry = Term & { prior: number };
@@ -17,22 +17,35 @@ export const entriesOf = ({ singles, signals, gates }: Dictionary): Entry[] => [
 
 const compiled = (candidates: Candidate[]): Ramps => new Ramps(candidates.map(({ ramp }) => ramp));
 
-/** For each term, the sum over bars of its value times the target. */
-export function scoresOf(dictionary: Dictionary, { data, width }: FeatureTable, target: Float32Array, rows: Rows) {
-  const [singles, signals, gates] = [dictionary.singles, dictionary.signals, dictionary.gates].map(compiled);
-  const sideOf = (ramps: Ramps) => ({
-    width: ramps.count,
-    write: (bar: number, out: Float32Array, at: number) => ramps.write(data, bar * width, out, at),
-  });
-  const alone = { width: 1, write: (bar: number, out: Float32Array, at: number) => void (out[at] = target[bar]) };
-  const timesSignals = {
-    width: signals.count,
-    write(bar: number, out: Float32Array, at: number): void {
-      signals.write(data, bar * width, out, at);
-      for (let i = at, end = at + signals.count; i < end; i++) out[i] *= target[bar];
-    },
+/** These ramps at each bar, each times the bar's target if one is given. */
+function rampsSide(candidates: Candidate[], { data, width }: FeatureTable, target?: Float32Array): Side {
+  const fours = Math.ceil(candidates.length / 4);
+  const writerIn: Side['writerIn'] = (arena) => {
+    const [packed, inputs, factors] = [32 * fours, BLOCK * width, BLOCK].map((length) => arena.floats(length));
+    const places = new Uint32Array(packed.buffer, packed.byteOffset, packed.length);
+    candidates.forEach(({ ramp: { inputs, weights, from, to, mirror, offset } }, index) => {
+      const at = 32 * (index >> 2) + (index & 3);
+      inputs.forEach((input, field) => (places[at + 4 * field] = 4 * input));
+      [...weights, from, to, mirror, offset].forEach((value, field) => (packed[at + 4 * (2 + field)] = value));
+    });
+    factors.fill(1);
+    return (first, bars, block) => {
+      inputs.set(data.subarray(first * width, (first + bars) * width));
+      if (target) factors.set(target.subarray(first, first + bars));
+      // prettier-ignore
+      arena.kernels.writeRamps(block.at(0), block.rowBytes, inputs.byteOffset, 4 * width, bars, packed.byteOffset, fours, factors.byteOffset);
+    };
   };
-  const sums = [...sumProducts(rows, alone, sideOf(singles)), ...sumProducts(rows, timesSignals, sideOf(gates))];
+  return { width: candidates.length, writerIn };
+}
+
+/** For each term, the sum over bars of its value times the target. */
+export function scoresOf({ singles, signals, gates }: Dictionary, features: FeatureTable, target: Float32Array, rows: Rows) {
+  const alone = barByBar(1, (bar, out, at) => void (out[at] = target[bar]));
+  const sums = [
+    ...sumProducts(rows, alone, rampsSide(singles, features)),
+    ...sumProducts(rows, rampsSide(signals, features, target), rampsSide(gates, features)),
+  ];
   return Float64Array.from(sums.flatMap((row) => [...row]));
 }
 

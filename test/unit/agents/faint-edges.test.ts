@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { dictionaryOf } from '../../../src/agents/linear/dictionary';
 import { ridgeEvidence } from '../../../src/agents/linear/evidence';
 import { TraderPolicy, unpack } from '../../../src/agents/linear/policy';
-import { sumProducts } from '../../../src/agents/linear/products';
-import { OPEN_GATE, plain } from '../../../src/agents/linear/terms';
+import { barByBar, sumProducts } from '../../../src/agents/linear/products';
+import { entriesOf, scoresOf } from '../../../src/agents/linear/screen';
+import { OPEN_GATE, plain, Terms } from '../../../src/agents/linear/terms';
 import { tradeThrough } from '../../../src/agents/linear/trader';
 import { DAY, HOUR } from '../../../src/contract/time';
 import { BarRule, mapColumns } from '../../../src/market/bars';
@@ -287,10 +289,7 @@ test.each([false, true])("the trader's gradient is that of its performance (long
 test('sums of products are right at sizes that fill no block or panel', () => {
   const random = new Random(1);
   const rows = Array.from({ length: 4500 }, () => Float32Array.from({ length: 19 }, () => random.normal()));
-  const side = (from, width) => ({
-    width,
-    write: (bar, out, at) => out.set(rows[bar].subarray(from, from + width), at),
-  });
+  const side = (from, width) => barByBar(width, (bar, out, at) => out.set(rows[bar].subarray(from, from + width), at));
   sumProducts({ start: 3, end: 4500 }, side(0, 7), side(2, 17)).forEach((sums, i) =>
     sums.forEach((sum, j) =>
       expect(sum).toBeCloseTo(
@@ -305,4 +304,21 @@ test('overwhelming evidence gives the least-squares weights', () => {
   const gram = [Float64Array.of(1e4, 5e3), Float64Array.of(5e3, 1e4)];
   const { weights } = ridgeEvidence({ gram, scores: Float64Array.of(1e4 - 2500, 5e3 - 5e3) });
   expect([...weights]).toEqual([expect.closeTo(1, 1), expect.closeTo(-0.5, 1)]);
+});
+
+test('screening scores each term by the values that a policy gives it', () => {
+  const [random, names] = [new Random(2), ['move', 'momentum16', 'calm', 'sin24h', 'cos24h', 'own']];
+  const [dictionary, rows] = [dictionaryOf(names), { start: 5, end: 600 }];
+  const features = { width: 6, data: Float32Array.from({ length: 6 * 600 }, () => 1.5 * random.normal()) };
+  const target = Float32Array.from({ length: 600 }, () => random.normal());
+  const terms = new Terms(entriesOf(dictionary));
+  const [values, expected] = [new Float32Array(terms.count), new Float64Array(terms.count)];
+  for (let bar = rows.start; bar < rows.end; bar++) {
+    terms.write(features.data, 6 * bar, values, 0);
+    values.forEach((value, term) => (expected[term] += value * target[bar]));
+  }
+  const scores = scoresOf(dictionary, features, target, rows);
+  expect(scores).toHaveLength(terms.count);
+  expect(terms.count).toBeGreaterThan(300);
+  scores.forEach((score, term) => expect(score).toBeCloseTo(expected[term], 3));
 });

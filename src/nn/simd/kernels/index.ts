@@ -16,4 +16,5 @@ export {
 } from './activations';
 export { add, rmsProp, sumOfSquares } from './optimiser';
 export { portfolioBackward, portfolioForward } from './portfolio';
+export { writeRamps } from './ramps';
 export { trader } from './trader';
