@@ -21,7 +21,6 @@ test("a download from the Data screen asks before it uses an address, takes the 
     await form.getByRole('combobox', { name: 'Source' }).selectOption('Binance USD-M');
     await form.getByRole('textbox', { name: 'Symbols' }).fill('BTC/USTD');
     await form.getByRole('textbox', { name: 'From' }).fill('2024-01-01');
-    await form.getByRole('textbox', { name: 'Name' }).fill('btc');
     await form.getByText('Another server').click();
     await form.getByRole('textbox', { name: 'Address' }).fill(mock.address);
     await app.willAnswer('Cancel');
@@ -36,6 +35,10 @@ test("a download from the Data screen asks before it uses an address, takes the 
     await expect(data.error).toContainText('Did you mean BTC/USDT:USDT?');
     await data.error.getByRole('button', { name: 'Change…' }).click();
     await form.getByRole('textbox', { name: 'Symbols' }).fill('btcusdt');
+    const name = form.getByRole('textbox', { name: 'Name' });
+    await expect(name).toHaveValue('');
+    await expect(name).toHaveAttribute('placeholder', 'binanceusdm-btcusdt-1h');
+    await name.fill('btc');
   });
 
   await test.step('it can be stopped, and goes on from there', async () => {

@@ -15,22 +15,26 @@
   /** `earlier` is a request that failed, to be changed. */
   let { earlier, onclose }: { earlier: Partial<Input<'download'>>; onclose: () => void } = $props();
 
+  function nameFor({ source, symbols = [], interval }: typeof earlier): string {
+    if (symbols.length === 0) return '';
+    const stem = symbols[0].replace(/:.*/, '-perp').replace(/[^\p{L}\p{N}.-]/gu, '');
+    return fitName(`${source}-${stem.toLowerCase()}`, `${symbols.length > 1 ? '-basket' : ''}-${interval}`);
+  }
+
   const start = untrack(() => earlier);
   let source = $state(start.source ?? 'binance');
   let typedSymbols = $state(start.symbols?.join(', ') ?? '');
   let chosenInterval = $state(start.interval ?? '1h');
   let from = $state(start.from ?? '');
-  let typedName = $state(start.name ?? '');
+  // A name that was only suggested follows the symbols as they are corrected.
+  let typedName = $state(start.name === nameFor(start) ? '' : (start.name ?? ''));
   let address = $state(start.address ?? '');
   let replaces = $state(start.force ?? false);
 
   const { label, examples, intervals, depth } = $derived(SOURCES[source]);
   const symbols = $derived([...new Set(typedSymbols.split(/[\s,;]+/).filter(Boolean))]);
   const interval = $derived(intervals.includes(chosenInterval) ? chosenInterval : intervals[intervals.length - 1]);
-  const stem = $derived(
-    symbols.length === 1 ? symbols[0].replace(/:.*/, '-perp').replace(/[^\p{L}\p{N}.-]/gu, '') : 'basket',
-  );
-  const suggestedName = $derived(symbols.length > 0 ? fitName(`${source}-${stem.toLowerCase()}`, `-${interval}`) : '');
+  const suggestedName = $derived(nameFor({ source, symbols, interval }));
   const name = $derived(typedName.trim() || suggestedName);
   const occupant = $derived(library.datasets.find((dataset) => dataset.name === name));
   const extendsIt = $derived(occupant !== undefined && !replaces && feedsOf(occupant).length > 0);
