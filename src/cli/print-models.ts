@@ -12,7 +12,7 @@ import { LAST_FOLD_CAUTION, PUBLISHED_CAUTION } from '../presentation/labels';
 import { formatFigure, formatMetric, markRuin, METRICS, metricsShown } from '../presentation/metrics';
 import { textRows } from '../presentation/panels';
 import { updateReadings } from '../presentation/readings';
-import { describeRefitted, OUTLOOK_NOTE, outlookTable, recordTitle, refitLabel } from '../presentation/refit';
+import { describeRefitted, outlookNote, outlookTable, recordTitle, refitLabel } from '../presentation/refit';
 import {
   benchmarkOf,
   costsAndSizing,
@@ -135,11 +135,12 @@ function refittedText(model: Output<'refit'> & Partial<TrainedModel>, refitted: 
     ...(model.trainingNotes ?? []),
     !isOtherMarket && metricsTable([column], record.accounting),
     verdictText(model),
-    outlook && `${table(textRows({ table: outlookTable(outlook) }))}\n${OUTLOOK_NOTE}`,
+    outlook && `${table(textRows({ table: outlookTable(outlook) }))}\n${outlookNote(model)}`,
     ...model.warnings,
     inputsText(model),
     costsAndSizing(model.accounting),
     !model.repeatable && NOT_REPEATABLE,
+    model.verdict === 'edge' && `For a forward test: holdout forward start "${name}" --name NAME`,
     `Saved "${name}" as ${model.file}`,
   );
 }

@@ -85,7 +85,9 @@ function report(study: Study): string {
       (study.model
         ? `The last fold's ensemble is saved as the model "${study.model}".`
         : "The model of the last fold's ensemble was deleted."),
-    study.verdict === 'edge' && `For a model that has learned from all bars to date: holdout refit "${name}"`,
+    study.verdict === 'edge' &&
+      `For a model that has learned from all bars to date: holdout refit "${name}"\n` +
+        `To refit it and begin a forward test: holdout forward start --study "${name}" --name NAME`,
     nextStepsText(study.nextSteps),
   );
 }

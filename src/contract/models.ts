@@ -5,7 +5,7 @@ import { diagnosis, trainingPoint } from './events';
 import { expectation, outlook } from './expectation';
 import { inputReport } from './importance';
 import { basis, madeOn } from './made-on';
-import { text } from './messages';
+import { message, type Text, text } from './messages';
 import { filePath, force, isoTime, itemName, operation } from './operation';
 import { published } from './published';
 import { type Refitted, refitted } from './refitted';
@@ -77,6 +77,19 @@ export const resultOf = ({
   refitted && !refitted.isOtherMarket
     ? { metrics: refitted.record.metrics, buyAndHold: refitted.record.buyAndHold }
     : { metrics: metrics.test, buyAndHold: buyAndHold.test };
+
+/** What a reader of the figures that a refitted model carries must know, wherever they are shown. */
+export function refitWarnings({ refitted, metrics, ranges }: ModelInfo): Text[] {
+  if (!refitted) return [];
+  const { record, differences } = refitted;
+  const { start, end } = ranges.validation ?? ranges.train;
+  return [
+    ...(differences.length > 0
+      ? [message('refit-differs', { kind: record.kind, name: record.name, differences })]
+      : []),
+    ...((metrics.validation ?? metrics.train).trades === 0 ? [message('refit-flat', { bars: end - start })] : []),
+  ];
+}
 
 /** With what has changed in its dataset since it was made. */
 export const openedModel = model.extend({ warnings: z.array(text), outlook: outlook.optional() });

@@ -64,7 +64,7 @@ export const refitted = z
     record,
     /** An index of the recipe's candidates. */
     chosen: z.int().min(0),
-    /** How its bars, hours and costs differ from the record's. Any difference keeps it from the verdict `edge`. */
+    /** How its bars, hours and costs differ from the record's. Any difference keeps it from the verdict `edge`, and from an expected range. */
     differences: z.array(text),
     /** It learned from another instrument or bar length, so the record's figures say nothing of it. */
     isOtherMarket: z.boolean(),

@@ -6,6 +6,7 @@ import type { Model } from '../contract/models';
 import type { PolicySettings } from '../contract/settings';
 import { formatInterval } from '../contract/time';
 import { describeCarried } from '../presentation/refit';
+import { describeStops } from '../presentation/stops';
 import { LayersModel } from './layers-model';
 import { addEnsemble } from './onnx/ensemble';
 import { Graph } from './onnx/graph';
@@ -38,6 +39,21 @@ const ON_A_BASKET = [
   'Its output is a position before allocation, and not a fraction of capital. Sizing by volatility, correlations and limits are not in it: "holdout signals" prints the weights.',
 ];
 
+/** What its results rest on that the account does, and not the model. */
+function leftOut({ accounting }: Model): string[] {
+  const stops = describeStops(accounting);
+  return [
+    ...(stops.length > 0
+      ? [`Its stops (${stops.join(', ')}) are not in it: apply them yourself, and give it a position of 0 after one.`]
+      : []),
+    ...(accounting.portfolio
+      ? ON_A_BASKET
+      : accounting.volTarget
+        ? ['Its output is a position before its volatility target is applied: "holdout signals" prints the weight.']
+        : []),
+  ];
+}
+
 function describe(info: Model, use: string[], { inputs, outputs }: Record<'inputs' | 'outputs', Port[]>) {
   const listed = (ports: Port[]): string[] =>
     ports.map(({ name, type, width, about }) => `  ${name} (${type}, ${width} wide): ${about}`);
@@ -45,7 +61,7 @@ function describe(info: Model, use: string[], { inputs, outputs }: Record<'input
     `A Holdout agent, trained on ${info.dataset.name} (${formatInterval(info.dataset.interval)}).`,
     ...(info.refitted ? [describeCarried(info, info.refitted)] : []),
     ...use,
-    ...(info.accounting.portfolio ? ON_A_BASKET : []),
+    ...leftOut(info),
     "An instrument's trading hours and flat-by-close rule are not in it: apply them to the position yourself.",
     'Inputs:',
     ...listed(inputs),

@@ -158,7 +158,11 @@ export const handlers: Handlers<typeof modelOperations> = {
     const model = await readForeignModel(file);
     const { models } = await listModels(workspace);
     const identity = ({ weightsHash, createdAt, notes, tags = [] }: ModelInfo) => [weightsHash, createdAt, notes, tags];
-    const twins = models.filter((other) => isDeepStrictEqual(identity(other), identity(model.info)));
+    // A later export of a refitted model may know of trials that the copy here does not.
+    const knowsAsMuch = ({ trials = 1 }: Model): boolean => trials >= (model.info.refitted?.record.trials ?? 1);
+    const twins = models.filter(
+      (other) => isDeepStrictEqual(identity(other), identity(model.info)) && knowsAsMuch(other),
+    );
     const twin = twins.find(({ name }) => name === nameFrom(file)) ?? twins.at(0);
     return { name: (twin ?? (await addModel(workspace, model, { stem: nameFrom(file) }))).name, isNew: !twin };
   },

@@ -1,9 +1,11 @@
 // What is said of a refitted model, wherever it is shown.
 import { EXIT_RATE, type Outlook } from '../contract/expectation';
-import type { Model, ModelInfo } from '../contract/models';
+import { type Model, type ModelInfo, refitWarnings } from '../contract/models';
 import type { Refitted } from '../contract/refitted';
 import { spanning } from '../contract/results';
+import type { Judgement } from '../contract/verdict';
 import { counted, percent, signed } from './format';
+import { say } from './messages';
 import type { Panel } from './panels';
 import { describeCandidate } from './results';
 import { formatRange } from './times';
@@ -38,6 +40,14 @@ export function describeRefitted(
     .join(' ');
 }
 
+/** For a refit on another market, of which the record's profit and passed tests are not true. */
+export function asUntested(judgement: Judgement): Judgement {
+  const summary = 'It has no result out of sample on these prices.';
+  const next = 'Run a study on this dataset, and refit that.';
+  const tests = judgement.tests.filter(({ code }) => code === 'refit-differs');
+  return { ...judgement, summary, next, tests, reasons: [summary, next] };
+}
+
 export const outlookTable = (outlook: Outlook): NonNullable<Panel['table']> => ({
   headings: ['Expected net profit after', 'Low', 'Middle', 'High'].map((text) => ({ text })),
   words: 1,
@@ -47,10 +57,19 @@ export const outlookTable = (outlook: Outlook): NonNullable<Panel['table']> => (
   ]),
 });
 
-export const OUTLOOK_NOTE = `In percent of the capital. If the future is like the test, about 1 path in ${1 / EXIT_RATE} leaves this range at some time in its first year.`;
+export const outlookNote = ({ verdict, trials = 1 }: Pick<Model, 'verdict' | 'trials'>): string =>
+  [
+    `In percent of the capital. If the future is like the test, about 1 path in ${1 / EXIT_RATE} leaves this range at some time in its first year.`,
+    verdict !== 'edge' && 'The middle only repeats the test, which did not show an edge.',
+    trials > 1 && `If you chose it as the best of ${counted(trials, 'trial')}, expect less.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 
 /** For a file that is read with no Holdout to judge it again. */
-export function describeCarried(model: Pick<Model, 'ranges' | 'heading' | 'trials'>, refitted: Refitted): string {
+export function describeCarried(model: Model, refitted: Refitted): string {
   const verdict = `When it was exported, its verdict was "${model.heading}", after ${counted(model.trials ?? 1, 'trial')}.`;
-  return `${describeRefitted(model, refitted)} ${verdict} Its profit on the bars that it learned from is no result.`;
+  const warnings = refitWarnings(model).map((warning) => say(warning, 'cli'));
+  const inSample = 'Its profit on the bars that it learned from is no result.';
+  return [describeRefitted(model, refitted), verdict, ...warnings, inSample].join(' ');
 }

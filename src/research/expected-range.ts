@@ -89,7 +89,10 @@ export function expectationOfPeriods(record: PeriodRecord, resamples = RESAMPLES
 
 type Traded = Pick<OutOfSampleRecord, 'market' | 'accounting' | 'positions' | 'rows'>;
 
-export function expectationOfRecord({ market, accounting, positions, rows }: Traded): Expectation | null {
+export function expectationOfRecord(
+  { market, accounting, positions, rows }: Traded,
+  resamples = RESAMPLES,
+): Expectation | null {
   const ledger = runLedger(market, accounting, positions, rows);
   if (ledger.ruinedAt !== null) return null;
   const { capital, compound = false } = accounting;
@@ -103,7 +106,7 @@ export function expectationOfRecord({ market, accounting, positions, rows }: Tra
       [lows[period], highs[period]] = [Math.min(lows[period], sofar), Math.max(highs[period], sofar)];
     }
   }
-  return expectationOfPeriods({ returns, lows, highs, perYear, bars: rows.end - rows.start, compound });
+  return expectationOfPeriods({ returns, lows, highs, perYear, bars: rows.end - rows.start, compound }, resamples);
 }
 
 /** Null if no bars are out of sample, if the account was ruined on them, or if they have under 20 days with a result. */

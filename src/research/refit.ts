@@ -64,7 +64,7 @@ async function openBars(workspace: string, source: RefitSource, request: RefitRe
   const dataset = await withNewestJoins(workspace, stored, columns, source.record.madeOn.joins);
   await markInUse(workspace, request.source, dataset);
   const market = await loadMarket(workspace, dataset);
-  const likeness = await likenessTo(workspace, source.record, dataset, market);
+  const likeness = await likenessTo(workspace, source.record, dataset, market, columns);
   if (isGuess && likeness.isOtherMarket)
     throw new UserError('refit-bars-replaced', { dataset: dataset.name, name: request.source });
   return { dataset, market, likeness };
@@ -127,8 +127,10 @@ export async function trainRefit(
   const { info } = model;
   // Bars before a rolling window are no test either: the recipe was chosen with them in sight.
   info.seen.from = formatTime(Math.min(parseTime(record.from), parseTime(info.seen.from)));
-  info.refitted = { ...tested, chosen, differences: differencesOf(record, dataset, accounting, likeness) };
-  info.expectation = (!tested.isOtherMarket && record.expectation) || undefined;
+  const differences = differencesOf(tested, { dataset, accounting, bars: bars - split.train.start }, likeness);
+  info.refitted = { ...tested, chosen, differences };
+  // The record says nothing of what other costs or other bars will make.
+  info.expectation = (differences.length === 0 && record.expectation) || undefined;
   // These are figures of bars that it has now learned from.
   delete info.published;
   delete info.refit;

@@ -68,8 +68,9 @@ export function originalOf(origin: Origin, version: Dataset): Dataset {
 export async function versionsOf(workspace: string, origin: Origin): Promise<DatasetVersions> {
   const version = await datasetForModel(workspace, origin.dataset, origin.createdAt);
   const current = await readDataset(workspace, version.name);
-  // A jump that is settled as a real move today was one then too.
-  const realJumps = [...new Set([...(version.realJumps ?? []), ...(current.realJumps ?? [])])];
+  // A jump that is settled as a real move today was one then too, if it is in these bars.
+  const settled = current.realJumps?.filter((time) => Date.parse(time) <= Date.parse(version.last.time));
+  const realJumps = [...new Set([...(version.realJumps ?? []), ...(settled ?? [])])];
   const original = originalOf(origin, { ...version, realJumps });
   const adjustments = original.adjustments.filter(({ confirmed, time }) => confirmed || !realJumps.includes(time));
   return { original: { ...original, adjustments }, current };

@@ -3,7 +3,7 @@
   import type { Outlook } from '../../../src/contract/expectation';
   import type { Model } from '../../../src/contract/models';
   import type { Refitted } from '../../../src/contract/refitted';
-  import { describeRefitted, OUTLOOK_NOTE, outlookTable, recordTitle } from '../../../src/presentation/refit';
+  import { describeRefitted, outlookNote, outlookTable, recordTitle } from '../../../src/presentation/refit';
   import CellTable from '../../controls/CellTable.svelte';
   import Verdict from '../../controls/Verdict.svelte';
   import ResultsTable from './ResultsTable.svelte';
@@ -26,5 +26,5 @@
 {/if}
 {#if outlook}
   <CellTable label="Expected range" table={outlookTable(outlook)} />
-  <p class="muted small">{OUTLOOK_NOTE}</p>
+  <p class="muted small">{outlookNote(model)}</p>
 {/if}

@@ -39,9 +39,13 @@
     },
   ]);
 
+  const testedOn = ({ refitted, ranges }: Model) =>
+    refitted && !refitted.isOtherMarket ? refitted.record.evidence.range : ranges.test;
+
   function noteOn(model: Model): string {
-    if (model.dataset.simulated) return 'simulated';
-    return model.refitted ? `as ${model.refitted.record.name}` : library.datasetNameOf(model);
+    const { refitted, dataset } = model;
+    if (!refitted || refitted.isOtherMarket) return dataset.simulated ? 'simulated' : library.datasetNameOf(model);
+    return `as ${refitted.record.name}${dataset.simulated ? ', simulated' : ''}`;
   }
 </script>
 
@@ -102,9 +106,10 @@
       </section>
       <section aria-label="Costs and sizing">
         {#each models as model (model.name)}
+          {const tested = $derived(testedOn(model))}
           <div>
             <p>
-              {model.name} <span class="muted small">{model.ranges.test && formatRange(model.ranges.test)}</span>
+              {model.name} <span class="muted small">{tested && formatRange(tested)}</span>
               <ModelBadges {model} />
             </p>
             <CostsAndSizing accounting={model.accounting} />

@@ -12,9 +12,11 @@ export interface RefitMessages {
   'refit-diverged': object;
   'refit-other-market': { dataset: string; tested: string };
   'refit-other-bars': { dataset: string };
+  'refit-less-history': { bars: number; fewest: number };
   'refit-members-changed': { added: string[]; dropped: string[] };
   'refit-member-edited': { symbol: string; edit: Text };
   'refit-audit-edited': object;
   'refit-differs': Source & { differences: Text[] };
+  'refit-flat': { bars: number };
   'refit-in-sample': Source & { from: string; to: string };
 }

@@ -1,7 +1,7 @@
 // What differs between models, and why their results may not be like for like.
 import { isDeepStrictEqual } from 'node:util';
 import { message, type Text } from '../../contract/messages';
-import type { Model } from '../../contract/models';
+import { type Model, refitWarnings } from '../../contract/models';
 import type { Result } from '../../contract/operations';
 import { exact } from '../../presentation/format';
 
@@ -36,6 +36,9 @@ export function comparisonWarnings(models: Model[]): Text[] {
     differ(testedBars) && message('tested-on-other-bars'),
     differ((model) => ({ ...(model.refitted?.record ?? model).accounting, assumed: [], stated: undefined })) &&
       message('tested-on-other-costs'),
+    ...models.flatMap((model) =>
+      refitWarnings(model).map((warning) => message('of-compared', { name: model.name, warning })),
+    ),
     ...olderRatios(models),
     message('selection-bias'),
   ].filter((warning) => warning !== false);

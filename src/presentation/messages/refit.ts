@@ -27,6 +27,8 @@ export const REFIT: Wording<RefitMessages> = {
       ? `"${dataset}" now holds other prices, or bars of another length`
       : `it learned from "${dataset}", and the test was on "${tested}"`,
   'refit-other-bars': ({ dataset }) => `the bars in "${dataset}" are not those that were tested`,
+  'refit-less-history': ({ bars, fewest }) =>
+    `it learned from ${counted(bars, 'bar')}, and each tested model had at least ${grouped(fewest)}`,
   'refit-members-changed': ({ added, dropped }) =>
     [added.length > 0 && `${quoted(added)} added`, dropped.length > 0 && `${quoted(dropped)} dropped`]
       .filter(Boolean)
@@ -35,6 +37,8 @@ export const REFIT: Wording<RefitMessages> = {
   'refit-audit-edited': () => "the dataset's jumps, or its mark as simulated, have been edited since the test",
   'refit-differs': ({ kind, name, differences }) =>
     `This is not what the ${kind} "${name}" tested: ${listed(differences, 6)}.`,
+  'refit-flat': ({ bars }) =>
+    `This model took no position on the last ${counted(bars, 'bar')} that it learned from, so do not expect the profit of its record. A later refit may trade again.`,
   'refit-in-sample': ({ kind, name, from, to }) =>
     `This model was refitted on ${from} to ${to}, so its profit there is in sample and is not its result. Go by the verdict that it carries from the ${kind} "${name}", or by later bars.`,
 };

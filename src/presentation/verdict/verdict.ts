@@ -42,10 +42,14 @@ function moreData({ dataNeeded }: Extract<Conclusion, { code: 'failed' }>, { rui
 export type Subject = keyof typeof AFTER_EDGE;
 
 const AFTER_EDGE = {
-  positions: 'Change nothing, and check it on newer bars before you risk money.',
-  learned: 'Change nothing. Refit it on all bars to date, and check that model on newer bars before you risk money.',
-  refitted: 'Change nothing, and follow it on newer bars before you risk money. Refit it as they come.',
+  positions: 'Change nothing, and follow it in a forward test before you risk money.',
+  learned:
+    'Change nothing. Refit it on all bars to date, and follow that model in a forward test before you risk money.',
+  refitted:
+    'Change nothing, and follow it in a forward test before you risk money. The test can refit it as bars come.',
 };
+/** A forward test cannot follow positions that were made elsewhere. */
+const AFTER_EDGE_OF_FILE = 'Change nothing, and check it on newer bars before you risk money.';
 
 function describeConclusion(data: VerdictData, subject: Subject): [summary: string, next: string] {
   const { conclusion, evidence, minSharpe } = data;
@@ -71,7 +75,10 @@ function describeConclusion(data: VerdictData, subject: Subject): [summary: stri
         `Check ${external && `${external} for look-ahead, and `}the prices and the spread against another source. If the market is simulated, mark the dataset so.`,
       ];
     case 'passed':
-      return [`${result}, and passed every test. That is no promise that it will last.${restsOn}`, AFTER_EDGE[subject]];
+      return [
+        `${result}, and passed every test. That is no promise that it will last.${restsOn}`,
+        evidence.audit?.restsOn.file ? AFTER_EDGE_OF_FILE : AFTER_EDGE[subject],
+      ];
     case 'ruled-out':
       return [
         `${result}. Its annual Sharpe ratio is between ${intervalEnds(conclusion).join(' and ')}, which rules out ${minSharpe}.${restsOn}`,

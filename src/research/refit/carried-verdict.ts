@@ -3,9 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { message, type Text } from '../../contract/messages';
-import type { Model, ModelInfo, OpenedModel } from '../../contract/models';
+import { type Model, type ModelInfo, type OpenedModel, refitWarnings } from '../../contract/models';
 import type { CarriedRecord, Refitted } from '../../contract/refitted';
 import { type Evidence, type Judgement, marked } from '../../contract/verdict';
+import { asUntested } from '../../presentation/refit';
+import { basketWarnings } from '../../simulation/cost-warnings';
 import { versionsIfAny } from '../../simulation/dataset-versions';
 import { indexModels } from '../../workspace/model-index';
 import { annotateModel } from '../../workspace/models';
@@ -74,9 +76,12 @@ type Standing = Awaited<ReturnType<typeof standingOf>>;
 
 function judgedBy({ record, trials, tested }: Standing, stored: Refitted): Judgement & { refitted: Refitted } {
   const isEdited = tested && auditBasis(tested) !== record.auditBasis;
-  const differences: Text[] = [...stored.differences, ...(isEdited ? [message('refit-audit-edited')] : [])];
+  const edit = message('refit-audit-edited');
+  const isNews = isEdited && !stored.differences.some((known) => isDeepStrictEqual(known, edit));
+  const differences: Text[] = [...stored.differences, ...(isNews ? [edit] : [])];
   const evidence = differences.length > 0 ? withCaveat(record.evidence) : record.evidence;
-  const judgement = verdictOf(evidence, trials, record.minSharpe, 'refitted');
+  const carried = verdictOf(evidence, trials, record.minSharpe, 'refitted');
+  const judgement = stored.isOtherMarket && carried.conclusion.code === 'failed' ? asUntested(carried) : carried;
   const metrics = marked({ ...record.metrics, suspect: undefined }, judgement);
   return { ...judgement, refitted: { ...stored, differences, record: { ...record, metrics } } };
 }
@@ -97,12 +102,11 @@ export const withCarriedVerdict = <Info extends ModelInfo>(workspace: string, in
   carriedVerdicts(workspace)(info);
 
 /** What goes with a refitted model when it is opened. A profit that cannot be believed predicts nothing. */
-export function carriedNotes({ refitted, expectation, verdict }: Model): Pick<OpenedModel, 'warnings' | 'outlook'> {
-  if (!refitted) return { warnings: [] };
-  const { record, differences } = refitted;
+export function carriedNotes(model: Model): Pick<OpenedModel, 'warnings' | 'outlook'> {
+  const [{ expectation, verdict, accounting, dataset }, warnings] = [model, refitWarnings(model)];
+  const isPredicted = expectation && verdict !== 'suspect' && warnings.length === 0;
   return {
-    warnings:
-      differences.length > 0 ? [message('refit-differs', { kind: record.kind, name: record.name, differences })] : [],
-    outlook: expectation && verdict !== 'suspect' ? outlookOf(expectation) : undefined,
+    warnings: [...warnings, ...basketWarnings(accounting, dataset.simulated)],
+    outlook: isPredicted ? outlookOf(expectation) : undefined,
   };
 }

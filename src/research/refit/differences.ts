@@ -1,12 +1,12 @@
 // How the bars, hours and costs of a refit differ from those that its record was made on.
 import { type Dataset, symbolsOf } from '../../contract/datasets';
 import { message, type Text } from '../../contract/messages';
-import type { CarriedRecord } from '../../contract/refitted';
+import type { CarriedRecord, Refitted } from '../../contract/refitted';
 import { type AccountConfig, eachAccount } from '../../contract/results';
 import type { Market } from '../../market/bars';
 import { firstRowFrom } from '../../market/ranges';
 import { editsSince } from '../../simulation/dataset-changes';
-import { versionsIfAny } from '../../simulation/dataset-versions';
+import { type DatasetVersions, versionsIfAny } from '../../simulation/dataset-versions';
 import { continuesOriginal } from '../../simulation/same-prices';
 import { footprintOf, sameInstrument } from '../../workspace/trials';
 
@@ -25,24 +25,38 @@ function isLikeTested({ footprint, accounting }: CarriedRecord, dataset: Dataset
 
 export interface Likeness {
   isOtherMarket: boolean;
-  /** The same instrument, with other prices in it or less history. */
-  isRevised: boolean;
+  /** The dataset, or those of its members, whose tested bars now have other prices or inputs, or end sooner. */
+  revised: string[];
   /** The tested bars, if they are in the workspace. */
   original?: Dataset;
 }
 
+async function revisedIn(workspace: string, versions: DatasetVersions, columns: string[]): Promise<string[]> {
+  const pairs = versions.current.members?.flatMap((current) => {
+    const original = versions.original.members?.find(({ name }) => name === current.name);
+    return original ? [{ original, current }] : [];
+  });
+  const revised = [];
+  for (const pair of pairs ?? [versions])
+    if (!(await continuesOriginal(workspace, pair, columns))) revised.push(pair.current.name);
+  return revised;
+}
+
+/** @param columns the extra columns that the recipe reads */
 export async function likenessTo(
   workspace: string,
   record: CarriedRecord,
   current: Dataset,
   market: Market,
+  columns: string[],
 ): Promise<Likeness> {
   const original = (await versionsIfAny(workspace, record))?.original;
   const continues = original && (await continuesOriginal(workspace, { original, current }));
   const isLike = current.interval === record.dataset.interval && isLikeTested(record, current, market);
   // Two baskets can have the same symbols for other prices.
   const isOtherMarket = !continues && (!isLike || (continues === false && Boolean(current.members)));
-  return { isOtherMarket, isRevised: continues === false, original };
+  const revised = original && !isOtherMarket ? await revisedIn(workspace, { original, current }, columns) : [];
+  return { isOtherMarket, revised, original };
 }
 
 /** Funding rates grow with the bars, so only having or lacking them counts. */
@@ -66,16 +80,23 @@ function editsOfMembers(record: CarriedRecord, current: Dataset, now: AccountCon
   ];
 }
 
-export function differencesOf(record: CarriedRecord, current: Dataset, now: AccountConfig, likeness: Likeness): Text[] {
-  const { isOtherMarket, isRevised, original } = likeness;
+/** @param bars how many it learned from */
+export function differencesOf(
+  { recipe, record }: Pick<Refitted, 'recipe' | 'record'>,
+  { dataset: current, accounting: now, bars }: { dataset: Dataset; accounting: AccountConfig; bars: number },
+  { isOtherMarket, revised, original }: Likeness,
+): Text[] {
   if (isOtherMarket) return [message('refit-other-market', { dataset: current.name, tested: record.dataset.name })];
   const tested = original ?? {
     ...current,
     ...record.madeOn,
     last: { ...current.last, time: record.evidence.range.to },
   };
+  // The first fold had the least to learn from.
+  const fewest = recipe.window ?? record.evidence.range.start - recipe.gap;
   return [
-    ...(isRevised ? [message('refit-other-bars', { dataset: current.name })] : []),
+    ...(bars < fewest ? [message('refit-less-history', { bars, fewest })] : []),
+    ...revised.map((dataset) => message('refit-other-bars', { dataset })),
     ...(current.joins ?? []).flatMap(({ name, isReplaced }) =>
       isReplaced ? [message('refit-other-bars', { dataset: name })] : [],
     ),

@@ -201,6 +201,16 @@ describe('in ONNX Runtime', () => {
     }
   });
 
+  test('its description names the stops and the sizing that are not in it', async () => {
+    const settings = { stopLoss: 0.02, volTarget: 0.1 };
+    await home.run('train', { dataset: 'odd', name: 'guarded', preset: 'ridge', settings });
+    const { description } = await home.run('exportModel', {
+      model: 'guarded',
+      file: join(home.folder, 'guarded.onnx'),
+    });
+    expect(description).toMatch(/Its stops \(.*2%\) are not in it[^]*before its volatility target/);
+  });
+
   test('the agents of a batch are independent, and infinity reads as missing', async () => {
     await livelyModel('stacked', NETWORKS.stacked);
     const { file } = await home.run('exportModel', { model: 'stacked', file: join(home.folder, 'batch.onnx') });

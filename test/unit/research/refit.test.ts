@@ -48,7 +48,7 @@ describe('a refitted study', () => {
 
   test('has learned up to the newest bar, and carries the record of its study', async () => {
     const { study, model } = home;
-    expect(study).toMatchObject({ verdict: 'edge', next: expect.stringContaining('Refit it') });
+    expect(study).toMatchObject({ verdict: 'edge', next: expect.stringMatching(/Refit it.*forward test/) });
     expect(model).toMatchObject({ name: 's-refit', verdict: 'edge', trials: study.trials, warnings: [] });
     expect([model.ranges.validation.end, model.ranges.test, model.metrics.test]).toEqual([ALL, null, null]);
     expect(model.evidence).toEqual(study.evidence);
@@ -104,7 +104,7 @@ describe('a refitted study', () => {
       expect(stdout).toContain(profit(home.study.metrics));
       for (const own of ['train', 'validation']) expect(stdout).not.toContain(profit(home.model.metrics[own]));
     }
-    expect(shown.stdout).toMatch(/EDGE, from[^]*Expected net profit after/);
+    expect(shown.stdout).toMatch(/EDGE, from[^]*Expected net profit after[^]*forward start "s-refit"/);
     expect(listed.stdout).toContain('s-refit (refit of s: Edge)');
   });
 
@@ -134,6 +134,11 @@ describe('the carried verdict', () => {
     await edit({ instrument: described.instrument });
     expect([dearer.verdict, dearer.accounting.costs.perUnit]).toEqual(['unproven', 4]);
     expect(dearer.warnings).toEqual([expect.stringMatching(/not what the study "s" tested: .* from 3 to 4/)]);
+    expect([dearer.expectation, dearer.outlook]).toEqual([undefined, undefined]);
+    const compared = await run('compareModels', { models: ['s-refit', dearer.name] });
+    expect(compared.warnings).toContain(`${dearer.name}: ${dearer.warnings[0]}`);
+    const { description } = await run('exportModel', { model: dearer.name, file: join(home.folder, 'dearer.onnx') });
+    expect(description).toContain(dearer.warnings[0]);
 
     const { close, ...rest } = hourly(5);
     const [open, high, low, tripled] = [rest.open, rest.high, rest.low, close].map((own) =>
@@ -142,12 +147,24 @@ describe('the carried verdict', () => {
     await home.addDataset('other', { ...rest, open, high, low, close: tripled }, described);
     const other = await run('refit', { source: 's', dataset: 'other', name: 'elsewhere' });
     expect([other.verdict, other.expectation, other.refitted.isOtherMarket]).toEqual(['unproven', undefined, true]);
+    expect([other.summary, other.tests.length]).toEqual(['It has no result out of sample on these prices.', 1]);
     const back = await run('refit', { source: 'elsewhere', dataset: 'trend' });
     expect(back).toMatchObject({
       verdict: 'edge',
       weightsHash: home.model.weightsHash,
       expectation: home.model.expectation,
     });
+  });
+
+  test('is not edge with less to learn from than any fold had', async () => {
+    await home.addDataset('recent', sliceMarket(marketOf(bars), { start: 5000, end: ALL }).bars, described);
+    const { end } = home.study.folds[0].validation;
+    for (const request of [{ dataset: 'recent' }, { until: timeOf(end - 2) }]) {
+      const { verdict, warnings, outlook } = await run('refit', { source: 's', ...request });
+      expect([verdict, outlook]).toEqual(['unproven', undefined]);
+      expect(warnings[0]).toContain(`each tested model had at least ${end.toLocaleString('en')}`);
+    }
+    expect(await run('refit', { source: 's', until: timeOf(end - 1) })).toMatchObject({ verdict: 'edge' });
   });
 
   test('counts later trials, in the list too, and takes them to another workspace', async () => {
@@ -163,6 +180,17 @@ describe('the carried verdict', () => {
     expect((await shown('taken', away)).trials).toBe(3);
     const again = await away.run('refit', { source: 'taken' });
     expect([again.verdict, again.trials, again.ranges.validation.end]).toEqual(['edge', 3, 6800]);
+    expect((await home.cli('models', 'show', 's-refit')).stdout).toContain('the best of 2 trials, expect less');
+  });
+
+  test('is taken from a later export, though an earlier one is in the workspace', async () => {
+    const file = join(home.folder, 'taken.holdout');
+    expect(await away.run('openModelFile', { file })).toEqual({ name: 'taken', isNew: false });
+    for (const bars of [9, 30]) await tryRule(home, bars);
+    await run('exportModel', { model: 's-refit', file, force: true });
+    const { name } = await away.run('openModelFile', { file });
+    expect((await shown(name, away)).trials).toBe(5);
+    expect(await run('openModelFile', { file })).toMatchObject({ isNew: false });
   });
 
   test('follows its study when the market is no longer called simulated', async () => {
@@ -241,6 +269,32 @@ describe('the recipe, given the bars that its source had, makes the same weights
     const fewer = await run('refit', { source: 'pooled', dataset: 'fewer' });
     expect(fewer.warnings).toEqual([expect.stringContaining(`"${members[0].name}" dropped`)]);
     expect(fewer.tests).toContainEqual(expect.objectContaining({ code: 'refit-differs', passed: false }));
+
+    const [other] = simulateBasket(6, { members: 5, years: 5 });
+    const real = [{ ...members[0], bars: other.bars }, ...members.slice(1)].map((own) => ({
+      ...own,
+      simulated: false,
+    }));
+    await addBasket('swapped', real);
+    const swapped = await run('refit', { source: 'pooled', dataset: 'swapped' });
+    expect(swapped.warnings).toEqual([
+      expect.stringContaining(`the bars in "${members[0].name}" are not those`),
+      expect.stringContaining('only those that survived'),
+    ]);
+  });
+
+  test('but not of other values in a column that it reads', async () => {
+    const lagged = (lag: number) => bars.close.map((close, bar) => close - bars.close[bar - lag]);
+    const withColumns = (read, unread) => ({ ...bars, columns: new Map(Object.entries({ read, unread })) });
+    await addDataset('told', withColumns(lagged(3), lagged(4)), described);
+    await addDataset('alike', withColumns(lagged(3), lagged(5)), described);
+    await addDataset('leaky', withColumns(lagged(-1), lagged(4)), described);
+    await run('train', { dataset: 'told', name: 'reader', preset: 'ridge', feature: ['read'] });
+    const on = async (dataset) => (await run('refit', { source: 'reader', dataset })).refitted.differences;
+    expect([await on('alike'), await on('leaky')]).toEqual([
+      [],
+      ['the bars in "leaky" are not those that were tested'],
+    ]);
   });
 
   test.each([
@@ -266,6 +320,31 @@ describe('the recipe, given the bars that its source had, makes the same weights
   });
 });
 
+const faded = temporaryWorkspace();
+
+test('a refit that no longer trades says so, and expects no profit', async () => {
+  const { run, addDataset, workspace } = faded;
+  await addDataset('trend', first(1500), described);
+  await run('train', { dataset: 'trend', name: 'm', preset: 'ridge' });
+  const { bars: walk } = simulateMarket('noise', 1, 40_000);
+  const joined = (name) =>
+    Float64Array.from([...first(1500)[name], ...walk[name].map((price) => price - walk.open[0] + bars.close[1499])]);
+  const [open, high, low, close] = ['open', 'high', 'low', 'close'].map(joined);
+  const time = close.map((_, bar) => bars.time[0] + bar * HOUR);
+  const volume = bars.volume && time.map((_, bar) => bars.volume[bar % ALL]);
+  await saveDataset(
+    workspace,
+    { ...bars, time, open, high, low, close, volume },
+    { name: 'trend', source: 'test', ...described },
+    { force: true },
+  );
+  // A jump in the new bars has no bearing on the record.
+  await updateDataset(workspace, 'trend', (dataset) => ({ ...dataset, realJumps: [timeOf(2000)] }));
+  const { refitted, warnings, outlook } = await run('refit', { source: 'm' });
+  expect(refitted.record.metrics.trades).toBeGreaterThan(0);
+  expect([warnings, outlook]).toEqual([[expect.stringContaining('took no position')], undefined]);
+});
+
 const old = temporaryWorkspace();
 
 test("the first release's studies and models are refitted, and its ensembles exported", async () => {
@@ -275,8 +354,8 @@ test("the first release's studies and models are refitted, and its ensembles exp
   expect(refitted).toMatchObject({ verdict: study.verdict, trials: study.trials, warnings: [] });
   for (const source of ['a3c', 'rrl']) {
     const { metrics } = await run('showModel', { model: source });
-    const { refitted, warnings } = await run('refit', { source });
-    expect([refitted.record.metrics.netProfit, warnings]).toEqual([expect.closeTo(metrics.test.netProfit, 6), []]);
+    const { record, differences } = (await run('refit', { source })).refitted;
+    expect([record.metrics.netProfit, differences]).toEqual([expect.closeTo(metrics.test.netProfit, 6), []]);
   }
   const { description } = await run('exportModel', { model: 'study', file: join(folder, 'study.onnx') });
   expect(description).toContain('ensemble of 3');
