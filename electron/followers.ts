@@ -11,7 +11,10 @@ import { bringForward, command } from './window';
 /** So often it looks for tests that the command line began, and starts again a follower that died or found its test taken. */
 const LOOK_MS = 20_000;
 
-function announce(window: BrowserWindow, { test, text }: Worded<ForwardEvent>): void {
+/** Another process has the test, or the user has ended it. */
+const ORDINARY_ENDS = ['locked', 'lock-lost', 'forward-stopped', 'not-found'];
+
+function announce(window: BrowserWindow, { test, text }: { test: string; text: string }): void {
   const notification = new Notification({ title: test, body: text });
   notification.on('click', () => {
     if (window.isDestroyed()) return;
@@ -23,6 +26,8 @@ function announce(window: BrowserWindow, { test, text }: Worded<ForwardEvent>): 
 
 export class Followers {
   readonly #running = new Map<string, { stopper: AbortController; ended: Promise<void> }>();
+  /** Why each follower last ended, so that one which fails at every start is told of once. */
+  readonly #failures = new Map<string, string>();
   readonly #timer = setInterval(() => void this.sync(), LOOK_MS);
   #isClosed = false;
 
@@ -54,7 +59,12 @@ export class Followers {
       { signal, report: ({ event }) => event && announce(this.window, event as Worded<ForwardEvent>) },
     );
     await child.end();
-    if (!answer.ok && answer.failure.kind === 'fault') console.error(`Following ${name}: ${answer.failure.message}`);
+    if (answer.ok || signal.aborted || ORDINARY_ENDS.includes(answer.failure.reason.code)) return;
+    const { message } = answer.failure;
+    if (this.#failures.get(name) === message) return;
+    this.#failures.set(name, message);
+    console.error(`Following ${name}: ${message}`);
+    announce(this.window, { test: name, text: `It was interrupted, and Holdout will try again. ${message}` });
   }
 
   async close(): Promise<void> {

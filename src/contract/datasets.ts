@@ -104,7 +104,7 @@ const oneInstrument = z.object({
   appended: span.optional(),
   /** Set if it was downloaded. In a basket each member has its own. */
   feed: feed.optional(),
-  /** Set if an update from its source made this version: how many there have been in a row. */
+  /** Set if an update from its source, or an append for a forward test, made this version: how many there have been in a row. */
   updates: z.number().optional(),
   /** Where it was resampled from another dataset: the key of all that it was made of. */
   resampledFrom: z.string().optional(),

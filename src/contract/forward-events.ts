@@ -8,7 +8,7 @@ export const forwardEvent = z.object({
   id: z.number(),
   test: z.string(),
   at: isoTime,
-  type: z.enum(['position', 'stale', 'held-up', 'recovered', 'range', 'inputs', 'refit', 'ruin']),
+  type: z.enum(['position', 'stale', 'held-up', 'recovered', 'range', 'inputs', 'funding', 'refit', 'ruin']),
   text,
   /** The rest is of `position` alone. `time` is the bar's. Of a basket, the positions are sums of weights. */
   time: isoTime.optional(),

@@ -1,6 +1,6 @@
 // A dataset's bars on disk, named by their hash and never changed: a Parquet file, or a delta on other bars.
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -102,8 +102,23 @@ async function copyFromParquet(path: string, wanted: Run[], bars: WrittenBars): 
   }
 }
 
-/** @param rows only so many of the last. Their hash cannot be checked then, but a delta's own checksum is */
-export async function readBars(workspace: string, dataset: Described, rows = dataset.bars): Promise<WrittenBars> {
+/** The last rows of some stored bars, from the row `at` on. */
+export interface Tail {
+  hash: string;
+  at: number;
+  bars: WrittenBars;
+}
+
+/**
+ * @param rows only so many of the last. Their hash cannot be checked then, but a delta's own checksum is
+ * @param known what was read of an earlier version, and need not be read again
+ */
+export async function readBars(
+  workspace: string,
+  dataset: Described,
+  rows = dataset.bars,
+  known?: Tail,
+): Promise<WrittenBars> {
   if (dataset.members) throw new UserError('not-for-basket', { name: dataset.name });
   const column = (): Float64Array => new Float64Array(rows);
   const bars: WrittenBars = {
@@ -127,8 +142,12 @@ export async function readBars(workspace: string, dataset: Described, rows = dat
     let wanted: Run[] = [{ at: 0, from: dataset.bars - rows, rows }];
     for (const met = new Set<string>(); wanted.length > 0 && isDelta(workspace, hash) && !met.has(hash);) {
       met.add(hash);
-      const delta = await unpackDelta(await readFile(deltaPath(workspace, hash)));
+      // Most are a few hundred bytes, which take less time to read than to hand to another thread.
+      const delta = await unpackDelta(readFileSync(deltaPath(workspace, hash)));
       [wanted, hash] = [applyDelta(delta, wanted, columns), delta.base];
+      if (hash !== known?.hash || wanted.some(({ from }) => from < known.at)) continue;
+      const runs = follow(wanted.splice(0), [{ at: known.at, from: 0, rows: known.bars.time.length }]);
+      valuesOf(known.bars).forEach((values, index) => copyRuns(runs, values, columns[index]));
     }
     if (wanted.length > 0) await copyFromParquet(barsPath(workspace, hash), wanted, bars);
   } catch {

@@ -13,7 +13,7 @@ import { basketOf } from '../market/basket';
 import { barAt, type Market, seriesAsPrices, type WrittenBars } from '../market/bars';
 import { lowestUnderZero } from '../market/below-zero';
 import { rowsAsOf, type Timed } from '../market/closing-times';
-import { layFunding } from '../market/funding';
+import { type FundingRates, layFunding } from '../market/funding';
 import { readQuotes } from '../market/quotes';
 import { barRules } from '../market/rules';
 import { dateShiftOn } from '../market/trading-dates';
@@ -148,14 +148,23 @@ export const datasetNameToday = (workspace: string, link: DatasetLink, madeAt?: 
     (error) => (hasCode(error, 'training-bars-missing') ? link.name : Promise.reject(error)),
   );
 
-/** @param written all of its bars, or its latest */
-export async function marketOf(workspace: string, dataset: Dataset, written: WrittenBars): Promise<Market> {
+/**
+ * @param written all of its bars, or its latest
+ * @param rates its funding over those bars, if the caller has it
+ */
+export async function marketOf(
+  workspace: string,
+  dataset: Dataset,
+  written: WrittenBars,
+  rates?: FundingRates,
+): Promise<Market> {
   const { interval, instrument, adjustments } = dataset;
   const [rules, dateShift] = [barRules(written, dataset), dateShiftOn(written.time, dataset)];
   const adjusted = adjust(written, adjustments);
   const quotes = readQuotes(written, dataset, adjusted.adjustment)?.quotes;
   const funding =
-    instrument.funding && layFunding(written.time, interval, await readFunding(workspace, instrument.funding));
+    instrument.funding &&
+    layFunding(written.time, interval, rates ?? (await readFunding(workspace, instrument.funding)));
   return { ...adjusted, rules, quotes, funding, interval, dateShift, instrument };
 }
 

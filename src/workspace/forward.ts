@@ -83,14 +83,23 @@ const shelf = (workspace: string): Shelf => ({
 
 export const forwardNames = (workspace: string): Promise<string[]> => namesIn(shelf(workspace).folder, EXTENSION);
 
+async function testsOn(workspace: string, dataset: string) {
+  const tests = [];
+  for (const name of await forwardNames(workspace)) {
+    const folder = new ForwardFolder(workspace, name);
+    const record = await folder.readRecord().catch(() => null);
+    if (record?.dataset.name.normalize() === dataset.normalize()) tests.push({ folder, record });
+  }
+  return tests;
+}
+
+export const isFollowed = async (workspace: string, dataset: string): Promise<boolean> =>
+  (await testsOn(workspace, dataset)).some(({ record }) => !record.stoppedAt);
+
 /** A test follows its dataset by name, so a new name is passed on to it. */
 export async function renameFollowed(workspace: string, from: string, name: string): Promise<void> {
-  for (const test of await forwardNames(workspace)) {
-    const folder = new ForwardFolder(workspace, test);
-    const followed = (await folder.readRecord().catch(() => null))?.dataset;
-    if (followed?.name.normalize() === from.normalize())
-      await folder.changeRecord(() => ({ dataset: { ...followed, name } }));
-  }
+  for (const { folder } of await testsOn(workspace, from))
+    await folder.changeRecord(({ dataset }) => ({ dataset: { ...dataset, name } }));
 }
 
 export class ForwardFolder {

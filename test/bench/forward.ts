@@ -12,11 +12,19 @@ import { MINUTE_MS } from '../support/sources/exchange';
 import { MockBinance } from '../support/sources/exchanges';
 import { command, contextOf, inMegabytes, inSeconds, secondsOf, whole } from './tools';
 
-const LIVE_BARS = 40;
+const LIVE_BARS = 24;
 
 function spread(seconds: number[]): string {
   const sorted = seconds.slice(3).sort((a, b) => a - b);
   return [sorted[sorted.length >> 1], sorted.at(-1)].map((one) => `${(1000 * one).toFixed(1)} ms`).join(', worst ');
+}
+
+/** The processor's time holds on a busy machine, and leaves out the wait for the disk. */
+async function timed(work: () => Promise<unknown>, clock: number[], processor: number[]) {
+  const before = process.cpuUsage();
+  clock.push(await secondsOf(work));
+  const { user, system } = process.cpuUsage(before);
+  processor.push((user + system) / 1e6);
 }
 
 const followingOf = (workspace: string, name: string) =>
@@ -48,10 +56,10 @@ async function appended(folder: string, members: number, history: number, replay
     steps.push(command(workspace, 'forward', 'step', 'test').seconds);
   }
   const following = await followingOf(workspace, 'test');
-  const [delays, flushes] = [[], []];
+  const [delays, work, storing, flushes] = [[], [], [], []];
   for (let bar = 0; bar < LIVE_BARS; bar++) {
-    await add(next, ++next);
-    delays.push(await secondsOf(() => following.decide()));
+    await timed(() => add(next, ++next), [], storing);
+    await timed(() => following.decide(), delays, work);
     flushes.push(
       await secondsOf(() => appendFileSync(join(folder, 'line'), JSON.stringify(following.last), { flush: true })),
     );
@@ -60,7 +68,9 @@ async function appended(folder: string, members: number, history: number, replay
   const sizes = [members, history, replayed].map(whole);
   return [
     ...sizes,
+    spread(storing),
     spread(delays),
+    spread(work),
     spread(flushes),
     inSeconds(Math.min(...steps)),
     inSeconds(start),
@@ -85,13 +95,13 @@ async function downloadedDay(workspace: string) {
   await run('train', { dataset: 'btc', name: 'model', settings: COSTS });
   await run('startForward', { model: 'model', name: 'test' });
   const following = await followingOf(workspace, 'test');
-  const [delays, heaps, sizes] = [[], [], []];
+  const [delays, storing, work, heaps, sizes] = [[], [], [], [], []];
   let answered = 0;
   exchange.onRequest = () => void (answered = performance.now());
   for (let minute = 1; minute <= 1440; minute++) {
     exchange.now += MINUTE_MS;
-    await following.download();
-    await following.decide();
+    await timed(() => following.download(), [], storing);
+    await timed(() => following.decide(), [], work);
     delays.push((performance.now() - answered) / 1000);
     await following.report();
     if (minute % 360 > 0) continue;
@@ -102,16 +112,27 @@ async function downloadedDay(workspace: string) {
   exchange.close();
   if (following.decided !== 1440) throw new Error('The bars were not decided.');
   console.log(
-    `A day of minute bars from a mock exchange: ${spread(delays)}. Heap ${heaps.join(', ')} MB; in all ${sizes.join(', ')}.`,
+    `A day of minute bars from a mock exchange: ${spread(delays)}. Of the processor, fetching and storing take ${spread(storing)}, and deciding ${spread(work)}. Heap ${heaps.join(', ')} MB; in all ${sizes.join(', ')}.`,
   );
 }
 
 export async function run(folder: string) {
   await downloadedDay(join(folder, 'day'));
   return [
-    ['Instruments', 'History', 'Journal', 'Decision', 'A flushed line', 'forward step', 'Start', 'Catching up'],
+    [
+      'Instruments',
+      'History',
+      'Journal',
+      'Append, CPU',
+      'Decision',
+      'Decision, CPU',
+      'A flushed line',
+      'forward step',
+      'Start',
+      'Catching up',
+    ],
     await appended(folder, 1, 10_000, 1000),
     await appended(folder, 1, 1_000_000, 100_000),
-    await appended(folder, 100, 3000, 200),
+    await appended(folder, 100, 1000, 200),
   ];
 }

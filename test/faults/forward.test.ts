@@ -30,8 +30,8 @@ test("a replay that is killed again and again journals each bar once, with the b
   for (let round = 0; round < kills; round++) {
     await add(HISTORY + round * part, HISTORY + (round + 1) * part, { append: true });
     const [{ child, ended }, before] = [start(['forward', 'run', 'replay']), size()];
-    while (round % 3 === 2 && size() === before && child.exitCode === null) await setTimeout(1);
-    await setTimeout(round % 3 === 2 ? randomInt(20) : randomInt(100, 500));
+    while (round % 4 > 0 && size() === before && child.exitCode === null) await setTimeout(1);
+    await setTimeout(round % 4 > 0 ? randomInt(20) : randomInt(100, 500));
     child.kill('SIGKILL');
     expect(await ended).toMatchObject({ status: null, stderr: '' });
     unfinished += Number((await run('showForward', { name: 'replay' })).bars < Math.min(REPLAYED, (round + 1) * part));

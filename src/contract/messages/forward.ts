@@ -24,10 +24,13 @@ export interface ForwardMessages {
 
   'forward-standing':
     | { standing: 'none' | 'unknown' }
-    | (Amount & { standing: 'inside' | 'below' | 'above'; low: number; high: number; bars: number });
+    | (Amount & { standing: 'inside' | 'below' | 'above'; low: number; high: number; bars: number; hasLeft: boolean });
   'forward-left-range': { side: 'below' | 'above'; time: string };
   'forward-unusual-inputs': { inputs: string[]; since: string };
   'forward-stale': { age: number };
+  'forward-members-absent': { symbols: string[] };
+  'forward-awaited': { names: string[] };
+  'forward-unfunded': object;
   'forward-foreign': object;
   'forward-recovered': object;
   'forward-ruined': object;
@@ -47,6 +50,7 @@ export interface ForwardMessages {
   'forward-other-terms': object;
   'forward-in-sample': { until: string };
   'forward-late': { late: number; bars: number };
+  'forward-unfunded-bars': { count: number };
   'forward-revised': { count: number };
   'forward-one-of-many': { count: number };
   'forward-bars-ahead': object;

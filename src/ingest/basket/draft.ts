@@ -4,6 +4,7 @@ import { type BasketMember, basketMember, type Dataset } from '../../contract/da
 import { Cancelled, hasCode, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import { isSeries } from '../../contract/joins';
+import { formatTime } from '../../contract/time';
 import type { WrittenBars } from '../../market/bars';
 import { isStored, readBars, readingMany } from '../../workspace/bar-files';
 import { commitDataset, draftDataset, type NewDataset, type SaveOptions } from '../../workspace/datasets';
@@ -39,6 +40,8 @@ export class BasketDraft {
   private readonly entries = new Map<string, { member: BasketMember; closes: Closes; place(): Promise<void> }>();
   private bars = 0;
   private longest = 0;
+  /** The members that come together have one time, from before any was read. A forward test goes by it. */
+  private readonly createdAt = formatTime(1000 * Date.now());
 
   /** @param scratch may be given members' funding rates, as if it were a workspace */
   constructor(
@@ -48,10 +51,12 @@ export class BasketDraft {
 
   /** A member whose bars are not stored yet. `over` is the version of it that they extend or replace. */
   async add(bars: WrittenBars, details: NewMember, over?: SaveOptions['over']): Promise<void> {
-    const { workspace, scratch } = this;
+    const { workspace, scratch, createdAt } = this;
     const { dataset, place } = await draftDataset(workspace, scratch, bars, details, over);
     const { funding } = dataset.instrument;
-    this.enter(dataset, bars, () => place().then(() => funding && adoptFunding(workspace, scratch, funding)));
+    this.enter({ ...dataset, createdAt }, bars, () =>
+      place().then(() => funding && adoptFunding(workspace, scratch, funding)),
+    );
   }
 
   /** A member whose bars are in the workspace. */

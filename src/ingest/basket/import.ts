@@ -11,6 +11,7 @@ import { refuseAppend, withFiles } from '../datasets/append';
 import { datasetOf, type ImportInput, sourceOf } from '../datasets/create';
 import { type ImportContext, readSource } from '../datasets/read-source';
 import { replacementOf } from '../datasets/replace';
+import { thinAfter, updateCounter } from '../datasets/updates';
 import { withColumnFunding } from '../funding/attach';
 import { commonest } from '../shared/statistics';
 import { has, sourceAfterAppend, warning } from '../shared/stored-notes';
@@ -105,7 +106,7 @@ export async function appendToBasket(input: ImportInput, context: ImportContext,
   if (input.force || input.instrument) throw new UserError('append-with-other-flags');
   refuseAppend(input, base);
   const table = await readInstruments(workspace, input.instruments);
-  const unchanged = byKey(base.members);
+  const [unchanged, updatesAfter] = [byKey(base.members), await updateCounter(workspace, base)];
   return withBasketDraft(workspace, async (draft) => {
     const flagged = { ...withFirstFlags(input, base), simulated: base.simulated };
     const { members, notes } = await findMembers(flagged, draft.scratch, context);
@@ -122,10 +123,8 @@ export async function appendToBasket(input: ImportInput, context: ImportContext,
         });
         if (!joined) return;
         const { bars, details, old } = joined;
-        await draft.add(bars, withRow(await withColumnFunding(draft.scratch, bars, details), table), {
-          dataset: was,
-          bars: old,
-        });
+        const funded = withRow(await withColumnFunding(draft.scratch, bars, details), table);
+        await draft.add(bars, { ...funded, updates: updatesAfter(was) }, { dataset: was, bars: old });
         unchanged.delete(symbolKey(member.name));
         counts.bars += bars.time.length - was.bars;
         counts.extended++;
@@ -139,11 +138,11 @@ export async function appendToBasket(input: ImportInput, context: ImportContext,
     notes.unshift(message('members-appended', { ...counts, added: someSymbols(added) }));
     if (counts.extended > 0 && kept.length > 0) notes.push(message('members-not-extended', someSymbols(namesOf(kept))));
     const details = {
-      ...{ name: base.name, reading: base.reading, notes: notesAfter(base.notes, notes) },
+      ...{ name: base.name, reading: base.reading, notes: notesAfter(base.notes, notes), updates: updatesAfter(base) },
       source: sourceAfterAppend(base.source, sourceOf(input.files)),
       // New bars may lie anywhere among the old.
       appended: { from: parseTime(base.first.time), to: parseTime(base.last.time) },
     };
-    return draft.save(details, { over: { dataset: base }, signal });
+    return thinAfter(workspace, await draft.save(details, { over: { dataset: base }, signal }));
   });
 }

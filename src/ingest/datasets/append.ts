@@ -15,6 +15,7 @@ import { withColumnFunding } from '../funding/attach';
 import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend } from '../shared/stored-notes';
 import { type ImportInput, noteProposals, sourceOf } from './create';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
+import { thinAfter, updateCounter } from './updates';
 
 /** Files that named their zone left no --zone to inherit, and UTC would put the new bars hours from their place. */
 function refuseUnknownClock(base: Dataset, { zoneAssumed }: SourceRead): void {
@@ -92,5 +93,6 @@ export async function appendToDataset(input: ImportInput, context: ImportContext
   if (input.force || input.instrument) throw new UserError('append-with-other-flags');
   const { bars, details, old } = await withFiles(input, context, base);
   const funded = await withColumnFunding(workspace, bars, details);
-  return saveDataset(workspace, bars, funded, { over: { dataset: base, bars: old }, signal });
+  const [updates, over] = [(await updateCounter(workspace, base))(base), { dataset: base, bars: old }];
+  return thinAfter(workspace, await saveDataset(workspace, bars, { ...funded, updates }, { over, signal }));
 }

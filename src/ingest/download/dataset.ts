@@ -7,12 +7,13 @@ import { type Fields, message, type Text } from '../../contract/messages';
 import { someSymbols } from '../../contract/messages/basket-data';
 import type { Feed } from '../../contract/sources';
 import { parseTime } from '../../market/clock';
-import { endsRound, saveDataset, thinUpdates } from '../../workspace/datasets';
+import { saveDataset } from '../../workspace/datasets';
 import { adoptFunding } from '../../workspace/funding';
 import { withScratch } from '../../workspace/scratch';
 import { eachMember, withBasketDraft } from '../basket/draft';
 import { byKey, notesAfter } from '../basket/import';
 import type { ImportContext } from '../datasets/read-source';
+import { thinAfter } from '../datasets/updates';
 import { fileNames } from '../shared/quality-report';
 import { warning } from '../shared/stored-notes';
 import { downloadAll, type Downloaded, downloadNew, sourceOf, type Work } from './instrument';
@@ -169,12 +170,6 @@ export async function carryOut(plan: Plan, context: DownloadContext): Promise<Ou
     throw error instanceof Cancelled ? new Cancelled(message('download-stopped')) : error;
   });
   await clearSpools(workspace, plan.name);
-  if (outcome.dataset !== plan.base && endsRound(outcome.dataset)) {
-    const { hashesInUse } = await import('../../workspace/in-use');
-    // The bars are saved, and the next round will tidy what this one could not.
-    await thinUpdates(workspace, plan.name, () => hashesInUse(workspace)).catch((error) => {
-      if (!error.syscall && !(error instanceof UserError)) throw error;
-    });
-  }
+  if (outcome.dataset !== plan.base) await thinAfter(workspace, outcome.dataset);
   return outcome;
 }

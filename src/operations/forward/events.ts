@@ -72,6 +72,12 @@ function feedNews(record: ForwardRecord, status: Status, last?: JournalEntry): N
   ];
 }
 
+function memberNews({ absent = [], told }: Status): News[] {
+  const symbols = absent.filter((symbol) => !told.absent?.includes(symbol));
+  told.absent = absent;
+  return symbols.length > 0 ? [{ type: 'stale', text: message('forward-members-absent', { symbols }) }] : [];
+}
+
 /** It notes in the status that they have been told. */
 export function newsOf(record: ForwardRecord, status: Status, last?: JournalEntry): News[] {
   const { told } = status;
@@ -81,6 +87,7 @@ export function newsOf(record: ForwardRecord, status: Status, last?: JournalEntr
     ...positionNews(record, told, last),
     ...findings.map(({ type, text }) => ({ type, text })),
     ...feedNews(record, status, last),
+    ...memberNews(status),
   ];
 }
 

@@ -38,7 +38,7 @@ async function append(name: string, files: string[], context: Context): Promise<
   try {
     await (base.members ? ingest.appendToBasket : ingest.appendToDataset)(input, { ...context, report() {} }, base);
   } catch (error) {
-    if (!hasCode(error, 'append-nothing-new')) throw asUserError(error as Error);
+    if (!hasCode(error, 'append-nothing-new', 'basket-nothing-new')) throw asUserError(error as Error);
   }
 }
 
@@ -103,6 +103,6 @@ export async function download(datasets: string[], { workspace, signal }: Contex
 /** When the feed's newest bars were written, as `isUnfinished` takes it. */
 export function writtenAt(feed: ForwardFeed, { files }: Pick<Status, 'files'>): number | undefined {
   if (feed.kind === 'download') return Infinity;
-  const times = Object.values(files).map(({ modified }) => 1000 * modified);
+  const times = Object.values(files).flatMap(({ modified, refusal }) => (refusal ? [] : 1000 * modified));
   return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : undefined;
 }

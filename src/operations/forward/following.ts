@@ -16,7 +16,7 @@ import type { Context } from '../handler';
 import { deliver, type News, newsOf, publish } from './events';
 import { download, takeFiles, writtenAt } from './feeds';
 import { type Standing, standingOf } from './standing';
-import { deadlineOf, now, rangeInMoney, readStatus, type Status } from './status';
+import { absentMembers, isOverdue, now, rangeInMoney, readStatus, type Status } from './status';
 
 /** A long catch-up is journalled in parts of about this many bars, so that a kill loses little. */
 const BARS_AT_ONCE = 1000;
@@ -34,8 +34,6 @@ function reasonOf(error: unknown): Message {
 /** Only the holder of the test's lock may use one. */
 export class Following {
   decided = 0;
-  /** Rows that it has seen will be final once more time has passed. */
-  isWaiting = false;
   private follower: Follower | null = null;
   private readonly problems: Problems = {};
   private savedStatus: string;
@@ -119,24 +117,27 @@ export class Following {
   /** It stops for a refit, after which the rows must be read again. */
   private async decideNew(follower: Follower): Promise<{ hasRefitted: boolean; heldBy?: Message }> {
     const { record, status, folder } = this;
-    const { terms, latest, columns, standing } = follower;
+    const { terms, latest, readers, columns, standing } = follower;
     const today = await datasetToday(folder.workspace, record.dataset.name, terms.dataset, columns);
     const reading = {
       terms,
       latest,
+      readers,
       columns,
+      absent: status.absent ?? [],
       after: standing.after,
       now: now(),
       writtenAt: writtenAt(record.feed, status),
     };
     const rows = await readNewRows(folder.workspace, today, reading);
-    this.isWaiting = rows.isWaiting;
+    status.awaited = rows.awaited;
 
     const refitAt = standing.refitAfter + (record.refitEvery ?? Infinity);
     const due = standing.after >= refitAt ? 0 : rows.times.findIndex((time) => time >= refitAt) + 1 || Infinity;
     const count = Math.min(due, rows.times.length);
     if (count > 0) status.revised += rows.revised;
     await this.decideRows(follower, rows, count);
+    if (count > 0) status.absent = absentMembers(record, terms, follower.latest, standing.after);
     if (due === Infinity) return { hasRefitted: false, heldBy: rows.heldBy };
 
     // Training takes a while, and the user must not wait for it to hear of a decision.
@@ -145,7 +146,7 @@ export class Following {
     return { hasRefitted: true };
   }
 
-  private async decideRows(follower: Follower, { times, rowAt }: NewRows, count: number): Promise<void> {
+  private async decideRows(follower: Follower, { times, rowAt, hasLaterBar }: NewRows, count: number): Promise<void> {
     const { record, context } = this;
     const { expectation, capital } = record;
     const tallying: Tallying = {
@@ -163,7 +164,8 @@ export class Following {
       if (context.signal.aborted) throw new Cancelled();
       const rows = Array.from({ length: Math.min(atOnce, count - first) }, (_, index) => {
         const row = rowAt(first + index);
-        return { ...row, late: first + index < times.length - 1 || now() > deadlineOf(record, row.closedAt) };
+        const isFollowed = first + index < times.length - 1 || hasLaterBar;
+        return { ...row, late: isFollowed || isOverdue(record, row.closedAt) };
       });
       this.follower = null;
       follower.decide(rows, tallying, now);

@@ -83,7 +83,7 @@ export async function keepFollowing(following: Following, signal: AbortSignal): 
       await following.takeFiles();
 
       const stamp = stampOf(pathOn(shelf, record.dataset.name));
-      if (stamp !== seen || following.isWaiting || (status.problem && now() >= retryAt)) {
+      if (stamp !== seen || status.awaited?.length || (status.problem && now() >= retryAt)) {
         [seen, retryAt] = [stamp, now() + PROBLEM_RETRY];
         await following.decide();
       }

@@ -15,7 +15,7 @@ const present = (texts: (Text | false | undefined)[]): Text[] => texts.filter((t
 /** What calls for the user's attention, each with the type of its event. Each key is told once. */
 export function findingsOf({ dateShift }: ForwardRecord, last: JournalEntry | undefined) {
   if (!last) return [];
-  const { totals, unusual = [], isRuined } = last;
+  const { totals, unusual = [], isRuined, isUnfunded } = last;
   const left = (side: 'below' | 'above', time?: string) =>
     time
       ? [
@@ -29,6 +29,7 @@ export function findingsOf({ dateShift }: ForwardRecord, last: JournalEntry | un
   const inputs = totals.unusualSince && { inputs: unusual, since: formatBar(totals.unusualSince, dateShift) };
   return [
     ...(isRuined ? [{ type: 'ruin' as const, keys: ['ruin'], text: message('forward-ruined') }] : []),
+    ...(isUnfunded ? [{ type: 'funding' as const, keys: ['funding'], text: message('forward-unfunded') }] : []),
     ...left('below', totals.firstBelow),
     ...left('above', totals.firstAbove),
     ...(inputs
@@ -73,12 +74,18 @@ export function standingOf(
     maxDrawdown = 0,
     closedTrades = 0,
     openTrades = 0,
+    unfundedBars = 0,
+    firstBelow,
+    firstAbove,
   } = last?.totals ?? {};
   const [netProfit, closedAt] = [last?.netProfit ?? 0, last?.closedAt ?? record.closedAt];
   const [age, stale] = [ageOf(closedAt), !stoppedAt && isStale(record, closedAt)];
   const expected = expectation && rangeInMoney(expectation, capital, bars);
   const standing =
     last && expected ? (netProfit < expected.low ? 'below' : netProfit > expected.high ? 'above' : 'inside') : null;
+  const { absent = [], awaited = [] } = status;
+  const hasLeft = Boolean(firstBelow ?? firstAbove);
+  const isAhead = last && parseTime(last.decidedAt) < (last.late ? last.closedAt : parseTime(last.time));
   const isForeign = record.owner !== ownerMark(startedAt);
   const going = status.problem ? 'held-up' : stale ? 'stale' : last ? 'following' : 'waiting';
   return {
@@ -107,19 +114,22 @@ export function standingOf(
     summary: message(
       'forward-standing',
       standing && expected
-        ? { standing, amount: netProfit, currency, low: expected.low, high: expected.high, bars }
+        ? { standing, amount: netProfit, currency, low: expected.low, high: expected.high, bars, hasLeft }
         : { standing: last ? 'unknown' : 'none' },
     ),
     alerts: present([
       isForeign && !stoppedAt && message('forward-foreign'),
       ...(stoppedAt ? [] : [problemOf(status), stale && message('forward-stale', { age }), status.refitFailure]),
+      !stoppedAt && absent.length > 0 && message('forward-members-absent', { symbols: absent }),
+      !stoppedAt && awaited.length > 0 && message('forward-awaited', { names: awaited }),
+      !dataset.simulated && isAhead && message('forward-bars-ahead'),
       folder.hasWebhook && status.webhookFailure,
       ...findingsOf(record, last).map(({ text }) => text),
     ]),
     warnings: present([
       lateBars > 0 && message('forward-late', { late: lateBars, bars }),
       seenUntil !== undefined && message('forward-in-sample', { until: formatBar(formatTime(seenUntil), dateShift) }),
-      !dataset.simulated && last && parseTime(last.time) > parseTime(last.decidedAt) && message('forward-bars-ahead'),
+      unfundedBars > 0 && message('forward-unfunded-bars', { count: unfundedBars }),
       status.revised > 0 && message('forward-revised', { count: status.revised }),
       ...record.warnings,
     ]),

@@ -3,7 +3,9 @@ import type { Text } from '../../contract/messages';
 import { type Expectation } from '../../contract/expectation';
 import { afterBars } from '../../market/open-time';
 import { DAY, MINUTE, SECOND } from '../../contract/time';
+import { hasEnded } from '../../market/basket';
 import { expectedRange } from '../../research/expected-range';
+import type { LatestBars, Terms } from '../../simulation/forward/terms';
 import type { ForwardFolder, ForwardRecord } from '../../workspace/forward';
 
 export interface Status {
@@ -14,8 +16,12 @@ export interface Status {
   refitFailure?: Text;
   webhookFailure?: Text;
   revised: number;
+  /** A basket's members whose bars have stopped coming. */
+  absent?: string[];
+  /** Whose bars the next row waits for. */
+  awaited?: string[];
   /** What the events so far have said. */
-  told: { wanted?: number[]; position?: number; trouble?: string; once: string[] };
+  told: { wanted?: number[]; position?: number; trouble?: string; absent?: string[]; once: string[] };
   /** Where the events that the webhook has had end. */
   delivered: number;
 }
@@ -29,13 +35,28 @@ export async function readStatus(folder: ForwardFolder): Promise<Status> {
 export const now = (): number => 1000 * Date.now();
 
 /** A decision is late once half of the next bar has passed. */
-export const deadlineOf = ({ instrument, dataset }: ForwardRecord, closedAt: number): number =>
-  afterBars(instrument, dataset.interval, closedAt, 0.5);
+export const isOverdue = ({ instrument, dataset: { interval } }: ForwardRecord, closedAt: number): boolean =>
+  now() > closedAt + interval / 2 && now() > afterBars(instrument, interval, closedAt, 0.5);
 
 /** The next bar is a whole bar overdue, or a minute if that is longer. Daily bars may miss one holiday. */
 export function isStale({ instrument, dataset: { interval } }: ForwardRecord, closedAt: number): boolean {
   const bars = interval === DAY && instrument.daysPerYear <= 300 ? 3 : 1 + Math.max(1, MINUTE / interval);
   return now() > closedAt + bars * interval && now() > afterBars(instrument, interval, closedAt, bars);
+}
+
+/** The members that have missed five bars of their own hours, and at least half an hour. Those that had ended at the start are no news. */
+export function absentMembers(
+  { after, dataset: { interval } }: ForwardRecord,
+  terms: Terms,
+  latest: LatestBars,
+  row: number,
+) {
+  const bars = Math.max(5, (30 * MINUTE) / interval);
+  return (terms.dataset.members ?? []).flatMap(({ name, instrument }, member) => {
+    const time = latest[member]?.time ?? -Infinity;
+    if (row - time < bars * interval || hasEnded(time, after, interval)) return [];
+    return row + interval >= afterBars(instrument, interval, time + interval, bars) ? name : [];
+  });
 }
 
 export const ageOf = (closedAt: number): number => Math.round((now() - closedAt) / SECOND);

@@ -34,9 +34,11 @@ export const FORWARD: Wording<ForwardMessages> = {
       return fields.standing === 'none'
         ? 'No new bar has come yet. The account is flat until the first one closes.'
         : 'Its source has no usable record out of sample, so there is no range to hold the profit against.';
-    const { standing, amount, currency, low, high, bars } = fields;
+    const { standing, amount, currency, low, high, bars, hasLeft } = fields;
     const meaning = {
-      inside: 'That does not confirm an edge: it only means that nothing speaks against the record yet.',
+      inside: hasLeft
+        ? 'It has been outside, and coming back does not undo that.'
+        : 'That does not confirm an edge: it only means that nothing speaks against the record yet.',
       below: 'It is doing worse than its record allows for. Take the record as no longer a guide.',
       above: 'That is better than its record allows for. Check the prices and the costs before you believe it.',
     }[standing];
@@ -48,6 +50,12 @@ export const FORWARD: Wording<ForwardMessages> = {
     `Since ${since}, ${plural(inputs.length, 'the input', 'the inputs')} ${quoted(inputs, 3)} ${plural(inputs.length, 'has', 'have')} been outside the range that the model was trained on. Its record says nothing of such bars.`,
   'forward-stale': ({ age }) =>
     `The feed is stale: the last bar closed ${timeSpan(age * SECOND)} ago. Unless the market is on holiday, check the source of the bars.`,
+  'forward-members-absent': ({ symbols }) =>
+    `No bars have come lately for ${quoted(symbols, 5)}. Until they do, the account holds ${plural(symbols.length, 'it', 'them')} at the last price.`,
+  'forward-awaited': ({ names }) =>
+    `The next decision waits for the ${plural(names.length, 'bar', 'bars')} of ${quoted(names, 5)}, for at most 15 minutes.`,
+  'forward-unfunded': () =>
+    "The dataset's funding rates end before its bars, so the test is paying no funding. Add the new rates before you add the bars.",
   'forward-foreign': () =>
     'Another user or machine began this test, so the app does not follow it. If you trust its feed and its webhook, resume it here.',
   'forward-recovered': () => 'New bars are being decided again.',
@@ -78,10 +86,12 @@ export const FORWARD: Wording<ForwardMessages> = {
     `The model learned from bars up to ${until}, which is after the start. Until then its result is in sample, and no test.`,
   'forward-late': ({ late, bars }) =>
     `${grouped(late)} of ${counted(bars, 'decision')} ${plural(late, 'was', 'were')} made late, when the outcome could be known. Only the profit of the others is a forward result.`,
+  'forward-unfunded-bars': ({ count }) =>
+    `${counted(count, 'bar')} came with no funding rates. The profit leaves out what was due for ${plural(count, 'it', 'them')}.`,
   'forward-revised': ({ count }) =>
     `${counted(count, 'bar')} changed, or came, after being decided. The journal keeps what was seen at the time.`,
   'forward-one-of-many': ({ count }) =>
     `This workspace has ${count} forward tests. The best of several looks better than it is.`,
   'forward-bars-ahead': () =>
-    "The bars are stamped later than this machine's clock. If their time zone is wrong, late decisions may count as on time.",
+    "The bars are stamped later than this machine's clock, so no decision can be shown to be on time. Check the dataset's time zone, and the clock.",
 };

@@ -5,11 +5,12 @@ import { parseTime } from '../../market/clock';
 import type { Market } from '../../market/bars';
 import type { ForwardFolder, ForwardRecord } from '../../workspace/forward';
 import type { LineLog } from '../../workspace/line-log';
+import { RecentBars } from '../../workspace/recent-bars';
 import { createRuleSession, createSession } from '../session/create';
 import type { Decision, Session, SessionState } from '../session/session';
 import type { FeedBar } from '../session/slice';
 import { type InputRanges, unusualInputs, watchRanges } from './input-ranges';
-import { holdingsOf, type JournalEntry, type Tallying, totalsAfter } from './journal';
+import { holdingsOf, type JournalEntry, type Tallying, targetsOf, totalsAfter } from './journal';
 import type { NewRow } from './new-rows';
 import { datasetToday, type LatestBars, pastMarket, type Terms } from './terms';
 
@@ -24,6 +25,8 @@ interface Place {
   after: number;
   refitAfter: number;
   model: number;
+  /** The journal's profit less the session's. A session that was made again on revised history may size or stop otherwise. */
+  carried: number;
   ranges: InputRanges;
   latest: (FeedBar | null | undefined)[];
 }
@@ -40,6 +43,7 @@ async function deciderOf(folder: ForwardFolder, { rule }: ForwardRecord, terms: 
 
 export class Follower {
   readonly journal: LineLog<JournalEntry>;
+  readonly readers: RecentBars[];
   last: JournalEntry | undefined;
   private session!: Session;
   private inputs: string[] = [];
@@ -54,10 +58,11 @@ export class Follower {
     readonly terms: Terms,
   ) {
     this.journal = folder.journal();
+    this.readers = terms.history.map(() => new RecentBars(folder.workspace));
     this.symbols = terms.dataset.members?.map(({ name }) => name);
     this.members = new Map(this.symbols?.map((symbol, member) => [symbol, member]) ?? [[undefined, 0]]);
     const [{ after }, latest] = [record, terms.history.map((bars) => bars.at(-1))];
-    this.place = { offset: 0, after, refitAfter: after, model: 0, ranges: [], latest };
+    this.place = { offset: 0, after, refitAfter: after, model: 0, carried: 0, ranges: [], latest };
   }
 
   /** Only the holder of the test's lock may use one. @param past the bars before the start, if the caller has them */
@@ -91,7 +96,7 @@ export class Follower {
     } catch {
       return false;
     }
-    [this.session, this.inputs, this.place] = [session, inputs, saved.place];
+    [this.session, this.inputs, this.place] = [session, inputs, { ...this.place, ...saved.place }];
     this.last = saved.place.offset > 0 ? this.journal.at(saved.place.offset - 1) : undefined;
     return true;
   }
@@ -99,7 +104,8 @@ export class Follower {
   private async replay(): Promise<void> {
     for (const { value: entry, end } of this.journal.from(this.place.offset)) {
       if (entry.model !== this.place.model) await this.takeModel(entry.model);
-      this.step(entry.bars);
+      const { equity } = this.step(entry.bars, targetsOf(entry));
+      this.place.carried += entry.netProfit - (equity - this.record.capital);
       [this.last, this.place.offset] = [entry, end];
       // The lock is renewed by a timer.
       if (this.unsaved % SNAPSHOT_EVERY === 0) await setImmediate();
@@ -129,8 +135,9 @@ export class Follower {
     this.unsaved = Infinity;
   }
 
-  private step(slice: FeedBar[]): Decision {
-    const decision = this.session.onBar(slice);
+  private step(slice: FeedBar[], decided?: number[]): Decision {
+    const decision = this.session.onBar(slice, decided);
+    decision.equity += this.place.carried;
     for (const bar of slice) this.place.latest[this.members.get(bar.symbol) as number] = bar;
     this.place.after = decision.time;
     this.unsaved++;
@@ -139,13 +146,16 @@ export class Follower {
 
   /** Decides rows and journals them. If it throws, the follower is ahead of its journal and must be opened again. */
   decide(rows: (NewRow & { late: boolean })[], tallying: Tallying, now: () => number): void {
-    const entries = rows.map(({ slice, closedAt, late }) => {
+    const entries = rows.map(({ slice, closedAt, late, isUnfunded }) => {
       const decision = this.step(slice);
       const unusual = unusualInputs(this.place.ranges, decision).map((input) => this.inputs[input]);
+      const [[asked], [{ position }]] = [decision.targets, decision.instruments];
       const entry = {
         ...{ time: formatTime(decision.time), closedAt, decidedAt: formatTime(now()), late, model: this.place.model },
         holdings: holdingsOf(decision, this.latest, this.symbols),
+        ...(!this.symbols && asked !== position && { asked }),
         netProfit: decision.equity - tallying.capital,
+        ...(isUnfunded && { isUnfunded }),
         ...(decision.isRuined && { isRuined: true as const }),
         ...(unusual.length > 0 && { unusual }),
         bars: slice,

@@ -26,6 +26,7 @@ export interface Totals {
   /** The bars with an input outside the model's range, and the first of the present run of them. */
   unusualBars: number;
   unusualSince?: string;
+  unfundedBars?: number;
 }
 
 export interface JournalEntry {
@@ -38,7 +39,10 @@ export interface JournalEntry {
   /** The number of refits before it. */
   model: number;
   holdings: ForwardHolding[];
+  /** What one instrument's account was asked for, where its rules made another position of that. */
+  asked?: number;
   netProfit: number;
+  isUnfunded?: true;
   isRuined?: true;
   /** The inputs that lay outside the range that the model was trained on. */
   unusual?: string[];
@@ -52,6 +56,10 @@ export const wantedOf = ({ weight, position }: ForwardHolding): number => weight
 /** One instrument's position, or the sum of a basket's weights. */
 export const netPosition = (holdings: ForwardHolding[]): number =>
   holdings[0].symbol === undefined ? holdings[0].position : holdings.reduce((sum, one) => sum + wantedOf(one), 0);
+
+/** As a session's decision has them. */
+export const targetsOf = ({ holdings, asked }: JournalEntry): number[] =>
+  holdings[0].symbol === undefined ? [asked ?? holdings[0].position] : holdings.map(wantedOf);
 
 /** @param latest each instrument's latest bar, whose adjustment turns prices and units into the exchange's own */
 export function holdingsOf({ instruments }: Decision, latest: (FeedBar | undefined)[], symbols?: string[]) {
@@ -78,7 +86,7 @@ export interface Tallying {
 
 export function totalsAfter(
   before: JournalEntry | undefined,
-  { late, holdings, netProfit, unusual }: Omit<JournalEntry, 'totals'>,
+  { late, holdings, netProfit, unusual, isUnfunded }: Omit<JournalEntry, 'totals'>,
   decision: Decision,
   { capital, fillsAtNextClose, rangeAfter }: Tallying,
 ): Totals {
@@ -105,5 +113,6 @@ export function totalsAfter(
     firstAbove: old?.firstAbove ?? (range && netProfit > range.high ? time : undefined),
     unusualBars: (old?.unusualBars ?? 0) + Number(unusual !== undefined),
     unusualSince: unusual && (old?.unusualSince ?? time),
+    unfundedBars: isUnfunded ? (old?.unfundedBars ?? 0) + 1 : old?.unfundedBars,
   };
 }

@@ -37,6 +37,8 @@ export interface Decision {
   time: number;
   equity: number;
   isRuined: boolean;
+  /** What the book was given: one instrument's position before its account's rules, or a basket's weights. */
+  targets: number[];
   /** One, or a basket's members in their order. */
   instruments: InstrumentDecision[];
 }
@@ -86,7 +88,8 @@ export class Session {
     this.members = new Map(instruments.map(({ symbol }, member) => [symbol, member]));
   }
 
-  onBar(slice: Slice): Decision {
+  /** @param decided the targets, where the row has been decided before and that must stand */
+  onBar(slice: Slice, decided?: number[]): Decision {
     const { book, sizer, signallers, parts } = this;
     const { time, given } = this.admit(slice);
     const bars = given.map((one) => one && barOf(one));
@@ -97,7 +100,8 @@ export class Session {
 
     this.decide(this.blockOf(time, given), (member) => bars[member] as Bar);
     const due = bars.flatMap((bar, member) => (bar ? [{ member, bar, isLast: Boolean(given[member]?.isLast) }] : []));
-    book.onRow(due, sizer?.weights ?? [signallers[0].position]);
+    const targets = decided ?? Array.from(sizer?.weights ?? [signallers[0].position]);
+    book.onRow(due, targets);
 
     const instruments = signallers.map(({ position: wanted, inputs, outputs }, member): InstrumentDecision => {
       const { account, log } = book.holdings[member];
@@ -114,7 +118,7 @@ export class Session {
         openTrade: account.openTrade,
       };
     });
-    return { time, equity: book.equity, isRuined: book.isRuined, instruments };
+    return { time, equity: book.equity, isRuined: book.isRuined, targets, instruments };
   }
 
   /** Decides bars of the past, many at a time, and trades none of them: its account stays as it is. */

@@ -14,6 +14,7 @@ import { json } from 'node:stream/consumers';
 import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { afterBars } from '../../../src/market/open-time';
 import { nextPull } from '../../../src/operations/forward/run';
+import { readVersions } from '../../../src/workspace/datasets';
 import { COSTS, csvOf, FIRST_MS, HOUR_MS, rowsOf, wavyBars } from '../../support/forward';
 import { instrument } from '../../support/markets';
 import { MockBinance } from '../../support/sources/exchanges';
@@ -225,6 +226,51 @@ describe('on the clock', () => {
     expect((await journal('forming')).map(({ price, late }) => [price, late])).toEqual([[BARS[999][4], 0]]);
   });
 
+  test('bars that are stamped hours ahead are never on time, since the next one may be whole', async () => {
+    // Each is stored as it closes, with a stamp two hours later.
+    clockAt(997, 1);
+    await followRule('ahead');
+    for (const bar of [1000, 1001]) {
+      clockAt(bar - 2, 1);
+      await append('ahead', [BARS[bar]]);
+      await step('ahead');
+    }
+    expect((await journal('ahead')).map(({ late }) => late)).toEqual([1, 1]);
+    expect((await step('ahead')).alerts.join()).toMatch(/Check the dataset's time zone/);
+  });
+
+  test('funding rates that end before the bars are told of, and the bars are counted', async () => {
+    const rates = (to) =>
+      write(
+        ['time,funding_rate', ...Array.from({ length: to / 8 + 1 }, (_, at) => `${iso(8 * at)},0.0001`)].join('\n'),
+      );
+    await create('funded', BARS.slice(0, 1000));
+    await run('editDataset', { dataset: 'funded', funding: rates(1000) });
+    await run('startForward', { rule: '1', dataset: 'funded', name: 'funded', settings: COSTS });
+    await append('funded', BARS.slice(1000, 1008));
+    expect((await step('funded')).alerts.join()).not.toMatch(/funding/);
+    await append('funded', BARS.slice(1008, 1011));
+    expect((await step('funded')).events).toMatchObject([{ type: 'funding' }]);
+    await append('funded', [BARS[1011]]);
+    await run('editDataset', { dataset: 'funded', funding: rates(1008) });
+    const { alerts, warnings } = await step('funded');
+    expect(alerts.join()).not.toMatch(/funding/);
+    expect(warnings.join()).toMatch(/3 bars came with no funding rates/);
+  });
+
+  test('a decision waits for a joined dataset, though that was behind at the start', async () => {
+    const other = wavyBars(1010, { seed: 9 });
+    clockAt(999, 1);
+    await create('other', other.slice(0, 998));
+    const rule = 'sign(of("other", close - open))';
+    await followRule('joined', BARS.slice(0, 1000), { rule });
+    clockAt(1000, 1);
+    await append('joined', [BARS[1000]]);
+    expect(await step('joined')).toMatchObject({ decided: 0, alerts: [expect.stringMatching(/bar of "other"/)] });
+    await append('other', other.slice(998, 1001));
+    expect((await step('joined')).now).toMatchObject({ position: Math.sign(other[1000][4] - other[1000][1]) });
+  });
+
   test('a webhook gets each event once it answers, and its address is nowhere else', async () => {
     const [posts, answers] = [[], [500]];
     const server = createServer(async (request, response) => {
@@ -308,6 +354,34 @@ describe('when history changes', () => {
     expect(decisionsIn(after)).toEqual(decisionsIn(await journal('unrevised')));
   });
 
+  test('revised history changes no position or profit of the journal, though the snapshot is lost', async () => {
+    const [rule, costless] = ['sign(close - sma(close, 200))', { ...COSTS, 'costs.rate': 0 }];
+    const revised = BARS.slice(0, 1021).map(([time, ...rest], row) =>
+      row < 900 || row > 990 ? [time, ...rest] : [time, ...rest.map((value) => value * (row % 2 ? 1.15 : 1.19))],
+    );
+    const low = revised.map(([time, ...rest], row) => [
+      time,
+      ...rest.map((value, at) => BARS[row][at + 1] ** 2 / value),
+    ]);
+    for (const [name, settings, other] of [
+      ['higher', { ...costless, quantity: 1 }, revised],
+      ['lower', { ...costless, quantity: 1 }, low],
+      ['sized', { ...costless, volTarget: 0.3 }, revised],
+    ] as const) {
+      await followRule(name, BARS.slice(0, 1000), { rule, settings });
+      await append(name, BARS.slice(1000, 1020));
+      const before = await step(name);
+      // With a last bar that does not move, the profit must stay as it was.
+      const [time, close] = [BARS[1020][0], BARS[1019][4]];
+      await create(name, [...other.slice(0, 1020), [time, close, close, close, close, 1000]], { force: true });
+      rmSync(fileOf(name, 'snapshot.json'));
+      const after = await step(name);
+      expect([after.bars, after.trades]).toEqual([21, before.trades]);
+      expect(after.netProfit).toBeCloseTo(before.netProfit, 6);
+      expect(Math.sign(after.now.holdings[0].units)).toBe(before.now.position);
+    }
+  });
+
   test.each([
     ['split', 0.5],
     ['roll', 1.3],
@@ -376,6 +450,52 @@ test("a basket is decided as its backtest is, and a row waits for a member's bar
   expect(netProfit).toBeCloseTo(metrics.netProfit, 4);
   expect(now.holdings.map(({ symbol }) => symbol)).toEqual(Object.keys(members));
   expect(await journal('three')).toHaveLength(600);
+});
+
+describe('a basket in a watched folder', () => {
+  const members = { AAA: wavyBars(1100, { seed: 2 }), BBB: wavyBars(1100, { seed: 3 }) };
+  function drop(symbol, to) {
+    const file = write(csvOf(members[symbol].slice(0, to)), `members/${symbol}.csv`);
+    utimesSync(file, new Date(), new Date(Date.now() - 5000));
+  }
+  const types = ({ events }) => events.map(({ type }) => type);
+
+  test('takes the files that it was made of for no fault', async () => {
+    for (const symbol in members) drop(symbol, 1000);
+    await run('importDataset', { name: 'pair', files: [join(folder, 'members')], basket: true });
+    const request = { rule: '1', dataset: 'pair', name: 'pair', settings: COSTS, folder: join(folder, 'members') };
+    expect((await run('startForward', request)).alerts.join()).not.toMatch(/was not added/);
+  });
+
+  test('loses no bar of a member whose file comes a moment later, though the bars are old', async () => {
+    drop('AAA', 1010);
+    expect((await step('pair')).decided).toBe(0);
+    drop('BBB', 1010);
+    await step('pair');
+    expect(await journal('pair')).toHaveLength(20);
+  });
+
+  test('tells once of a member that has stopped, and then waits for it no more', async () => {
+    drop('AAA', 1020);
+    await step('pair');
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + HOUR_MS });
+    const { events } = await step('pair');
+    expect(events).toContainEqual(expect.objectContaining({ text: expect.stringMatching(/lately for "BBB"/) }));
+    drop('AAA', 1021);
+    const next = await step('pair');
+    expect([next.decided, types(next).includes('stale')]).toEqual([1, false]);
+    for (const symbol in members) drop(symbol, 1022);
+    expect((await step('pair')).alerts.join()).not.toMatch(/lately/);
+  });
+});
+
+test('appends that feed a test leave few versions, and others all stay', async () => {
+  await followRule('fed');
+  await create('unfed', BARS.slice(0, 1000));
+  for (let bar = 1000; bar < 1016; bar++) for (const name of ['fed', 'unfed']) await append(name, [BARS[bar]]);
+  const versions = await Promise.all(['fed', 'unfed'].map((name) => readVersions(workspace, name)));
+  expect(versions.map(({ length }) => length)).toEqual([9, 17]);
+  expect((await step('fed')).decided).toBe(16);
 });
 
 test('a watched folder brings its new files, and a bad one is named and holds up no other', async () => {
