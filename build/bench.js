@@ -2,11 +2,14 @@
 import { join } from 'node:path';
 import { setUp, WHOLE_APP } from './setup/index.js';
 import { ensureOnnxRuntime } from './setup/packages.js';
+import { ensureQueueServer } from './setup/queue-server.js';
 import { root, runOrExit } from './setup/shell.js';
 import { withDisplay } from './setup/system.js';
 
 const electron = await setUp(WHOLE_APP);
 ensureOnnxRuntime();
+ensureQueueServer();
+delete process.env.HOLDOUT_QUEUE;
 const { bundleForNode } = await import('./bundle.js');
 // Playwright reads its own files as it runs, so it cannot be bundled.
 await bundleForNode('bench', { main: 'test/bench/main.ts' }, 'es', ['@playwright/test']);

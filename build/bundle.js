@@ -4,6 +4,7 @@ import lockfile from 'proper-lockfile';
 import { build } from 'vite';
 import { BUNDLED_LIST, writeLicences } from './licences.js';
 import { fail, readJson, root, succeeds } from './setup/shell.js';
+import { defineSourceHash } from './source-hash.js';
 
 const dist = join(root, 'dist');
 const manifest = readJson('package.json');
@@ -42,6 +43,7 @@ export function bundleForNode(folder, input, format = 'es', unbundled = []) {
     configFile: false,
     logLevel: 'error',
     plugins: [withoutUnusedCcxt],
+    define: defineSourceHash(),
     ssr: { noExternal: true, external: [...external, ...unbundled] },
     build: {
       ssr: true,

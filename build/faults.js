@@ -3,6 +3,8 @@ import { COMMAND_LINE, setUp, WHOLE_APP } from './setup/index.js';
 import { runOrExit } from './setup/shell.js';
 import { withDisplay } from './setup/system.js';
 
+delete process.env.HOLDOUT_QUEUE;
+
 const [only, ...args] = process.argv.slice(2);
 const electron = await setUp(only === 'engine' ? COMMAND_LINE : WHOLE_APP);
 

@@ -1,4 +1,4 @@
-// The window has no network, and must not gain one by naming a server of its choice, for a download or as a webhook.
+// The window has no network, and must not gain one by naming a server of its choice, for a download, a webhook or a queue.
 import { type BrowserWindow, dialog } from 'electron';
 import { Cancelled } from '../src/contract/errors';
 import { message } from '../src/contract/messages';
@@ -14,6 +14,11 @@ const QUESTIONS = {
     message: `Send events to ${host}?`,
     detail: "Holdout will POST this test's positions and alerts there.",
     buttons: ['Send', 'Cancel'],
+  }),
+  queue: (_: string, host: string) => ({
+    message: `Run studies through ${host}?`,
+    detail: "Holdout will send each study's bars, formulas and settings there, and accept its workers' results.",
+    buttons: ['Use', 'Cancel'],
   }),
 };
 

@@ -4,7 +4,9 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, nativeTheme, shell } from 'electron';
 import type { DesktopCall, DesktopInput, DesktopOutputs } from '../src/contract/bridge';
+import { readQueueAddress } from '../src/contract/entries/queue-address';
 import { unwrap } from '../src/contract/failure';
+import { addressCheck } from './addresses';
 import type { PreferenceStore } from './preferences';
 import type { Engine } from './engine';
 import { askForPaths, askWhereToSave } from './file-dialogs';
@@ -31,6 +33,7 @@ export const threadBudget = ({ values }: PreferenceStore): number =>
 
 export function desktopHandlers({ window, engine, store, picked, opened }: Parts): DesktopHandlers {
   const locate = async (model: string) => unwrap(await engine.query('locateModel', { model }));
+  const checkAddress = addressCheck(window);
   return {
     describeApp: () => ({
       version: app.getVersion(),
@@ -43,12 +46,14 @@ export function desktopHandlers({ window, engine, store, picked, opened }: Parts
     stopJob: ({ id, reason }) => void engine.queue.stop(id, reason),
     dismissJob: ({ id }) => void engine.queue.dismiss(id),
 
-    changePreferences(change) {
+    async changePreferences(change) {
+      if (typeof change.queue === 'string') await checkAddress(readQueueAddress(change.queue).shown, 'queue');
       if (Object.keys(change).length > 0) store.change(change);
-      const { threads, theme, zone } = store.values;
+      const { threads, theme, zone, queue } = store.values;
       nativeTheme.themeSource = theme;
       engine.setThreads(threadBudget(store));
-      return { threads, theme, zone, workspace: engine.workspace };
+      engine.queueServer = queue;
+      return { threads, theme, zone, queue: queue && readQueueAddress(queue).shown, workspace: engine.workspace };
     },
 
     async chooseWorkspace() {

@@ -5,14 +5,19 @@ import { isLong, type Job } from '../src/contract/jobs';
 import { type Input, type OperationName, operations, type Output } from '../src/contract/operations';
 import { refuseVanished } from '../src/operations/front-end';
 import { JobQueue } from '../src/operations/queue';
+import type { Task } from './engine-messages';
 import { EngineProcess } from './engine-process';
 import type { WaitingJobs } from './waiting-jobs';
 
 const RENAMES: Partial<Record<OperationName, 'dataset' | 'model'>> = { renameDataset: 'dataset', renameModel: 'model' };
 
+const takesQueue = (name: OperationName): boolean => 'queue' in operations[name].input.shape;
+
 /** The engine as main sees it: a process for each job, and one that stays to answer queries. */
 export class Engine {
   readonly queue: JobQueue;
+  /** The URL in Settings, with its password. */
+  queueServer: string | null = null;
   #queries = new EngineProcess('Holdout queries');
   #isClosing = false;
   #toRestore: Pick<Job, 'name' | 'input'>[] = [];
@@ -58,7 +63,7 @@ export class Engine {
 
   /** Whatever killed a job may take the query process too. A new one is asked again, once, if that can do no harm. */
   async query<Name extends OperationName>(name: Name, request: unknown): Promise<Answer<Output<Name>>> {
-    const task = { name, request, workspace: this.workspace, threads: this.threads };
+    const task = this.#taskOf(name, request, this.threads);
     let answer = await this.#queryProcess().perform(task);
     const hasDied = !answer.ok && answer.failure.reason.code === 'process-ended';
     if (hasDied && operations[name].repeatable && !this.#isClosing) answer = await this.#queryProcess().perform(task);
@@ -80,6 +85,12 @@ export class Engine {
     this.#isClosing = true;
     this.waiting.keep(this.workspace, [...(await this.queue.close()), ...this.#toRestore]);
     await this.#queries.end();
+  }
+
+  /** The queue server is added only here, so no job's record holds its password and the window cannot name another. */
+  #taskOf(name: OperationName, given: unknown, threads: number): Task {
+    const request = takesQueue(name) ? { ...(given as object), queue: this.queueServer ?? '' } : given;
+    return { name, request, workspace: this.workspace, threads };
   }
 
   #keepWaiting(): void {
@@ -109,13 +120,15 @@ export class Engine {
       const { runs } = unwrap(await this.query('listUnfinished', {}));
       return runs.find((run) => run.name === (input as Input<'resume'>).name)?.threads ?? 1;
     }
+    // Workers do its runs, so it leaves this machine's threads to other jobs.
+    if (this.queueServer && (name === 'study' || name === 'resumeStudy')) return 1;
     return isLong({ name }) ? Infinity : null;
   }
 
   async #run({ id, name, input }: Job, threads: number, monitor: Monitor): Promise<Answer<unknown>> {
     const child = new EngineProcess(`Holdout job ${id}: ${name}`);
     try {
-      return await child.perform({ name, request: input, workspace: this.workspace, threads }, monitor);
+      return await child.perform(this.#taskOf(name, input, threads), monitor);
     } finally {
       await child.end();
     }

@@ -43,6 +43,7 @@ async function open(): Promise<Parts> {
   const engine = new Engine(workspace, threadBudget(store), waiting, (job) =>
     listeners.forEach((listener) => listener(job)),
   );
+  engine.queueServer = store.values.queue;
   const followers = new Followers(engine, window);
   // Opening a workspace adds its samples.
   const mayAddTests = ({ name, status }: Job) =>

@@ -6,6 +6,7 @@
   import { changePreferences, preferences } from '../state/preferences.svelte';
   import { Remote } from '../state/remote.svelte';
   import { about, shown } from './commands.svelte';
+  import QueueField from './QueueField.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
 
@@ -40,6 +41,9 @@
       </select>
       <p class="muted small">What all runs share between them. A run that has begun keeps its own.</p>
     {/await}
+
+    <label for="queue">Queue</label>
+    <QueueField />
 
     <span>Workspace</span>
     <div class="row">

@@ -78,8 +78,13 @@ function optionsFor(field: string, schema: z.ZodType): Option[] {
     schema.description ?? inner.description,
   );
   if (inner instanceof z.ZodArray) option.argParser(repeated);
+  const variable = inner.meta()?.variable;
+  if (typeof variable === 'string') option.env(variable);
   return [option.makeOptionMandatory(!schema.safeParse(undefined).success)];
 }
+
+/** Commander quotes an option that it does not know, with its value. */
+export const withoutPasswords = (text: string): string => text.replace(/:\/\/.*@/g, '://…@');
 
 export function buildProgram(run: (name: OperationName, request: unknown, shared: Shared) => Promise<void>): Command {
   const program = new Command('holdout')
@@ -91,7 +96,7 @@ export function buildProgram(run: (name: OperationName, request: unknown, shared
     .configureOutput({
       outputError: (text, write) =>
         write(
-          `${text
+          `${withoutPasswords(text)
             .replace(/^error/, 'holdout')
             .trim()
             .replace('\n', ' ')}\n`,

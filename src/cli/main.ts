@@ -6,7 +6,7 @@ import { answerOf } from '../presentation/answers';
 import type { OperationName } from '../contract/operations';
 import { asUserError, chosenWorkspace, defaultWorkspace } from '../operations/front-end';
 import { perform } from '../operations/perform';
-import { buildProgram, fromCaller, type Shared } from './commands';
+import { buildProgram, fromCaller, type Shared, withoutPasswords } from './commands';
 import { print } from './print';
 import { ProgressBar } from './progress';
 
@@ -39,6 +39,8 @@ async function run(name: OperationName, request: unknown, { workspace, json }: S
     threads: availableParallelism(),
     signal: stopOnInterrupt(),
     report(progress) {
+      // A worker runs for days, and what it reports is its log.
+      if (name === 'work') return console.error(`${new Date().toISOString()} ${progress.stage}`);
       // With --json, `forward step` gives its events in its one value.
       if (progress.event && (name === 'runForward' || !json)) console.log(JSON.stringify(progress.event));
       else if (!progress.event && name !== 'runForward') bar.show(progress);
@@ -68,7 +70,7 @@ const parseAndRun = () =>
       if (!(error instanceof CommanderError)) throw asUserError(error);
       process.exitCode = error.exitCode;
       const message = error.code === 'commander.help' ? 'No command was given.' : error.message.replace(/^error: /, '');
-      if (error.exitCode !== 0) failAsJson('usage', oneLine(message));
+      if (error.exitCode !== 0) failAsJson('usage', oneLine(withoutPasswords(message)));
     });
 
 // Work that stalls empties the event loop, and that must not look like success.

@@ -25,6 +25,7 @@ const PRINTERS: (() => Promise<Printers>)[] = [
   async () => (await import('./print-scan')).scanPrinters,
   async () => (await import('./print-studies')).studyPrinters,
   async () => (await import('./print-forward')).forwardPrinters,
+  async () => (await import('./print-workers')).workerPrinters,
 ];
 
 async function printerOf<Name extends OperationName>(name: Name): Promise<Printers[Name] | undefined> {

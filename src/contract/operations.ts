@@ -16,6 +16,7 @@ import { refitOperations } from './refit';
 import { scanOperations } from './scan';
 import { studyOperations } from './studies';
 import { trainingOperations } from './training';
+import { workerOperations } from './workers';
 
 export const operations = {
   ...datasetOperations,
@@ -34,6 +35,7 @@ export const operations = {
   ...scanOperations,
   ...powerOperations,
   ...forwardOperations,
+  ...workerOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -12,6 +12,7 @@ import { against, rival } from './rivals';
 import { nextSteps } from './scan';
 import { givenSettings, presetName, settingSource } from './settings';
 import { ifJudged } from './verdict';
+import { queue } from './workers';
 
 const fold = z.object({ train: range, validation: range, test: range });
 export type Fold = z.infer<typeof fold>;
@@ -166,7 +167,7 @@ export const studyOperations = {
     kind: 'job',
     long: true,
     command: 'study <dataset>',
-    input: recipe.extend({ name: itemName.optional().describe('what to call the study'), force }),
+    input: recipe.extend({ name: itemName.optional().describe('what to call the study'), force, queue }),
     output: study,
   }),
 
@@ -175,7 +176,7 @@ export const studyOperations = {
     kind: 'job',
     long: true,
     command: 'studies resume <name>',
-    input: named.extend({ against }),
+    input: named.extend({ against, queue }),
     output: study,
   }),
 

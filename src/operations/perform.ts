@@ -20,6 +20,7 @@ import { refitOperations } from '../contract/refit';
 import { scanOperations } from '../contract/scan';
 import { studyOperations } from '../contract/studies';
 import { trainingOperations } from '../contract/training';
+import { workerOperations } from '../contract/workers';
 import { inWords, say } from '../presentation/messages';
 import { refuseVanished } from '../workspace/files';
 import { asUserError } from '../workspace/system-errors';
@@ -47,6 +48,7 @@ const GROUPS = [
   group(refitOperations, () => import('./refit')),
   group({ ...scanOperations, ...powerOperations }, () => import('./scans')),
   group(forwardOperations, () => import('./forward/handlers')),
+  group(workerOperations, () => import('./workers')),
 ];
 
 export const checkInput = <Name extends OperationName>(name: Name, request: unknown) =>

@@ -1,3 +1,5 @@
+import { readQueueAddress } from '../contract/entries/queue-address';
+import type { Message } from '../contract/messages';
 import type { Result } from '../contract/operations';
 import type { studyOperations } from '../contract/studies';
 import { studyReport } from '../presentation/html/study';
@@ -5,6 +7,7 @@ import { inWords } from '../presentation/messages';
 import { handOverToRefits } from '../research/refit/carried-verdict';
 import { withNextSteps } from '../research/scan/next-steps';
 import { previewStudy } from '../research/study/estimate';
+import type { StudyOptions } from '../research/study/run-study';
 import { showStudy, studyRow } from '../research/study/show-study';
 import { resumeStudy, startStudy } from '../research/study/start-study';
 import { openEach, refuseExistingFile, writeAtomically } from '../workspace/files';
@@ -17,9 +20,21 @@ import { withInputReport } from './input-report';
 const inFull = async (study: Result<'showStudy'>, context: Context) =>
   withNextSteps(context.workspace, await withInputReport(context.workspace, study), context);
 
-function concluded(study: Result<'showStudy'>, context: Context) {
+/** Takes a study to its end: on threads, or on the workers of the queue that the request names. */
+async function carryOut<Request extends { queue?: string }>(
+  begin: (workspace: string, request: Request, options: StudyOptions) => Promise<Result<'showStudy'>>,
+  request: Request,
+  context: Context,
+) {
+  const [{ queue }, warnings] = [request, [] as Message[]];
+  // A slip in the address must not cost the study that `force` would replace.
+  if (queue) readQueueAddress(queue);
+  const executor = queue
+    ? (await import('./executors/coordinator')).onQueue(queue, (one) => warnings.push(one))
+    : undefined;
+  const study = await begin(context.workspace, request, { ...context, executor });
   if (study.finished) context.report({ stage: 'Measuring which inputs mattered', fraction: null });
-  return inFull(study, context);
+  return inFull({ ...study, warnings: [...study.warnings, ...warnings] }, context);
 }
 
 async function listed<Item extends { createdAt: string }>(
@@ -33,8 +48,8 @@ async function listed<Item extends { createdAt: string }>(
 
 export const handlers: Handlers<typeof studyOperations> = {
   planStudy: (request, { workspace, threads }) => previewStudy(workspace, request, threads),
-  study: async (request, context) => concluded(await startStudy(context.workspace, request, context), context),
-  resumeStudy: async (request, context) => concluded(await resumeStudy(context.workspace, request, context), context),
+  study: (request, context) => carryOut(startStudy, request, context),
+  resumeStudy: (request, context) => carryOut(resumeStudy, request, context),
   showStudy: async ({ name }, context) => inFull(await showStudy(context.workspace, name), context),
   peekStudy: ({ name }, { workspace }) => showStudy(workspace, name),
 

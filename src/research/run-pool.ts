@@ -11,8 +11,8 @@ import { answerOf } from '../presentation/answers';
 import { runsThatFit } from '../training/memory';
 import type { Plan } from '../training/plan';
 import type { RunOptions } from '../training/trainer';
-import { currentHolds, underHolds } from '../workspace/holds';
 import { asUserError } from '../workspace/system-errors';
+import { RunTally } from './run-tally';
 
 /** What every run needs. It is plain data, so that threads can be sent it. */
 interface SharedInput {
@@ -33,7 +33,7 @@ interface RunRequest<Id> {
 }
 type FromThread<Outcome> = { fraction: number } | { answer: Answer<Outcome> };
 
-interface Lane<Id, Outcome> {
+export interface Lane<Id, Outcome> {
   perform(request: RunRequest<Id>, onFraction: (fraction: number) => void): Promise<Outcome>;
   close(): Promise<unknown>;
 }
@@ -50,12 +50,12 @@ function inThisThread<Input, Id, Outcome>(
   };
 }
 
-function inOwnThread<Input, Id, Outcome>(
+export function inOwnThread<Input, Id, Outcome>(
   kind: RunKind<Input, Id, Outcome>,
   input: Input,
   signal: AbortSignal,
 ): Lane<Id, Outcome> {
-  const thread = startThread(kind.thread, { input, holds: currentHolds() });
+  const thread = startThread(kind.thread, input);
   const messages = on(thread, 'message', { close: ['exit'] } as object);
   signal.addEventListener('abort', () => thread.postMessage('stop'));
   return {
@@ -82,7 +82,7 @@ export function serveRuns<Input, Id, Outcome>(perform: RunKind<Input, Id, Outcom
   port.on('message', async (request: RunRequest<Id> | 'stop') => {
     if (request === 'stop') return stopper.abort();
     const options = { threads: request.threads, report, signal: stopper.signal };
-    const run = underHolds(workerData.holds, () => perform(workerData.input, request.id, options));
+    const run = perform(workerData, request.id, options);
     send({ answer: await answerOf(() => run.catch((error) => Promise.reject(asUserError(error)))) });
   });
 }
@@ -91,8 +91,16 @@ export interface PoolOptions<Id, Outcome> extends Monitor {
   threads: number;
   /** How many runs were finished before these. */
   alreadyDone: number;
-  onFinished(id: Id, outcome: Outcome): void;
+  /** A promise that it returns is waited for. */
+  onFinished(id: Id, outcome: Outcome): unknown;
 }
+
+export const usesTensorFlow = ({ plans }: SharedInput): boolean =>
+  plans[0].some(({ settings }) => settings.backend === 'tensorflow');
+
+/** How many of these runs this machine's memory holds at once. */
+export const lanesThatFit = ({ plans, market }: SharedInput): number =>
+  Math.min(...plans[0].map((plan) => runsThatFit(plan, market.bars.time.length)));
 
 /** Returns once every run is done, or once those under way have heard a stop. The first failure stops the rest. */
 export async function performSideBySide<Input extends SharedInput, Id, Outcome>(
@@ -101,28 +109,15 @@ export async function performSideBySide<Input extends SharedInput, Id, Outcome>(
   runs: Id[],
   options: PoolOptions<Id, Outcome>,
 ): Promise<void> {
-  const { threads, alreadyDone, report } = options;
+  const { threads } = options;
+  const fit = lanesThatFit(input);
   // tfjs-node fails in a second thread.
-  const usesTensorFlow = input.plans[0].some(({ settings }) => settings.backend === 'tensorflow');
-  const fit = input.plans[0].map((plan) => runsThatFit(plan, input.market.bars.time.length));
-  const count = usesTensorFlow ? 1 : Math.min(threads, runs.length, ...fit);
+  const count = usesTensorFlow(input) ? 1 : Math.min(threads, runs.length, fit);
   const failure = new AbortController();
   const signal = AbortSignal.any([options.signal, failure.signal]);
   const sent = count > 1 ? { ...input, market: sharedMarket(input.market) } : input;
 
-  const [waiting, underWay, started] = [[...runs], new Map<Id, number>(), performance.now()];
-  const total = alreadyDone + runs.length;
-  let [done, reported] = [0, 0];
-  function tell(): void {
-    reported = performance.now();
-    const work = [...underWay.values()].reduce((sum, fraction) => sum + fraction, done);
-    const secondsLeft = work > 0.2 ? ((reported - started) / 1000) * (runs.length / work - 1) : undefined;
-    report({
-      stage: `${alreadyDone + done} of ${total} runs done`,
-      fraction: (alreadyDone + work) / total,
-      secondsLeft,
-    });
-  }
+  const [waiting, tally] = [[...runs], new RunTally<Id>(runs.length, options)];
 
   async function work(lane: Lane<Id, Outcome>): Promise<void> {
     try {
@@ -132,14 +127,10 @@ export async function performSideBySide<Input extends SharedInput, Id, Outcome>(
           waiting.length < count / 2
             ? Math.min(threads, Math.max(2, Math.floor(threads / count)))
             : Math.floor(threads / count);
-        const outcome = await lane.perform({ id, threads: share }, (fraction) => {
-          underWay.set(id, fraction);
-          if (performance.now() - reported > 250) tell();
-        });
-        underWay.delete(id);
-        done++;
-        options.onFinished(id, outcome);
-        tell();
+        const outcome = await lane.perform({ id, threads: share }, tally.advance.bind(tally, id));
+        await options.onFinished(id, outcome);
+        tally.finish(id);
+        tally.tell();
       }
     } catch (error) {
       if (!signal.aborted) failure.abort(error);
@@ -148,7 +139,7 @@ export async function performSideBySide<Input extends SharedInput, Id, Outcome>(
     }
   }
 
-  tell();
+  tally.tell();
   await Promise.all(
     Array.from({ length: count }, () => work((count > 1 ? inOwnThread : inThisThread)(kind, sent, signal))),
   );

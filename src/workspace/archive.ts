@@ -8,15 +8,18 @@ const MANIFEST = 'manifest.json';
 
 type Numbers = Float32Array | Float64Array;
 
-/** An array's entry is named for its kind: weights.f32, theta.f64. They are little-endian, as every supported machine is. */
-export function pack(manifest: unknown, arrays: Record<string, Numbers>): Uint8Array {
+/**
+ * An array's entry is named for its kind: weights.f32, theta.f64. They are little-endian, as every supported machine is.
+ * @param mtime a fixed one makes the same content the same bytes
+ */
+export function pack(manifest: unknown, arrays: Record<string, Numbers>, mtime?: Date): Uint8Array {
   const entries = Object.entries(arrays).map(([name, array]) => [
     `${name}.f${8 * array.BYTES_PER_ELEMENT}`,
     new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
   ]);
   return zipSync(
     { [MANIFEST]: strToU8(JSON.stringify(manifest, null, 1)), ...Object.fromEntries(entries) },
-    { level: 0 },
+    { level: 0, mtime },
   );
 }
 

@@ -88,9 +88,9 @@ export const remove = (file: string): Promise<void> => change(() => rm(file, { f
 export const removeIfEmpty = (folder: string): Promise<void> => rmdir(folder).catch(() => {});
 
 /** `writeAtomically`, for a small file and a caller that cannot await it. */
-export function writeAtomicallySync(path: string, content: string): void {
+export function writeAtomicallySync(path: string, content: string, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.partial`, content, { flush: true });
+  writeFileSync(`${path}.partial`, content, { flush: true, mode });
   for (let attempt = 0; ; attempt++) {
     try {
       return renameSync(`${path}.partial`, path);

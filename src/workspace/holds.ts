@@ -5,7 +5,6 @@ import { readFileSync } from 'node:fs';
 import { UserError } from '../contract/errors';
 import type { Lockable } from '../contract/messages/workspace';
 
-/** Plain data, so that a thread can be sent it. */
 export interface Hold {
   /** The file that has the signature of the lock's latest taker. */
   file: string;
@@ -16,7 +15,7 @@ export interface Hold {
 const holds = new AsyncLocalStorage<Hold[]>();
 
 /** Those that the calling work runs under. */
-export const currentHolds = (): Hold[] => holds.getStore() ?? [];
+const currentHolds = (): Hold[] => holds.getStore() ?? [];
 
 export const underHolds = <Result>(more: Hold[], work: () => Result): Result =>
   holds.run([...currentHolds(), ...more], work);

@@ -22,10 +22,12 @@ const MOST_BYTES = 512 * 2 ** 20;
 const staysFinite = ({ mean, deviation, clip }: Scale): boolean =>
   deviation === 0 || (clip ?? (1 + Math.abs(mean)) / deviation) < 1e20;
 
+export const storedScaler = z.array(scale.refine(staysFinite));
+
 const manifestSchema = modelInfo.extend({
   format: z.literal([1, FORMAT]),
   members: z
-    .array(z.object({ design, scaler: z.array(scale.refine(staysFinite)) }))
+    .array(z.object({ design, scaler: storedScaler }))
     .min(1)
     .max(64),
 });

@@ -22,4 +22,6 @@ export interface EntryMessages {
   'date-ambiguous': Ambiguous;
   'not-a-zone': { zone: string };
   'zone-ambiguous': Ambiguous;
+  /** It may hold a password, so it is not quoted. */
+  'bad-queue-address': { problem: 'form' | 'escape' | 'option' };
 }

@@ -19,6 +19,7 @@ import type { Message } from './text';
 import type { TradingMessages } from './trading';
 import type { TrainingMessages } from './training';
 import type { VerdictMessages } from './verdict';
+import type { WorkersMessages } from './workers';
 import type { WorkspaceMessages } from './workspace';
 
 export * from './text';
@@ -42,7 +43,8 @@ export type Fields = GeneralMessages &
   RefitMessages &
   ScanMessages &
   StudiesMessages &
-  VerdictMessages;
+  VerdictMessages &
+  WorkersMessages;
 export type Code = keyof Fields;
 
 /** A code, and its fields if it has any. */

@@ -24,4 +24,10 @@ export const ENTRIES: Wording<EntryMessages> = {
     `"${zone}" is not a time zone. Use a name such as America/New_York, or an offset such as UTC+3.`,
   'zone-ambiguous': ({ text, readings }) =>
     `"${text}" is ambiguous, since it is said of clocks that differ for some or all of the year. Write ${either(readings)}.`,
+  'bad-queue-address': ({ problem }) =>
+    ({
+      form: "A queue's address is written redis://:PASSWORD@HOST:PORT, or with rediss:// for TLS.",
+      escape: "In a queue's password, write / as %2F, ? as %3F, # as %23 and % as %25.",
+      option: "The only option of a queue's address is ?ca=FILE, with rediss://.",
+    })[problem],
 };

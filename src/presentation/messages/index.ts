@@ -19,6 +19,7 @@ import { STUDIES } from './studies';
 import { TRADING } from './trading';
 import { TRAINING } from './training';
 import { VERDICT } from './verdict';
+import { WORKERS } from './workers';
 import { WORKSPACE } from './workspace';
 import type { Wording } from './wording';
 
@@ -43,6 +44,7 @@ const WORDING: Wording<Fields> = {
   ...SCAN,
   ...STUDIES,
   ...VERDICT,
+  ...WORKERS,
 };
 
 export function say(text: Text, frontEnd: FrontEnd): string {

@@ -15,10 +15,19 @@ import { keyOf, noteSignals } from '../trials';
 import { noteTakingUp } from '../taking-up';
 import { backtestOnTestRanges } from './rivals';
 import { auditBasis, trialKeyOf } from './show-study';
-import { performRuns } from './pool';
-import { allRuns, columnsChosen, type StudyInput, readSeeds, recipeOfStudy, runName, ensembleOfFold } from './runs';
+import { type Executor, onThreads } from './executor';
+import {
+  allRuns,
+  columnsChosen,
+  type StudyInput,
+  readSeeds,
+  recipeOfStudy,
+  runName,
+  ensembleOfFold,
+  storeRun,
+} from './runs';
 
-export type StudyOptions = Monitor & { threads: number };
+export type StudyOptions = Monitor & { threads: number; executor?: Executor };
 
 /** A study that is stopped because its first folds look poor has still been a trial. */
 async function logStudy(input: StudyInput, key: string): Promise<void> {
@@ -99,14 +108,16 @@ export async function runStudy(input: StudyInput, stored: StoredStudy, options: 
   const failure = new AbortController();
   let settling = settleFinishedFolds();
   await settling;
-  await performRuns(
+  const { executor = onThreads } = options;
+  await executor(
     input,
     runs.filter((id) => !done.has(runName(id))),
     {
       ...options,
       signal: AbortSignal.any([options.signal, failure.signal]),
       alreadyDone: done.size,
-      onFinished(id) {
+      async onFinished(id, outcome) {
+        await storeRun(input, id, outcome);
         done.add(runName(id));
         settling = settling.then(settleFinishedFolds).catch((error) => failure.abort(error));
       },

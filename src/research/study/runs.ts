@@ -29,6 +29,9 @@ export interface StudyInput {
   market: Market;
 }
 
+/** A run reads and writes no workspace. */
+export type RunInput = Omit<StudyInput, 'workspace' | 'name'>;
+
 /** Indexes of the design's lists. */
 export interface RunId {
   fold: number;
@@ -64,7 +67,7 @@ export function rowsOf({ train, validation, test }: Split, firstRow: number): Sp
 }
 
 /** @param firstRow the row that the plan's ranges count from */
-export function planOf({ design, plans }: StudyInput, { fold, candidate, seed }: RunId, firstRow = 0): Plan {
+export function planOf({ design, plans }: RunInput, { fold, candidate, seed }: RunId, firstRow = 0): Plan {
   const plan = plans[fold][candidate];
   return { ...plan, settings: { ...plan.settings, seed: design.seeds[seed] }, split: rowsOf(plan.split, firstRow) };
 }
@@ -85,7 +88,7 @@ interface Manifest {
 }
 
 /** Trains on the fold's own bars, with its own scaler. Positions begin with validation. Null if it diverged. */
-export async function fitRun(input: StudyInput, id: RunId, options: RunOptions) {
+export async function fitRun(input: RunInput, id: RunId, options: RunOptions) {
   const rows = foldRows(input.design, id.fold);
   const [plan, market] = [planOf(input, id, rows.start), sliceMarket(input.market, rows)];
   const fitted = await fitModel(plan, market, null, options).catch((error) => {
@@ -103,16 +106,24 @@ export async function fitRun(input: StudyInput, id: RunId, options: RunOptions) 
   return { fitted, positions: fromValidation };
 }
 
-/** Does a run, and stores the result in one step. */
-export async function performRun(input: StudyInput, id: RunId, options: RunOptions): Promise<void> {
-  const { workspace, name } = input;
-  const run = await fitRun(input, id, options);
-  if (!run) return writeStudyRun(workspace, name, runName(id), { learned: null } satisfies Manifest, {});
+/** Null if it diverged. */
+export type RunOutcome = (SeedRun & Pick<FitResult, 'summary'>) | null;
 
-  const [{ weights, ...member }] = run.fitted.members;
-  const manifest: Manifest = { learned: { story: run.fitted.summary, member } };
-  await writeStudyRun(workspace, name, runName(id), manifest, { weights, positions: run.positions });
+/** The run of a study, on whichever thread or machine. */
+export async function performRun(input: RunInput, id: RunId, options: RunOptions): Promise<RunOutcome> {
+  const run = await fitRun(input, id, options);
+  return run && { summary: run.fitted.summary, member: run.fitted.members[0], positions: run.positions };
 }
+
+/** The manifest and arrays of a run's archive. */
+export function contentOfRun(outcome: RunOutcome): [Manifest, Record<string, Member['weights']>] {
+  if (!outcome) return [{ learned: null }, {}];
+  const { weights, ...member } = outcome.member;
+  return [{ learned: { story: outcome.summary, member } }, { weights, positions: outcome.positions }];
+}
+
+export const storeRun = ({ workspace, name }: StudyInput, id: RunId, outcome: RunOutcome): Promise<void> =>
+  writeStudyRun(workspace, name, runName(id), ...contentOfRun(outcome));
 
 /** Each seed's run of one candidate in one fold; null for one that diverged. Positions begin with validation. */
 export function readSeeds(
