@@ -33,6 +33,22 @@ const withoutUnusedCcxt = {
   },
 };
 
+const ZOD_GLOBALS = 'virtual:zod-globals';
+
+/**
+ * Zod keeps its settings on `globalThis`, where the library's copy would share them with that of the program that imports it.
+ * @type {import('vite').Plugin}
+ */
+const withOwnZod = {
+  name: 'with-own-zod',
+  resolveId: { filter: { id: /^virtual:zod-globals$/ }, handler: (id) => `\0${id}` },
+  load: { filter: { id: /virtual:zod-globals$/ }, handler: () => 'export default {};' },
+  transform: {
+    filter: { id: /node_modules.zod./, code: 'globalThis' },
+    handler: (code) => ({ code: `import globalThis from '${ZOD_GLOBALS}';${code}`, map: null }),
+  },
+};
+
 /**
  * @param {string} folder @param {Record<string, string>} input @param {'es' | 'cjs'} format
  * @param {string[]} unbundled more libraries to load from node_modules
@@ -42,7 +58,7 @@ export function bundleForNode(folder, input, format = 'es', unbundled = []) {
     root,
     configFile: false,
     logLevel: 'error',
-    plugins: [withoutUnusedCcxt],
+    plugins: [withoutUnusedCcxt, withOwnZod],
     define: defineSourceHash(),
     ssr: { noExternal: true, external: [...external, ...unbundled] },
     build: {
@@ -92,6 +108,7 @@ export const builders = {
 
   async engine() {
     await bundleForNode('engine', {
+      index: 'src/index.ts',
       cli: 'src/cli/launch.ts',
       thread: 'src/training/thread.ts',
       'power-thread': 'src/research/power/thread.ts',
@@ -99,6 +116,8 @@ export const builders = {
       'study-thread': 'src/research/study/thread.ts',
     });
   },
+
+  types: async () => (await import('./declarations.js')).writeDeclarations(join(dist, 'index.d.ts')),
 
   async electron() {
     // A sandboxed preload must be one CommonJS file.

@@ -27,6 +27,8 @@ const MAY_IMPORT = {
   training: TRAINING,
   research: [...TRAINING, 'training'],
   operations: [...TRAINING, 'training', 'research', 'replications'],
+  library: [...TRAINING, 'training', 'research', 'operations'],
+  'index.ts': ['library'],
   cli: ['operations'],
   electron: ['operations'],
   renderer: ['assets'],

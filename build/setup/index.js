@@ -13,6 +13,7 @@ const PARTS = {
   windows: { output: 'dist/windows.wasm', sources: ['src/features/formula/kernel'] },
   samples: { output: 'dist/samples/sp500-2000.csv', sources: [] },
   engine: { output: 'dist/engine/cli.js', sources: ['src'] },
+  types: { output: 'dist/index.d.ts', sources: ['build/declarations.js', 'src/index.ts', 'src/library'] },
   electron: { output: 'dist/electron/main.js', sources: ['src', 'electron'] },
   renderer: {
     output: 'dist/renderer/index.html',
@@ -26,7 +27,7 @@ const PARTS = {
 
 /** @typedef {keyof typeof PARTS} Part */
 /** @type {Part[]} */
-export const COMMAND_LINE = ['kernels', 'scanner', 'windows', 'samples', 'engine'];
+export const COMMAND_LINE = ['kernels', 'scanner', 'windows', 'samples', 'engine', 'types'];
 /** @type {Part[]} */
 export const WHOLE_APP = [...COMMAND_LINE, 'electron', 'renderer', 'licences'];
 

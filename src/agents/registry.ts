@@ -2,6 +2,7 @@
 import { Catalogue } from '../contract/catalogue';
 import { UserError } from '../contract/errors';
 import type { Design, Member } from '../contract/members';
+import type { ModelInfo } from '../contract/models';
 import { fromText } from '../contract/setting-fields';
 import type { Setting, Settings } from '../contract/settings';
 import { koker } from '../replications/koker-2019/agent';
@@ -77,6 +78,16 @@ export function checkMember({ design, scaler, weights }: Member): void {
   if (!model.design.safeParse(design).success) throw new UserError('damaged-member', { part: 'design' });
   if (!model.fits(design, scaler.length, weights.length)) throw new UserError('damaged-member', { part: 'size' });
   if (!weights.every(Number.isFinite)) throw new UserError('damaged-member', { part: 'weights' });
+}
+
+/** For a model that comes from outside the workspace. */
+export function checkModel<Model extends { info: Pick<ModelInfo, 'preset' | 'settings'>; members: Member[] }>(
+  model: Model,
+): Model {
+  model.members.forEach(checkMember);
+  catalogue.preset(model.info.preset);
+  checkSettings(model.info.settings);
+  return model;
 }
 
 export const createPolicy = async (design: Design, backend: Settings['backend'] = 'simd'): Promise<AgentPolicy> =>

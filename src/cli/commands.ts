@@ -9,6 +9,7 @@ import { UserError } from '../contract/errors';
 import type { Operation } from '../contract/operation';
 import { type OperationName, operations } from '../contract/operations';
 import { readValue } from '../contract/setting-fields';
+import { dotted } from '../contract/settings';
 import { readSettings } from '../operations/front-end';
 import { asPlainFile } from './piped-input';
 
@@ -37,12 +38,6 @@ async function convert(field: z.ZodType, value: unknown): Promise<unknown> {
     return schema.meta()?.isWritten ? fromCaller(value) : asPlainFile(value, fromCaller(value));
   if (schema instanceof z.ZodNumber) return readNumber(value, { whole: schema.format === 'safeint' }) ?? value;
   return schema instanceof z.ZodObject ? readValue(value) : value;
-}
-
-function dotted(nested: object, prefix = ''): [string, unknown][] {
-  return Object.entries(nested).flatMap(([key, value]) =>
-    value?.constructor === Object ? dotted(value, `${prefix}${key}.`) : [[prefix + key, value]],
-  );
 }
 
 function readConfig(path: string): object {

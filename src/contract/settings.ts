@@ -193,6 +193,13 @@ export type Settings = ValuesOf<typeof COMMON_SETTINGS> & Record<SettingKey, unk
 /** Settings as a user gives them, by dotted key and not yet checked. */
 export const givenSettings = z.record(z.string(), z.unknown()).default({});
 
+/** Nested settings, by their dotted keys. */
+export function dotted(nested: object, prefix = ''): [string, unknown][] {
+  return Object.entries(nested).flatMap(([key, value]) =>
+    value?.constructor === Object ? dotted(value, `${prefix}${key}.`) : [[prefix + key, value]],
+  );
+}
+
 export const settingSource = z.enum(['given', 'model', 'preset', 'instrument', 'default']);
 export type SettingSource = z.infer<typeof settingSource>;
 

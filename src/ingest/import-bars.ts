@@ -2,7 +2,7 @@
 // The sixth, which joins these bars to a stored dataset's, is run by datasets/append.ts.
 import { message, type Message } from '../contract/messages';
 import { gridOf, parseInterval } from '../market/intervals';
-import { bytesOf, type Source, unpack } from './1-unpack/unpack';
+import { bytesOf, type PathOrSource, type Source, unpack } from './1-unpack/unpack';
 import { blameEncoding, openTable } from './2-decode/open-table';
 import { detectLayout, shownByAny } from './3-detect/layout';
 import type { ImportPlan, ReadBars } from './4-read/import-plan';
@@ -23,7 +23,10 @@ export interface ImportRequest extends Omit<ImportPlan, 'grid' | 'report'> {
   member?: MemberFiles;
 }
 
-export async function importBars(paths: string[], request: ImportRequest): Promise<ReadBars & { notes: Message[] }> {
+export async function importBars(
+  paths: PathOrSource[],
+  request: ImportRequest,
+): Promise<ReadBars & { notes: Message[] }> {
   const { options, clock, monitor, preview, scratch, member } = request;
   const interval = options.interval === undefined ? null : parseInterval(options.interval);
   const plan = { ...request, grid: interval ? gridOf(interval, clock) : null, report: new QualityReport() };

@@ -59,5 +59,6 @@ export function wasmModule(name: 'kernels' | 'half-tiles' | 'windows' | 'scanner
 /** @param bundle the name of its entry point in the built engine */
 export function startThread(bundle: string, workerData: unknown): Worker {
   setFlags();
-  return new Worker(built(`engine/${bundle}.js`), { workerData });
+  // The flags of a program that imports the library are for its own code, and one such as --input-type would fail ours.
+  return new Worker(built(`engine/${bundle}.js`), { workerData, execArgv: [] });
 }

@@ -1,6 +1,6 @@
 import { basename, parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { catalogue, checkMember, checkSettings } from '../agents/registry';
+import { checkModel } from '../agents/registry';
 import { UserError } from '../contract/errors';
 import { type Model, type ModelInfo, type modelOperations, MOST_TAGS } from '../contract/models';
 import { itemName, newName } from '../contract/operation';
@@ -27,13 +27,7 @@ import { emptyTrash, listTrash } from '../workspace/trash';
 import type { Handlers } from './handler';
 import { comparisonWarnings, differencesOf, olderRatios } from './views/model-comparison';
 
-async function readForeignModel(file: string): Promise<ModelFile> {
-  const model = await readModelFile(file);
-  model.members.forEach(checkMember);
-  catalogue.preset(model.info.preset);
-  checkSettings(model.info.settings);
-  return model;
-}
+const readForeignModel = async (file: string): Promise<ModelFile> => checkModel(await readModelFile(file));
 
 /** As much of a file's name as a model's name can hold. */
 function nameFrom(file: string): string {

@@ -7,6 +7,7 @@ import { parseTime } from '../market/clock';
 import type { BacktestResult } from '../simulation/backtest';
 import { isPresetItem } from '../simulation/signals';
 import { runLedger } from '../trading/ledger';
+import { isInMemory, type Store } from '../workspace/store';
 import { Fills } from './audit/fills';
 import { unsettledJumps } from './audit/jumps';
 import { gatherEvidence, type PositionRecord } from './evidence';
@@ -14,16 +15,18 @@ import { noteMembers } from './picked-members';
 import { noteTrial, type Shown } from './trials';
 import { verdictOf } from './verdict';
 
-export async function judge(workspace: string, shown: Shown): Promise<Judgement> {
+/** Bars in memory have no log, so there a record is one trial beside those that are declared. */
+export async function judge(workspace: Store, shown: Shown): Promise<Judgement> {
   const { trials, minSharpe } = shown.criteria;
   const { lastFold, market, rows, caveats = [] } = shown;
   const inLastFold = lastFold && market.bars.time[rows.start] < parseTime(lastFold.to);
   const ledger = runLedger(market, shown.accounting, shown.positions, rows);
-  const { arePicked } = await noteMembers(workspace, shown, ledger);
+  const arePicked = !isInMemory(workspace) && (await noteMembers(workspace, shown, ledger)).arePicked;
   const own = [inLastFold ? ('last-fold' as const) : [], arePicked ? ('picked-members' as const) : []].flat();
   const evidence = gatherEvidence({ ...shown, caveats: [...own, ...caveats] }, ledger);
   const subject = shown.recipe?.some(isPresetItem) ? 'learned' : 'positions';
-  return verdictOf(evidence, trials + (await noteTrial(workspace, shown)), minSharpe, subject);
+  const counted = isInMemory(workspace) ? 1 : await noteTrial(workspace, shown);
+  return verdictOf(evidence, trials + counted, minSharpe, subject);
 }
 
 /** The times of a suspect record's unsettled jumps, if it would not be suspect were they all real moves. */
@@ -46,7 +49,7 @@ export function markRanges(info: ModelInfo, judgement: Judgement | null, record:
 }
 
 /** A backtest's verdict, and then each compared model's. Null where no bars are out of sample. */
-export async function judgeBacktest(workspace: string, { records }: BacktestResult): Promise<(Judgement | null)[]> {
+export async function judgeBacktest(workspace: Store, { records }: BacktestResult): Promise<(Judgement | null)[]> {
   const [own, ...compared] = records;
   const verdicts = [];
   for (const record of compared) verdicts.push(record && (await judge(workspace, record)));

@@ -14,6 +14,7 @@ import { isCached, readCached, writeCached } from '../workspace/cache';
 import { marketKey } from '../workspace/datasets';
 import { hashOf } from '../workspace/hash';
 import { formulasKey } from '../workspace/joins';
+import type { Store } from '../workspace/store';
 import type { Strategy } from './strategy';
 
 /** Raised when the same bars and hours give other decisions, so that cached ones are made again. */
@@ -117,7 +118,7 @@ export async function decide(strategy: Strategy, market: Market, features?: Feat
 }
 
 export function cacheDecisions(
-  workspace: string,
+  workspace: Store,
   strategy: Strategy,
   { members, positions, overruled }: ModelDecisions,
 ): Promise<void> {
@@ -137,7 +138,7 @@ export function cacheDecisions(
 }
 
 /** From the cache, or else made and cached. The market holds the strategy's bars. */
-export async function decisionsOf(workspace: string, strategy: Strategy, market: Market): Promise<ModelDecisions> {
+export async function decisionsOf(workspace: Store, strategy: Strategy, market: Market): Promise<ModelDecisions> {
   const cached = await readCached(workspace, decisionsKey(strategy), ({ array }): ModelDecisions => {
     if (market.basket) return onlyPositions(array('positions') as Float32Array);
     const members = strategy.model.members.map((_, index) => {

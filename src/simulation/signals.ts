@@ -12,6 +12,7 @@ import { stopSignals } from '../trading/stop-signals';
 import type { ModelDecisions } from './decisions';
 import type { Seen } from './in-sample';
 import type { Strategy } from './strategy';
+import type { Store } from '../workspace/store';
 
 /** Where some positions came from, as far as a verdict needs to know. */
 export interface Provenance {
@@ -77,7 +78,7 @@ export interface SignalSource extends Partial<Pick<ModelInfo, 'diagnoses' | 'pub
   /** Given where the bars shown as a result overlap what its model saw. */
   inSampleWarning?: Text;
   /** @param workspace caches a model's decisions */
-  signalsOn(market: Market, workspace: string): Promise<SignalSeries>;
+  signalsOn(market: Market, workspace: Store): Promise<SignalSeries>;
 }
 
 /** A source, with its bars and its series on them. */

@@ -13,6 +13,7 @@ import type { Rows } from '../market/ranges';
 import { readVersions } from '../workspace/datasets';
 import { withNewestJoins } from '../workspace/joins';
 import { readModel } from '../workspace/models';
+import type { Store } from '../workspace/store';
 import { originalOf, withStoredCosts, type DatasetVersions, versionsOf } from './dataset-versions';
 import { changesFromStored, changesSince } from './dataset-changes';
 import { type Resolved, resolveSettings } from './resolve';
@@ -71,33 +72,50 @@ function withoutOutdated({ accounting, settings }: Model, { original, current }:
 }
 
 /** A dataset with what a stored model reads of others, as those are today. */
-export const withJoinsOf = (workspace: string, dataset: Dataset, { features, madeOn }: ModelInfo): Promise<Dataset> =>
+export const withJoinsOf = (workspace: Store, dataset: Dataset, { features, madeOn }: ModelInfo): Promise<Dataset> =>
   withNewestJoins(workspace, dataset, columnsRead(features), madeOn?.joins);
+
+type StoredModel = TradableModel & { info: Model };
+export type OpenedStrategy = Strategy & { model: { info: OpenedModel } };
+
+function opened(model: StoredModel, strategy: Strategy, warnings: Text[], name = model.info.dataset.name) {
+  const { info } = model;
+  return { ...strategy, model: { ...model, info: { ...info, dataset: { ...info.dataset, name }, warnings } } };
+}
 
 /** With no dataset named it is as it was made. A named one is taken as it is today. Its warnings tell of any difference. */
 export async function openStrategy(
   workspace: string,
   { settings: given, ...request }: { model: string; dataset?: string; settings?: Record<string, unknown> },
-): Promise<Strategy & { model: { info: OpenedModel } }> {
+): Promise<OpenedStrategy> {
   const model = await readModel(workspace, request.model);
   const { info } = model;
-  const opened = (strategy: Strategy, warnings: Text[], name = info.dataset.name) => ({
-    ...strategy,
-    model: { ...model, info: { ...info, dataset: { ...info.dataset, name }, warnings } },
-  });
-
   if (request.dataset === undefined) {
     const versions = await versionsOf(workspace, info);
     const strategy = createStrategy(model, versions.original, given);
     return opened(
+      model,
       { ...strategy, ...withStoredCosts(strategy, info.accounting, given) },
       changesSince(versions, 'model', info.name),
     );
   }
   const history = await readVersions(workspace, request.dataset);
-  const current = await withJoinsOf(workspace, history[0], info);
+  return strategyOn(model, await withJoinsOf(workspace, history[0], info), history, given);
+}
+
+/**
+ * A model on a dataset as that is today.
+ * @param history every version of it, among which the model's own bars may be
+ */
+export function strategyOn(
+  model: StoredModel,
+  current: Dataset,
+  history: Dataset[],
+  given?: Record<string, unknown>,
+): OpenedStrategy {
+  const { info } = model;
   const own = history.find(({ hash }) => hash === info.dataset.hash);
-  if (!own) return opened(createStrategy(model, current, given), []);
+  if (!own) return opened(model, createStrategy(model, current, given), []);
   const original = originalOf(info, own);
   // It is still the model's own dataset, though it may have been renamed and extended.
   const onCurrent = {
@@ -107,5 +125,5 @@ export async function openStrategy(
   const strategy = createStrategy(onCurrent, current, given);
   // What is given now is no news to whoever gave it.
   const before = withStoredCosts(createStrategy(model, original, given), info.accounting, given).accounting;
-  return opened(strategy, changesFromStored({ original, current }, before, strategy.accounting), current.name);
+  return opened(model, strategy, changesFromStored({ original, current }, before, strategy.accounting), current.name);
 }

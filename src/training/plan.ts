@@ -52,6 +52,10 @@ export function readBy<Value>(plan: Plan, bySetting: Record<SettingKey, Value>):
 
 export const isRepeatable = (plan: Plan): boolean => agentFor(plan).isRepeatable?.(plan.settings) ?? true;
 
+/** @param budget how many it may have, unless its settings say */
+export const threadsOf = (plan: Plan, budget: number): number =>
+  Math.min(plan.threads, plan.settings.threads ?? budget);
+
 const givenKeys = ({ sources }: Resolved): SettingKey[] => catalogue.keys.filter((key) => sources[key] === 'given');
 
 /** @param split stands in for a parent's, which was made for its own bars */

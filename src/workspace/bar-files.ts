@@ -19,6 +19,7 @@ import {
   unpackDelta,
 } from './bar-deltas';
 import { rename } from './files';
+import { isInMemory, type Store } from './store';
 
 /** Loaded on first use: it takes longer to load than a command that reads no bars takes to run. */
 const duckDb = () => import('../market/duckdb');
@@ -32,7 +33,8 @@ export async function expectBars(use: 'read' | 'written'): Promise<void> {
 }
 
 /** For work that reads the bars of many datasets, one after another. */
-export async function readingMany<Result>(work: () => Promise<Result>): Promise<Result> {
+export async function readingMany<Result>(work: () => Promise<Result>, workspace?: Store): Promise<Result> {
+  if (workspace && isInMemory(workspace)) return work();
   const { close } = await (await duckDb()).openForReading();
   return work().finally(close);
 }
@@ -43,8 +45,10 @@ const deltaPath = (workspace: string, hash: string): string => join(barsFolder(w
 
 const isDelta = (workspace: string, hash: string): boolean =>
   !existsSync(barsPath(workspace, hash)) && existsSync(deltaPath(workspace, hash));
-export const isStored = (workspace: string, hash: string): boolean =>
-  existsSync(barsPath(workspace, hash)) || existsSync(deltaPath(workspace, hash));
+export const isStored = (workspace: Store, hash: string): boolean =>
+  isInMemory(workspace)
+    ? workspace.bars.has(hash)
+    : existsSync(barsPath(workspace, hash)) || existsSync(deltaPath(workspace, hash));
 
 /** Extra columns go by number, so that nothing a user wrote becomes SQL. Their names are in the dataset's record. */
 function storedColumns(bars: WrittenBars): [string, Float64Array][] {
@@ -114,12 +118,13 @@ export interface Tail {
  * @param known what was read of an earlier version, and need not be read again
  */
 export async function readBars(
-  workspace: string,
+  workspace: Store,
   dataset: Described,
   rows = dataset.bars,
   known?: Tail,
 ): Promise<WrittenBars> {
   if (dataset.members) throw new UserError('not-for-basket', { name: dataset.name });
+  if (isInMemory(workspace)) return workspace.bars.get(dataset.hash) as WrittenBars;
   const column = (): Float64Array => new Float64Array(rows);
   const bars: WrittenBars = {
     time: column(),
@@ -133,10 +138,10 @@ export async function readBars(
   };
   const columns = valuesOf(bars);
   let { hash } = dataset;
-  function lost(how: 'damaged' | 'missing'): Error {
+  const lost = (how: 'damaged' | 'missing'): Error => {
     const path = (isDelta(workspace, hash) ? deltaPath : barsPath)(workspace, hash);
     return new UserError('bars-lost', { name: dataset.name, how, path });
-  }
+  };
 
   try {
     let wanted: Run[] = [{ at: 0, from: dataset.bars - rows, rows }];
@@ -174,16 +179,20 @@ async function onWholeFile(workspace: string, { base, shared }: Delta, columns: 
 
 /** Writes what the workspace lacks of these bars into a scratch folder. `base` must stay stored until they are placed. */
 export async function draftBars(
-  workspace: string,
+  workspace: Store,
   scratch: string,
   { bars, ...described }: Omit<Described, 'hash' | 'bars'> & { bars: WrittenBars },
   base?: { hash: string; bars: WrittenBars; endsChain?: boolean },
 ): Promise<Draft> {
+  if (isInMemory(workspace)) {
+    const hash = await hashBars(bars);
+    return { hash, place: async () => void workspace.bars.set(hash, bars) };
+  }
   const draft = join(scratch, randomUUID());
-  async function move(path: string): Promise<void> {
+  const move = async (path: string): Promise<void> => {
     await mkdir(barsFolder(workspace), { recursive: true });
     await rename(draft, path);
-  }
+  };
 
   const isAlike = base && layoutOf(base.bars) === layoutOf(bars);
   const link = isAlike && deltaFrom(base.hash, valuesOf(base.bars), valuesOf(bars));

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Archive, HEAD_BYTES, isPacked, pack, unpack } from './archive';
 import { namesIn, writeAtomically } from './files';
+import { isInMemory, type Store } from './store';
 
 const MOST_BYTES = 2 * 2 ** 30;
 const EXTENSION = '.zip';
@@ -17,10 +18,11 @@ export const isCached = (workspace: string, key: string): boolean => existsSync(
 
 /** An entry that is gone or will not open is a miss. */
 export async function readCached<Value>(
-  workspace: string,
+  workspace: Store,
   key: string,
   interpret: (archive: Archive) => Value,
 ): Promise<Value | null> {
+  if (isInMemory(workspace)) return null;
   try {
     return interpret(await unpack(await readFile(cachePath(workspace, key))));
   } catch {
@@ -29,7 +31,8 @@ export async function readCached<Value>(
 }
 
 /** A result is no less good because a full or read-only disk will not keep it, so that is no failure. */
-export async function writeCached(workspace: string, key: string, ...content: Parameters<typeof pack>): Promise<void> {
+export async function writeCached(workspace: Store, key: string, ...content: Parameters<typeof pack>): Promise<void> {
+  if (isInMemory(workspace)) return;
   await store(workspace, key, pack(...content)).catch((error) => {
     if (!error.syscall) throw error;
   });

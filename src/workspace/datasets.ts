@@ -36,6 +36,7 @@ import { hashOf, sha256 } from './hash';
 import { nameToStore, pathOn, type Shelf, storedName } from './names';
 import { withScratch } from './scratch';
 import { readOnce } from './snapshot';
+import { type InMemory, isInMemory, type Store } from './store';
 
 export const datasetShelf = (workspace: string): Shelf => ({
   kind: 'dataset',
@@ -90,7 +91,8 @@ const allOf = ({ versions, undone }: History): Dataset[] => [...versions, ...und
 export const readVersions = async (workspace: string, name: string): Promise<Dataset[]> =>
   allOf(await readHistory(workspace, name));
 
-export async function readDataset(workspace: string, name: string): Promise<Dataset> {
+export async function readDataset(workspace: Store, name: string): Promise<Dataset> {
+  if (isInMemory(workspace)) return workspace.datasets.get(name) as Dataset;
   const read = async () => soundRecord(workspace, name, await knownRecordText(workspace, name), true).versions[0];
   return readOnce(`dataset ${name}`, read);
 }
@@ -116,11 +118,13 @@ async function readAll<Item>(workspace: string, interpret: (name: string, text: 
 }
 
 /** Each dataset's versions, newest first. */
-export const allVersions = (workspace: string): Promise<Dataset[][]> =>
-  readOnce(
-    'all versions',
-    async () => (await readAll(workspace, (name, text) => allOf(soundRecord(workspace, name, text)))).items,
-  );
+export const allVersions = (workspace: Store): Promise<Dataset[][]> =>
+  isInMemory(workspace)
+    ? Promise.resolve(Array.from(workspace.datasets.values(), (dataset) => [dataset]))
+    : readOnce(
+        'all versions',
+        async () => (await readAll(workspace, (name, text) => allOf(soundRecord(workspace, name, text)))).items,
+      );
 
 export async function listDatasets(workspace: string) {
   const { items, unreadable } = await readAll(workspace, (name, text) => ({
@@ -134,7 +138,7 @@ export async function listDatasets(workspace: string) {
  * The version that a model trained on, though the dataset was since renamed, extended or replaced.
  * @param madeAt when the model was made
  */
-export async function datasetForModel(workspace: string, trainedOn: DatasetLink, madeAt?: string): Promise<Dataset> {
+export async function datasetForModel(workspace: Store, trainedOn: DatasetLink, madeAt?: string): Promise<Dataset> {
   const holders = (await allVersions(workspace)).flat().filter(({ hash }) => hash === trainedOn.hash);
   const version = linkedDataset(holders, trainedOn, madeAt);
   if (!version) throw new UserError('training-bars-missing', { name: trainedOn.name });
@@ -153,7 +157,7 @@ export const datasetNameToday = (workspace: string, link: DatasetLink, madeAt?: 
  * @param rates its funding over those bars, if the caller has it
  */
 export async function marketOf(
-  workspace: string,
+  workspace: Store,
   dataset: Dataset,
   written: WrittenBars,
   rates?: FundingRates,
@@ -169,7 +173,7 @@ export async function marketOf(
 }
 
 /** The columns that a join adds to a dataset's bars. */
-async function joinedColumns(workspace: string, own: Timed, join: Join): Promise<[string, Float64Array][]> {
+async function joinedColumns(workspace: Store, own: Timed, join: Join): Promise<[string, Float64Array][]> {
   const { alias, name, instrument, adjustments, reading, formulas } = join;
   const version = await datasetForModel(workspace, join).catch((error) => {
     throw hasCode(error, 'training-bars-missing') ? new UserError('joined-dataset-missing', { name }) : error;
@@ -186,8 +190,8 @@ async function joinedColumns(workspace: string, own: Timed, join: Join): Promise
 }
 
 /** With a column for each formula of its joins. In a series, the first column stands for the prices. */
-export async function loadForFormulas(workspace: string, dataset: Dataset): Promise<Market> {
-  if (dataset.members) return readingMany(() => loadBasket(workspace, dataset));
+export async function loadForFormulas(workspace: Store, dataset: Dataset): Promise<Market> {
+  if (dataset.members) return readingMany(() => loadBasket(workspace, dataset), workspace);
   const market = await marketOf(workspace, dataset, await readBars(workspace, dataset));
   const columns = new Map(market.bars.columns);
   for (const join of dataset.joins ?? []) {
@@ -196,14 +200,14 @@ export async function loadForFormulas(workspace: string, dataset: Dataset): Prom
   return { ...market, bars: { ...(isSeries(dataset) ? seriesAsPrices(market.bars) : market.bars), columns } };
 }
 
-async function loadBasket(workspace: string, { members = [], joins, instrument }: Dataset): Promise<Market> {
+async function loadBasket(workspace: Store, { members = [], joins, instrument }: Dataset): Promise<Market> {
   const loaded = [];
   for (const dataset of members) loaded.push({ dataset, market: await loadMarket(workspace, { ...dataset, joins }) });
   return basketOf(loaded, instrument);
 }
 
 /** Bars that can be traded. */
-export async function loadMarket(workspace: string, dataset: Dataset): Promise<Market> {
+export async function loadMarket(workspace: Store, dataset: Dataset): Promise<Market> {
   if (isSeries(dataset)) throw new UserError('series-not-tradable', { name: dataset.name });
   return loadForFormulas(workspace, dataset);
 }
@@ -270,7 +274,7 @@ export interface SaveOptions {
 
 /** Bars that are written to a scratch folder, and what a record says of them. */
 export async function draftDataset(
-  workspace: string,
+  workspace: Store,
   scratch: string,
   bars: WrittenBars,
   details: NewDataset,
@@ -294,12 +298,20 @@ export interface DatasetDraft extends Pick<Draft, 'place'> {
   dataset: Dataset;
 }
 
+/** It is as it would be read back from a record, so that its keys and hashes are those that a workspace gives. */
+function hold({ datasets }: InMemory, made: Dataset): Dataset {
+  const dataset = asStored(datasetSchema.parse(made));
+  datasets.set(dataset.name, dataset);
+  return dataset;
+}
+
 /** Makes a draft the newest version under its name. What had the name stays as an earlier one, so that its results still open. */
 export function commitDataset(
-  workspace: string,
+  workspace: Store,
   draft: DatasetDraft,
   { force, over, signal }: SaveOptions = {},
 ): Promise<Dataset> {
+  if (isInMemory(workspace)) return draft.place().then(() => hold(workspace, draft.dataset));
   return whileLocked(workspace, async () => {
     if (signal?.aborted) throw new Cancelled();
     const name = nameToStore([datasetShelf(workspace)], draft.dataset.name);
@@ -318,7 +330,7 @@ export function commitDataset(
 
 /** Stores bars under a name. */
 export function saveDataset(
-  workspace: string,
+  workspace: Store,
   bars: WrittenBars,
   details: NewDataset,
   options: SaveOptions = {},
@@ -333,10 +345,12 @@ export type DatasetEdits = Pick<Dataset, 'instrument' | 'adjustments' | 'realJum
 
 /** Edits the newest version; its bars stay as they are. */
 export function updateDataset(
-  workspace: string,
+  workspace: Store,
   name: string,
   change: (dataset: Dataset) => DatasetEdits,
 ): Promise<Dataset> {
+  if (isInMemory(workspace))
+    return readDataset(workspace, name).then((was) => hold(workspace, { ...was, ...change(was) }));
   return whileLocked(workspace, async () => {
     const { versions, undone } = await readHistory(workspace, name);
     const [newest, ...earlier] = versions;

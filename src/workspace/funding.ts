@@ -7,18 +7,21 @@ import type { Funding } from '../contract/instrument';
 import type { FundingRates } from '../market/funding';
 import { remove, writeAtomically } from './files';
 import { sha256 } from './hash';
+import { isInMemory, type Store } from './store';
 
 const pathOf = (workspace: string, id: string): string => join(workspace, 'datasets', 'funding', `${id}.json`);
 
 /** Returns their id. */
-export async function saveFunding(workspace: string, rates: FundingRates): Promise<string> {
+export async function saveFunding(workspace: Store, rates: FundingRates): Promise<string> {
   const text = JSON.stringify(rates);
   const id = sha256(text);
-  await writeAtomically(pathOf(workspace, id), text);
+  if (isInMemory(workspace)) workspace.funding.set(id, rates);
+  else await writeAtomically(pathOf(workspace, id), text);
   return id;
 }
 
-export async function readFunding(workspace: string, { id, source }: Funding): Promise<FundingRates> {
+export async function readFunding(workspace: Store, { id, source }: Funding): Promise<FundingRates> {
+  if (isInMemory(workspace)) return workspace.funding.get(id) as FundingRates;
   const text = await readFile(pathOf(workspace, id), 'utf8').catch((error) =>
     error.code === 'ENOENT' ? '' : Promise.reject(error),
   );
@@ -27,7 +30,7 @@ export async function readFunding(workspace: string, { id, source }: Funding): P
 }
 
 /** Takes in rates that were saved to a scratch folder, if these were. */
-export async function adoptFunding(workspace: string, scratch: string, funding: Funding): Promise<void> {
+export async function adoptFunding(workspace: Store, scratch: string, funding: Funding): Promise<void> {
   if (existsSync(pathOf(scratch, funding.id))) await saveFunding(workspace, await readFunding(scratch, funding));
 }
 

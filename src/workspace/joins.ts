@@ -7,6 +7,7 @@ import { isDaily } from '../contract/trading-dates';
 import { compileFormula, scopeOf, settleFormula } from '../features/formula/compile';
 import { allVersions, marketKey, readDataset } from './datasets';
 import { hashOf } from './hash';
+import type { Store } from './store';
 
 function joinOf(own: Dataset, alias: string, other: Dataset, formulas: string[]): Join {
   const { name, hash, importedAt, instrument, adjustments, reading, columns, last } = other;
@@ -30,7 +31,7 @@ function formulasByAlias(columns: string[]): Map<string, string[]> {
  * A dataset with the joins that newly typed formulas need, each to the dataset that has the name today.
  * @param items formulas, or items of the setting `features`
  */
-export async function withJoins(workspace: string, dataset: Dataset, items: string[]): Promise<Dataset> {
+export async function withJoins(workspace: Store, dataset: Dataset, items: string[]): Promise<Dataset> {
   const formulas = items.filter((item) => /(?<![\w.])of\s*\(/.test(item) && !dataset.columns.includes(item));
   if (formulas.length === 0) return dataset;
   const byName = new Map((await allVersions(workspace)).map(([newest]) => [newest.name, newest]));
@@ -42,7 +43,7 @@ export async function withJoins(workspace: string, dataset: Dataset, items: stri
   return { ...dataset, joins };
 }
 
-export const readWithJoins = async (workspace: string, name: string, items: string[]): Promise<Dataset> =>
+export const readWithJoins = async (workspace: Store, name: string, items: string[]): Promise<Dataset> =>
   withJoins(workspace, await readDataset(workspace, name), items);
 
 /**
@@ -51,7 +52,7 @@ export const readWithJoins = async (workspace: string, name: string, items: stri
  * @param columns those that the model reads
  */
 export async function withNewestJoins(
-  workspace: string,
+  workspace: Store,
   dataset: Dataset,
   columns: string[],
   recorded: Join[] = [],

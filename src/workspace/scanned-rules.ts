@@ -9,6 +9,7 @@ import { isoTime } from '../contract/operation';
 import { writeAtomically } from './files';
 import { hashOf } from './hash';
 import { trialsFolder } from './trials';
+import { isInMemory, type Store } from './store';
 
 const span = z.object({ from: isoTime, to: isoTime });
 type Span = z.infer<typeof span>;
@@ -30,7 +31,8 @@ async function readSpan(path: string): Promise<Span | undefined> {
 }
 
 /** The scan may have been made before any correction of the dataset's zone, when its first bar had another time. */
-export async function scannedFor(workspace: string, dataset: Dataset, rule: string): Promise<Span | undefined> {
+export async function scannedFor(workspace: Store, dataset: Dataset, rule: string): Promise<Span | undefined> {
+  if (isInMemory(workspace)) return undefined;
   const { first, moves = [] } = dataset;
   let longest: Span | undefined;
   for (const [count, time] of [...moves.map((move) => move.first), first.time].entries()) {

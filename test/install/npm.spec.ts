@@ -1,7 +1,8 @@
-// The command line as npm installs it, on the system's Node. Each way starts from what is committed.
+// The command line and the library as npm installs it, on the system's Node. Each way starts from what is committed.
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { typeCheckOf, writeExample } from '../support/library';
 import { expect, expectDemoToLearn, root, run, test } from './tools';
 
 async function expectInstalled(folder: string, modules: string, command: string[]) {
@@ -10,7 +11,9 @@ async function expectInstalled(folder: string, modules: string, command: string[
     (file) => !/^node_modules/.test(file),
   );
   expect(files).toContain(join('dist', 'licences.txt'));
-  expect(files.filter((file) => /\.(ts|map)$|^(src|test|build)|electron|renderer/.test(file))).toEqual([]);
+  expect(files.filter((file) => /\.(ts|map)$|^(src|test|build)|electron|renderer/.test(file))).toEqual([
+    join('dist', 'index.d.ts'),
+  ]);
   expect(
     [modules, join(modules, 'holdout', 'node_modules')].filter((path) => existsSync(join(path, 'electron'))),
   ).toEqual([]);
@@ -21,6 +24,13 @@ async function expectInstalled(folder: string, modules: string, command: string[
   const settings = ['--set', 'backend=tensorflow', '--set', 'steps=1000', '--set', 'split=1000,200,200'];
   const { stdout } = await holdout('train', dataset.name, '--name', 'checked', ...settings, '--json');
   expect(JSON.parse(stdout).backend).toContain('TensorFlow');
+
+  // Node looks for a package in the node_modules beside a program, which a global install has too.
+  const project = dirname(modules);
+  const printed = await run([process.execPath, writeExample(project, 'README.md')], { cwd: project, timeout: 300_000 });
+  expect(printed.stderr).toBe('');
+  expect(parseFloat(printed.stdout)).toBeGreaterThan(0);
+  await run([process.execPath, ...typeCheckOf(project)], { cwd: project });
 }
 
 async function expectGlobalInstall(folder: string, ...source: string[]) {

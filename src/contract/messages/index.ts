@@ -10,6 +10,7 @@ import type { ForwardMessages } from './forward';
 import type { GeneralMessages } from './general';
 import type { IngestMessages } from './ingest';
 import type { InputsMessages } from './inputs';
+import type { LibraryMessages } from './library';
 import type { MarketMessages } from './market';
 import type { RefitMessages } from './refit';
 import type { RequestMessages } from './requests';
@@ -29,6 +30,7 @@ export type Fields = GeneralMessages &
   EntryMessages &
   IngestMessages &
   InputsMessages &
+  LibraryMessages &
   MarketMessages &
   FormulaMessages &
   ForwardMessages &

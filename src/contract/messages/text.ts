@@ -19,4 +19,4 @@ export type Worded<Value> = unknown extends Value
       ? Value
       : { [Key in keyof Value]: Worded<Value[Key]> };
 
-export type FrontEnd = 'cli' | 'window';
+export type FrontEnd = 'cli' | 'window' | 'library';

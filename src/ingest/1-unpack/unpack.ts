@@ -9,6 +9,7 @@ import yauzl from 'yauzl';
 import { Cancelled, UserError } from '../../contract/errors';
 import type { Monitor } from '../../contract/events';
 import type { PackedFormat } from '../../contract/messages/ingest';
+import { makeScratch } from '../../workspace/scratch';
 import { asUserError } from '../../workspace/system-errors';
 import {
   MAX_ARCHIVE_DEPTH,
@@ -30,6 +31,11 @@ export interface Source {
   /** Only its beginning was unpacked, for a preview. */
   partial?: boolean;
 }
+
+/** A path, or a table that a program holds. */
+export type PathOrSource = string | Source;
+
+export const nameOf = (given: PathOrSource): string => (typeof given === 'string' ? basename(given) : given.name);
 
 export const bytesOf = (sources: Source[]): number => sources.reduce((sum, { bytes }) => sum + bytes, 0);
 
@@ -194,6 +200,7 @@ class Unpacker {
         if ((partial = this.preview && isText && bytes > PREVIEW.bytes)) return;
       }
     };
+    await makeScratch(this.scratch);
     await pipeline(watch.call(this), createWriteStream(path), { signal: this.monitor.signal });
     if (!partial && crc !== (packing.crc ?? crc)) throw new UserError('wrong-checksum', { file: name });
     await this.addFile(path, name, depth + 1, partial);
@@ -201,10 +208,19 @@ class Unpacker {
 }
 
 /** `scratch` is a folder for what is unpacked. A preview takes only the first files, and the beginning of each. */
-export async function unpack(paths: string[], scratch: string, monitor: Monitor, preview = false, encoding?: string) {
+export async function unpack(
+  paths: PathOrSource[],
+  scratch: string,
+  monitor: Monitor,
+  preview = false,
+  encoding?: string,
+) {
   const unpacker = new Unpacker(scratch, monitor, preview, encoding);
-  for (const path of new Set(paths)) await unpacker.addPath(path).catch(blame(path));
+  for (const path of new Set(paths)) {
+    if (typeof path === 'string') await unpacker.addPath(path).catch(blame(path));
+    else unpacker.sources.push(path);
+  }
   const { sources, passedOver } = unpacker;
-  if (sources.length === 0) throw new UserError('no-market-file', { paths });
+  if (sources.length === 0) throw new UserError('no-market-file', { paths: paths as string[] });
   return { sources, passedOver };
 }

@@ -119,3 +119,19 @@ export function cellsOf(column: Column): Cell[] {
   const written = (time: number): string => (column.utc ? formatTime(time) : formatTime(time).slice(0, -1));
   return Array.from(column.micros, (time) => (Math.abs(time) < 2 ** 53 ? written(time) : ''));
 }
+
+/** `blocks` gives every record, with the first as row 1. */
+export async function typedTable(
+  name: string,
+  names: string[],
+  length: number,
+  blocks: (columns: number[]) => ReturnType<Table['blocks']>,
+): Promise<Table> {
+  const head: Cell[][] = [names];
+  for await (const block of blocks([...names.keys()])) {
+    const columns = names.map((_, index) => cellsOf(block.column(index)));
+    for (let row = 0; row < Math.min(block.count, HEAD_ROWS); row++) head.push(columns.map((cells) => cells[row]));
+    break;
+  }
+  return { name, head, length, numbering: RECORDS, hasNames: true, blocks: ({ columns }) => blocks(columns) };
+}

@@ -7,33 +7,7 @@ import { asDouble, doublesOf, literalPath, openDatabase, streamQuery } from '../
 import type { Source } from '../1-unpack/unpack';
 import { refuseTooLargeToHold } from '../shared/limits';
 import { readArrow } from './arrow';
-import {
-  type Block,
-  BLOCK_ROWS,
-  type Cell,
-  cellsOf,
-  type Column,
-  HEAD_ROWS,
-  RECORDS,
-  type Table,
-  toCell,
-} from './table';
-
-/** `blocks` gives every record, with the first as row 1. */
-async function typedTable(
-  name: string,
-  names: string[],
-  length: number,
-  blocks: (columns: number[]) => ReturnType<Table['blocks']>,
-): Promise<Table> {
-  const head: Cell[][] = [names];
-  for await (const block of blocks([...names.keys()])) {
-    const columns = names.map((_, index) => cellsOf(block.column(index)));
-    for (let row = 0; row < Math.min(block.count, HEAD_ROWS); row++) head.push(columns.map((cells) => cells[row]));
-    break;
-  }
-  return { name, head, length, numbering: RECORDS, hasNames: true, blocks: ({ columns }) => blocks(columns) };
-}
+import { type Block, BLOCK_ROWS, cellsOf, type Column, type Table, toCell, typedTable } from './table';
 
 const PARQUET = 'read_parquet($1, hive_partitioning = false)';
 

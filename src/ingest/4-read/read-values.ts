@@ -2,7 +2,7 @@
 // row is dropped: the value before it would stand in its place.
 import type { DecimalMark, ReadingOptions } from '../../contract/importing';
 import type { Place } from '../../contract/messages/ingest';
-import { type Source, unpack } from '../1-unpack/unpack';
+import { type PathOrSource, type Source, unpack } from '../1-unpack/unpack';
 import { isDateText, type Reading } from '../2-decode/dates';
 import { isMissing, isNumber, numbersOf, parseNumber } from '../2-decode/numbers';
 import { type Cell, cellsOf, type Column, isBlank, type Table } from '../2-decode/table';
@@ -46,7 +46,7 @@ export interface ValueRow {
   quote(part: 'time' | 'value'): { place: Place; text: string };
 }
 
-export async function sourcesIn(file: string, scratch: string, encoding?: string): Promise<Source[]> {
+export async function sourcesIn(file: PathOrSource, scratch: string, encoding?: string): Promise<Source[]> {
   const quiet = { report() {}, signal: new AbortController().signal };
   return (await unpack([file], scratch, quiet, false, encoding)).sources;
 }

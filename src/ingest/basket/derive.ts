@@ -6,6 +6,7 @@ import { message } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
 import { readDataset } from '../../workspace/datasets';
 import { resamplingKey } from '../../workspace/resampled';
+import type { Store } from '../../workspace/store';
 import type { ImportContext } from '../datasets/read-source';
 import { longerInterval, resampled, type Resampling } from '../datasets/resample';
 import { fileNames } from '../shared/quality-report';
@@ -21,13 +22,19 @@ function membersOf(dataset: Dataset): BasketMember[] {
   return members ?? [{ ...dataset, sample: undefined, earlierTerms: undefined, resampledFrom: undefined }];
 }
 
-export async function basketOfDatasets(
-  { name, datasets, instruments, force }: Input<'makeBasket'>,
-  context: ImportContext,
+export async function basketOfDatasets(request: Input<'makeBasket'>, context: ImportContext): Promise<Dataset> {
+  const datasets = [];
+  for (const name of request.datasets) datasets.push(await readDataset(context.workspace, name));
+  return basketOfMembers(datasets, request, context);
+}
+
+export async function basketOfMembers(
+  datasets: Dataset[],
+  { name, instruments, force }: Omit<Input<'makeBasket'>, 'datasets'>,
+  context: ImportContext<Store>,
 ): Promise<Dataset> {
   const { workspace, signal } = context;
-  const members: BasketMember[] = [];
-  for (const dataset of datasets) members.push(...membersOf(await readDataset(workspace, dataset)));
+  const members = datasets.flatMap(membersOf);
   const keys = members.map((member) => symbolKey(member.name));
   const twice = members.find((_, index) => keys.indexOf(keys[index]) < index);
   if (twice) throw new UserError('member-twice', { symbol: twice.name });
@@ -40,7 +47,7 @@ export async function basketOfDatasets(
   return withBasketDraft(workspace, async (draft) => {
     await eachMember(members, (member) => draft.keep(withRow(member, table)), { monitor: context, stage: 'Reading' });
     return draft.save(
-      { name, source: message('source-datasets', { names: fileNames(datasets) }), notes },
+      { name, source: message('source-datasets', { names: fileNames(datasets.map((one) => one.name)) }), notes },
       { force, signal },
     );
   });

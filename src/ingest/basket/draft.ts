@@ -10,6 +10,7 @@ import { isStored, readBars, readingMany } from '../../workspace/bar-files';
 import { commitDataset, draftDataset, type NewDataset, type SaveOptions } from '../../workspace/datasets';
 import { adoptFunding } from '../../workspace/funding';
 import { withScratch } from '../../workspace/scratch';
+import { isInMemory, type Store } from '../../workspace/store';
 import { describeBasket, extentOf, type NewBasket } from './describe';
 import { type Closes, closesOf, indexOf } from './index-bars';
 import { refuseTooLarge } from './limits';
@@ -43,11 +44,15 @@ export class BasketDraft {
   /** The members that come together have one time, from before any was read. A forward test goes by it. */
   private readonly createdAt = formatTime(1000 * Date.now());
 
-  /** @param scratch may be given members' funding rates, as if it were a workspace */
   constructor(
-    private readonly workspace: string,
+    private readonly workspace: Store,
     readonly scratch: string,
   ) {}
+
+  /** Where members' funding rates wait until the basket is saved. */
+  get fundingStore(): Store {
+    return isInMemory(this.workspace) ? this.workspace : this.scratch;
+  }
 
   /** A member whose bars are not stored yet. `over` is the version of it that they extend or replace. */
   async add(bars: WrittenBars, details: NewMember, over?: SaveOptions['over']): Promise<void> {
@@ -92,8 +97,8 @@ export class BasketDraft {
   }
 }
 
-export const withBasketDraft = <Result>(workspace: string, work: (draft: BasketDraft) => Promise<Result>) =>
-  withScratch(workspace, (scratch) => readingMany(() => work(new BasketDraft(workspace, scratch))));
+export const withBasketDraft = <Result>(workspace: Store, work: (draft: BasketDraft) => Promise<Result>) =>
+  withScratch(workspace, (scratch) => readingMany(() => work(new BasketDraft(workspace, scratch)), workspace));
 
 /** Stores a basket whose members' bars are at hand. */
 export const saveBasket = (

@@ -5,6 +5,7 @@ import { type BasketMember, basketMember, type Dataset } from '../../contract/da
 import { UserError } from '../../contract/errors';
 import type { Text } from '../../contract/messages';
 import { commitDataset } from '../../workspace/datasets';
+import type { Store } from '../../workspace/store';
 import { adjustmentsOn, prepareEdit } from '../datasets/edit';
 import type { Edit } from '../datasets/edit-instrument';
 import { describeBasket, extentOf } from './describe';
@@ -38,7 +39,7 @@ function forEvery(basket: Dataset, members: BasketMember[], edit: Edit): (member
 const pricesOf = (members: BasketMember[]) =>
   members.map(({ hash, adjustments }) => [hash, adjustments.filter(({ confirmed }) => confirmed)]);
 
-export async function editBasket(workspace: string, basket: Dataset, edit: Edit, doubts: Text[]): Promise<Dataset> {
+export async function editBasket(workspace: Store, basket: Dataset, edit: Edit, doubts: Text[]): Promise<Dataset> {
   const { name, source, reading, sample, members: before = [] } = basket;
   const removed = (edit.remove ?? []).map((symbol) => memberOf(basket, symbol));
   const kept = before.filter((member) => !removed.includes(member));

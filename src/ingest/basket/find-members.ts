@@ -11,6 +11,7 @@ import type { Cell, Table } from '../2-decode/table';
 import { rank } from '../3-detect/column-names';
 import { shownByAny } from '../3-detect/layout';
 import { isOrderLog } from '../4-read/order-logs/read-logs';
+import type { GivenTables } from '../datasets/read-source';
 import type { MemberFiles } from '../import-bars';
 import { fileNames } from '../shared/quality-report';
 import { warning } from '../shared/stored-notes';
@@ -49,8 +50,19 @@ async function shapeOf(source: Source, options: ImportSource) {
 }
 
 /** @param isPreview takes only the first files, and the first rows of each */
-export async function findMembers(options: ImportSource, scratch: string, monitor: Monitor, isPreview = false) {
-  const { sources: all, passedOver } = await unpack(options.files, scratch, monitor, isPreview, options.encoding);
+export async function findMembers(
+  options: ImportSource & GivenTables,
+  scratch: string,
+  monitor: Monitor,
+  isPreview = false,
+) {
+  const { sources: all, passedOver } = await unpack(
+    options.tables ?? options.files,
+    scratch,
+    monitor,
+    isPreview,
+    options.encoding,
+  );
   // The table of instruments may lie among the bars.
   const sources = all.filter(({ path }) => path !== options.instruments);
   if (sources.length === 0) throw new UserError('no-market-file', { paths: options.files });

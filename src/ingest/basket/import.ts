@@ -2,11 +2,13 @@
 import { symbolKey } from '../../contract/baskets';
 import type { BasketMember, Dataset } from '../../contract/datasets';
 import { hasCode, UserError } from '../../contract/errors';
+import type { Monitor } from '../../contract/events';
 import { type ImportSource, readingFlags } from '../../contract/importing';
 import { message, type Message, type Text } from '../../contract/messages';
 import { someSymbols } from '../../contract/messages/basket-data';
 import { parseTime } from '../../market/clock';
 import { damagedCopyPath, type Occupant } from '../../workspace/datasets';
+import type { Store } from '../../workspace/store';
 import { refuseAppend, withFiles } from '../datasets/append';
 import { datasetOf, type ImportInput, sourceOf } from '../datasets/create';
 import { type ImportContext, readSource } from '../datasets/read-source';
@@ -23,27 +25,29 @@ export const byKey = (members: BasketMember[] = []) => new Map(members.map((one)
 const namesOf = (members: { name: string }[]): string[] => members.map(({ name }) => name);
 
 /** A member's own progress would send the bar back to its start for each. */
-const quietly = (context: ImportContext): ImportContext => ({ ...context, report() {} });
+const quietly = <Context extends Monitor>(context: Context): Context => ({ ...context, report() {} });
 
 /** @param like whose clock and way of reading it takes */
 async function addNew(
   draft: BasketDraft,
   request: ImportInput,
-  context: ImportContext,
+  context: ImportContext<Store>,
   table?: InstrumentTable,
   like?: Dataset,
 ) {
   const read = await readSource(request, quietly(context), like);
-  const details = await withColumnFunding(draft.scratch, read.bars, datasetOf(request, read), true);
+  const details = await withColumnFunding(draft.fundingStore, read.bars, datasetOf(request, read), true);
   await draft.add(read.bars, withRow(details, table));
 }
 
 /** What the user settled about each member of a basket that this replaces is kept, as it is for one instrument. */
 export async function importBasket(
   input: ImportInput,
-  context: ImportContext,
+  context: ImportContext<Store>,
   occupant: Occupant | null,
 ): Promise<Dataset> {
+  // Only in a workspace can a name have an occupant.
+  const replacing = context as ImportContext;
   const { workspace, signal } = context;
   const table = await readInstruments(workspace, input.instruments);
   const earlier = byKey(occupant?.newest.members);
@@ -57,7 +61,7 @@ export async function importBasket(
         const [request, was] = [requestFor(input, member), earlier.get(symbolKey(member.name))];
         if (!was) return addNew(draft, request, context, table);
         earlier.delete(symbolKey(member.name));
-        const { bars, details, old, isSame } = await replacementOf(request, quietly(context), was, was);
+        const { bars, details, old, isSame } = await replacementOf(request, quietly(replacing), was, was);
         const funded = await withColumnFunding(draft.scratch, bars, details, !isSame);
         await draft.add(bars, withRow({ ...funded, class: was.class }, table), { dataset: was, bars: old });
       },
@@ -66,7 +70,7 @@ export async function importBasket(
     if (earlier.size > 0) notes.push(warning(message('members-left-out', someSymbols(namesOf([...earlier.values()])))));
     if (occupant?.damaged) {
       const salvaged = { versions: occupant.versions.length, instrument: fresh.length < members.length };
-      const copy = damagedCopyPath(workspace, input.name, occupant.damaged);
+      const copy = damagedCopyPath(replacing.workspace, input.name, occupant.damaged);
       notes.push(warning(message('record-salvaged', { ...salvaged, copy })));
     }
     context.report({ stage: 'Saving', fraction: null });

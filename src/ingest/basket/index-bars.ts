@@ -5,6 +5,7 @@ import type { Bars, WrittenBars } from '../../market/bars';
 import { basketOf } from '../../market/basket';
 import { dateShiftOn } from '../../market/trading-dates';
 import { readBars, readingMany } from '../../workspace/bar-files';
+import type { Store } from '../../workspace/store';
 
 export type Closes = Pick<Bars, 'time' | 'close'>;
 
@@ -24,10 +25,10 @@ export function indexOf(members: BasketMember[], closes: Closes[]): Bars {
   return basketOf(markets, members[0].instrument).bars;
 }
 
-export async function loadIndex(workspace: string, members: BasketMember[]): Promise<Bars> {
+export async function loadIndex(workspace: Store, members: BasketMember[]): Promise<Bars> {
   const closes: Closes[] = [];
   await readingMany(async () => {
     for (const member of members) closes.push(closesOf(member, await readBars(workspace, member)));
-  });
+  }, workspace);
   return indexOf(members, closes);
 }

@@ -14,6 +14,7 @@ import { someSymbols } from '../../contract/messages/basket-data';
 import { COST_NAMES } from '../../contract/results';
 import { COMMON_SETTINGS } from '../../contract/settings';
 import { withScratch } from '../../workspace/scratch';
+import type { Store } from '../../workspace/store';
 import { unpack } from '../1-unpack/unpack';
 import { isMissing, markShownBy, parseNumber } from '../2-decode/numbers';
 import { openTable } from '../2-decode/open-table';
@@ -113,7 +114,7 @@ async function readRows(table: Table): Promise<InstrumentTable> {
   return { file, rows, used: keys.filter((key) => key !== undefined), unused };
 }
 
-export async function readInstruments(workspace: string, path?: string): Promise<InstrumentTable | undefined> {
+export async function readInstruments(workspace: Store, path?: string): Promise<InstrumentTable | undefined> {
   if (path === undefined) return undefined;
   return withScratch(workspace, async (scratch) => {
     const { sources } = await unpack([path], scratch, { report() {}, signal: new AbortController().signal });

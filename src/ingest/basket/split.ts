@@ -9,6 +9,7 @@ import { UserError } from '../../contract/errors';
 import type { ReadingOptions } from '../../contract/importing';
 import { message, type Message } from '../../contract/messages';
 import type { Place } from '../../contract/messages/ingest';
+import { makeScratch } from '../../workspace/scratch';
 import type { Source } from '../1-unpack/unpack';
 import { isMissing } from '../2-decode/numbers';
 import type { SourcePart } from '../2-decode/open-table';
@@ -183,6 +184,7 @@ export async function splitTable(
   const flush = async (): Promise<void> => {
     for (const part of parts.values()) await part.flush();
   };
+  await makeScratch(scratch);
   let [held, skipped, firstSkipped] = [0, 0, 0];
   for await (const block of table.blocks({ start, columns: [...shape.header.names.keys()] })) {
     for (const [row, cells] of rowsOf(block, width).entries()) {

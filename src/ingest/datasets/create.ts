@@ -5,14 +5,15 @@ import type { Adjustment, Dataset } from '../../contract/datasets';
 import { message, type Message, type Text } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
 import { type NewDataset, saveDataset } from '../../workspace/datasets';
+import type { Store } from '../../workspace/store';
 import { proposeAdjustments } from '../5-check/proposals';
 import { withColumnFunding } from '../funding/attach';
 import type { MemberFiles } from '../import-bars';
 import { fileNames } from '../shared/quality-report';
 import { warning } from '../shared/stored-notes';
-import { type ImportContext, readSource, type SourceRead } from './read-source';
+import { type GivenTables, type ImportContext, readSource, type SourceRead } from './read-source';
 
-export type ImportInput = Input<'importDataset'> & { member?: MemberFiles };
+export type ImportInput = Input<'importDataset'> & GivenTables & { member?: MemberFiles };
 
 export const sourceOf = (files: string[]): Text => fileNames(files.map((file) => basename(file)));
 
@@ -48,7 +49,7 @@ export function datasetOf(
   };
 }
 
-export async function createDataset(input: ImportInput, context: ImportContext): Promise<Dataset> {
+export async function createDataset(input: ImportInput, context: ImportContext<Store>): Promise<Dataset> {
   const read = await readSource(input, context);
   context.report({ stage: 'Saving', fraction: null });
   const details = await withColumnFunding(context.workspace, read.bars, datasetOf(input, read), true);

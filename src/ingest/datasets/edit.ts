@@ -12,6 +12,7 @@ import { parseTime, wallClock } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
 import { readBars } from '../../workspace/bar-files';
 import { type DatasetEdits, updateDataset } from '../../workspace/datasets';
+import type { Store } from '../../workspace/store';
 import { type Action, dividendsIn } from '../5-check/listed-actions';
 import { inOrder } from '../6-append/carry-adjustments';
 import { fundingOfColumn, fundingOfFile } from '../funding/attach';
@@ -130,7 +131,7 @@ function editJumps(dataset: Dataset, edit: Edit, added: Adjustment[], declaredRe
 
 /** Empty where the edit leaves the funding as it is. */
 async function editFunding(
-  workspace: string,
+  workspace: Store,
   dataset: Dataset,
   { funding: file, fundingColumn: column, dropFunding, symbol, encoding, dateOrder }: Edit,
 ) {
@@ -143,7 +144,7 @@ async function editFunding(
 
 /** Does the reading that an edit needs, and returns what then makes it. */
 export async function prepareEdit(
-  workspace: string,
+  workspace: Store,
   dataset: Dataset,
   edit: Edit,
   doubts: Text[],
@@ -161,7 +162,7 @@ export async function prepareEdit(
   });
 }
 
-export async function editDataset(workspace: string, dataset: Dataset, edit: Edit, doubts: Text[]): Promise<Dataset> {
+export async function editDataset(workspace: Store, dataset: Dataset, edit: Edit, doubts: Text[]): Promise<Dataset> {
   if (edit.instruments || edit.class !== undefined || edit.remove)
     throw new UserError('not-a-basket', { name: dataset.name });
   return updateDataset(workspace, edit.dataset, await prepareEdit(workspace, dataset, edit, doubts));

@@ -10,6 +10,8 @@ import type { Market } from '../../market/bars';
 import { zoneOffset } from '../../market/clock';
 import { readQuotes } from '../../market/quotes';
 import { withScratch } from '../../workspace/scratch';
+import type { Store } from '../../workspace/store';
+import type { Source } from '../1-unpack/unpack';
 import { isAdditive } from '../3-detect/column-names';
 import type { Watcher } from '../3-detect/layout';
 import type { ReadBars } from '../4-read/import-plan';
@@ -18,8 +20,13 @@ import { noteSpread } from '../5-check/quote-notes';
 import { importBars, type MemberFiles } from '../import-bars';
 import { foundIn, warning } from '../shared/stored-notes';
 
-export interface ImportContext extends Monitor {
-  workspace: string;
+/** Tables in memory, which are read in place of `files`. Those then only name them. */
+export interface GivenTables {
+  tables?: Source[];
+}
+
+export interface ImportContext<Where extends Store = string> extends Monitor {
+  workspace: Where;
   /** Looks for columns that know later prices, and for prices that nobody could trade at. Each note is a warning. */
   inspect?(market: Market, simulated: boolean): { leaks: string[]; notes: Text[] };
 }
@@ -58,8 +65,8 @@ const joinsByName = ({ columns = [] }: Partial<Dataset>): Found['joins'] =>
 
 /** Files that are added to a `base` are read as its first were, unless the user says otherwise. */
 export async function readSource(
-  source: ImportSource & { simulated?: boolean; member?: MemberFiles },
-  context: ImportContext,
+  source: ImportSource & GivenTables & { simulated?: boolean; member?: MemberFiles },
+  context: ImportContext<Store>,
   base?: Dataset,
   preview?: Watcher,
 ) {
@@ -73,7 +80,7 @@ export async function readSource(
   const instrument = base?.instrument ?? preset ?? { ...PLAIN_INSTRUMENT, zone: options.zone ?? 'UTC' };
 
   const read = await withScratch(context.workspace, (scratch) =>
-    importBars(source.files, {
+    importBars(source.tables ?? source.files, {
       options,
       clock: instrument,
       monitor: throttled(context),

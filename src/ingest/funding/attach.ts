@@ -13,6 +13,7 @@ import { parseTime } from '../../market/clock';
 import type { FundingRates } from '../../market/funding';
 import { saveFunding } from '../../workspace/funding';
 import { withScratch } from '../../workspace/scratch';
+import type { Store } from '../../workspace/store';
 import { words } from '../3-detect/column-names';
 import { warning } from '../shared/stored-notes';
 
@@ -36,7 +37,7 @@ export function inOrder(source: string, written: FundingRates): FundingRates {
 }
 
 /** @param span of the bars, from the first open to the last close */
-async function store(workspace: string, source: string, written: FundingRates, span: number[]): Promise<Funding> {
+async function store(workspace: Store, source: string, written: FundingRates, span: number[]): Promise<Funding> {
   const rates = inOrder(source, written);
   if (rates.length === 0) throw new UserError('funding-empty', { source });
   const [[first], [last]] = [rates[0], rates[rates.length - 1]];
@@ -50,7 +51,7 @@ async function store(workspace: string, source: string, written: FundingRates, s
 }
 
 /** @param rates at least one, in order */
-export async function storeRates(workspace: string, source: string, rates: FundingRates): Promise<Funding> {
+export async function storeRates(workspace: Store, source: string, rates: FundingRates): Promise<Funding> {
   const [[first], [last]] = [rates[0], rates[rates.length - 1]];
   const steps = rates.slice(1).map(([time], row) => time - rates[row][0]);
   const every = median(steps) || PERIODS[0];
@@ -72,7 +73,7 @@ export async function storeRates(workspace: string, source: string, rates: Fundi
 }
 
 export async function fundingOfFile(
-  workspace: string,
+  workspace: Store,
   file: string,
   dataset: Dataset,
   flags: ValueFlags = {},
@@ -104,7 +105,7 @@ function ratesOfColumn(column: string, { time, columns }: Bars, interval: number
   return firsts.map((row) => [periodOf(row, period) * period, values[row]]);
 }
 
-export async function fundingOfColumn(workspace: string, column: string, bars: Bars, interval: number | null) {
+export async function fundingOfColumn(workspace: Store, column: string, bars: Bars, interval: number | null) {
   const span = [bars.time[0], bars.time[bars.time.length - 1] + (interval ?? 0)];
   return { ...(await store(workspace, column, ratesOfColumn(column, bars, interval), span)), isColumn: true };
 }
@@ -118,7 +119,7 @@ interface Imported extends Pick<Dataset, 'interval' | 'notes' | 'reading'> {
  * unasked only if it is paid every eight hours: one that changes more often may be a forecast of the next payment.
  */
 export async function withColumnFunding<Details extends Imported>(
-  workspace: string,
+  workspace: Store,
   bars: Bars,
   details: Details,
   isNew = false,

@@ -7,6 +7,7 @@ import type { Caveat } from '../../contract/verdict';
 import type { Market } from '../../market/bars';
 import { zoneOffset } from '../../market/clock';
 import type { Rows } from '../../market/ranges';
+import type { PathOrSource } from '../1-unpack/unpack';
 import { foundIn } from '../shared/stored-notes';
 import { placePositions } from './match-bars';
 import { type PositionsFile, type PositionsReading, readPositions } from './read-file';
@@ -84,6 +85,11 @@ export function layPositions(file: PositionsFile, zone: string | undefined, data
   return { positions: holdPositions(position, acts, length), warnings, caveats, rows: covered, weight: file.weight };
 }
 
-export async function positionsFromFile(path: string, reading: PositionsReading, dataset: Dataset, market: Market) {
+export async function positionsFromFile(
+  path: PathOrSource,
+  reading: PositionsReading,
+  dataset: Dataset,
+  market: Market,
+) {
   return layPositions(await readPositions(path, reading), reading.zone, dataset, market);
 }

@@ -7,13 +7,14 @@ import type { Caveat } from '../../contract/verdict';
 import { setColumn } from '../../market/basket';
 import type { Basket, Market } from '../../market/bars';
 import { firstRowFrom, memberRows, type Rows } from '../../market/ranges';
+import type { PathOrSource } from '../1-unpack/unpack';
 import { words } from '../3-detect/column-names';
 import { layPositions } from './lay-on-bars';
 import { type PositionsFile, type PositionsReading, readPositions, readPositionsBySymbol } from './read-file';
 import { atEveryTime, meaningOfGaps, type Rebalances, rebalancesOf } from './rebalances';
 
 /** The rows of each member that the file names, by the member's index. */
-async function readByMember(path: string, reading: PositionsReading, basket: Dataset) {
+async function readByMember(path: PathOrSource, reading: PositionsReading, basket: Dataset) {
   const { symbol } = reading;
   const bySymbol =
     symbol === undefined
@@ -37,7 +38,7 @@ async function readByMember(path: string, reading: PositionsReading, basket: Dat
 }
 
 /** Whether a wide file holds signals: only -1, 0 and 1, and more than one portfolio could hold as weights. */
-export async function holdsSignals(path: string, reading: PositionsReading): Promise<boolean> {
+export async function holdsSignals(path: PathOrSource, reading: PositionsReading): Promise<boolean> {
   const files = await readPositionsBySymbol(path, { ...reading, weights: { limit: Number.MAX_VALUE } });
   const all = [...files.values()].map(({ rows }) => rows);
   const isWhole = all.every(({ position }) => position.every((one) => !one || Math.abs(one) === 1));
@@ -87,7 +88,7 @@ function layMember(
 
 /** A row for each of the basket's, and a column for each member. A member that the file does not name is flat. */
 export async function basketPositionsFromFile(
-  path: string,
+  path: PathOrSource,
   reading: PositionsReading,
   dataset: Dataset,
   market: Market,

@@ -1,13 +1,12 @@
 // A file of times and target positions.
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { UserError } from '../../contract/errors';
 import type { ValueFlags } from '../../contract/importing';
 import { message, type Message } from '../../contract/messages';
 import type { Place } from '../../contract/messages/ingest';
 import { DAY } from '../../contract/time';
 import { offsetName, wallClock } from '../../market/clock';
+import { withTemporary } from '../../workspace/scratch';
+import { nameOf, type PathOrSource } from '../1-unpack/unpack';
 import { parseNumber } from '../2-decode/numbers';
 import { blameEncoding, openTable } from '../2-decode/open-table';
 import type { Table } from '../2-decode/table';
@@ -171,26 +170,24 @@ async function positionsIn(table: Table, reading: PositionsReading): Promise<Map
   );
 }
 
-async function withTable<Read>(file: string, reading: PositionsReading, read: (table: Table) => Promise<Read>) {
-  const scratch = await mkdtemp(join(tmpdir(), 'holdout-'));
-  try {
+function withTable<Read>(file: PathOrSource, reading: PositionsReading, read: (table: Table) => Promise<Read>) {
+  return withTemporary(async (scratch) => {
     const sources = await sourcesIn(file, scratch, reading.encoding);
-    if (sources.length > 1) throw new UserError('positions-several-files', { file, count: sources.length });
+    if (sources.length > 1)
+      throw new UserError('positions-several-files', { file: nameOf(file), count: sources.length });
     const table = await openTable(sources[0]);
-    return await read(table).catch(blameEncoding(table));
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    return read(table).catch(blameEncoding(table));
+  });
 }
 
 /** The positions of every symbol in a file. A file that names none has them under the empty name. */
 export const readPositionsBySymbol = (
-  file: string,
+  file: PathOrSource,
   reading: PositionsReading = {},
 ): Promise<Map<string, PositionsFile>> => withTable(file, reading, (table) => positionsIn(table, reading));
 
 /** What a file's header says that it holds, for a basket of these symbols. Its rows are not read. */
-export const peekPositions = (file: string, reading: PositionsReading, symbols: string[]) =>
+export const peekPositions = (file: PathOrSource, reading: PositionsReading, symbols: string[]) =>
   withTable(file, reading, async (table) => {
     const choose = (found: Candidates) => ({
       index: found.free[0] ?? 0,
@@ -210,7 +207,7 @@ export const peekPositions = (file: string, reading: PositionsReading, symbols: 
     };
   });
 
-export async function readPositions(file: string, reading: PositionsReading = {}): Promise<PositionsFile> {
+export async function readPositions(file: PathOrSource, reading: PositionsReading = {}): Promise<PositionsFile> {
   const bySymbol = await readPositionsBySymbol(file, reading);
   const found = ofSymbol(bySymbol, reading.symbol);
   if (found) return found;

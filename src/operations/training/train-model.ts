@@ -9,22 +9,21 @@ import type { Input, Result } from '../../contract/operations';
 import { message } from '../../contract/messages';
 import type { Market } from '../../market/bars';
 import { hashesOf, loadMarket, marketKey, readDataset } from '../../workspace/datasets';
-import { withJoins } from '../../workspace/joins';
 import { modelNameToStore, readModel, refuseTakenModelName, saveModel } from '../../workspace/models';
 import { deleteRun, hasRun, refuseUnknownRun, whileRunOwned } from '../../workspace/runs';
 import { versionsOf } from '../../simulation/dataset-versions';
 import { changesSince } from '../../simulation/dataset-changes';
 import { cacheDecisions } from '../../simulation/decisions';
-import { createStrategy, withJoinsOf } from '../../simulation/strategy';
+import { createStrategy } from '../../simulation/strategy';
 import { fitModel, type Start, buildModel } from '../../training/fit';
 import type { Context } from '../handler';
 import { reportOnModel } from '../input-report';
 import { gatherEvidence } from '../../research/evidence';
 import { judgeBacktest, markRanges } from '../../research/judge';
-import { pickedInputs, refuseScanned } from '../../research/scan/picked';
+import { planTraining } from '../../research/plan-training';
 import { verdictOf } from '../../research/verdict';
 import { asUserError } from '../../workspace/system-errors';
-import { givenFeatures, type Parent, planRun, withAddedFeatures } from '../../training/plan';
+import { threadsOf } from '../../training/plan';
 import { logToTensorBoard } from '../../training/tensorboard';
 import { type RunRequest, readCheckpoint, saveCheckpoint } from '../../training/checkpoint-file';
 
@@ -60,7 +59,7 @@ async function trainAndSave(
   const fitted = await fitModel(plan, market, start, {
     signal,
     resumeFrom,
-    threads: Math.min(plan.threads, plan.settings.threads ?? context.threads),
+    threads: threadsOf(plan, context.threads),
     report: plan.settings.tensorboard ? await logToTensorBoard(workspace, name, context.report) : context.report,
     save: (snapshot) => saveCheckpoint(workspace, name, { ...request, paused: signal.reason === 'pause' }, snapshot),
   }).catch(async (error) => {
@@ -108,27 +107,11 @@ async function trainAndSave(
   return { ...judgement, ...saved, ...inputs, warnings: backtest.warnings };
 }
 
-/** If this dataset is the model's own, however it was renamed and extended, the model is given its name of today. */
-async function readParent(workspace: string, name: string, dataset: Dataset): Promise<Parent & { info: Model }> {
-  const model = await readModel(workspace, name);
-  const { info } = model;
-  if (!(await hashesOf(workspace, dataset.name)).includes(info.dataset.hash)) return model;
-  return { ...model, info: { ...info, dataset: { ...info.dataset, name: dataset.name } } };
-}
-
 export async function openAndPlan(input: Input<'planTraining'>, workspace: string) {
-  const stored = await readDataset(workspace, input.dataset);
-  const parent = input.fromModel === undefined ? null : await readParent(workspace, input.fromModel, stored);
-  const settings = withAddedFeatures(input, input.feature, stored, parent);
-  const dataset = await (parent
-    ? withJoinsOf(workspace, stored, parent.info)
-    : withJoins(workspace, stored, givenFeatures({ settings })));
-  const market = await loadMarket(workspace, dataset);
-  const plan = planRun({ ...input, settings }, dataset, market.bars.time, parent);
-  // Whatever follows validation counts as unseen, in a later backtest too.
-  const unseenFrom = market.bars.time[plan.split.validation.end] ?? Infinity;
-  await refuseScanned(workspace, dataset, pickedInputs(plan, dataset), unseenFrom, 'split');
-  return { dataset, market, parent, plan };
+  const dataset = await readDataset(workspace, input.dataset);
+  const parent = input.fromModel === undefined ? null : await readModel(workspace, input.fromModel);
+  const isOwn = parent !== null && (await hashesOf(workspace, dataset.name)).includes(parent.info.dataset.hash);
+  return planTraining(workspace, dataset, input, parent, isOwn);
 }
 
 function refuseTakenName(workspace: string, name: string): void {

@@ -19,7 +19,8 @@ function shown(value: ShownValue): string {
 const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
 export const BACKTESTS: Wording<BacktestsMessages> = {
-  'not-one-source': ({ kinds }) => `Give one of ${listed(kinds.map((kind) => `--${kind}`))}.`,
+  'not-one-source': ({ kinds }, frontEnd) =>
+    `Give one of ${listed(kinds.map((kind) => (frontEnd === 'library' ? kind : `--${kind}`)))}.`,
   'study-takes-no-dataset': () => 'A study has its own bars; leave out --dataset.',
   'positions-need-dataset': () => 'Positions need a --dataset to trade.',
   'training-setting': ({ key }) =>

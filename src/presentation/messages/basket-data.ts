@@ -1,7 +1,7 @@
 import type { BasketDataMessages, BasketLimit, SomeSymbols } from '../../contract/messages/basket-data';
 import { formatInterval } from '../../contract/time';
 import { counted, grouped } from '../format';
-import { option } from './import-options';
+import { howToSettle, option } from './import-options';
 import { at } from './ingest';
 import type { Wording } from './wording';
 
@@ -45,19 +45,19 @@ export const BASKET_DATA: Wording<BasketDataMessages> = {
   'members-partly-simulated': ({ simulated, real }) =>
     `A basket is all real or all simulated. Simulated: ${listed(simulated)}. Real: ${listed(real)}.`,
   'not-a-basket': ({ name }, frontEnd) =>
-    `"${name}" is one instrument, not a basket. Make a basket of it with ${frontEnd === 'cli' ? '"holdout datasets basket"' : '“New basket”'}.`,
+    `"${name}" is one instrument, not a basket. Make a basket of it with ${{ cli: '"holdout datasets basket"', window: '“New basket”', library: 'basket: true' }[frontEnd]}.`,
   'no-such-member': ({ name, symbol, members }) => `"${name}" has no member ${symbol}. It has ${listed(members)}.`,
   'symbol-not-in-files': ({ symbol, members }) => `The files have no symbol ${symbol}. They have ${listed(members)}.`,
   'instruments-need-basket': (_, frontEnd) =>
     `A table of instruments is for a basket: import with ${option('--basket', frontEnd)}.`,
   'edit-needs-symbol': (_, frontEnd) =>
-    `A split, a roll, a dated dividend or a file of funding rates belongs to one member. ${frontEnd === 'cli' ? 'Name it with --symbol' : 'Choose it in the table'}.`,
+    `A split, a roll, a dated dividend or a file of funding rates belongs to one member. ${{ cli: 'Name it with --symbol', window: 'Choose it in the table', library: 'Name it with symbol in the edit' }[frontEnd]}.`,
   'basket-of-lone-bars': () => 'Each member has only one bar, so nothing shows how long a bar is. Import more dates.',
   'basket-left-empty': ({ name }) => `That would leave "${name}" with no member. Delete the basket instead.`,
   'basket-nothing-new': ({ name }) => `The files hold no bar and no member that "${name}" lacks.`,
 
-  'members-unconfirmed': ({ name, ...some }) =>
-    `"${name}" has jumps that count as gains or losses until you confirm or drop them, in ${members(some)}.`,
+  'members-unconfirmed': ({ name, ...some }, frontEnd) =>
+    `"${name}" has jumps that count as gains or losses until you confirm or drop them, in ${members(some)}.${howToSettle(frontEnd)}`,
   'members-funding-incomplete': (some) => `Funding rates do not cover all the bars of ${members(some)}.`,
 
   'members-appended': ({ bars, extended, added }) =>

@@ -4,7 +4,7 @@ import { COMMON_SETTINGS } from '../../contract/settings';
 import { formatInterval, formatTime, HOUR } from '../../contract/time';
 import { describeAdjustment, describeDependants } from '../datasets';
 import { counted, exact, fixed, grouped, percent, plural, signed } from '../format';
-import { importAgain, option } from './import-options';
+import { asEdit, howToSettle, importAgain, option } from './import-options';
 import type { Wording } from './wording';
 
 const MOST_LISTED = 12;
@@ -18,8 +18,8 @@ const jumps = ({ adjustments, dateShift }: DatasetsMessages['adjustments-propose
 const clockOf = (time: number): string => formatTime(time).slice(11, 16);
 
 export const DATASETS: Wording<DatasetsMessages> = {
-  'adjustments-unconfirmed': (proposed) =>
-    `"${proposed.name}" has jumps that count as gains or losses until you confirm or drop them: ${jumps(proposed)}.`,
+  'adjustments-unconfirmed': (proposed, frontEnd) =>
+    `"${proposed.name}" has jumps that count as gains or losses until you confirm or drop them: ${jumps(proposed)}.${howToSettle(frontEnd)}`,
   'inputs-look-ahead': ({ columns }) =>
     `These inputs appear to know later prices, so the profit cannot be had: ${columns.join(', ')}.`,
 
@@ -48,15 +48,15 @@ export const DATASETS: Wording<DatasetsMessages> = {
       daysPerYear: 'The trading days in a year must be a number above 0.',
     })[field],
   'hours-on-assumed-zone': ({ name, zone }, frontEnd) =>
-    `The times of "${name}" named no zone and were taken as UTC, so hours in ${zone} might fall on the wrong bars. Give the zone of its files with ${frontEnd === 'cli' ? 'datasets rezone' : '“Correct the zone”'}, even if that is UTC.`,
+    `The times of "${name}" named no zone and were taken as UTC, so hours in ${zone} might fall on the wrong bars. Give the zone of its files with ${{ cli: 'datasets rezone', window: '“Correct the zone”', library: 'the option zone of loadBars()' }[frontEnd]}, even if that is UTC.`,
   'flat-on-daily-bars': () => 'Flat by the close needs bars shorter than a day.',
   'not-between-bars': ({ name, when }) => `${when} is not between two bars of "${name}".`,
   'adjusted-already': ({ name, kind }) =>
     `The adjusted close of "${name}" allows for that already, so the ${kind} would count twice.`,
   'dividends-not-counted': ({ column, count }, frontEnd) =>
-    `The column ${column} holds ${counted(count, 'dividend')} that ${plural(count, 'is', 'are')} not counted. The prices do not clearly drop on those dates, so they may be adjusted already. If they are as traded, ${frontEnd === 'cli' ? `give datasets edit --dividend "${column}"` : 'count them under “Splits and rolls”'}.`,
+    `The column ${column} holds ${counted(count, 'dividend')} that ${plural(count, 'is', 'are')} not counted. The prices do not clearly drop on those dates, so they may be adjusted already. If they are as traded, ${{ cli: `give datasets edit --dividend "${column}"`, window: 'count them under “Splits and rolls”', library: `give ${asEdit(`--dividend ${column}`)}` }[frontEnd]}.`,
   'may-be-splits': ({ times }, frontEnd) =>
-    `The price falls far in one step at ${times.map(formatTime).join(', ')}. The file has too little to tell a split from a real move, so the fall counts as a loss. If it was a split, add it ${frontEnd === 'cli' ? 'with datasets edit --split DATE=5:4, or its own ratio' : 'under “Splits and rolls”'}.`,
+    `The price falls far in one step at ${times.map(formatTime).join(', ')}. The file has too little to tell a split from a real move, so the fall counts as a loss. If it was a split, add it ${{ cli: 'with datasets edit --split DATE=5:4, or its own ratio', window: 'under “Splits and rolls”', library: `with ${asEdit('--split DATE=5:4')}, or its own ratio` }[frontEnd]}.`,
   'bad-adjustment': ({ text, kind }) =>
     `"${text}" is not a ${kind}. Write it as ${{ split: '2020-08-31=4:1', roll: '2022-06-15 or 2022-06-15=1.099', dividend: "2024-03-15=1.59, less than the price, or as an extra column's name" }[kind]}.`,
   'no-such-jump': ({ time, from, to, kind }) =>
@@ -64,7 +64,7 @@ export const DATASETS: Wording<DatasetsMessages> = {
   'jump-contradicted': ({ time, from, to, kind, left }, frontEnd) =>
     `At ${formatTime(time)} the price goes from ${from} to ${to}, which does not show that ${kind}. Adjusting for it would make a move of ${signed(left, (size) => percent(size, 2))} that nobody could trade. Check the date and the ratio${frontEnd === 'cli' ? ', or add it all the same with --force' : ''}.`,
   'jump-unseen': ({ time, from, to, kind }, frontEnd) =>
-    `The ${kind} was added, but the prices do not show it: at ${formatTime(time)} they go from ${from} to ${to}, which is an ordinary gap. If the date is wrong, take it out with ${frontEnd === 'cli' ? '--drop' : '“Drop”'}.`,
+    `The ${kind} was added, but the prices do not show it: at ${formatTime(time)} they go from ${from} to ${to}, which is an ordinary gap. If the date is wrong, take it out with ${{ cli: '--drop', window: '“Drop”', library: 'drop' }[frontEnd]}.`,
   'no-such-adjustment': ({ name, when }) => `"${name}" has no split, roll or dividend on ${when}.`,
 
   // Corrections of the zone

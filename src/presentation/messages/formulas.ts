@@ -52,7 +52,8 @@ export const FORMULAS: Wording<FormulaMessages> = {
     `There is no function "${name}".${orList(nearest, frontEnd)}`,
   'formula-unknown-column': ({ name, nearest, columns }) =>
     `The dataset has no column "${name}".${didYouMean(nearest) || (columns.length > 0 ? ` It has ${columns.join(', ')}.` : '')}`,
-  'formula-unknown-dataset': ({ name, nearest }) => `There is no dataset "${name}".${didYouMean(nearest)}`,
+  'formula-unknown-dataset': ({ name, nearest }, frontEnd) =>
+    `There is no dataset "${name}".${didYouMean(nearest) || (frontEnd === 'library' ? ' Pass it to loadBars() in join.' : '')}`,
   'formula-not-a-function': ({ name }) => `${name} is not a function. For its value n bars ago, write lag(${name}, n).`,
   'formula-arguments': ({ usage }) => `Write it as ${usage}.`,
   'formula-bad-window': ({ usage, parameter, least, most, isNegative }) =>
@@ -77,8 +78,8 @@ export const FORMULAS: Wording<FormulaMessages> = {
     `These inputs were empty or constant on all the training bars, so the model ignores them: ${formulas.join('; ')}.`,
   'look-ahead-needs-one': () => 'Name a model, or else a dataset and --rule.',
   'rule-needs-dataset': () => 'A rule needs a dataset to trade.',
-  'joined-dataset-missing': ({ name }) =>
-    `A formula reads the dataset "${name}" through of(), and those bars are no longer in this workspace. Import them again.`,
+  'joined-dataset-missing': ({ name }, frontEnd) =>
+    `A formula reads the dataset "${name}" through of()${frontEnd === 'library' ? '. Pass those bars to loadBars() in join' : ', and those bars are no longer in this workspace. Import them again'}.`,
   'joined-ends-early': ({ name, until }) =>
     `"${name}" ends at ${until}, before these bars do. of() repeats its last value for about two weeks, and is then empty. Append its newer bars.`,
   'joined-late': ({ name }) =>

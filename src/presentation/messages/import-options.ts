@@ -20,12 +20,31 @@ const CONTROLS = {
   '--same-instrument': '“Same instrument” ticked',
 };
 
+/** A flag as the library takes it: `--date-order dmy` is `dateOrder: 'dmy'`. */
+export function asOption(flag: string): string {
+  const [, name, value] = /^--(\S+) ?(.*)$/.exec(flag) ?? [];
+  const key = name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+  if (!value) return ['basket', 'series'].includes(key) ? `${key}: true` : `the option ${key}`;
+  if (['column', 'cost', 'dividend', 'split', 'confirm'].includes(key)) return `${key}: ['${value}']`;
+  return `${key}: ${value === 'no' ? 'false' : `'${value}'`}`;
+}
+
+/** A flag of `datasets edit`, as `loadBars` takes it. */
+export const asEdit = (flag: string): string => `edit: { ${asOption(flag)} } in loadBars()`;
+
+export const howToSettle = (frontEnd: FrontEnd): string =>
+  frontEnd === 'library' ? ` Use ${asEdit('--confirm all')}, or drop, or a date in place of all.` : '';
+
 export const option = (flag: keyof typeof CONTROLS, frontEnd: FrontEnd): string =>
-  frontEnd === 'cli' ? flag : CONTROLS[flag];
+  ({ cli: flag, window: CONTROLS[flag], library: asOption(flag) })[frontEnd];
 
 /** `choice` is what follows --column, such as close=COLUMN. */
 export const columnOption = (frontEnd: FrontEnd, choice = ''): string =>
-  frontEnd === 'cli' ? `--column ${choice}`.trim() : 'the menus above the columns';
+  ({
+    cli: `--column ${choice}`.trim(),
+    window: 'the menus above the columns',
+    library: `the option column${choice && ` (${choice.replaceAll(' --column', ',')})`}`,
+  })[frontEnd];
 
 export const importAgain = (frontEnd: FrontEnd): string =>
   frontEnd === 'cli' ? 'Import it again with --force' : 'Delete it and import it again';

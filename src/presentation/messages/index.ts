@@ -11,6 +11,7 @@ import { FORWARD } from './forward';
 import { GENERAL } from './general';
 import { INGEST } from './ingest';
 import { INPUTS } from './inputs';
+import { LIBRARY } from './library';
 import { MARKET } from './market';
 import { REFIT } from './refit';
 import { REQUESTS } from './requests';
@@ -29,6 +30,7 @@ const WORDING: Wording<Fields> = {
   ...ENTRIES,
   ...INGEST,
   ...INPUTS,
+  ...LIBRARY,
   ...MARKET,
   ...FORMULAS,
   ...FORWARD,
@@ -54,7 +56,7 @@ export function say(text: Text, frontEnd: FrontEnd): string {
   const sentence = WORDING[text.code as Code](inWords(text.fields, frontEnd) as never, frontEnd);
   // It may quote a file, and a file can hold anything.
   const line = sentence.replace(/\s*\n\s*/g, ' ').replace(/(\S{300})\S+/g, '$1…');
-  return frontEnd === 'cli' ? plainMinus(line) : line;
+  return frontEnd === 'window' ? line : plainMinus(line);
 }
 
 const isMessage = (value: object): value is Message =>

@@ -19,9 +19,11 @@ const gapLength = (length: number): string =>
 const SPREAD_COLUMN = 'the extra column "spread" is the ask less the bid';
 
 const nameTheZone = (frontEnd: FrontEnd): string =>
-  frontEnd === 'cli'
-    ? 'Give their zone with --zone.'
-    : 'Choose their zone under “Open positions”, and open the file again.';
+  ({
+    cli: 'Give their zone with --zone.',
+    window: 'Choose their zone under “Open positions”, and open the file again.',
+    library: 'Give their zone with the option zone.',
+  })[frontEnd];
 
 const FORMATS = { gzip: 'gzip', zip: 'zip', xlsx: 'Excel', parquet: 'Parquet', feather: 'Feather' };
 const ORDER_LOGS = { qsh: 'QScalp history', 'qsh-text': 'QScalp order log as text', lobster: 'LOBSTER messages' };
@@ -133,19 +135,19 @@ export const INGEST: Wording<IngestMessages> = {
     `${file} writes some dates with the day first and some with the month first. Save them all one way.`,
   'ambiguous-date': (date, frontEnd) => {
     const choices = date.readings.map(({ order, time }) => `${order} for ${formatTime(time).slice(0, 10)}`);
-    return `${at(date.place)}: "${date.cell}" can be read in more than one order, and no other date settles which. ${frontEnd === 'cli' ? 'Give --date-order' : 'Set “Date order” to'} ${choices.join(', or ')}.`;
+    return `${at(date.place)}: "${date.cell}" can be read in more than one order, and no other date settles which. ${{ cli: 'Give --date-order', window: 'Set “Date order” to', library: 'Set dateOrder to' }[frontEnd]} ${choices.join(', or ')}.`;
   },
   'ambiguous-decimal': ({ place, cell }, frontEnd) =>
-    `${at(place)}: "${cell}" could have a decimal mark or a thousands mark, and no other number settles it. ${frontEnd === 'cli' ? 'Give --decimal point or --decimal comma' : 'Choose the “Decimal mark”'}.`,
+    `${at(place)}: "${cell}" could have a decimal mark or a thousands mark, and no other number settles it. ${{ cli: 'Give --decimal point or --decimal comma', window: 'Choose the “Decimal mark”', library: "Set decimal to 'point' or 'comma'" }[frontEnd]}.`,
   'ambiguous-32nds': ({ place, cell }, frontEnd) =>
-    `${at(place)}: "${cell}" could be a bond's price in 32nds or have a thousands mark, and no other price settles it. ${frontEnd === 'cli' ? 'Give --decimal 32nds or --decimal point' : 'Choose the “Decimal mark”'}.`,
+    `${at(place)}: "${cell}" could be a bond's price in 32nds or have a thousands mark, and no other price settles it. ${{ cli: 'Give --decimal 32nds or --decimal point', window: 'Choose the “Decimal mark”', library: "Set decimal to '32nds' or 'point'" }[frontEnd]}.`,
 
   // Read
   'several-series': ({ file, column, values, time }, frontEnd) =>
     `${file} has rows of several series at ${formatTime(time)}: its column ${column} holds ${quoted(values)}. A dataset holds one. Choose it with ${option('--only', frontEnd)} "${column}=${values[0]}".`,
   'bars-and-trades': ({ files }) => `${files.join(' and ')} cannot be joined: one holds bars and the other trades.`,
   'symbol-changes': ({ place, from, to, column }, frontEnd) =>
-    `${at(place)}: the symbol changes from "${from}" to "${to}", and a dataset holds one. Choose it with ${option('--symbol', frontEnd)}, take them all with ${option('--basket', frontEnd)}, or join them ${frontEnd === 'cli' ? `with --column ignore=${column}` : 'by setting that column to “Ignore”'}.`,
+    `${at(place)}: the symbol changes from "${from}" to "${to}", and a dataset holds one. Choose it with ${option('--symbol', frontEnd)}, take them all with ${option('--basket', frontEnd)}, or join them ${{ cli: `with --column ignore=${column}`, window: 'by setting that column to “Ignore”', library: `with ${columnOption(frontEnd, `ignore=${column}`)}` }[frontEnd]}.`,
   'unreadable-rows': ({ place, cause, count }) =>
     `${at(place)}: ${cause}${count > 1 ? `; ${counted(count, 'row')} cannot be read` : ''}.`,
   'unreadable-time': ({ cells }, frontEnd) =>
@@ -230,7 +232,7 @@ export const INGEST: Wording<IngestMessages> = {
   'nights-moved': ({ count, night }) =>
     `${counted(count, 'bar')} of night sessions had the date of their trading day, and were moved to ${{ friday: 'the night after the trading day before it', sunday: 'the evening before it', 'small-hours': 'the morning after it' }[night]}.`,
   'columns-not-joined': ({ columns }, frontEnd) =>
-    `Left out of the longer bars, since it is not known whether they add up: ${columns.join(', ')}. To keep one, ${frontEnd === 'cli' ? 'give --column sum=COLUMN or --column last=COLUMN' : 'choose “added up” or “last value” for it'}.`,
+    `Left out of the longer bars, since it is not known whether they add up: ${columns.join(', ')}. To keep one, ${{ cli: 'give --column sum=COLUMN or --column last=COLUMN', window: 'choose “added up” or “last value” for it', library: `give ${columnOption(frontEnd, 'sum=COLUMN or last=COLUMN')}` }[frontEnd]}.`,
   'prices-are-mids': ({ bid, ask }) =>
     `The prices are the mid of the bid (${bid}) and the ask (${ask}), and ${SPREAD_COLUMN}.`,
   'prices-are-one-side': ({ side, hasSpread }) =>

@@ -5,7 +5,8 @@ import { VERDICTS } from '../labels';
 import { rivalsSentence } from '../rivals';
 import type { Wording } from './wording';
 
-const atRandom = (frontEnd: FrontEnd): string => (frontEnd === 'cli' ? 'Set samples' : 'Set “Method” to “At random”');
+const atRandom = (frontEnd: FrontEnd): string =>
+  frontEnd !== 'window' ? 'Set samples' : 'Set “Method” to “At random”';
 
 export const STUDIES: Wording<StudiesMessages> = {
   'not-for-study': ({ key }) =>
@@ -33,7 +34,7 @@ export const STUDIES: Wording<StudiesMessages> = {
       : `${isFinished ? 'Choose' : 'Resume it, or choose'} another name.`),
   'study-unfinished': ({ name }) => `The study "${name}" is not finished. Resume it first.`,
   'fold-diverged': ({ fold }, frontEnd) =>
-    `Training diverged in fold ${fold} with every setting tried. Lower ${frontEnd === 'cli' ? 'learningRate' : 'the learning rate'}.`,
+    `Training diverged in fold ${fold} with every setting tried. Lower ${frontEnd !== 'window' ? 'learningRate' : 'the learning rate'}.`,
   'study-thread-ended': () => "A study's thread ended before its run was done.",
   'study-run-lost'({ name, path, isMissing, isFinished }) {
     const resume = isMissing ? 'Resume the study' : `Delete ${path} and resume the study`;

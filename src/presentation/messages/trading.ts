@@ -2,13 +2,13 @@ import type { FrontEnd } from '../../contract/messages';
 import type { TradingMessages } from '../../contract/messages/trading';
 import { formatTime } from '../../contract/time';
 import { counted, exact, grouped, money, percent, quoted, significant } from '../format';
-import { option } from './import-options';
+import { asEdit, option } from './import-options';
 import { at } from './ingest';
 import type { Wording } from './wording';
 
 /** How a fact about the instrument is stated: by a flag of `datasets edit`, or by a field on the Data screen. */
 const edit = (frontEnd: FrontEnd, flag: string, field: string): string =>
-  frontEnd === 'cli' ? `"datasets edit NAME ${flag}"` : `“${field}” on the Data screen`;
+  ({ cli: `"datasets edit NAME ${flag}"`, window: `“${field}” on the Data screen`, library: asEdit(flag) })[frontEnd];
 
 const stateSpread = (frontEnd: FrontEnd): string =>
   `State the spread, in price units, with ${edit(frontEnd, '--cost spread=VALUE', 'Spread')}`;
@@ -48,7 +48,8 @@ export const TRADING: Wording<TradingMessages> = {
     `"${column}" changes between funding times, so it does not show which rates were paid. Give a file of the paid rates.`,
   'funding-column-unused': ({ column, cause }, frontEnd) =>
     `Funding was not taken from "${column}". ${cause ?? `It is not paid every 8 hours. If its rates are those that were paid, use ${edit(frontEnd, `--funding-column ${column}`, 'Funding')}.`}`,
-  'funding-not-one-source': () => 'Give only one of --funding, --funding-column and --drop-funding.',
+  'funding-not-one-source': (_, frontEnd) =>
+    `Give only one of ${frontEnd === 'library' ? 'funding, fundingColumn and dropFunding' : '--funding, --funding-column and --drop-funding'}.`,
   'funding-lost': ({ source }, frontEnd) =>
     `The funding rates from ${source} are missing from this workspace, or damaged. Add the same rates again with ${edit(frontEnd, '--funding FILE', 'Funding')}.`,
   'funding-incomplete': ({ first, last, gaps }, frontEnd) =>
@@ -61,7 +62,7 @@ export const TRADING: Wording<TradingMessages> = {
   'prices-reach-zero': ({ lowest }) =>
     `These prices go down to ${exact(lowest)}, so a percentage of the price means little, and near zero it costs almost nothing. Trade a quantity, state costs per unit and as a spread, and set stops in ATR.`,
   'quantity-needed': (_, frontEnd) =>
-    `These prices reach zero or less, so a position cannot be sized by capital. ${frontEnd === 'cli' ? 'Give its units, as in --set quantity=1' : 'Give its units in “Quantity”'}.`,
+    `These prices reach zero or less, so a position cannot be sized by capital. ${{ cli: 'Give its units, as in --set quantity=1', window: 'Give its units in “Quantity”', library: 'Give its units, as in settings: { quantity: 1 }' }[frontEnd]}.`,
   'needs-prices-above-zero': ({ what }, frontEnd) =>
     `These prices reach zero or less, so they have no returns. ${
       {
@@ -72,7 +73,7 @@ export const TRADING: Wording<TradingMessages> = {
       }[what]
     }`,
   'sizing-conflict': ({ key }, frontEnd) =>
-    `${key} sizes positions by money, and quantity fixes their units, so they cannot both be set. ${frontEnd === 'cli' ? 'Add --set quantity=null' : 'Empty “Quantity”'}, or leave out ${key}.`,
+    `${key} sizes positions by money, and quantity fixes their units, so they cannot both be set. ${{ cli: 'Add --set quantity=null', window: 'Empty “Quantity”', library: 'Add quantity: null' }[frontEnd]}, or leave out ${key}.`,
   'quantity-not-lots': ({ quantity, lot }) =>
     `The quantity ${exact(quantity)} is not a whole number of lots. This instrument trades in lots of ${exact(lot)}.`,
   'capital-under-one-lot': ({ fraction, capital, needed, currency }) =>

@@ -28,7 +28,9 @@ const ADVICE = {
 };
 
 const pathPreset = (frontEnd: FrontEnd): string =>
-  frontEnd === 'cli' ? `--preset ${PATH_PRESET}` : `the preset ${PATH_PRESET}`;
+  ({ cli: `--preset ${PATH_PRESET}`, window: `the preset ${PATH_PRESET}`, library: `preset: '${PATH_PRESET}'` })[
+    frontEnd
+  ];
 
 const PATH_WORDS: Record<string, string> = {
   stopLoss: 'a stop loss',
@@ -45,16 +47,16 @@ const pathWords = (keys: string[]): string =>
 
 export const TRAINING: Wording<TrainingMessages> = {
   'unknown-setting': ({ key }, frontEnd) =>
-    `There is no setting "${key}".${frontEnd === 'cli' ? ' "holdout settings" lists them.' : ''}`,
+    `There is no setting "${key}".${frontEnd !== 'window' ? ' "holdout settings" lists them.' : ''}`,
   'bad-setting': ({ key, expects, given }) => `The setting ${key} must be ${expects}, not ${given}.`,
   'unknown-preset': ({ preset, known }) => `There is no preset "${preset}". The presets are ${known.join(', ')}.`,
   'setting-unused': ({ key, preset }) => `The setting ${key} does nothing in the preset ${preset}.`,
   'setting-for-study': ({ key }) => `The setting ${key} is for a study, not a single run.`,
   'preset-not-for-study': ({ preset }) => `${preset} has a split of its own, so a study cannot use it.`,
   'gru-needs-tensorflow': (_, frontEnd) =>
-    `Only TensorFlow trains a GRU. Set ${frontEnd === 'cli' ? 'backend=tensorflow' : 'Back end to tensorflow'}.`,
+    `Only TensorFlow trains a GRU. Set ${{ cli: 'backend=tensorflow', window: 'Back end to tensorflow', library: "backend: 'tensorflow'" }[frontEnd]}.`,
   'penalty-needs-state-critic': (_, frontEnd) =>
-    `The repetition penalty depends on the sampled actions, so only A3C can learn from it. Set ${frontEnd === 'cli' ? 'critic=state' : 'Critic to state'}, or the penalty to 0.`,
+    `The repetition penalty depends on the sampled actions, so only A3C can learn from it. Set ${{ cli: 'critic=state', window: 'Critic to state', library: "critic: 'state'" }[frontEnd]}, or the penalty to 0.`,
   'reward-needs-account': ({ preset, reward }, frontEnd) =>
     `The preset ${preset} cannot learn from the ${reward} reward, which depends on the account's path. Use ${pathPreset(frontEnd)}, or the profit reward.`,
   'too-many-inputs': ({ depth, inputs }) =>
@@ -94,7 +96,7 @@ export const TRAINING: Wording<TrainingMessages> = {
     `The ${range} range would begin at ${begins}, but "${model}" has seen up to ${until}. Move the split later, or use newer bars.`,
 
   diverged: ({ step, learningRate }, frontEnd) =>
-    `Training diverged by step ${grouped(step)}: the weights blew up. Lower ${frontEnd === 'cli' ? 'learningRate' : 'the learning rate'} from ${learningRate}.`,
+    `Training diverged by step ${grouped(step)}: the weights blew up. Lower ${frontEnd !== 'window' ? 'learningRate' : 'the learning rate'} from ${learningRate}.`,
   'no-sharpe-ratio': ({ epoch }) =>
     `At epoch ${epoch} the trader holds nothing, so it has no Sharpe ratio to maximise.`,
   'training-thread-ended': () => 'A training thread ended before its work was done. Resume the run.',
@@ -108,7 +110,7 @@ export const TRAINING: Wording<TrainingMessages> = {
     `The preset is ${preset}, because the default agent cannot learn with ${pathWords(keys)}.` +
     (keys.includes('reward')
       ? ''
-      : ` PPO needs a stronger edge. To train the default agent without stops and test it with them, ${frontEnd === 'cli' ? 'give --preset default' : 'choose the preset default'}.`),
+      : ` PPO needs a stronger edge. To train the default agent without stops and test it with them, ${{ cli: 'give --preset default', window: 'choose the preset default', library: "give preset: 'default'" }[frontEnd]}.`),
   'trained-without-stops': ({ preset, keys }, frontEnd) =>
     `The preset ${preset} cannot see ${pathWords(keys)} while it learns. Validation and every result do obey the stops. To learn with them, use ${pathPreset(frontEnd)}.`,
   'trained-with-other-stops': ({ preset }) =>

@@ -30,7 +30,7 @@ export const WORKSPACE: Wording<WorkspaceMessages> = {
   'name-too-alike': ({ kind, name, wanted }) =>
     `There is already ${one(kind)} called "${name}", and macOS and Windows take "${wanted}" for the same name. Choose another name.`,
   'file-exists': ({ file }, frontEnd) =>
-    `${file} exists already. ${frontEnd === 'cli' ? 'Replace it with --force' : 'Choose another name'}.`,
+    `${file} exists already. ${{ cli: 'Replace it with --force', window: 'Choose another name', library: 'Replace it with force: true' }[frontEnd]}.`,
   damaged: ({ path, detail, ...item }, frontEnd) =>
     ({
       dataset: `The record of the dataset "${item.name}" is damaged (${path}). ${importAgain(frontEnd)}.`,

@@ -10,6 +10,7 @@ import { scopeOf } from '../../features/formula/compile';
 import { parseTime } from '../../market/clock';
 import type { Plan } from '../../training/plan';
 import { asInput, scannedFor } from '../../workspace/scanned-rules';
+import type { Store } from '../../workspace/store';
 
 /** The inputs that were named one by one. A whole set, or a preset's own list, was picked by no scan. */
 export function pickedInputs({ preset, settings, sources }: Plan, dataset: Dataset): string[] {
@@ -24,7 +25,7 @@ export function pickedInputs({ preset, settings, sources }: Plan, dataset: Datas
 
 /** @param begins the time of the first bar that would count as unseen */
 export async function refuseScanned(
-  workspace: string,
+  workspace: Store,
   dataset: Dataset,
   formulas: string[],
   begins: number,

@@ -18,6 +18,7 @@ import { ruleSource } from '../../simulation/sources/rule';
 import { type Plan, planRun } from '../../training/plan';
 import { loadMarket } from '../../workspace/datasets';
 import { withJoins } from '../../workspace/joins';
+import type { Store } from '../../workspace/store';
 import type { PositionRecord } from '../evidence';
 import { type ChosenRule, chooseRule } from './rival-rules';
 import { fitRun, inTest, type StudyInput } from './runs';
@@ -41,7 +42,7 @@ export interface Entrant extends Pick<RivalResult, 'kind' | 'formula' | 'feature
 }
 
 function ruleEntrant(
-  { workspace, design, dataset, market }: StudyInput,
+  { workspace, design, dataset, market }: StudyInput<Store>,
   kind: Entrant['kind'],
   formula: string,
 ): Entrant {
@@ -66,7 +67,7 @@ const usualInputs = (preset: string): string[] =>
  * Ridge's own inputs, and whatever the study knows besides. A preset's dozens of views of the same prices would only
  * blunt it, and to withhold a column or a formula that the user added would flatter the agent.
  */
-function featuresForRidge({ plans, dataset }: StudyInput): string | undefined {
+function featuresForRidge({ plans, dataset }: StudyInput<Store>): string | undefined {
   const added = plans[0].flatMap(({ preset, settings, features, sources }) => {
     const items = itemsOf(settings.features);
     if (sources.features !== 'given') return columnsRead(features).length > 0 ? items : [];
@@ -77,7 +78,7 @@ function featuresForRidge({ plans, dataset }: StudyInput): string | undefined {
   return added.length > 0 ? [...new Set([...own, ...added])].join(',') : undefined;
 }
 
-function ridgeEntrant(input: StudyInput, { threads, signal }: RivalOptions): Entrant {
+function ridgeEntrant(input: StudyInput<Store>, { threads, signal }: RivalOptions): Entrant {
   const { design, dataset, market } = input;
   const features = featuresForRidge(input);
   function planBeside({ split, settings, accounting }: Plan): Plan {
@@ -114,13 +115,13 @@ export async function pause(signal: AbortSignal): Promise<void> {
 }
 
 /** A year of bars, unless the bars before the first test range are too few to fill it. */
-function momentumRule({ market, design }: StudyInput): string {
+function momentumRule({ market, design }: StudyInput<Store>): string {
   const bars = Math.min(Math.round(barsPerYear(market)), design.folds[0].test.start);
   return `sign(change(close, ${bars}))`;
 }
 
 /** A basket's rules are sized as `backtest --rule` sizes them, within the study's limits on side. */
-function basketEntrants(input: StudyInput, against: string[]): Entrant[] {
+function basketEntrants(input: StudyInput<Store>, against: string[]): Entrant[] {
   const { accounting: own } = input.design;
   const long = plainlyAllocated(own, 'equal-risk');
   const portfolio = long.portfolio && { ...long.portfolio, marketNeutral: own.portfolio?.marketNeutral };
@@ -131,10 +132,10 @@ function basketEntrants(input: StudyInput, against: string[]): Entrant[] {
   return [rule('equal-risk', '1'), rule('momentum', momentumRule(input)), ...against.map((one) => rule('given', one))];
 }
 
-export const entrantsOf = (input: StudyInput, against: string[], options: RivalOptions): Entrant[] =>
+export const entrantsOf = (input: StudyInput<Store>, against: string[], options: RivalOptions): Entrant[] =>
   input.market.basket ? basketEntrants(input, against) : instrumentEntrants(input, against, options);
 
-const instrumentEntrants = (input: StudyInput, against: string[], options: RivalOptions): Entrant[] => [
+const instrumentEntrants = (input: StudyInput<Store>, against: string[], options: RivalOptions): Entrant[] => [
   ...(['trend', 'reversal'] as const).map((kind) => {
     const chosen = chooseRule(kind, input.market, input.design);
     return { ...ruleEntrant(input, kind, chosen.formula), chosen };

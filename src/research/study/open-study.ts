@@ -22,6 +22,9 @@ import {
   inTest,
   readSeeds,
   recipeOfStudy,
+  type RunInput,
+  type SeedReader,
+  storedSeeds,
   type StudyInput,
   ensembleOfFold,
 } from './runs';
@@ -71,15 +74,16 @@ export interface StudySegment {
 }
 
 /** A finished study's record: one range on one running account, decided by each fold's ensemble in turn. */
-export async function studySegments(workspace: string, name: string, given: Record<string, unknown> = {}) {
-  refuseTrainingSettings(given);
-  const { input, stored, changes } = await openStudy(workspace, name);
+export async function segmentsOf(
+  input: RunInput,
+  { byFold, criteria }: Pick<StudyResults, 'byFold'> & Pick<StoredStudy, 'criteria'>,
+  seedsOf: SeedReader,
+  given: Record<string, unknown>,
+) {
   const { design, dataset, market } = input;
-  if (!stored.judged) throw new UserError('study-unfinished', { name });
-
   const segments: StudySegment[] = [];
-  for (const [fold, { chosen }] of stored.results.byFold.entries()) {
-    const { plan, fitted } = await ensembleOfFold(input, fold, chosen);
+  for (const [fold, { chosen }] of byFold.entries()) {
+    const { plan, fitted } = await ensembleOfFold(input, fold, chosen, seedsOf);
     const strategy = {
       ...createStrategy(tradableModel(plan, fitted.members), dataset, given),
       rows: foldRows(design, fold),
@@ -93,17 +97,25 @@ export async function studySegments(workspace: string, name: string, given: Reco
     dataset,
   });
   const { accounting } = withStoredCosts(resolved, design.accounting, given);
-  const inputs = columnsChosen(input, stored.results);
+  const inputs = columnsChosen(input, { byFold });
   return {
     dataset,
     market,
     accounting,
     rows: testRows(design),
     segments,
-    criteria: criteriaOf({ ...stored.criteria, ...checkSettings(given) }),
+    criteria: criteriaOf({ ...criteria, ...checkSettings(given) }),
     inputs,
     recipe: recipeOfStudy(input),
-    warnings: [...datasetWarnings(dataset, inputs), ...changes],
-    netProfit: stored.results.metrics?.netProfit,
+    warnings: datasetWarnings(dataset, inputs),
   };
+}
+
+export async function studySegments(workspace: string, name: string, given: Record<string, unknown> = {}) {
+  refuseTrainingSettings(given);
+  const { input, stored, changes } = await openStudy(workspace, name);
+  const { results, criteria, judged } = stored;
+  if (!judged) throw new UserError('study-unfinished', { name });
+  const record = await segmentsOf(input, { ...results, criteria }, storedSeeds(input), given);
+  return { ...record, warnings: [...record.warnings, ...changes], netProfit: results.metrics?.netProfit };
 }

@@ -18,6 +18,7 @@ import { scopeOf, settleFormula } from '../../features/formula/compile';
 import { givenFeatures, type Plan, planRun, readBy, withAddedFeatures } from '../../training/plan';
 import { hashOf } from '../../workspace/hash';
 import { joinsKey, withJoins } from '../../workspace/joins';
+import type { Store } from '../../workspace/store';
 import { rowsOf, type StudyInput } from './runs';
 
 const MOST_RUNS = 10_000;
@@ -38,13 +39,17 @@ export function keyOfPlans({ dataset, seeds, madeOn }: StudyDesign, plans: Plan[
   return hashOf([dataset.key, seeds, essence, ...(madeOn ? joinsKey(madeOn) : [])]);
 }
 
-export const warningsOf = ({ dataset, plans, design }: Pick<StudyInput, 'dataset' | 'plans' | 'design'>) => [
-  ...datasetWarnings(dataset, columnsRead(plans[0].flatMap(({ features }) => features))),
+/** @param columns those that were chosen, once that is known */
+export const warningsOf = (
+  { dataset, plans, design }: Pick<StudyInput, 'dataset' | 'plans' | 'design'>,
+  columns = columnsRead(plans[0].flatMap(({ features }) => features)),
+) => [
+  ...datasetWarnings(dataset, columns),
   ...basketWarnings(design.accounting, dataset.simulated),
   ...(design.trainingNotes ?? []),
 ];
 
-export async function settleAgainst(workspace: string, typed: string[], dataset: Dataset): Promise<string[]> {
+export async function settleAgainst(workspace: Store, typed: string[], dataset: Dataset): Promise<string[]> {
   const scope = scopeOf(await withJoins(workspace, dataset, typed));
   return [...new Set(typed.map((formula) => settleFormula(formula, scope)))];
 }
@@ -60,10 +65,10 @@ export function refuseHindsight(
   return refuseScanned(workspace, dataset, [...inputs, ...against], begins, 'testFrom');
 }
 
-export async function planStudy(
-  workspace: string,
+export async function planStudy<Where extends Store>(
+  workspace: Where,
   request: Input<'planStudy'>,
-): Promise<Omit<StudyInput, 'name'> & { resolved: Resolved }> {
+): Promise<Omit<StudyInput<Where>, 'name'> & { resolved: Resolved }> {
   const stored = await readDataset(workspace, request.dataset);
   await settleAgainst(workspace, request.against ?? [], stored);
   const given = withTrials(request);

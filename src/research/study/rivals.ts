@@ -10,6 +10,7 @@ import type { Ledger } from '../../trading/ledger';
 import { periodReturns } from '../../trading/metrics';
 import { logRival } from '../../workspace/rival-log';
 import { footprintOf } from '../../workspace/trials';
+import { isInMemory, type Store } from '../../workspace/store';
 import { gatherEvidence, mayBeSuspect } from '../evidence';
 import { asOneSeries, sampleOf } from '../same-signals';
 import { sharpeDifference } from '../sharpe-difference';
@@ -24,7 +25,7 @@ type Positions = Traded['positions'];
 const NOT_COMPARED = { difference: null, standing: 'unknown' } as const;
 
 /** Any positions over the joined test ranges, with the study's costs and sizing. */
-export function backtestOnTestRanges({ name, design, dataset, market }: StudyInput, positions: Positions) {
+export function backtestOnTestRanges({ name, design, dataset, market }: StudyInput<Store>, positions: Positions) {
   const [{ accounting }, rows] = [design, testRows(design)];
   const record = { dataset, accounting, rows, criteria: DEFAULT_CRITERIA, segments: [], warnings: [], inputs: [] };
   const series = { positions, rows, outputs: new Float32Array(0), decisions: [], provenance: record, warnings: [] };
@@ -32,7 +33,7 @@ export function backtestOnTestRanges({ name, design, dataset, market }: StudyInp
 }
 
 function compare(
-  { market, design }: StudyInput,
+  { market, design }: StudyInput<Store>,
   own: Ledger,
   other: Ledger,
 ): Pick<RivalResult, 'difference' | 'standing'> {
@@ -52,15 +53,16 @@ function compare(
 }
 
 /** A rival gets no verdict, but a leak or a false price in its figures must not pass for a strategy. */
-function audited({ design, dataset }: StudyInput, traded: Traded, ledger: Ledger, metrics: Metrics): Metrics {
+function audited({ design, dataset }: StudyInput<Store>, traded: Traded, ledger: Ledger, metrics: Metrics): Metrics {
   const record = { ...traded, dataset, accounting: design.accounting, rows: testRows(design) };
   return mayBeSuspect(record, ledger) ? marked(metrics, verdictOf(gatherEvidence(record, ledger), 1)) : metrics;
 }
 
 /** So that it is known again if the user takes it up. */
-async function noteShown(input: StudyInput, { formula, chosen }: Entrant, positions: Positions): Promise<void> {
+async function noteShown(input: StudyInput<Store>, { formula, chosen }: Entrant, positions: Positions): Promise<void> {
   const { workspace, design, dataset, market } = input;
   const { accounting } = design;
+  if (isInMemory(workspace)) return;
   await logRival(workspace, {
     key: keyOf({ market, accounting, positions }),
     where: footprintOf(dataset, market, testRows(design)),
@@ -79,13 +81,13 @@ async function noteShown(input: StudyInput, { formula, chosen }: Entrant, positi
  * @param earlier the rivals that it has been shown beside already, which need not be run again
  */
 export async function rivalsOf(
-  input: StudyInput,
+  input: StudyInput<Store>,
   record: Positions,
   { against, earlier }: { against: string[]; earlier: RivalResult[] },
   options: RivalOptions,
 ): Promise<RivalResult[]> {
   const { ledgers, buyAndHold } = backtestOnTestRanges(input, record);
-  function figuresOf(own: StudyInput, traded: Traded, ledger: Ledger, unmarked: Metrics) {
+  function figuresOf(own: StudyInput<Store>, traded: Traded, ledger: Ledger, unmarked: Metrics) {
     const metrics = audited(own, traded, ledger, unmarked);
     const compared = metrics.suspect ? NOT_COMPARED : compare(input, ledgers.strategy, ledger);
     return { metrics, ...compared, warnings: traded.warnings };

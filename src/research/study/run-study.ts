@@ -1,31 +1,17 @@
 // Takes a study from wherever it has got to, to its verdict.
 import type { Monitor } from '../../contract/events';
 import { modelIdentity } from '../../contract/identity';
-import { contributionsOf } from '../../trading/contributions';
-import { type FoldOutcome, overfittingOf, recordOf, settleFold, sumUp, testRows } from './walk-forward';
+import { type FoldOutcome, settleFold, sumUp, testRows } from './walk-forward';
 import { saveModel } from '../../workspace/models';
 import { finishedRuns, type StoredStudy, writeStudy } from '../../workspace/studies';
 import { footprintOf, logTrial, searchedKey } from '../../workspace/trials';
 import { cacheDecisions } from '../../simulation/decisions';
-import { provenanceOf } from '../../simulation/sources/model';
-import { createStrategy } from '../../simulation/strategy';
-import { buildModel } from '../../training/fit';
-import { judge, markRanges } from '../judge';
-import { keyOf, noteSignals } from '../trials';
+import { noteSignals } from '../trials';
 import { noteTakingUp } from '../taking-up';
-import { backtestOnTestRanges } from './rivals';
+import { concludeStudy } from './conclusion';
 import { auditBasis, trialKeyOf } from './show-study';
 import { type Executor, onThreads } from './executor';
-import {
-  allRuns,
-  columnsChosen,
-  type StudyInput,
-  readSeeds,
-  recipeOfStudy,
-  runName,
-  ensembleOfFold,
-  storeRun,
-} from './runs';
+import { allRuns, type StudyInput, readSeeds, recipeOfStudy, runName, storedSeeds, storeRun } from './runs';
 
 export type StudyOptions = Monitor & { threads: number; executor?: Executor };
 
@@ -43,45 +29,23 @@ async function logStudy(input: StudyInput, key: string): Promise<void> {
 /** Saves the last fold's ensemble, and judges the record. */
 async function conclude(input: StudyInput, study: StoredStudy, outcomes: FoldOutcome[]): Promise<StoredStudy> {
   const { workspace, name, design, dataset, market } = input;
-  const { accounting } = design;
-  const [rows, positions, last] = [testRows(design), recordOf(design, outcomes), outcomes.length - 1];
-
-  const { plan, fitted } = await ensembleOfFold(input, last, outcomes[last].chosen);
-  // A model's ranges adjoin, so each gap counts as seen, with the range before it.
-  const { train, validation, test } = plan.split;
-  const split = { train: { ...train, end: validation.start }, validation: { ...validation, end: test.start }, test };
-  const { model, decisions } = await buildModel({ ...plan, split }, dataset, market, fitted);
-  model.info.isLastFold = true;
-  model.info.notes = `The ensemble of ${design.seeds.length} seeds from the last fold of the study "${name}".`;
-  // The model's test range is the end of the study's record, and so no trial of its own.
-  const strategy = createStrategy(model, dataset);
-  const ofModel = { market, accounting, positions: decisions.positions, ...provenanceOf(model.info, strategy) };
-  const record = {
-    ...{ dataset, market, accounting, positions, rows, criteria: study.criteria },
-    inputs: columnsChosen(input, study.results),
-    recipe: recipeOfStudy(input),
-    keys: [
-      trialKeyOf(study),
-      ...(decisions.positions.some(Boolean) ? [keyOf(ofModel), ...(ofModel.keys ?? [])] : [keyOf(ofModel)]),
-    ],
-  };
-  const judgement = await judge(workspace, record);
+  const finished = { outcomes, byFold: study.results.byFold, criteria: study.criteria, trialKey: trialKeyOf(study) };
+  const { judgement, figures, model, strategy, decisions, ofModel } = await concludeStudy(
+    input,
+    finished,
+    storedSeeds(input),
+  );
   await noteSignals(workspace, ofModel);
   await cacheDecisions(workspace, strategy, decisions);
-  markRanges(model.info, { ...judgement, summary: `Of its whole study: ${judgement.summary}` }, record);
-
-  const { metrics, buyAndHold, ledgers } = backtestOnTestRanges(input, positions);
-  const results = {
-    ...study.results,
-    metrics,
-    buyAndHold,
-    contributions: contributionsOf(dataset, market, ledgers.strategy),
-    pbo: overfittingOf(market, design, outcomes),
-    model: (await saveModel(workspace, name, model, 'rename')).name,
-  };
+  const results = { ...study.results, ...figures, model: (await saveModel(workspace, name, model, 'rename')).name };
   const { evidence, verdict, trials, minSharpe } = judgement;
   const first = { verdict, trials, minSharpe };
-  const judged = { evidence, footprint: footprintOf(dataset, market, rows), first, basis: auditBasis(dataset) };
+  const judged = {
+    evidence,
+    footprint: footprintOf(dataset, market, testRows(design)),
+    first,
+    basis: auditBasis(dataset),
+  };
   return { ...study, results, judged, savedModel: modelIdentity(model.info) };
 }
 

@@ -8,6 +8,7 @@ import { widthOf } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import { type Rows, sliceMarket } from '../../market/ranges';
 import { readStudyRun, writeStudyRun } from '../../workspace/studies';
+import type { Store } from '../../workspace/store';
 import { hasStops } from '../../contract/stops';
 import { medianPositions } from '../../agents/ensemble';
 import { decide } from '../../simulation/decisions';
@@ -19,8 +20,8 @@ import { columnsRead } from '../../features/catalogue';
 import type { Split } from '../../simulation/split';
 
 /** What every run of a study needs. It is plain data, so that threads can be sent it. */
-export interface StudyInput {
-  workspace: string;
+export interface StudyInput<Where extends Store = string> {
+  workspace: Where;
   name: string;
   design: StudyDesign;
   /** By fold, and then by candidate. */
@@ -73,7 +74,7 @@ export function planOf({ design, plans }: RunInput, { fold, candidate, seed }: R
 }
 
 /** The extra columns that the candidates chosen in any fold read. */
-export const columnsChosen = ({ plans }: StudyInput, { byFold }: StudyResults): string[] => [
+export const columnsChosen = ({ plans }: RunInput, { byFold }: Pick<StudyResults, 'byFold'>): string[] => [
   ...new Set(columnsRead(byFold.flatMap(({ chosen }, fold) => plans[fold][chosen].features))),
 ];
 
@@ -153,7 +154,7 @@ export interface SeedRun {
 }
 
 /** An ensemble's positions from the start of validation. A stop closes the position of all its seeds, so under stops they decide the test range again, together. */
-export async function ensemblePositions(input: StudyInput, fold: number, candidate: number, seeds: SeedRun[]) {
+export async function ensemblePositions(input: RunInput, fold: number, candidate: number, seeds: SeedRun[]) {
   const positions = medianPositions(seeds.map((seed) => seed.positions));
   const rows = foldRows(input.design, fold);
   const plan = planOf(input, { fold, candidate, seed: 0 }, rows.start);
@@ -173,12 +174,21 @@ export function asEnsemble(seeds: (Pick<SeedRun, 'member'> & Pick<FitResult, 'su
   return { members: seeds.map(({ member }) => member), summary: { ...seeds[0].summary, curve: [], diagnoses: [] } };
 }
 
+/** Each seed's run of one candidate in one fold, from wherever the study keeps them. */
+export type SeedReader = (fold: number, candidate: number) => Promise<RunOutcome[]>;
+
+export const storedSeeds =
+  (input: StudyInput): SeedReader =>
+  (fold, candidate) =>
+    readSeeds(input, fold, candidate);
+
 /** The seeds of a fold's chosen candidate, none of which diverged, as one ensemble. */
 export async function ensembleOfFold(
-  input: StudyInput,
+  input: RunInput,
   fold: number,
   candidate: number,
+  seedsOf: SeedReader,
 ): Promise<{ plan: Plan; fitted: FitResult }> {
-  const seeds = (await readSeeds(input, fold, candidate)).filter((seed) => seed !== null);
+  const seeds = (await seedsOf(fold, candidate)).filter((seed) => seed !== null);
   return { plan: planOf(input, { fold, candidate, seed: 0 }), fitted: asEnsemble(seeds) };
 }

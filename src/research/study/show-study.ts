@@ -73,7 +73,7 @@ export async function judgeAgain(
   return { ...judgement, changed: whyChanged(judged, judgement, dataset) };
 }
 
-function summaryOf(rivals: RivalResult[], { suspect, trades, netProfit }: Metrics): Message {
+export function summaryOf(rivals: RivalResult[], { suspect, trades, netProfit }: Metrics): Message {
   return message('rivals-compared', {
     agent: suspect ? 'suspect' : trades === 0 ? 'flat' : netProfit < 0 ? 'losing' : 'traded',
     rivals: rivals.map(({ kind, standing, metrics }) => ({

@@ -8,7 +8,7 @@ import { buyAndHold, type Ledger, runLedger } from '../../trading/ledger';
 import { median } from '../../market/median';
 import { solventReturns } from '../evidence';
 import { overfittingProbability } from '../statistics';
-import { ensemblePositions, inTest, type SeedRun, type StudyInput } from './runs';
+import { ensemblePositions, inTest, type RunInput, type SeedRun } from './runs';
 
 const PLOTTED_POINTS = 500;
 const MOST_BLOCKS = 12;
@@ -28,7 +28,7 @@ export interface FoldOutcome {
  * @param runsOf each seed's run; null if it diverged
  */
 export async function settleFold(
-  input: StudyInput,
+  input: RunInput,
   fold: number,
   runsOf: (candidate: number) => Promise<(SeedRun | null)[]>,
 ): Promise<FoldOutcome> {

@@ -8,6 +8,7 @@ import { message, type Text } from '../../contract/messages';
 import { type AccountConfig, USUAL_LEVERAGE_LIMIT } from '../../contract/results';
 import { barLabel } from '../../contract/trading-dates';
 import type { Caveat } from '../../contract/verdict';
+import type { PathOrSource } from '../../ingest/1-unpack/unpack';
 import { widthOf } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
@@ -18,7 +19,7 @@ import type { Provenance, SignalSeries, SignalSource } from '../signals';
 import { refuseTrainingSettings } from '../strategy';
 
 interface PositionsFile extends ValueFlags {
-  file: string;
+  file: PathOrSource;
   /** For times in the file that name none. */
   zone?: string;
   dataset: Dataset;
@@ -124,11 +125,12 @@ export async function positionsFileSource(request: PositionsFile): Promise<Signa
   const resolved = resolveSettings({ given, instrument: dataset.instrument, dataset });
   const { accounting, limit, lay } = await (dataset.members ? onBasket : onInstrument)(request, reading, resolved);
   // Of a file that is not there, its reader tells.
-  const { size, mtimeMs } = statSync(file, { throwIfNoEntry: false }) ?? {};
+  const path = typeof file === 'string' ? file : file.path;
+  const { size, mtimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
   return {
-    ...{ title: basename(file), dataset, accounting, criteria: criteriaOf(resolved.settings), segments: [] },
+    ...{ title: basename(path), dataset, accounting, criteria: criteriaOf(resolved.settings), segments: [] },
     key: JSON.stringify([
-      file,
+      path,
       size,
       mtimeMs,
       reading,
