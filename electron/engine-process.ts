@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { session, type UtilityProcess, utilityProcess } from 'electron';
+import { Cancelled } from '../src/contract/errors';
 import type { Monitor } from '../src/contract/events';
 import type { Answer } from '../src/contract/failure';
 import { message } from '../src/contract/messages';
+import { operations } from '../src/contract/operations';
 import { failed } from '../src/presentation/answers';
 import type { FromEngine, Task, ToEngine } from './engine-messages';
 
@@ -57,6 +59,10 @@ export class EngineProcess {
       resolve(answer);
     };
     const stop = (): void => {
+      if (operations[task.name].expendable) {
+        settle(failed('cancelled', new Cancelled().reason));
+        return void this.end();
+      }
       this.#send({ id, type: 'stop', reason: monitor?.signal.reason });
       deadline = setTimeout(() => {
         settle(failed('fault', message('job-would-not-stop', { seconds: STOP_DEADLINE_MS / 1000 })));

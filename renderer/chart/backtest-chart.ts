@@ -6,6 +6,7 @@ import {
   LineSeries,
   LineStyle,
   type MouseEventParams,
+  PriceScaleMode,
   type SeriesType,
   type TickMarkType,
 } from 'lightweight-charts';
@@ -18,15 +19,32 @@ import { instrumentPanes } from './instrument-panes';
 import { type Legend, LEGENDS, paintLegend, PORTFOLIO_LEGENDS } from './legends';
 import { baseOptions, comparedLines, currentPalette, faded, type Palette, PLAIN_SERIES } from './look';
 import { type Focus, Overlay, type Scene, type Selection } from './overlay';
+import { type PaneChoices, paneHeights, type PaneWish } from './pane-layout';
 import * as paint from './painters';
 import { type OwnPanes, type PaneHost, type Painters, scaleOver } from './panes';
 import { portfolioPanes } from './portfolio-panes';
 import type { Span } from './row-scale';
 import { TimeAxis } from './time-axis';
 
-const PANE_SHARES = { instrument: [52, 14, 23, 11], portfolio: [32, 11, 15, 42] };
+/** From the top down. A formula's pane goes under the prices. */
+const PANES = {
+  instrument: [
+    { name: 'Prices', share: 0.56, priority: 5 },
+    { name: 'Signals', share: 0.11, priority: 2 },
+    { name: 'Equity', share: 0.2, priority: 4 },
+    { name: 'Drawdown', share: 0.09, priority: 1 },
+  ],
+  portfolio: [
+    { name: "Portfolio's equity", share: 0.36, priority: 5 },
+    { name: "Portfolio's drawdown", share: 0.11, priority: 2 },
+    { name: 'Exposure', share: 0.13, priority: 1 },
+    { name: 'Weights', share: 0.4, priority: 4, least: 100 },
+  ],
+} satisfies Record<string, PaneWish[]>;
+const FORMULA_PANE = { share: 0.14, priority: 3 };
 /** Room at each side of the view, as a fraction of it, so that the first and last marks are whole. */
 const SIDE_MARGIN = 0.008;
+const TIME_AXIS_PIXELS = 26;
 const CLEAR = 'transparent';
 const UNDRAWN = Object.fromEntries(
   ['color', 'topLineColor', 'bottomLineColor', 'bottomFillColor1', 'bottomFillColor2'].map((part) => [part, CLEAR]),
@@ -36,6 +54,8 @@ interface Listeners {
   /** The candle that the legends read: the one under the pointer, or else the last in view. */
   onRead(candle: Candle | null): void;
   onPick(selection: Selection): void;
+  /** The panes have been laid out anew, or a divider has been dragged. */
+  onPanes(panes: { name: string; height: number }[]): void;
 }
 
 const priced = (formatter: (value: number) => string) => ({ type: 'custom', formatter, minMove: 1e-10 }) as const;
@@ -53,10 +73,12 @@ export class BacktestChart {
   #axis = new TimeAxis([], 'UTC');
   #inView: Candle[] = [];
   #pointedAt: number | undefined;
+  #wishes: PaneWish[] = [];
+  #measured = '';
 
   constructor(
     container: HTMLElement,
-    kind: keyof typeof PANE_SHARES,
+    private readonly kind: keyof typeof PANES,
     private readonly listeners: Listeners,
   ) {
     const chart = (this.#chart = createChart(container, baseOptions(currentPalette())));
@@ -101,7 +123,11 @@ export class BacktestChart {
     const equity = scaled(
       heightOf(equityPane),
       (value) => significant(value, 7),
-      ({ equity, buyAndHold, compared }) => [equity, buyAndHold, ...compared].flatMap(({ low, high }) => [low, high]),
+      ({ equity, buyAndHold, compared }) =>
+        [equity, ...(this.#scene?.hidesBenchmark ? [] : [buyAndHold]), ...compared].flatMap(({ low, high }) => [
+          low,
+          high,
+        ]),
       2,
     );
     const drawdown = scaled(
@@ -121,7 +147,6 @@ export class BacktestChart {
     const series = this.#series;
     this.#own = above ?? portfolioPanes(host);
     panes = chart.panes();
-    panes.forEach((pane, index) => pane.setStretchFactor(PANE_SHARES[kind][index]));
     this.#overlay(series.equity, above ? LEGENDS.equity : PORTFOLIO_LEGENDS.equity, {
       under: [paint.showEquityExtremes],
       over: above ? [] : [paint.nameRanges],
@@ -182,13 +207,29 @@ export class BacktestChart {
         return value === null ? [] : { time: times[i], value, ...hidden };
       });
     series.equity.setData(points(({ equity }) => equity.close));
-    series.buyAndHold.setData(points(({ buyAndHold }) => buyAndHold.close));
+    series.buyAndHold.setData(points(({ buyAndHold }) => (scene.hidesBenchmark ? null : buyAndHold.close)));
     series.drawdown.setData(points(({ drawdown }) => -drawdown));
     series.compared.forEach((line, index) => {
       const data = points(({ compared }) => compared[index]?.close);
       if (data.length > 0 || line.data().length > 0) line.setData(data);
     });
     this.#own.draw(scene, times, points);
+  }
+
+  /** @param formulas those that have a pane of their own, as the last scene drew them */
+  layOut(height: number, formulas: string[], choices: PaneChoices): void {
+    const [main, ...others] = PANES[this.kind];
+    this.#wishes = [main, ...formulas.map((name) => ({ name, ...FORMULA_PANE })), ...others];
+    const panes = this.#chart.panes();
+    const heights = paneHeights(this.#wishes, height - TIME_AXIS_PIXELS - (panes.length - 1), choices);
+    panes.forEach((pane, index) => pane.setStretchFactor(Math.max(1, heights[index] ?? 0)));
+  }
+
+  /** Of the first pane. */
+  useLogScale(isLog: boolean): void {
+    this.#chart
+      .priceScale('right', 0)
+      .applyOptions({ mode: isLog ? PriceScaleMode.Logarithmic : PriceScaleMode.Normal });
   }
 
   show(view: Span): void {
@@ -229,8 +270,8 @@ export class BacktestChart {
     const overlay = new Overlay(() => this.#scene && { ...this.#scene, ...this.#focus }, {
       under: [paint.shadeRanges, paint.ruleHandovers, ...under, paint.markSelectedBar],
       over,
-      legend: [paintLegend(legend), ...legends],
-      axis,
+      legend: [() => this.#measure(), paint.coverIfFolded, paintLegend(legend), ...legends],
+      axis: [...axis, paint.coverIfFolded],
     });
     series.attachPrimitive(overlay);
     this.#overlays.add(overlay);
@@ -238,6 +279,16 @@ export class BacktestChart {
       series.detachPrimitive(overlay);
       this.#overlays.delete(overlay);
     };
+  }
+
+  /** The library tells of no change in its panes' heights, but paints after each. */
+  #measure(): void {
+    const panes = this.#chart
+      .panes()
+      .map((pane, index) => ({ name: this.#wishes[index]?.name ?? '', height: pane.getHeight() }));
+    const measured = JSON.stringify(panes);
+    if (measured !== this.#measured) this.listeners.onPanes(panes);
+    this.#measured = measured;
   }
 
   #read(): void {

@@ -10,9 +10,6 @@ import type { Candle } from '../../src/contract/chart';
 import { formulaLine, PLAIN_SERIES } from './look';
 import type { Scene } from './overlay';
 
-/** Of a pane's height, beside the prices' 52. */
-const PANE_SHARE = 15;
-
 interface Host {
   chart: IChartApi;
   /** How the line of this formula scales a pane of its own. */
@@ -63,7 +60,6 @@ export class FormulaLines {
       const series = chart.addSeries(LineSeries, plain, chart.panes().length);
       const pane = series.getPane();
       series.applyOptions(scaleOf(index, () => pane.getHeight()));
-      pane.setStretchFactor(PANE_SHARE);
       pane.moveTo(++panes);
       return { series, unfurnish: furnish(series, index) };
     });

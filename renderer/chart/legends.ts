@@ -16,6 +16,9 @@ interface Entry {
 }
 export type Legend = (candle: Candle, scene: Scene) => Entry[];
 
+const MOST_LETTERS = 44;
+const shortened = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most)}…` : text);
+
 const moment: Legend = ({ time }, { window, zone, inspection }) => [
   { label: window.timeframe, value: formatMoment(time, zone, inspection.fixedZone !== null) },
 ];
@@ -44,20 +47,29 @@ const signals: Legend = ({ outputs, target, weight, start, end }, { palette }) =
           : [{ label: end - start > 1 ? 'Mean weight' : 'Weight', value: formatWeight(weight) }]),
       ];
 
-const equity: Legend = ({ equity, buyAndHold, compared }, { inspection, isSuspect, palette }) => [
+const equity: Legend = (
+  { equity, buyAndHold, benchmarkScale, compared },
+  { inspection, isSuspect, hidesBenchmark, palette },
+) => [
   {
     label: `${inspection.member ? "Capital + this member's profit" : 'Equity'}${isSuspect ? ' (suspect)' : ''}`,
     value: money(equity.close),
     sample: { color: palette.accent, width: 2 },
   },
-  {
-    label: inspection.member ? 'The same under equal weight' : benchmarkOf(inspection.accounting).label,
-    value: money(buyAndHold.close),
-    sample: { color: palette.muted, width: 1 },
-  },
+  ...(hidesBenchmark
+    ? []
+    : [
+        {
+          label:
+            (inspection.member ? 'The same under equal weight' : benchmarkOf(inspection.accounting).label) +
+            (benchmarkScale === undefined ? '' : ` × ${significant(benchmarkScale, 2)}`),
+          value: money(buyAndHold.close),
+          sample: { color: palette.muted, width: 1 },
+        },
+      ]),
   // The window can lag a change of models by a moment.
   ...compared.slice(0, inspection.compared.length).map(({ close }, index) => ({
-    label: inspection.compared[index].name,
+    label: shortened(inspection.compared[index].name, MOST_LETTERS / 2),
     value: money(close),
     sample: { ...comparedLines(palette)[index], width: 2 },
   })),
@@ -84,8 +96,6 @@ const weights: Legend = ({ portfolio }, { window }) =>
       ]
     : [];
 
-const MOST_LETTERS = 44;
-
 export const formatFormulaValue = (value: number): string =>
   Math.abs(value) >= 1e6
     ? compact(value, 4)
@@ -100,7 +110,7 @@ export const formulaLegend =
     // A pane can outlast its formula by a frame.
     if (index >= window.formulas.length) return [];
     const [{ formula, onPrices }, value] = [window.formulas[index], formulas[index]];
-    const label = formula.length > MOST_LETTERS ? `${formula.slice(0, MOST_LETTERS)}…` : formula;
+    const label = shortened(formula, MOST_LETTERS);
     const sample = onPrices ? formulaLine(palette, window.formulas, index) : undefined;
     return [{ label, value: value ? (onPrices ? formatPrice : formatFormulaValue)(value.close) : 'empty', sample }];
   };

@@ -12,6 +12,7 @@ export interface Scene {
   inspection: Inspection;
   zone: string;
   isSuspect: boolean;
+  hidesBenchmark: boolean;
   palette: Palette;
 }
 
@@ -51,7 +52,7 @@ export class Overlay implements ISeriesPrimitive {
     { under, over, legend, axis }: Record<'under' | 'over' | 'legend' | 'axis', Painter[]>,
   ) {
     this.#views = [this.#view('bottom', under), this.#view('normal', over), this.#view('top', legend)];
-    this.#axisViews = axis.length > 0 ? [this.#view('normal', axis)] : [];
+    this.#axisViews = axis.length > 0 ? [this.#view('top', axis)] : [];
   }
 
   attached(host: SeriesAttachedParameter): void {

@@ -2,6 +2,7 @@
 import type { Candle } from '../../src/contract/chart';
 import { comparedLines, faded } from './look';
 import type { Painter, Scene, Surface } from './overlay';
+import { looksFolded } from './pane-layout';
 
 /** The height of the strip of positions at the foot of the prices, and of the line of legend over each pane. */
 export const STRIP_PIXELS = 14;
@@ -19,6 +20,12 @@ export function columnsInSight(
     return { candle, left, width: Math.round(x(first + index + 1)) - left };
   });
 }
+
+/** A folded pane keeps its series, so that it opens at once, and shows only its legend. */
+export const coverIfFolded: Painter = ({ context, width, height }, { palette }) => {
+  context.fillStyle = palette.surface;
+  if (looksFolded(height)) context.fillRect(0, 0, width, height);
+};
 
 /** Greys out the ranges that are no result, and rules a line where each range starts. */
 export const shadeRanges: Painter = ({ context, height, x }, { inspection, scale, palette }) => {
@@ -126,7 +133,7 @@ export const showEquityExtremes: Painter = (surface, scene) => {
       if (high > low) context.fillRect(left, y(high), width, y(low) - y(high));
     }
   };
-  band(faded(palette.muted, 0.2), ({ buyAndHold }) => buyAndHold);
+  if (!scene.hidesBenchmark) band(faded(palette.muted, 0.2), ({ buyAndHold }) => buyAndHold);
   comparedLines(palette)
     .slice(0, window.candles[0].compared.length)
     .forEach(({ color }, line) => band(faded(color, 0.18), ({ compared }) => compared[line]));

@@ -26,7 +26,7 @@ export class Viewport {
   #waiting: (() => void)[] = [];
 
   constructor(
-    private readonly bounds: Span,
+    private readonly bounds: () => Span,
     view: Span,
     private readonly fetchWindow: (view: Span, maxCandles: number, timeframe?: string) => Promise<ChartWindow>,
   ) {
@@ -71,7 +71,7 @@ export class Viewport {
 
   /** @param fraction of the view's width; above zero moves to later bars */
   pan(fraction: number): void {
-    const { scale, bounds } = this;
+    const [{ scale }, bounds] = [this, this.bounds()];
     if (!scale) return;
     const [from, to] = [scale.placeOf(this.view.start), scale.placeOf(this.view.end)];
     const shift = clamp(fraction * (to - from), scale.placeOf(bounds.start) - from, scale.placeOf(bounds.end) - to);
@@ -119,7 +119,7 @@ export class Viewport {
   }
 
   #move({ start, end }: Span): void {
-    const { bounds } = this;
+    const bounds = this.bounds();
     cancelAnimationFrame(this.#flight);
     const width = Math.min(bounds.end - bounds.start, Math.max(FEWEST_BARS, end - start));
     const from = clamp(start, bounds.start, bounds.end - width);

@@ -18,7 +18,7 @@ const LABELS: Partial<Record<OperationName, { verb: string; screen: ScreenName }
   demo: { verb: 'Demo on simulated data', screen: 'Train' },
   prepare: { verb: 'Backtest', screen: 'Backtest' },
   judgeLongBacktest: { verb: 'Verdict', screen: 'Backtest' },
-  exportBacktest: { verb: 'Export', screen: 'Backtest' },
+  exportShown: { verb: 'Export', screen: 'Backtest' },
   scan: { verb: 'Scan', screen: 'Data' },
   power: { verb: 'Test of power', screen: 'Data' },
   study: { verb: 'Study', screen: 'Studies' },

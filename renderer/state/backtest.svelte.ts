@@ -1,10 +1,16 @@
-import type { BacktestRequest, SourceRequest } from '../../src/contract/backtest-request';
+import type { BacktestRequest, ComparedSource, SourceRequest } from '../../src/contract/backtest-request';
 import { go } from './place.svelte';
 
 const KEY = 'backtest';
 
+interface Shown extends Omit<BacktestRequest, 'source'> {
+  source: SourceRequest | null;
+  /** The name of the one range that every part of the screen is on. With none, it is the result. */
+  range?: string;
+}
+
 /** What the Backtest screen shows. It outlasts a visit to another screen, and a reload of the page. */
-export const shown: Omit<BacktestRequest, 'source'> & { source: SourceRequest | null } = $state({
+export const shown: Shown = $state({
   source: null,
   settings: {},
   compared: [],
@@ -15,9 +21,9 @@ $effect.root(() => {
   $effect(() => sessionStorage.setItem(KEY, JSON.stringify(shown)));
 });
 
-/** Opens a source with its own costs and sizing, with these models laid over it. */
-export function openBacktest(source: SourceRequest, compared: string[] = []): void {
-  Object.assign(shown, { source, settings: {}, compared, period: undefined });
+/** Opens a source with its own costs and sizing, with these sources laid over it. */
+export function openBacktest(source: SourceRequest, compared: ComparedSource[] = []): void {
+  Object.assign(shown, { source, settings: {}, compared, period: undefined, range: undefined });
   go('Backtest');
 }
 

@@ -16,7 +16,8 @@ function followModels(renamed: Renaming): void {
   // One that is gone keeps its name, so that the form refuses it and does not start afresh unasked.
   draft.fromModel &&= renamed(draft.fromModel) ?? draft.fromModel;
 
-  if (shown.compared.some((name) => renamed(name) !== name)) shown.compared = kept(shown.compared);
+  const compared = shown.compared.flatMap((other) => (typeof other === 'string' ? renamed(other) : other) ?? []);
+  if (JSON.stringify(compared) !== JSON.stringify(shown.compared)) shown.compared = compared;
   if (shown.source?.kind !== 'model') return;
   const model = renamed(shown.source.model);
   if (model) shown.source.model = model;

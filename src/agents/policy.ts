@@ -29,7 +29,7 @@ export interface AgentPolicy extends Policy {
   /** Loads the weights and steps through a range, from flat. Its first inputs reach back to the bars before the range. */
   decide(weights: Weights, input: PolicyInput, rows: Rows): Decisions;
   /**
-   * How far each feature, and last the position held, leaned the decision at a bar towards long (above 0) or short.
+   * How far each feature, then the position held, and last any bias, leaned the decision at a bar towards long (above 0) or short.
    * @param states those of a pass from the first bar
    */
   attribute(weights: Weights, recent: RecentInputs, states: Float32Array, bar: number): number[];

@@ -6,22 +6,25 @@ import { type ValueFlags, valueFlags } from './importing';
 import { filePath, itemName } from './operation';
 import { givenSettings } from './settings';
 
+/** `zone` is for times in the file that name none; without it they are on the clock of the dataset's files. */
+const fileSource = z.object({
+  kind: z.literal('positions'),
+  file: filePath,
+  zone: typedZone.optional(),
+  ...valueFlags.shape,
+});
+/** A formula as the position. */
+const ruleSource = z.object({ kind: z.literal('rule'), rule: formula });
+/** Its walk-forward record. */
+const studySource = z.object({ kind: z.literal('study'), study: itemName });
+
 /** Where the positions of a backtest come from. */
 export const sourceRequest = z.discriminatedUnion('kind', [
   /** With no dataset named, it is the very bars that the model trained on. */
   z.object({ kind: z.literal('model'), model: itemName, dataset: itemName.optional() }),
-  /** `zone` is for times in the file that name none; without it they are on the clock of the dataset's files. */
-  z.object({
-    kind: z.literal('positions'),
-    file: filePath,
-    dataset: itemName,
-    zone: typedZone.optional(),
-    ...valueFlags.shape,
-  }),
-  /** A formula as the position. */
-  z.object({ kind: z.literal('rule'), rule: formula, dataset: itemName }),
-  /** Its walk-forward record. */
-  z.object({ kind: z.literal('study'), study: itemName }),
+  fileSource.extend({ dataset: itemName }),
+  ruleSource.extend({ dataset: itemName }),
+  studySource,
 ]);
 export type SourceRequest = z.infer<typeof sourceRequest>;
 
@@ -41,13 +44,21 @@ export function sourceOf(flags: SourceFlags, kinds: SourceRequest['kind'][]): So
 
 export const MOST_COMPARED = 4;
 
-/** A source, the settings that differ from its own, and the models laid over it. */
+/** A model by its name, or another kind of source. It trades the bars of the one that it is laid over. */
+const comparedSource = z.union([itemName, fileSource, ruleSource, studySource]);
+export type ComparedSource = z.infer<typeof comparedSource>;
+
+/** `to` is the first time left out. `zone` is that of times which name none. */
+const period = z.object({ from: z.string().optional(), to: z.string().optional(), zone: z.string().optional() });
+export type Period = z.infer<typeof period>;
+
+/** A source, the settings that differ from its own, and the sources laid over it. */
 export const backtestRequest = z.object({
   source: sourceRequest,
   settings: givenSettings,
-  compared: z.array(itemName).max(MOST_COMPARED).default([]),
-  /** In place of the source's own ranges. */
-  period: z.object({ from: z.string().optional(), to: z.string().optional() }).optional(),
+  compared: z.array(comparedSource).max(MOST_COMPARED).default([]),
+  /** Narrows the source's own ranges. */
+  period: period.optional(),
   /** The symbol of a basket's member, whose part of the portfolio is wanted in place of the whole. */
   member: z.string().max(64).optional(),
 });

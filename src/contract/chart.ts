@@ -14,6 +14,10 @@ const chartFormula = z.object({ formula, onPrices: z.boolean() });
 export type ChartFormula = z.infer<typeof chartFormula>;
 export const chartFormulas = z.array(chartFormula).max(MOST_CHART_FORMULAS);
 
+/** How the benchmark is drawn: at its full size, at the strategy's volatility, or not at all. */
+export const benchmarkView = z.enum(['full', 'matched', 'hidden']);
+export type BenchmarkView = z.infer<typeof benchmarkView>;
+
 /** One bar, or several of one range merged. */
 const candle = rows.extend({
   /** Of its first bar. */
@@ -39,6 +43,8 @@ const candle = rows.extend({
     .optional(),
   equity: atCloses,
   buyAndHold: atCloses,
+  /** What the benchmark's profit has been multiplied by, where it is matched in risk. */
+  benchmarkScale: z.number().optional(),
   /** Of each model laid over it. */
   compared: z.array(atCloses),
   /** The deepest at any of its closes, as a positive fraction. */

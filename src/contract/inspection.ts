@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { exitReason } from './stops';
-import { chartFormulas, rows } from './chart';
+import { benchmarkView, chartFormulas, rows } from './chart';
 import { allocationStep, contributions } from './contributions';
 import { diagnosis } from './events';
 import { basis } from './made-on';
@@ -10,11 +10,25 @@ import { operation } from './operation';
 import { published } from './published';
 import { ALLOCATIONS, range, type RangeName } from './results';
 import { backtestRequest, followUp } from './backtest-request';
-import { shownTrade, tradeListing } from './trades';
+import { shownFill, shownTrade, tradeListing } from './trades';
 import { criteria, type Judgement, judgement, marked } from './verdict';
 
-/** A model's split; its cuts of other bars; a study's record; all of a file's bars; or the times that were asked for. */
-export type BacktestRangeName = RangeName | 'earlier' | 'overlap' | 'later' | 'walk-forward' | 'all' | 'period';
+/**
+ * A model's split; its cuts of other bars; a study's record; all bars, those of a file, or the times that were asked for;
+ * or the dates that no compared source saw, and what that leaves of the range that they were cut from.
+ */
+export type BacktestRangeName =
+  | RangeName
+  | 'earlier'
+  | 'overlap'
+  | 'later'
+  | 'walk-forward'
+  | 'all'
+  | 'file'
+  | 'period'
+  | 'before-shared'
+  | 'shared'
+  | 'after-shared';
 
 /** A stretch of bars with an account of its own. */
 const labelledRange = range.extend({
@@ -33,8 +47,10 @@ const inspection = basis.extend({
   /** Bars of a day or more are dated on this clock, whichever the user has chosen. */
   fixedZone: z.string().nullable(),
   criteria,
-  /** In time order, with no gap. `compared` follows the models laid over it. */
-  ranges: z.array(labelledRange.extend({ metrics, buyAndHold: metrics, compared: z.array(metrics) })),
+  /** In time order, with no gap. `compared` follows the sources laid over it. `latestTrades` holds its last few, if it has any. */
+  ranges: z.array(
+    labelledRange.extend({ metrics, buyAndHold: metrics, compared: z.array(metrics), latestTrades: rows.nullable() }),
+  ),
   /** The index of the range that is out of sample, or else of the last. */
   resultIndex: z.int(),
   /** `inSample`: it trained or was chosen on some of the out-of-sample range. */
@@ -50,8 +66,8 @@ const inspection = basis.extend({
   rows,
   /** Shortest first. */
   timeframes: z.array(z.string()),
-  /** The rows of the last few trades; null if there was no trade. */
-  latestTrades: rows.nullable(),
+  /** Each input of its models, as a formula that can be drawn. */
+  inputs: z.array(z.object({ name: z.string(), formula: z.string() })),
   /** Set for a whole portfolio, whose rows are the basket's. */
   portfolio: z.object({ classes: z.array(z.string()) }).optional(),
   /** Set for one member's part of it, whose rows are its own bars. `accounting` is still the portfolio's. */
@@ -96,10 +112,18 @@ const allocation = z.object({
 });
 export type Allocation = z.infer<typeof allocation>;
 
+/** What, besides the source's own choice, made a position what it was. */
+// prettier-ignore
+const cause = z.enum([
+  'ruin', 'session-end', 'outside-hours', 'long-only', 'unsure', 'ensemble', 'range-start', 'range-end',
+]);
+export type Cause = z.infer<typeof cause>;
+
 const explanation = z.object({
-  /** The target chosen at this bar's close, and the one before it. */
+  /** The account's target from this bar's close, and the one before it. */
   position: z.number(),
   held: z.number(),
+  causes: z.array(cause),
   /** What closed the last trade, if the position has been flat since, and the target that is refused meanwhile. */
   stopped: z.object({ by: exitReason, refused: z.number() }).nullable(),
   probabilities: z.object({ short: z.number(), flat: z.number(), long: z.number() }).nullable(),
@@ -155,8 +179,16 @@ export const inspectionOperations = {
 
   /** A trial that is logged twice counts once. */
   judgeBacktest: operation({ ...judging, kind: 'query', repeatable: true }),
+  /** Goes before a verdict that may be stopped, since the figures have been seen whether or not it comes. */
+  countBacktest: operation({
+    summary: 'Count what a backtest shows out of sample as trials',
+    kind: 'query',
+    repeatable: true,
+    input: followUp,
+    output: z.object({}),
+  }),
   /** For so many bars that the chart would be kept waiting. */
-  judgeLongBacktest: operation({ ...judging, kind: 'job' }),
+  judgeLongBacktest: operation({ ...judging, kind: 'job', expendable: true }),
 
   chartWindow: operation({
     summary: 'Cut some rows of a backtest into candles and marks, of the timeframe wanted if it fits',
@@ -167,6 +199,7 @@ export const inspectionOperations = {
       maxCandles: z.int().min(20).max(2000),
       timeframe: z.string().optional(),
       formulas: chartFormulas.default([]),
+      benchmark: benchmarkView.default('full'),
       /** The class whose members a portfolio's lanes are to be. */
       class: z.string().optional(),
     }),
@@ -200,6 +233,14 @@ export const inspectionOperations = {
     repeatable: true,
     input: followUp.extend({ listing: tradeListing, number: z.int() }),
     output: z.int().nullable(),
+  }),
+
+  listFills: operation({
+    summary: 'Give every fill of one trade',
+    kind: 'query',
+    repeatable: true,
+    input: followUp.extend({ number: z.int().min(1) }),
+    output: z.array(shownFill),
   }),
 
   breakDown: operation({

@@ -9,6 +9,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   long?: true;
   /** A query that may be asked again if its process dies, since a second answer changes nothing that the first did not. */
   repeatable?: true;
+  /** A job that has nothing to save, so a stop ends its process at once. */
+  expendable?: true;
   input: Input;
   output: Output;
   /** The CLI's words, then its positional arguments by input field: `backtest <dataset>`. Other fields become flags. */

@@ -25,7 +25,15 @@ export const shownTrade = z.object({
   /** Its first stop, and its target. */
   stop: z.number().nullable(),
   target: z.number().nullable(),
+  /** The most that it held. */
   units: z.number(),
+  /** Its profit is side × unitsTraded × (averageExit − averageEntry) × the multiplier − fees − carry. */
+  unitsTraded: z.number(),
+  averageEntry: z.number(),
+  averageExit: z.number(),
+  fills: z.int(),
+  /** With funding. */
+  carry: z.number(),
   bars: z.int(),
   fees: z.number(),
   profit: z.number(),
@@ -36,10 +44,23 @@ export const shownTrade = z.object({
 });
 export type ShownTrade = z.infer<typeof shownTrade>;
 
+export const shownFill = z.object({
+  /** When its bar opened, and where in the bar it fell. */
+  time: z.number(),
+  at: z.enum(['open', 'within', 'close']),
+  /** Signed units: those that it traded, and those held after it. */
+  bought: z.number(),
+  position: z.number(),
+  price: z.number(),
+  fee: z.number(),
+});
+export type ShownFill = z.infer<typeof shownFill>;
+
 /** What the list can be sorted by. */
 // prettier-ignore
 const tradeColumn = z.enum([
-  'number', 'symbol', 'side', 'entryTime', 'entryPrice', 'exitTime', 'exitPrice', 'exitReason', 'bars', 'fees', 'profit', 'mae', 'mfe',
+  'number', 'symbol', 'side', 'entryTime', 'averageEntry', 'exitTime', 'averageExit', 'exitReason', 'bars',
+  'unitsTraded', 'fills', 'fees', 'profit', 'mae', 'mfe',
 ]);
 export type TradeColumn = z.infer<typeof tradeColumn>;
 

@@ -48,6 +48,7 @@ export function tradesTable(
       ],
       ...['units', 'bars_held', 'fees', 'profit', 'worst', 'best', 'open'],
       ...['exit_reason', 'stop_price', 'target_price'],
+      ...['units_traded', 'average_entry', 'average_exit', 'fills', 'carry'],
     ],
     count,
     line(index) {
@@ -57,6 +58,7 @@ export function tradesTable(
         ...[formatTime(fills.entryTime), fills.entryPrice, formatTime(fills.exitTime), fills.exitPrice],
         ...[units, bars, fees, profit, mae, mfe, open],
         ...[fills.exitReason, fills.stop, fills.target],
+        ...[fills.unitsTraded, fills.averageEntry, fills.averageExit, fills.fills, fills.carry],
       ].join();
     },
   };

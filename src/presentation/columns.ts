@@ -14,17 +14,23 @@ export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
   symbol: { label: 'Symbol', definition: 'The member of the basket.' },
   side: { label: 'Side', definition: 'Long or short.' },
   entryTime: { label: 'Entry time', definition: 'The opening time of the bar of its first fill.' },
-  entryPrice: { label: 'Entry price', definition: 'The price of its first fill, with the spread and slippage.' },
+  averageEntry: {
+    label: 'Entry price',
+    definition: 'The mean price of the units that it entered, with the spread and slippage.',
+  },
   exitTime: { label: 'Exit time', definition: 'The opening time of the bar of its last fill.' },
-  exitPrice: {
+  averageExit: {
     label: 'Exit price',
-    definition: 'The price of its last fill, with the spread and slippage; the last close if it is open.',
+    definition:
+      'The mean price at which they left, with the spread and slippage. Units still held count at the last close.',
   },
   exitReason: {
     label: 'Exit reason',
     definition: 'What ended it: a signal, a stop, its target, the end of a session or of its bars, or ruin.',
   },
   bars: { label: 'Bars held', definition: 'The bars that closed while it was held.' },
+  unitsTraded: { label: 'Units', definition: 'All the units that it opened or added.' },
+  fills: { label: 'Fills', definition: 'Its entry, its exit, and each resizing or leg of a roll between them.' },
   fees: { label: 'Fees', definition: 'Paid on all its fills.' },
   profit: { label: 'Profit', definition: 'After every cost.' },
   mae: {

@@ -73,6 +73,9 @@ const priceTo = byDigits((digits) => ({ minimumFractionDigits: 2, maximumFractio
 export const formatPrice: Format = (value) =>
   priceTo(value, value !== 0 ? Math.min(12, Math.max(2, 5 - Math.floor(Math.log10(Math.abs(value))))) : 2);
 
+/** With enough digits to check a profit by hand. */
+export const formatUnits: Format = (value) => significant(value, 7);
+
 /** The word that goes with a count: `plural(2, 'bar')`, `plural(2, 'is', 'are')`. */
 export const plural = (count: number, one: string, many = `${one}s`): string => (count === 1 ? one : many);
 

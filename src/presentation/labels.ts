@@ -41,7 +41,11 @@ export const COLUMN_ROLES: Record<ColumnRole, string> = {
 };
 
 export const BACKTEST_EXPORTS: Record<BacktestExport, { label: string; extension: string; summary: string }> = {
-  report: { label: 'Report', extension: 'html', summary: 'One page that needs nothing else to open.' },
+  report: {
+    label: 'Report',
+    extension: 'html',
+    summary: 'One page on the range that is shown. It needs nothing else to open.',
+  },
   trades: { label: 'Trades', extension: 'csv', summary: 'A row a trade, in every range.' },
   equity: { label: 'Equity', extension: 'csv', summary: 'A row a bar, with the benchmark and drawdown.' },
   signals: { label: 'Signals', extension: 'csv', summary: 'The position wanted at each close.' },
@@ -71,12 +75,29 @@ export const RANGES: Record<BacktestRangeName, { label: string; role: string }> 
   later: { label: 'Later', role: 'out of sample' },
   'walk-forward': { label: 'Walk forward', role: 'out of sample' },
   all: { label: 'All bars', role: 'taken as out of sample' },
-  period: { label: 'Backtest', role: 'the times asked for' },
+  file: { label: "File's dates", role: 'taken as out of sample' },
+  period: { label: 'Chosen dates', role: 'taken as out of sample' },
+  'before-shared': { label: 'Before shared', role: 'not out of sample for all' },
+  shared: { label: 'Shared', role: 'out of sample for all' },
+  'after-shared': { label: 'After shared', role: 'not out of sample for all' },
 };
+
+export const describeRange = (name: BacktestRangeName, isPart = false): { label: string; role: string } => ({
+  ...RANGES[name],
+  label: `${isPart ? 'Part of ' : ''}${RANGES[name].label}`,
+});
 
 /** Over a result: "Test range", but "All bars". */
 export const rangeHeading = ({ name, label }: { name: string; label: string }): string =>
-  name === 'walk-forward' || name === 'all' ? label : `${label} range`;
+  ['train', 'validation', 'test', 'earlier', 'overlap', 'later', 'shared'].includes(name) ? `${label} range` : label;
+
+/** For a range that is not the result. */
+export function whyNoVerdict(ranges: { label: string; outOfSample: boolean }[]): string {
+  const result = ranges.find(({ outOfSample }) => outOfSample);
+  return result
+    ? `These figures are no result, and have no verdict. The result is "${result.label}".`
+    : 'No bars here are out of sample, so there is no result.';
+}
 
 export const LAST_FOLD_CAUTION =
   "This model's test range is only the last fold of its study. Judge it by the whole study's result.";

@@ -42,9 +42,9 @@ export const formatMoment = (time: number, zone: string, dated: boolean): string
   formatOpening(time, zone, dated) + (dated ? '' : ` ${formatOffset(zone, time)}`);
 
 /** A range's `to` is the first time left out. One of under three days is given to the minute. */
-export function formatRange({ from, to, dates }: Range): string {
+export function formatRange({ from, to, dates }: Range, zone = 'UTC'): string {
   if (dates) return `${dates.first} to ${dates.last}`;
   const [first, last] = [Date.parse(from), Math.max(Date.parse(from), Date.parse(to) - 1)];
   const length = last - first < 3 * (DAY / 1000) ? 16 : 10;
-  return [first, last].map((time) => new Date(time).toISOString().slice(0, length).replace('T', ' ')).join(' to ');
+  return [first, last].map((time) => formatClock(zone, 1000 * time).slice(0, length)).join(' to ');
 }

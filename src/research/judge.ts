@@ -48,6 +48,17 @@ export function markRanges(info: ModelInfo, judgement: Judgement | null, record:
   if (record && judgement?.verdict === 'suspect') info.suspectJumps = jumpsToBlame(record);
 }
 
+/** Logs what `judgeBacktest` would, without the work of judging it. */
+export async function countBacktest(workspace: string, { records, headline }: BacktestResult): Promise<void> {
+  const ledgers = headline.outOfSample ? [headline.ledgers.strategy, ...headline.ledgers.compared] : [];
+  for (const [index, record] of records.entries()) {
+    if (!record) continue;
+    const { market, accounting, positions, rows } = record;
+    await noteMembers(workspace, record, ledgers[index] ?? runLedger(market, accounting, positions, rows));
+    await noteTrial(workspace, record);
+  }
+}
+
 /** A backtest's verdict, and then each compared model's. Null where no bars are out of sample. */
 export async function judgeBacktest(workspace: Store, { records }: BacktestResult): Promise<(Judgement | null)[]> {
   const [own, ...compared] = records;

@@ -1,6 +1,7 @@
 // The one place where a backtest is put together. The CLI, the window, the exports and a training all show its result.
+import { isDeepStrictEqual } from 'node:util';
+import type { Period } from '../contract/backtest-request';
 import type { Dataset } from '../contract/datasets';
-import { UserError } from '../contract/errors';
 import { type Basis, basisOf } from '../contract/made-on';
 import { message, type Text } from '../contract/messages';
 import type { Metrics } from '../contract/metrics';
@@ -8,15 +9,14 @@ import type { AccountConfig, Range } from '../contract/results';
 import { formatTime } from '../contract/time';
 import type { Criteria } from '../contract/verdict';
 import { BarRule, type Market } from '../market/bars';
-import { parseTime } from '../market/clock';
-import { describeRows, firstRowFrom, type Rows, rowsBetween } from '../market/ranges';
-import { fixedZoneOf } from '../market/trading-dates';
+import { describeRows, firstRowFrom, type Rows } from '../market/ranges';
 import { buyAndHold, type Ledger, runLedger } from '../trading/ledger';
 import { metricsOf } from '../trading/metrics';
 import type { BasketAccount } from '../trading/portfolio/allocation';
 import type { Trade } from '../trading/trade-log';
+import { rangesOf, shareRanges, spanOf } from './backtest-ranges';
 import { basketWarnings, leverageWarnings, lotWarnings, spreadWarnings } from './cost-warnings';
-import { overlapsSeen, seenRows, unseenRows } from './in-sample';
+import { overlapsSeen, unseenRows } from './in-sample';
 import type { NamedRows, Provenance, Signals, SignalSource } from './signals';
 import { stopWarnings } from './stop-warnings';
 
@@ -27,8 +27,7 @@ export interface RangeLedgers {
   compared: Ledger[];
 }
 
-export interface RangeResult {
-  name: NamedRows['name'];
+export interface RangeResult extends Pick<NamedRows, 'name' | 'isPart'> {
   range: Range;
   /** It is exactly the bars that are judged, which is true of one range at most. */
   outOfSample: boolean;
@@ -63,39 +62,16 @@ export interface BacktestResult extends Signals {
   warnings: Text[];
 }
 
-/** A source's own ranges. Other bars are cut where what its model saw begins and ends, so that none mixes the two. */
-function defaultRanges({ source: { title, ranges }, market, series }: Signals): NamedRows[] {
-  const { seen } = series.provenance;
-  const bars = market.bars.time.length;
-  const misfit = ranges?.find(
-    ({ start, end }, i) => start !== (ranges[i - 1]?.end ?? Math.max(0, start)) || end <= start || end > bars,
-  );
-  if (misfit) throw new UserError('range-does-not-fit', { name: title, range: misfit.name });
-  // A model that was trained further from another may have test bars that its parent saw.
-  if (ranges?.every((rows) => rows.name !== 'test' || !overlapsSeen(seen, market, rows))) return ranges;
-  if (!seen) return [{ name: 'all', start: 0, end: bars }];
-  const { start, end } = seenRows(seen, market);
-  return [
-    { name: 'earlier', start: 0, end: start },
-    { name: 'overlap', start, end },
-    { name: 'later', start: end, end: bars },
-  ];
+/** Where one of a basket's sources gives weights and the other positions, they have no sizing to share. */
+function ownSizing(shown: SignalSource, other: SignalSource): 'positions' | 'weights' | null {
+  const [theirs, own] = [shown, other].map(({ accounting }) => accounting.portfolio?.allocation === 'none');
+  if (theirs === own || !other.accounting.portfolio) return null;
+  return theirs ? 'positions' : other.segments.length === 0 ? 'weights' : null;
 }
-
-/** The times that were asked for. @param zone that of times which name none */
-export function periodOf({ source, market }: Signals, asked: { from?: string; to?: string; zone?: string }): NamedRows {
-  const zone = asked.zone ?? fixedZoneOf(market, source.dataset.reading) ?? 'UTC';
-  const [from, to] = [asked.from, asked.to].map((time) => (time === undefined ? time : parseTime(time, zone)));
-  return { name: 'period', ...rowsBetween(market.bars.time, from, to) };
-}
-
-/** Where a basket's source gives weights, it has no sizing to share, and a model's positions are not weights. */
-const keepsOwnSizing = (shown: SignalSource, { accounting: { portfolio } }: SignalSource): boolean =>
-  shown.accounting.portfolio?.allocation === 'none' && portfolio !== undefined && portfolio.allocation !== 'none';
 
 /** The account that a source trades with when it is laid over the one shown, or is that one. */
 function accountBeside(shown: SignalSource, other: SignalSource): AccountConfig {
-  if (!keepsOwnSizing(shown, other)) return shown.accounting;
+  if (!ownSizing(shown, other)) return shown.accounting;
   const [shared, own] = [shown.accounting, other.accounting] as BasketAccount[];
   const portfolio = {
     ...own.portfolio,
@@ -145,6 +121,8 @@ function heldPastClose({ rules, bars, basket }: Market, { trades }: Ledger): Tex
 export interface BacktestOptions {
   /** In place of the source's own. Empty ones are left out. */
   ranges?: NamedRows[];
+  /** Narrows the source's own ranges. */
+  period?: Period;
   /** Of the same market. They trade these ranges with these costs and sizing, or the curves could not be compared. */
   compared?: Signals[];
 }
@@ -152,13 +130,14 @@ export interface BacktestOptions {
 export function runBacktest(signals: Signals, options: BacktestOptions = {}): BacktestResult {
   const { source, market, series } = signals;
   const { accounting } = source;
-  const { compared = [] } = options;
-  const cuts = (options.ranges ?? defaultRanges(signals)).filter(({ start, end }) => start < end);
-  const span = { start: cuts[0].start, end: cuts[cuts.length - 1].end };
+  const { compared: asked = [] } = options;
+  const own = options.ranges?.filter(({ start, end }) => start < end) ?? rangesOf(signals, options.period);
+  const { ranges: cuts, kept: compared, shared } = shareRanges(signals, own, asked);
+  const span = shared ?? spanOf(cuts);
   const record = recordOf(signals, span, source);
 
   const metricsOfLedger = (ledger: Ledger): Metrics => metricsOf(market, accounting, ledger);
-  const ranges = cuts.map(({ name, start, end }): RangeResult => {
+  const ranges = cuts.map(({ name, isPart, start, end }): RangeResult => {
     const rows = { start, end };
     const [strategy, ...others] = [signals, ...compared].map((one) =>
       runLedger(market, accountBeside(source, one.source), one.series.positions, rows),
@@ -166,6 +145,7 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
     const benchmark = buyAndHold(market, accounting, rows);
     return {
       name,
+      isPart,
       range: describeRows(market, rows),
       outOfSample: record?.rows.start === start && record.rows.end === end,
       metrics: metricsOfLedger(strategy),
@@ -190,12 +170,18 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
     ...lotWarnings(market, accounting, series.positions, headline.range),
     ...stopWarnings(market, accounting, headline.ledgers.strategy),
     ...heldPastClose(market, headline.ledgers.strategy),
-    ...compared.flatMap((other) =>
-      [
-        ...(keepsOwnSizing(source, other.source) ? [message('compared-keeps-sizing')] : []),
-        ...warningsOn(other, [headline.range]),
-      ].map((warning) => message('of-compared', { name: other.source.title, warning })),
-    ),
+    ...asked.flatMap((other) => {
+      const gives = ownSizing(source, other.source);
+      // What is wrong with the bars is told once.
+      const isNew = (warning: Text): boolean => !source.warnings.some((told) => isDeepStrictEqual(told, warning));
+      const own = compared.includes(other)
+        ? [
+            ...(gives ? [message('compared-keeps-sizing', { gives })] : []),
+            ...warningsOn(other, [headline.range]).filter(isNew),
+          ]
+        : [message('compared-left-out')];
+      return own.map((warning) => message('of-compared', { name: other.source.title, warning }));
+    }),
   ];
   return {
     ...{ source, market, series, ranges, headline, warnings },

@@ -38,13 +38,15 @@ export function memberResult(whole: BacktestResult, member: number): BacktestRes
   const config = source.accounting as BasketAccount;
   const [accounting, { symbol }] = [memberAccount(config, member), config.portfolio.members[member]];
 
-  const ranges = whole.ranges.flatMap(({ name, range, outOfSample, ledgers }): RangeResult[] => {
+  const ranges = whole.ranges.flatMap(({ name, isPart, range, outOfSample, ledgers }): RangeResult[] => {
     const rows = memberRows(basket, member, range);
     if (rows.start === rows.end) return [];
     const parts = [ledgers.strategy, ledgers.benchmark, ...ledgers.compared].map((ledger) => partOf(ledger, member));
     const [metrics, buyAndHold, ...compared] = parts.map((part) => metricsOf(market, accounting, part));
     const own = { strategy: parts[0], benchmark: parts[1], compared: parts.slice(2) };
-    return [{ name, range: describeRows(market, rows), outOfSample, metrics, buyAndHold, compared, ledgers: own }];
+    return [
+      { name, isPart, range: describeRows(market, rows), outOfSample, metrics, buyAndHold, compared, ledgers: own },
+    ];
   });
   if (ranges.length === 0) throw new UserError('member-has-no-bars', { symbol });
 

@@ -43,6 +43,8 @@ export interface SignalSeries {
   outputs: Float32Array;
   /** The rows that it has signals for. It is flat on the others. */
   rows: Rows;
+  /** Set where it was made for only some of the bars, which are then all that is traded unless others are asked for. */
+  covers?: Rows;
   /** Of each of the source's segments, indexed from the first bar of its pass. */
   decisions: ModelDecisions[];
   provenance: Provenance;
@@ -52,6 +54,8 @@ export interface SignalSeries {
 /** Rows with an account of their own. */
 export interface NamedRows extends Rows {
   name: BacktestRangeName;
+  /** The user chose these rows from the range of that name. */
+  isPart?: boolean;
   /** The net profit that was stored for them, if they are being opened with the same costs and sizing. */
   storedProfit?: number;
 }

@@ -17,11 +17,17 @@ export interface Explanation {
   /** Null for an agent that has no critic and draws no actions. The value is in deviations of a bar's move. */
   probabilities: { short: number; flat: number; long: number } | null;
   value: number | null;
-  /** In the model's order, and last the position held. `raw` is null for an empty cell. */
+  /** In the model's order, then any bias, and last the position held. `raw` is null for an empty cell. */
   inputs: { name: string; raw: number | null; scaled: number; effect: number }[];
   /** What `effect` measures, in a sentence. Above 0 is towards long. */
   method: string;
 }
+
+/** Of a rule or a file, nothing is known but the positions. */
+export const unexplained = (positions: ArrayLike<number>, bar: number): Explanation => ({
+  ...{ position: positions[bar], held: positions[bar - 1] ?? 0 },
+  ...{ probabilities: null, value: null, inputs: [], method: '' },
+});
 
 /** Features are worked out for this many bars at a time, so that stepping from trade to trade is quick. */
 const CHUNK = 8192;
@@ -84,7 +90,7 @@ export async function explain(
     return policies[member].attribute(weights, { data, width, held }, states, bar);
   });
   const effect = (input: number): number =>
-    effectsByMember.reduce((sum, effects) => sum + effects[input], 0) / members.length;
+    effectsByMember.reduce((sum, effects) => sum + (effects[input] ?? 0), 0) / members.length;
 
   const held = heldAt(decisions.positions, bar);
   const outputs = decisions.outputs.length / decisions.positions.length;
@@ -98,12 +104,14 @@ export async function explain(
       effect: effect(feature),
     };
   });
+  const hasBias = effectsByMember.some((effects) => effects.length > width + 1);
+  const bias = hasBias ? [{ name: 'bias (a constant)', raw: 1, scaled: 1, effect: effect(width + 1) }] : [];
   return {
     position: decisions.positions[bar],
     held,
     probabilities: value === null ? null : { short, flat, long },
     value,
-    inputs: [...features, { name: 'position held', raw: held, scaled: held, effect: effect(width) }],
+    inputs: [...features, ...bias, { name: 'position held', raw: held, scaled: held, effect: effect(width) }],
     method:
       agentOf(members[0].design).model.attribution +
       (members.length > 1 ? " It is the mean over the ensemble's members." : ''),

@@ -92,8 +92,8 @@ export class Account {
   }
 
   get openTrade(): Trade | null {
-    const { row, close } = this.state;
-    return this.log?.valuedAt(row, close, this.unrealisedAt(close)) ?? null;
+    const { row, close, units } = this.state;
+    return this.log?.valuedAt(row, close, units, this.unrealisedAt(close)) ?? null;
   }
 
   /** Whether a stop or a target has closed its position, and it is waiting for a new target position. */
@@ -336,7 +336,7 @@ export class Account {
     state.slippage += slippage;
     state.traded += valueOf(config, bought, price);
     log?.onProfit(gain);
-    log?.onFill({ row: state.row, at, price: paid, fee, priceCost, position, exit });
+    log?.onFill({ row: state.row, at, price: paid, fee, priceCost, bought, position, exit });
     // Only a trade's first fill sets its levels. Adding to it, or rolling it, moves none.
     if (this.stops !== null && (exit !== null || state.stops.side === 0)) this.setLevels(Math.sign(position), paid);
   }
@@ -357,7 +357,7 @@ export class Account {
     const funding = fundingOf(config, state.units, price, rate);
     state.funding += funding;
     state.realised -= funding;
-    this.log?.onProfit(-funding);
+    this.log?.onCarry(funding);
   }
 
   private carryThrough(bar: Bar): void {
@@ -372,6 +372,6 @@ export class Account {
     const carry = carryOf(config, state.units, price, elapsed) * (state.units > 0 ? bar.carryLong : bar.carryShort);
     state.carry += carry;
     state.realised -= carry;
-    this.log?.onProfit(-carry);
+    this.log?.onCarry(carry);
   }
 }

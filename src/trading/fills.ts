@@ -14,7 +14,8 @@ export interface Fill {
   fee: number;
   /** What that price lost against the bar's own. */
   priceCost: number;
-  /** The units held after it. */
+  /** Signed units: those that it traded, and those held after it. */
+  bought: number;
   position: number;
   /** Why it leaves a side for good; null if it does not. A roll also passes through flat, but its trade goes on. */
   exit: ExitReason | null;

@@ -7,18 +7,28 @@ import { paidBy } from './costs';
 import { IdleBars } from './idle-bars';
 import { equalWeight, runPortfolio } from './portfolio/ledger';
 import type { Ledger } from './statement';
-import { TradeLog } from './trade-log';
+import { type KeptFills, TradeLog } from './trade-log';
 import { tradedMarket } from './traded-market';
 
 export type { Ledger };
 
-/** Trades a range: it starts flat and acts on `positions[row]`, the target wanted at each bar's close. */
-export function runLedger(whole: Market, config: AccountConfig, positions: ArrayLike<number>, rows: Rows): Ledger {
+/**
+ * Trades a range: it starts flat and acts on `positions[row]`, the target wanted at each bar's close.
+ * @param kept takes the fills of one trade, on one instrument
+ */
+export function runLedger(
+  whole: Market,
+  config: AccountConfig,
+  positions: ArrayLike<number>,
+  rows: Rows,
+  kept: KeptFills | null = null,
+): Ledger {
   if (whole.basket) return runPortfolio(whole, config, positions, rows);
   const { start, end } = rows;
   const market = sliceMarket(tradedMarket(whole, config), { start: 0, end });
   const curves = { rows, equity: new Float64Array(end - start), units: new Float64Array(end - start) };
   const log = new TradeLog();
+  log.kept = kept;
   const account = new Account(config, market.interval, log);
   const { state, stops } = account;
   /** Each holds rows and their values, in turn. */

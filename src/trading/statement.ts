@@ -1,6 +1,7 @@
 // What trading a range leaves.
 import type { Rows } from '../market/ranges';
 import type { Paid } from './costs';
+import type { Fill } from './fills';
 import type { Trade } from './trade-log';
 
 export interface Ledger extends Paid {
@@ -35,4 +36,6 @@ export interface PortfolioLedger {
   ledgers(): Ledger[];
   /** One of those, made alone where the other members have no bearing on it. */
   ledgerOf(member: number): Ledger;
+  /** Of one of a member's trades, by its index among them. The range is traded again for it. */
+  fillsOf(member: number, trade: number): Fill[];
 }

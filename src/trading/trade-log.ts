@@ -21,7 +21,14 @@ export interface Trade {
   target: number | null;
   /** The most it held, at adjusted prices. */
   units: number;
+  /** All the units that it opened or added, and the mean prices at which they were entered and left. */
+  unitsTraded: number;
+  averageEntry: number;
+  averageExit: number;
+  fills: number;
   fees: number;
+  /** Carry and funding, which are negative where they were received. */
+  carry: number;
   /** After every cost. */
   profit: number;
   /** Maximum adverse and favourable excursion: the lowest and highest that its profit stood, by the highs and lows of its bars. */
@@ -32,9 +39,19 @@ export interface Trade {
   member?: number;
 }
 
+export interface KeptFills {
+  trade: number;
+  fills: Fill[];
+}
+
 function markExcursion(trade: Trade, profit: number): void {
   if (profit < trade.mae) trade.mae = profit;
   else if (profit > trade.mfe) trade.mfe = profit;
+}
+
+/** @param kept the units still held after these have left */
+function averageExitAfter({ averageExit, unitsTraded }: Trade, units: number, price: number, kept: number): number {
+  return averageExit + (price - averageExit) * (units / Math.max(units, unitsTraded - kept));
 }
 
 /** Groups an account's fills into trades. */
@@ -42,8 +59,12 @@ export class TradeLog {
   readonly closed: Trade[] = [];
   /** Its `profit` is only what has been realised. */
   open: Trade | null = null;
+  /** Set to keep the fills of one trade, named by its index. */
+  kept: KeptFills | null = null;
 
-  onFill({ row, at, price, fee, priceCost, position, exit }: Fill): void {
+  onFill(fill: Fill): void {
+    const { row, at, price, fee, priceCost, bought, position, exit } = fill;
+    if (this.kept?.trade === this.closed.length) this.kept.fills.push(fill);
     const trade = (this.open ??= {
       side: position > 0 ? 1 : -1,
       decisionBar: at === 'open' ? row - 1 : row,
@@ -56,13 +77,24 @@ export class TradeLog {
       stop: null,
       target: null,
       units: 0,
+      unitsTraded: 0,
+      averageEntry: 0,
+      averageExit: 0,
+      fills: 0,
       fees: 0,
+      carry: 0,
       profit: 0,
       mae: 0,
       mfe: 0,
       open: true,
     });
     trade.units = Math.max(trade.units, Math.abs(position));
+    const units = Math.abs(bought);
+    if (bought * trade.side > 0) {
+      trade.unitsTraded += units;
+      trade.averageEntry += (price - trade.averageEntry) * (units / trade.unitsTraded);
+    } else trade.averageExit = averageExitAfter(trade, units, price, Math.abs(position));
+    trade.fills++;
     trade.fees += fee;
     trade.profit -= fee + priceCost;
     if (exit === null) return;
@@ -82,7 +114,13 @@ export class TradeLog {
     this.open.target = target;
   }
 
-  /** A gain that was realised, or carry that was paid. */
+  onCarry(paid: number): void {
+    if (this.open === null) return;
+    this.open.carry += paid;
+    this.open.profit -= paid;
+  }
+
+  /** A gain that was realised. */
   onProfit(amount: number): void {
     if (this.open !== null) this.open.profit += amount;
   }
@@ -92,9 +130,10 @@ export class TradeLog {
   }
 
   /** The open trade, valued at a close. */
-  valuedAt(row: number, close: number, unrealised: number): Trade | null {
+  valuedAt(row: number, close: number, held: number, unrealised: number): Trade | null {
     if (this.open === null) return null;
     const trade = { ...this.open, exitBar: row, exitPrice: close, profit: this.open.profit + unrealised };
+    trade.averageExit = averageExitAfter(trade, Math.abs(held), close, 0);
     markExcursion(trade, trade.profit);
     return trade;
   }

@@ -15,6 +15,11 @@ const BARS_PER_TRADE = 25;
 const PEER_SECONDS = Number(process.env.HOLDOUT_BENCH_PEER_SECONDS ?? 120);
 const LIMIT_MS = 50;
 const PLANTED_BLOCK_MS = 80;
+/** As many as the chart takes. */
+const OVERLAYS = [
+  ...['sma(close, 50)', 'bbUpper(close, 20)', 'bbLower(close, 20)'].map((formula) => ({ formula, onPrices: true })),
+  ...['rsi(close, 14)', 'atr(14)', 'trend16'].map((formula) => ({ formula, onPrices: false })),
+];
 const LIBRARY = 'node_modules/lightweight-charts/dist/lightweight-charts.standalone.production.js';
 
 /** A model whose cached decisions on the large dataset are replaced by ones that make exactly so many trades. */
@@ -174,6 +179,19 @@ export async function run(folder: string) {
     const idle = await tasksOfPanning(page);
     const planted = await tasksWithPlantedBlock(page);
 
+    await page.evaluate((overlays) => {
+      const isFolded = Object.fromEntries(overlays.map(({ formula }) => [formula, false]));
+      localStorage.setItem('indicators', JSON.stringify(overlays));
+      localStorage.setItem('chart', JSON.stringify({ isLog: true, benchmark: 'matched', isFolded }));
+    }, OVERLAYS);
+    await page.reload();
+    await page.getByRole('navigation').getByRole('button', { name: 'Backtest' }).click();
+    // A formula that could not be drawn would be left out, and make the panning look quicker.
+    for (const { formula } of OVERLAYS)
+      await page.getByRole('group', { name: 'Candle' }).getByText(formula).waitFor({ state: 'attached' });
+    await judged();
+    const overlaid = await tasksOfPanning(page);
+
     const training = { dataset: 'small', name: 'busy', settings: { steps: 1e10 } };
     const { value: job } = await page.evaluate((request) => globalThis.holdout.call('train', request), training);
     await page.getByRole('progressbar', { name: 'Training' }).waitFor();
@@ -198,7 +216,8 @@ export async function run(folder: string) {
       ['Verdict, after that', `${judging.seconds.toFixed(2)} s`, '', ''],
       ['Peak memory meanwhile', inMegabytes(judging.megabytes), '', ''],
       ['Longest task while panning', describeTasks(idle), '', ''],
-      ['The same, during a training', describeTasks(busy), '', ''],
+      ['The same, with six formulas and a log scale', describeTasks(overlaid), '', ''],
+      ['With those, during a training', describeTasks(busy), '', ''],
       [`The same, with ${PLANTED_BLOCK_MS} ms planted`, describeTasks(planted), '', ''],
     ];
   } finally {

@@ -45,7 +45,7 @@ test('any trade can be found and explained, on other terms, beside other models,
     await backtest.trades.getByRole('button', { name: 'Profit' }).click();
     const cells = (row: number) => backtest.trades.getByRole('row').nth(row).getByRole('gridcell');
     const profitIn = async (row: number) =>
-      Number((await cells(row).nth(9).innerText()).replace('−', '-').replace(',', ''));
+      Number((await cells(row).nth(11).innerText()).replace('−', '-').replace(',', ''));
     await expect
       .poll(async () => (await profitIn(1)) < (await profitIn(2)) && (await profitIn(2)) < (await profitIn(5)))
       .toBe(true);
@@ -61,8 +61,10 @@ test('any trade can be found and explained, on other terms, beside other models,
   });
 
   await test.step('a date is found on the chosen clock, and a timeframe holds', async () => {
-    await backtest.main.getByRole('combobox', { name: 'Time zone' }).focus();
-    await backtest.choose('Time zone', 'America/New York');
+    const zone = (await backtest.flyout('Display')).getByRole('combobox', { name: 'Time zone' });
+    await zone.focus();
+    await zone.selectOption('America/New_York');
+    await page.keyboard.press('Escape');
     await (await backtest.flyout('Go to')).getByRole('textbox').fill('2023-11-05 01:00');
     await page.keyboard.press('Enter');
     await expect(backtest.why).toContainText('2023-11-05 01:00 UTC−4');
@@ -77,8 +79,8 @@ test('any trade can be found and explained, on other terms, beside other models,
 
   await test.step('other costs re-run the figures and the chart', async () => {
     await backtest.tab('Metrics');
-    await backtest.view('Test');
     await backtest.why.getByRole('button', { name: 'Close' }).click();
+    await backtest.range('Test');
     const terms = await backtest.flyout('Costs and sizing');
     await terms.getByLabel('Fee rate').fill('5');
     await expect(terms.getByRole('alert')).toContainText('Must be a number');

@@ -24,7 +24,7 @@ test('one click trains on the simulated market and lands on its trades', async (
     const gap = async (range) => Math.abs((await backtest.lastEquity()) - 100_000 - (await backtest.netProfit(range)));
     await expect.poll(() => gap('Test')).toBeLessThan(0.011);
     for (const range of ['Validation', 'Train']) {
-      await backtest.view(range);
+      await backtest.range(range);
       await expect.poll(() => gap(range)).toBeLessThan(0.011);
     }
   });

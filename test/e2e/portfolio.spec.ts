@@ -51,7 +51,28 @@ test("the simulated basket opens as a portfolio, and a member's trade is one cli
   await expect(result.getByRole('heading', { name: symbol })).toBeVisible();
   await expect(why).toContainText(/Trade 1:.*Weight wanted.*waits for the next close.*momentum/s);
 
+  // From here a verdict's process is told nothing, so only a stop can end it.
+  await app.electron.evaluate(({ utilityProcess }) => {
+    const { fork } = utilityProcess;
+    utilityProcess.fork = (path, args, options) =>
+      Object.assign(
+        fork(path, args, options),
+        options.serviceName.endsWith('judgeLongBacktest') && { postMessage() {} },
+      );
+  });
+  const judging = async () =>
+    (await app.run('listJobs', {})).flatMap(({ name, status, input }) =>
+      name === 'judgeLongBacktest' && status !== 'ended' ? input.settings.capital : [],
+    );
+  const terms = await backtest.flyout('Costs and sizing');
+  for (const capital of [2e6, 3e6]) {
+    await terms.getByLabel('Capital').fill(String(capital));
+    await expect.poll(judging, { timeout: 60_000 }).toEqual([capital]);
+  }
+  await page.keyboard.press('Escape');
   await app.open(TrainScreen);
+  await expect.poll(judging).toEqual([]);
+
   const form = page.getByRole('form', { name: 'New run' });
   await form.getByRole('combobox', { name: 'Dataset' }).selectOption('simulated-basket');
   await expect(form.getByRole('combobox', { name: 'Preset' })).toHaveValue('portfolio');

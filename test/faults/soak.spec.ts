@@ -75,7 +75,7 @@ async function playRound(app: App, round: number) {
   }
 
   await backtest.netProfit('Test');
-  for (const range of ['Train', 'Validation', 'Test']) await backtest.view(range);
+  for (const range of ['Train', 'Validation', 'Test']) await backtest.range(range);
   for (const key of ['+', '+', '+', 'ArrowLeft', '-']) await backtest.chart.press(key);
   await backtest.dragBy(300);
   const tabs = await backtest.main.getByRole('tab').all();

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { checkSettings } from '../../src/agents/registry';
 import { buildProgram } from '../../src/cli/commands';
 import { numberItems, readNumber, writeNumber } from '../../src/contract/entries/numbers';
-import { readDate, readHours, readTimeOfDay } from '../../src/contract/entries/times';
+import { readDate, readHours, readTimeAfter, readTimeOfDay } from '../../src/contract/entries/times';
 import { readZone } from '../../src/contract/entries/zones';
 import { UserError } from '../../src/contract/errors';
 import { formatHours, hours as hoursSchema } from '../../src/contract/hours';
@@ -237,4 +237,14 @@ test('the command line reads --set and flags as the window reads its fields', as
   await expect(requestOf('train', 'btc', '--name', 'm', '--set', 'capital=100.000')).rejects.toMatchObject({
     reason: { fields: { key: 'capital', cause: { code: 'number-ambiguous' } } },
   });
+});
+
+test.each([
+  ['2024-02-28', '2024-02-29'],
+  ['31.12.2024', '2025-01-01'],
+  ['2024/7/1 3:59pm', '2024-07-01T16:00'],
+  ['2024-07-01 23:59', '2024-07-02T00:00'],
+  ...['2023-02-29', '2024-13-01', '2024-07-01 24:00', 'soon', ''].map((none) => [none, none]),
+])('a range whose last day is "%s" ends before "%s"', (last, after) => {
+  expect(readTimeAfter(last)).toBe(after);
 });

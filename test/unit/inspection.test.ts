@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { DAY, MINUTE } from '../../src/contract/time';
+import { DAY, formatTime, MINUTE } from '../../src/contract/time';
 import { html } from '../../src/presentation/html/html';
 import { simulateMarket } from '../../src/market/simulated';
 import { profitHistogram } from '../../src/trading/breakdowns';
@@ -138,13 +138,12 @@ test('a model laid over another trades on its terms, and is judged only on what 
   const alone = await run('backtest', { dataset: 'sp500-daily', model: 'other', from: result.from, settings });
   expect(result.compared[0]).toEqual(alone.metrics);
   expect(candles.at(-1).compared[0].close - 100_000).toBeCloseTo(alone.metrics.netProfit, 6);
-  expect(compared.map(({ inSample }) => inSample)).toEqual([false, true]);
-  expect(warnings).toEqual([expect.stringMatching(/^greedy: .*in sample/)]);
-  const [own, other, greedy] = await ask('judgeBacktest');
-  expect([own.evidence.netProfit, other.evidence.netProfit, greedy]).toEqual([
+  expect(compared).toEqual([{ name: 'other', inSample: false }]);
+  expect(warnings).toEqual([expect.stringMatching(/^greedy: It is left out.*in sample/)]);
+  const verdicts = await ask('judgeBacktest');
+  expect(verdicts.map(({ evidence }) => evidence.netProfit)).toEqual([
     result.metrics.netProfit,
     alone.metrics.netProfit,
-    null,
   ]);
 });
 
@@ -159,6 +158,109 @@ test("a study's record is one range, with the study's own figures, explained by 
     const [trade] = (await list({ descending })).trades;
     expect(Math.sign((await ask('explainBar', { bar: trade.decisionBar })).position)).toBe(trade.side);
   }
+});
+
+test('models, studies, rules and files are compared on the dates that none saw, each with its own verdict', async () => {
+  const longer = await train('longer', 'rrl', { ...QUICK, ...PLANTED_COSTS, split: '0.6,0.25,0.15' }, 'whole');
+  const file = join(folder, 'until.csv');
+  const { bars } = simulateMarket('trend', 1, 12_000);
+  writeFileSync(file, `time,position\n${formatTime(bars.time[7000])},1\n${formatTime(bars.time[11_000])},0`);
+  const rule = 'close > sma(close, 9)';
+  const compared = ['longer', { kind: 'study', study: 'walk' }, { kind: 'rule', rule }, { kind: 'positions', file }];
+  const source = { kind: 'model', model: 'minutes', dataset: 'whole' };
+  const [before] = await (await open(source)).ask('judgeBacktest');
+  const { ranges, result, ask } = await open(source, { compared });
+  expect(ranges.slice(2).map(({ label, start, end }) => [label, start, end])).toEqual([
+    ['Before shared', 6000, longer.ranges.test.start],
+    ['Shared', longer.ranges.test.start, 11_002],
+    ['After shared', 11_002, 12_000],
+  ]);
+  const verdicts = await ask('judgeBacktest');
+  expect(verdicts.map(({ evidence }) => evidence.netProfit)).toEqual(
+    [result.metrics, ...result.compared].map(({ netProfit }) => netProfit),
+  );
+  expect(verdicts[0].evidence.uncut).toBeDefined();
+  expect(verdicts[0].trials).toBe(before.trials + 2);
+
+  const flags = {
+    ...source,
+    compare: ['longer'],
+    compareStudy: ['walk'],
+    compareRule: [rule],
+    comparePositions: [file],
+  };
+  const written = await run('exportBacktest', { ...flags, what: 'equity', file: join(folder, 'compared.csv') });
+  const last = readCsv(written.file).findLast(({ range }) => range.startsWith('Shared'));
+  expect(last[`equity_${rule}`] - 100_000).toBeCloseTo(result.compared[2].netProfit, 6);
+  await expect(open(quick, { compared: [compared[1]] })).rejects.toThrow('other bars');
+});
+
+describe('chosen dates', () => {
+  test('are cut where the test range begins, and the part of it has the verdict that the command gives', async () => {
+    const { validation, test } = model.ranges;
+    const day = (time, days) => new Date(Date.parse(time) + days * 86_400_000).toISOString().slice(0, 10);
+    const period = { from: day(validation.from, 100), to: day(test.from, 300) };
+    const { ranges, result, ask } = await open(quick, { period });
+    expect(ranges.map(({ label, outOfSample }) => [label, outOfSample])).toEqual([
+      ['Part of Validation', false],
+      ['Part of Test', true],
+    ]);
+    const [verdict] = await ask('judgeBacktest');
+    const printed = await run('backtest', { dataset: 'sp500-daily', model: 'quick', from: test.from, to: period.to });
+    expect(result.metrics).toEqual(printed.metrics);
+    expect(verdict).toMatchObject({ trials: printed.trials, evidence: printed.evidence });
+    expect(verdict.evidence.uncut).toBeDefined();
+    await expect(open({ kind: 'study', study: 'walk' }, { period: { to: '1999-01-01' } })).rejects.toThrow(/no bar/i);
+  });
+
+  test('are read in the same zone by an export as by the command', async () => {
+    const flags = { rule: 'close > sma(close, 9)', dataset: 'whole', zone: 'UTC+3' };
+    const from = formatTime(simulateMarket('trend', 1, 12_000).bars.time[9000]).slice(0, 16);
+    const { range } = await run('backtest', { ...flags, from });
+    const { file } = await run('exportBacktest', { ...flags, from, what: 'equity', file: join(folder, 'zoned.csv') });
+    expect(range.start).toBeLessThan(9000);
+    expect(readCsv(file)).toHaveLength(range.end - range.start);
+  });
+
+  test('in sample give a report with no verdict', async () => {
+    const report = (range) =>
+      run('exportBacktest', { what: 'report', model: 'quick', range, file: join(folder, `${range}.html`) });
+    const page = readFileSync((await report('validation')).file, 'utf8');
+    expect(page).toMatch(/Validation \(in sample\): [^]*have no verdict/);
+    expect(page).not.toContain('Verdict: ');
+    await expect(report('later')).rejects.toThrow('It has "train", "validation", "test"');
+  });
+
+  test('are at first those of a file that covers few of the bars, in the window and the command alike', async () => {
+    const { bars } = simulateMarket('trend', 1, 12_000);
+    const file = join(folder, 'short.csv');
+    const rows = Array.from({ length: 500 }, (_, i) => `${formatTime(bars.time[3000 + i])},${i % 20 < 10 ? -1 : 1}`);
+    writeFileSync(file, ['time,position', ...rows].join('\n'));
+    const source = { kind: 'positions', file, dataset: 'whole' };
+    const { result, warnings } = await open(source);
+    expect(result).toMatchObject({ label: "File's dates", start: 3000, end: 3501 });
+    expect(warnings.join()).toContain('ends with a position open, and says nothing of the 8,499 bars');
+    expect((await run('backtest', { dataset: 'whole', positions: file })).metrics).toEqual(result.metrics);
+    expect((await open(source, { period: { to: '2100-01-01' } })).result).toMatchObject({ start: 3000, end: 12_000 });
+  });
+});
+
+test('a result whose verdict is never awaited is a trial all the same', async () => {
+  const ruleOf = (bars) => open({ kind: 'rule', rule: `close < sma(close, ${bars})`, dataset: 'inside' });
+  const first = await ruleOf(3);
+  const [{ trials }] = await first.ask('judgeBacktest');
+  await (await ruleOf(70)).ask('countBacktest');
+  expect(await first.ask('judgeBacktest')).toMatchObject([{ trials: trials + 1 }]);
+});
+
+test("the benchmark can be drawn at the strategy's volatility", async () => {
+  const { ask, rows, candles } = await open(
+    { kind: 'rule', rule: '0.25 + 0 * close', dataset: 'sp500-daily' },
+    { settings: FREE },
+  );
+  const matched = JSON.parse(await ask('chartWindow', { view: rows, maxCandles: 100, benchmark: 'matched' })).candles;
+  expect(matched.at(-1).benchmarkScale).toBeCloseTo(0.25, 9);
+  expect(matched.at(-1).buyAndHold.close).toBeCloseTo(candles.at(-1).equity.close, 5);
 });
 
 describe('a file of positions', () => {
@@ -206,9 +308,15 @@ describe('a file of positions', () => {
     expect((await ask('locate', { at: '2023-12-31 22:00', zone, timeframe: '1h', candles: 3 })).row).toBe(3);
   });
 
-  test('is read again once it has changed', async () => {
+  test('is exported as it was shown or not at all, and is read again once it has changed', async () => {
+    const { ask } = await open(source, { settings });
     write(0, 0, 0, 0, 0.5);
+    await expect(ask('exportShown', { what: 'trades', file: join(folder, 'stale.csv') })).resolves.toBeDefined();
+    expect(sum(readCsv(join(folder, 'stale.csv')).map(({ profit }) => profit))).toBe(-14);
     expect((await open(source, { settings })).result.metrics.netProfit).toBe(7.5);
+    await expect(ask('exportShown', { what: 'trades', file: join(folder, 'stale.csv') })).rejects.toThrow(
+      'has changed',
+    );
   });
 });
 

@@ -18,9 +18,8 @@
 
   const props: { source: SourceRequest; model?: Model; needsQuantity: boolean; onopen: (opened: Opened) => void } =
     $props();
-  const { source, period, model } = untrack(() => ({
+  const { source, model } = untrack(() => ({
     source: $state.snapshot(props.source),
-    period: $state.snapshot(shown.period),
     model: props.model,
   }));
 
@@ -29,9 +28,11 @@
     source,
     settings: $state.snapshot(shown.settings),
     compared: $state.snapshot(shown.compared),
-    period,
+    period: $state.snapshot(shown.period),
   });
-  const isAltered = $derived(request.compared.length > 0 || Object.keys(request.settings).length > 0);
+  const isAltered = $derived(
+    request.period !== undefined || request.compared.length > 0 || Object.keys(request.settings).length > 0,
+  );
   let waitedFor = $state<number | null>(null);
   const preparing = $derived(jobs.active.find(({ id }) => id === waitedFor));
 
@@ -48,14 +49,22 @@
     void request;
     untrack(load);
   });
+  /** A user who comes back may have been editing it. */
+  const readsFile = $derived(
+    [source, ...request.compared].some((one) => typeof one !== 'string' && one.kind === 'positions'),
+  );
   $effect(() => {
     if (opened.value) props.onopen(opened.value);
   });
 </script>
 
+<svelte:window onfocus={() => readsFile && load()} />
+
 {#snippet retry()}
   {#if isAltered}
-    <button class="link" onclick={() => Object.assign(shown, { settings: {}, compared: [] })}>Undo my changes</button>
+    <button class="link" onclick={() => Object.assign(shown, { settings: {}, compared: [], period: undefined })}>
+      Undo my changes
+    </button>
   {:else}
     <button class="link" onclick={load}>Try again</button>
   {/if}

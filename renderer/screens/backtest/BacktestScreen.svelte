@@ -8,6 +8,7 @@
   import Loaded from '../../controls/Loaded.svelte';
   import Screen from '../../controls/Screen.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
+  import { forward } from '../../state/forward.svelte';
   import { library } from '../../state/library.svelte';
   import { go } from '../../state/place.svelte';
   import Backtest from './Backtest.svelte';
@@ -44,7 +45,7 @@
       ? opened?.inspection.dataset
       : undefined,
   );
-  const identity = $derived(JSON.stringify([source, shown.period, model?.createdAt, dataset]));
+  const identity = $derived(JSON.stringify([source, model?.createdAt, dataset]));
 </script>
 
 <Screen title="Backtest">
@@ -56,13 +57,19 @@
       <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
       {#if model}<LastFoldBadge {model} /><RefitBadge {model} />{/if}
       {#if model?.stopped}<Badge>Stopped at step {grouped(model.steps)}</Badge>{/if}
-      {#if shown.period}<button class="link small figure" onclick={() => (shown.period = undefined)}>
-          Show all bars
-        </button>{/if}
       <span class="push"></span>
-      <CompareMenu except={model?.name} />
+      <CompareMenu {source} bars={opened?.inspection.dataset} />
       <RuleButton {dataset} />
       <PositionsButton {dataset} />
+      {#if source.kind !== 'positions'}
+        <button
+          class="button"
+          title="Follow it on new bars, with these costs and this sizing"
+          onclick={() => forward.setUp($state.snapshot(source), $state.snapshot(shown.settings))}
+        >
+          Follow…
+        </button>
+      {/if}
     {/if}
   {/snippet}
 
@@ -95,5 +102,10 @@
   /* In a narrow window it gives way before the lists do. */
   .about {
     flex-shrink: 1000;
+  }
+  @media (width < 1180px) {
+    .about {
+      display: none;
+    }
   }
 </style>

@@ -1,6 +1,6 @@
 <!-- @component A result, and over a portfolio's the member that was chosen. The portfolio stays as it was left. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { onDestroy, type Snippet } from 'svelte';
   import MemberView from './MemberView.svelte';
   import { type Opened, Session } from './session.svelte';
   import Workbench from './Workbench.svelte';
@@ -9,6 +9,7 @@
   let { opened, onreload, children }: { opened: Opened; onreload: () => void; children: Snippet } = $props();
 
   const session = new Session(() => opened);
+  onDestroy(() => session.stopJudging());
 </script>
 
 <div class="benches">

@@ -1,4 +1,4 @@
-<!-- @component The bar over the chart: the timeframe, where to look, and on which clock. -->
+<!-- @component The bar over the chart: the timeframe, the range, and where to look. -->
 <script lang="ts">
   import CalendarSearch from '@lucide/svelte/icons/calendar-search';
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
@@ -8,20 +8,17 @@
   import { ZOOM_STEP } from '../../chart/gestures';
   import type { Span } from '../../chart/row-scale';
   import Flyout from '../../controls/Flyout.svelte';
-  import { changePreferences } from '../../state/preferences.svelte';
   import IndicatorMenu from './IndicatorMenu.svelte';
+  import LookMenu from './LookMenu.svelte';
+  import RangePicker from './RangePicker.svelte';
   import type { Session } from './session.svelte';
-  import ZoneSelect from '../../controls/ZoneSelect.svelte';
 
   let { session, children }: { session: Session; children: Snippet } = $props();
-  const { viewport, inspection, zone } = $derived(session);
+  const { viewport, inspection, zone, range } = $derived(session);
 
   const shortcuts = $derived([
-    ...inspection.ranges.toReversed().map((range) => ({ label: range.label, span: range })),
     ...(inspection.ranges.length > 1 ? [{ label: 'All', span: inspection.rows }] : []),
-    ...(inspection.latestTrades && !inspection.portfolio
-      ? [{ label: 'Latest trades', span: inspection.latestTrades }]
-      : []),
+    ...(range.latestTrades && !inspection.portfolio ? [{ label: 'Latest trades', span: range.latestTrades }] : []),
   ]);
   const isShown = ({ start, end }: Span): boolean => start === viewport.view.start && end === viewport.view.end;
   const middle = $derived(Math.floor((viewport.view.start + viewport.view.end) / 2));
@@ -42,6 +39,10 @@
     await viewport.refresh();
   }
 
+  let width = $state(Infinity);
+  /** About what the other controls take with their words, and then each range's button. */
+  const isTight = $derived(width < inspection.ranges.reduce((sum, { label }) => sum + 18 + 7 * label.length, 680));
+
   let asking = $state(false);
   let refusal = $state<string | null>(null);
 
@@ -59,13 +60,13 @@
   }
 </script>
 
-<div class="row bar small">
+<div class={['row bar small', { isTight }]} bind:clientWidth={width}>
   <select aria-label="Timeframe" bind:value={() => viewport.timeframe ?? '', chooseTimeframe}>
     <option value="">Auto{viewport.window && !viewport.timeframe ? ` (${viewport.window.timeframe})` : ''}</option>
     {#each inspection.timeframes as timeframe (timeframe)}<option value={timeframe}>{timeframe}</option>{/each}
   </select>
   {#if !inspection.portfolio}
-    <IndicatorMenu dataset={inspection.dataset.name} />
+    <IndicatorMenu dataset={inspection.dataset.name} inputs={inspection.inputs} />
   {:else if inspection.portfolio.classes.length > 1}
     <select
       aria-label="Class"
@@ -75,15 +76,17 @@
       {#each inspection.portfolio.classes as name (name)}<option value={name}>{name}</option>{/each}
     </select>
   {/if}
+  <LookMenu {inspection} />
+  <hr />
+  <RangePicker {session} />
   <hr />
   <div class="row" role="group" aria-label="View">
     {#each shortcuts as { label, span } (label)}
       <button class="button quiet" aria-pressed={isShown(span)} onclick={() => show(span)}>{label}</button>
     {/each}
   </div>
-  <hr />
   <Flyout label="Go to date" look="button quiet" align="start" bind:open={asking}>
-    {#snippet trigger()}<CalendarSearch size={14} /> Go to{/snippet}
+    {#snippet trigger()}<CalendarSearch size={14} /> <span class="wide" title="Go to">Go to</span>{/snippet}
     {const candle = $derived(viewport.window?.candles.find(({ end }) => middle < end))}
     <form class="stack small" onsubmit={goTo}>
       <div class="row">
@@ -107,10 +110,6 @@
     <ZoomIn size={14} />
   </button>
   <span class="push"></span>
-  {#if inspection.fixedZone === null}
-    <ZoneSelect aria-label="Time zone" bind:value={() => zone, (zone) => changePreferences({ zone })} />
-    <hr />
-  {/if}
   {@render children()}
 </div>
 
@@ -135,6 +134,17 @@
   }
   .bar :global(select:hover) {
     background-color: var(--hover);
+  }
+  /* Short of room, a button is its icon. Its words are still its name, and its tip. */
+  .isTight :global(.button) {
+    position: relative;
+    padding: 0 6px;
+  }
+  .isTight :global(.wide) {
+    position: absolute;
+    inset: 0;
+    overflow: hidden;
+    opacity: 0;
   }
   hr {
     height: 14px;

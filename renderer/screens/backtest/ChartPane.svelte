@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import type { Candle } from '../../../src/contract/chart';
+  import type { Candle, ChartFormula } from '../../../src/contract/chart';
   import Attribution from '../../chart/Attribution.svelte';
   import { BacktestChart } from '../../chart/backtest-chart';
   import { gestures } from '../../chart/gestures';
@@ -8,9 +8,11 @@
   import { currentPalette } from '../../chart/look';
   import type { Selection } from '../../chart/overlay';
   import Notice from '../../controls/Notice.svelte';
+  import { chartLook } from '../../state/chart-look.svelte';
   import ChartControls from './ChartControls.svelte';
   import ChartKey from './ChartKey.svelte';
   import ExportMenu from './ExportMenu.svelte';
+  import PaneButtons from './PaneButtons.svelte';
   import type { Session } from './session.svelte';
 
   const NARROWEST_CANDLE_PIXELS = 4;
@@ -21,6 +23,9 @@
   let container: HTMLElement;
   let chart: BacktestChart;
   let width = $state(0);
+  let height = $state(0);
+  let panes = $state.raw<{ name: string; height: number }[]>([]);
+  let maximised = $state<string | null>(null);
   let read = $state.raw<Candle | null>(null);
 
   function onPick(selection: Selection): void {
@@ -32,6 +37,7 @@
     chart = new BacktestChart(container, session.inspection.portfolio ? 'portfolio' : 'instrument', {
       onRead: (candle) => (read = candle),
       onPick,
+      onPanes: (measured) => (panes = measured),
     });
     return () => chart.remove();
   });
@@ -41,7 +47,10 @@
     const { window, scale } = viewport;
     // A window is drawn with what was known when it came; any change to that fetches another.
     const { inspection, zone } = untrack(() => ({ inspection: session.inspection, zone: session.zone }));
-    return window && scale && { window, scale, inspection, zone, isSuspect: session.isSuspect, palette };
+    const hidesBenchmark = chartLook.benchmark === 'hidden';
+    return (
+      window && scale && { window, scale, inspection, zone, isSuspect: session.isSuspect, hidesBenchmark, palette }
+    );
   });
   $effect(() => chart.style(palette));
   $effect(() => {
@@ -51,6 +60,15 @@
   $effect(() => {
     if (scene) chart.draw(scene);
   });
+  /** As text, so that panning lays nothing out again, and a dragged divider stays. */
+  const ownPanes = $derived(JSON.stringify(viewport.window?.formulas ?? []));
+  $effect(() => {
+    const formulas = (JSON.parse(ownPanes) as ChartFormula[]).flatMap(({ formula, onPrices }) =>
+      onPrices ? [] : formula,
+    );
+    chart.layOut(height, formulas, { isFolded: $state.snapshot(chartLook.isFolded), maximised });
+  });
+  $effect(() => chart.useLogScale(chartLook.isLog));
   $effect(() => {
     if (scene) chart.show(viewport.view);
   });
@@ -65,24 +83,28 @@
 </script>
 
 <div class="pane">
-  <ChartControls {session}><ExportMenu {session} picture={() => chart.picture()} /></ChartControls>
+  <ChartControls {session}><ExportMenu {session} {onreload} picture={() => chart.picture()} /></ChartControls>
   {#if viewport.error}
     <Notice tone="error">
       {viewport.error}
       {#snippet action()}<button class="link" onclick={onreload}>Open it again</button>{/snippet}
     </Notice>
   {/if}
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
-  <div
-    class="chart"
-    role="application"
-    aria-label="Chart. Left and right pan; plus and minus zoom; up and down step through trades; Enter says why."
-    tabindex="0"
-    bind:this={container}
-    bind:clientWidth={width}
-    onkeydown={({ key }) => keys[key]?.()}
-    {@attach gestures(viewport, () => chart.plotWidth)}
-  ></div>
+  <div class="plot">
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
+    <div
+      class="chart"
+      role="application"
+      aria-label="Chart. Left and right pan; plus and minus zoom; up and down step through trades; Enter says why."
+      tabindex="0"
+      bind:this={container}
+      bind:clientWidth={width}
+      bind:clientHeight={height}
+      onkeydown={({ key }) => keys[key]?.()}
+      {@attach gestures(viewport, () => chart.plotWidth)}
+    ></div>
+    <PaneButtons {panes} bind:maximised />
+  </div>
   <p class="spoken" role="group" aria-label="Candle">{read && scene ? legendText(read, scene) : ''}</p>
   <div class="row foot"><ChartKey {viewport} isPortfolio={Boolean(session.inspection.portfolio)} /><Attribution /></div>
 </div>
@@ -95,9 +117,13 @@
     flex-direction: column;
     min-width: 0;
   }
-  .chart {
+  .plot {
+    position: relative;
     flex: 1;
     min-height: 0;
+  }
+  .chart {
+    height: 100%;
     overflow: hidden;
     /* The library's pane separators would otherwise lie above flyouts. */
     isolation: isolate;

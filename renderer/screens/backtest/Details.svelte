@@ -1,4 +1,4 @@
-<!-- @component The tabs under the chart. One choice of range holds for all that are of a single range. -->
+<!-- @component The tabs under the chart. All are on the screen's range, though Metrics has the others beside it. -->
 <script lang="ts">
   import ChevronsDown from '@lucide/svelte/icons/chevrons-down';
   import ChevronsUp from '@lucide/svelte/icons/chevrons-up';
@@ -23,21 +23,19 @@
 
   let { session, isEnlarged = $bindable() }: { session: Session; isEnlarged: boolean } = $props();
   const { accounting, compared, published, title, portfolio, member } = $derived(session.inspection);
-  const { ranges } = $derived(session);
+  const { ranges, range, rangeIndex: chosen } = $derived(session);
 
   const tabs = $derived([
     ...(portfolio ? ['Members', ...(portfolio.classes.length > 0 ? ['Classes'] : [])] : []),
     'Metrics',
-    ...(compared.length > 0 ? ['By model'] : []),
+    ...(compared.length > 0 ? ['Compared'] : []),
     'Trades',
     ...BROKEN_DOWN,
     ...(published ? ['As published'] : []),
   ]);
   const comparedCount = $derived(compared.length);
   const firstTab = untrack(() => (portfolio ? 'Members' : member ? 'Trades' : 'Metrics'));
-  let tab = $derived(comparedCount > 0 ? 'By model' : firstTab);
-  let chosen = $state(untrack(() => session.resultIndex));
-  const range = $derived(ranges[chosen]);
+  let tab = $derived(comparedCount > 0 ? 'Compared' : firstTab);
 
   const breakdown = new Remote<Breakdown>();
   const load = (): void => void breakdown.load(() => query('breakDown', { ...session.followUp, range: chosen }));
@@ -57,6 +55,8 @@
     if (untrack(() => portfolio)) untrack(loadContributions);
   });
 
+  const Icon = $derived(isEnlarged ? ChevronsDown : ChevronsUp);
+
   function chooseClass(name: string): void {
     session.trades.listing.class = name;
     tab = 'Members';
@@ -69,19 +69,18 @@
     role,
     metrics,
     isResult: outOfSample,
+    isChosen: label === range.label,
   });
   const held = ({ label, buyAndHold }: Range): Column => ({
     label: benchmark.short,
     role: `${member ? 'its part of ' : ''}${benchmark.label.toLowerCase()}, on the bars of “${label}” with ${benchmark.terms}`,
     metrics: buyAndHold,
   });
-  const byRange = $derived(
-    ranges.toReversed().flatMap((one) => (one === ranges[session.resultIndex] ? [own(one), held(one)] : own(one))),
-  );
+  const byRange = $derived(ranges.toReversed().flatMap((one) => (one === range ? [own(one), held(one)] : own(one))));
   const verdicts = $derived((range.outOfSample && !member && session.verdicts.value) || []);
   /** Weights that are traded as they are have no sizing to share. */
   const shared = $derived(accounting.portfolio?.allocation === 'none' ? 'bars and costs' : 'bars, costs and sizing');
-  const byModel = $derived([
+  const bySource = $derived([
     { ...own(range), label: title, judgement: verdicts[0] },
     ...compared.map(({ name, inSample }, index) => ({
       label: name,
@@ -101,14 +100,14 @@
 </script>
 
 <Tabs.Root bind:value={tab} class="details">
-  <div class={['row bar small', { isEnlarged }]}>
+  <div class="row bar small">
     <Tabs.List class="row" aria-label="Details">
       {#each tabs as name (name)}<Tabs.Trigger value={name}>{name}</Tabs.Trigger>{/each}
     </Tabs.List>
     <span class="push"></span>
     {#if tab === 'Trades'}
       <TradeFilters {session} />
-    {:else if isWanted || isOfMembers || tab === 'By model'}
+    {:else}
       {#if tab === 'Members' && session.class}<button
           class="link"
           onclick={() => (session.trades.listing.class = undefined)}
@@ -118,27 +117,21 @@
       {#if isOfMembers}<span class="muted truncate">
           Money in {accounting.currency}{session.isSuspect ? ' (suspect)' : ''}
         </span>{/if}
-      <select aria-label="Range" bind:value={chosen}>
-        {#each ranges as { label, role }, index (label)}<option value={index}>{label} ({role})</option>{/each}
-      </select>
     {/if}
-    {#if portfolio}
-      {const Icon = $derived(isEnlarged ? ChevronsDown : ChevronsUp)}
-      <button
-        class="button quiet"
-        aria-label="Enlarge"
-        aria-pressed={isEnlarged}
-        title={isEnlarged ? 'Show the chart' : 'Enlarge the tables'}
-        onclick={() => (isEnlarged = !isEnlarged)}
-      >
-        <Icon size={14} />
-      </button>
-    {/if}
+    <button
+      class="button quiet"
+      aria-label="Enlarge"
+      aria-pressed={isEnlarged}
+      title={isEnlarged ? 'Show the chart' : 'Enlarge the tables'}
+      onclick={() => (isEnlarged = !isEnlarged)}
+    >
+      <Icon size={14} />
+    </button>
   </div>
   {#key tab}
     <Tabs.Content value={tab} class="panel">
-      {#if tab === 'Metrics' || tab === 'By model'}
-        <MetricsTable columns={tab === 'Metrics' ? byRange : byModel} currency={accounting.currency} />
+      {#if tab === 'Metrics' || tab === 'Compared'}
+        <MetricsTable columns={tab === 'Metrics' ? byRange : bySource} currency={accounting.currency} />
       {:else if isOfMembers}
         <Loaded remote={contributions} what="the members" retry={loadContributions}>
           {#snippet children(figures)}
@@ -188,7 +181,8 @@
   }
   .bar {
     flex: none;
-    gap: 6px;
+    flex-wrap: wrap;
+    gap: 0 6px;
     padding: 0 12px 0 10px;
     border-bottom: 1px solid var(--line);
   }
@@ -204,9 +198,6 @@
   }
   .bar :global([aria-selected='true']) {
     box-shadow: inset 0 -2px var(--accent);
-  }
-  .isEnlarged {
-    flex-wrap: wrap;
   }
   .button {
     flex: none;

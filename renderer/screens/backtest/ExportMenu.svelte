@@ -1,6 +1,6 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { type BacktestExport, flagsOf } from '../../../src/contract/backtest-exports';
+  import type { BacktestExport } from '../../../src/contract/backtest-exports';
   import { fileNameOf } from '../../../src/presentation/format';
   import { BACKTEST_EXPORTS } from '../../../src/presentation/labels';
   import Flyout from '../../controls/Flyout.svelte';
@@ -15,12 +15,15 @@
     chart: { label: 'Chart', extension: 'png', summary: 'As it is on the screen.' },
   };
 
-  let { session, picture }: { session: Session; picture: () => HTMLCanvasElement } = $props();
+  let { session, picture, onreload }: { session: Session; picture: () => HTMLCanvasElement; onreload: () => void } =
+    $props();
   const saved = new Remote<string>();
 
   async function save(what: BacktestExport | 'chart'): Promise<void> {
     const { label, extension } = CHOICES[what];
-    const { inspection, followUp } = session;
+    const { inspection, followUp, range } = session;
+    // The file dialog takes the focus, and its return may bring new figures, so all is taken before it.
+    const png = what === 'chart' && captioned(picture(), session);
     const file = await desktop('pickDestination', {
       title: `Export the ${label.toLowerCase()}`,
       kinds: [{ name: extension.toUpperCase(), extensions: [extension] }],
@@ -28,17 +31,17 @@
     });
     if (!file) return;
     await saved.load(async () => {
-      if (what === 'chart')
-        await query('saveChart', { file, png: captioned(picture(), inspection, session.verdicts.value?.[0]?.heading) });
-      // The dialog has asked about replacing the file.
-      else await jobs.run('exportBacktest', { ...flagsOf(followUp), what, file, force: true });
+      if (what === 'chart') await query('saveChart', { file, png: png as string });
+      else await jobs.run('exportShown', { ...followUp, what, file, range: range.name });
       return file;
     });
+    // It is refused if its source has changed, and the screen must then show what a second try would write.
+    if (saved.error) onreload();
   }
 </script>
 
 <Flyout label="Export" look="button quiet">
-  {#snippet trigger()}<Download size={14} /> Export{/snippet}
+  {#snippet trigger()}<Download size={14} /> <span class="wide" title="Export">Export</span>{/snippet}
   <div class="choices">
     {#each Object.entries(CHOICES) as [what, { label, extension, summary }] (what)}
       <button disabled={saved.pending} onclick={() => save(what as keyof typeof CHOICES)}>
@@ -50,7 +53,7 @@
     {#if saved.pending}
       <p class="muted small" role="status">Writing…</p>
     {:else if saved.error}
-      <p class="loss small" role="alert">{saved.error}</p>
+      <p class="loss small" role="alert">Nothing was written. {saved.error}</p>
     {:else if saved.value}
       <p class="small" role="status">Saved {fileNameOf(saved.value)}.</p>
     {/if}

@@ -1,4 +1,4 @@
-<!-- @component The result, which is the out-of-sample range's alone, with its costs and its warnings. -->
+<!-- @component The figures of the screen's range, with its costs and warnings. Only the result has a verdict. -->
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import type { Snippet } from 'svelte';
@@ -13,6 +13,7 @@
   import Verdict from '../../controls/Verdict.svelte';
   import { go } from '../../state/place.svelte';
   import type { Session } from './session.svelte';
+  import Warnings from './Warnings.svelte';
   import AccountEditor from './AccountEditor.svelte';
 
   const LEADING = ['netProfit', 'totalReturn', 'sharpe', 'maxDrawdown', 'trades'] as const;
@@ -21,12 +22,11 @@
   const { accounting, criteria, warnings, diagnoses, explainable, dataset, fixedZone, member } = $derived(
     session.inspection,
   );
-  const { ranges } = $derived(session);
-  const result = $derived(ranges[session.resultIndex]);
+  const { ranges, range } = $derived(session);
+  const { resultIndex } = $derived(session.inspection);
+  const result = $derived(ranges[resultIndex]);
   const benchmark = $derived(benchmarkOf(accounting));
-  /** A basket always has warnings, and its chart needs the room. New ones show again. */
-  let dismissed = $state('');
-  const judgement = $derived(session.verdicts.value?.[0]);
+  const judgement = $derived(range.outOfSample ? session.verdicts.value?.[0] : null);
 </script>
 
 <section class="stack" aria-label="Result">
@@ -45,14 +45,17 @@
       </div>
     {/if}
     {#if result.outOfSample}
-      <div class="range">
-        <h2>{rangeHeading(result)}</h2>
-        <p class="muted small role">{result.role}</p>
-        <p class="muted small">{formatRange(result)}</p>
+      <div>
+        <h2>{rangeHeading(range)}</h2>
+        <p class={['small role', range.outOfSample ? 'muted' : 'caution']}>{range.role}</p>
+        <p class="muted small">{formatRange(range, session.zone)}</p>
       </div>
       {#if !member}<div class="verdict">
           <p class="muted small">Verdict</p>
-          {#if session.verdicts.error}
+          {#if !range.outOfSample}
+            <p class="caution">None here</p>
+            <button class="link peer" onclick={() => session.chooseRange(resultIndex)}>See {result.label}</button>
+          {:else if session.verdicts.error}
             <Hint text={session.verdicts.error}><span class="loss">Not judged</span></Hint>
           {:else if judgement}
             <Verdict {judgement} />
@@ -64,14 +67,14 @@
         <div role="group" aria-label={METRICS[name].label}>
           <p class="muted small"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></p>
           <p class="value">
-            <Figure {name} metrics={result.metrics} plain={!judgement} />
+            <Figure {name} metrics={range.metrics} plain={!judgement} />
             {#if METRICS[name].unit === 'money'}<span class="muted small">{accounting.currency}</span>{/if}
           </p>
           <p class="muted peer">
             <abbr title="{benchmark.label}{member ? ', its part' : ''}">
-              {name === 'netProfit' ? markRuin(benchmark.short, result.buyAndHold) : benchmark.short}
+              {name === 'netProfit' ? markRuin(benchmark.short, range.buyAndHold) : benchmark.short}
             </abbr>
-            <Figure {name} metrics={result.buyAndHold} plain />
+            <Figure {name} metrics={range.buyAndHold} plain />
           </p>
         </div>
       {/each}
@@ -99,18 +102,8 @@
       </Notice>
     {/if}
   {/each}
-  {#if warnings.length > 0 && dismissed !== warnings.join(' ')}
-    <Notice tone="warning">
-      {#if member}<strong>Of the portfolio.</strong>{/if}
-      {warnings.join(' ')}
-      {#snippet action()}
-        {#if accounting.portfolio}<button class="link" onclick={() => (dismissed = warnings.join(' '))}>
-            Hide
-          </button>{/if}
-      {/snippet}
-    </Notice>
-  {/if}
-  {#if result.metrics.trades > 0}
+  {#if warnings.length > 0}<Warnings {warnings} isOfPortfolio={Boolean(member)} />{/if}
+  {#if range.metrics.trades > 0}
     <Diagnoses {diagnoses} brief />
   {:else if member}
     <Notice tone="info">{member.symbol} was not traded in this range. Click a bar to see why.</Notice>
@@ -141,6 +134,15 @@
     gap: 6px;
     padding: 6px 12px 6px 16px;
     border-bottom: 1px solid var(--line);
+  }
+  @media (height <= 760px) {
+    section {
+      gap: 4px;
+      padding-block: 4px;
+    }
+    section :global(.notice) {
+      padding-block: 3px;
+    }
   }
   .figures {
     display: flex;
@@ -177,6 +179,9 @@
   .member button {
     gap: 0;
     margin-left: -4px;
+  }
+  .caution {
+    color: var(--warning);
   }
   .role::first-letter {
     text-transform: uppercase;

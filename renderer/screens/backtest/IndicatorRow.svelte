@@ -12,11 +12,20 @@
     dataset: string;
     terms: FormulaTerm[];
     label: string;
+    placeholder?: string;
     indicator?: ChartFormula;
     onchange: (indicator: ChartFormula) => void;
     onremove?: () => void;
   }
-  let { dataset, terms, label, indicator, onchange, onremove }: Props = $props();
+  let {
+    dataset,
+    terms,
+    label,
+    placeholder = 'Add a formula, such as ema(close, 20)',
+    indicator,
+    onchange,
+    onremove,
+  }: Props = $props();
 
   const id = $props.id();
   const formula = $derived(indicator?.formula ?? '');
@@ -42,7 +51,7 @@
     bind:isUnfinished
     {label}
     {terms}
-    placeholder="Add a formula, such as ema(close, 20)"
+    {placeholder}
     mistakeId={mistake ? id : undefined}
     onenter={commit}
     onleave={indicator && commit}
@@ -89,6 +98,6 @@
     gap: 0 6px;
   }
   .add {
-    grid-column: 2;
+    grid-column: 2 / -1;
   }
 </style>

@@ -10,6 +10,8 @@
     role: string;
     metrics: Metrics;
     isResult?: boolean;
+    /** It is the range that the screen is on. */
+    isChosen?: boolean;
     /** Null where it has none, since it is in sample. */
     judgement?: Judgement | null;
   }
@@ -43,23 +45,15 @@
       <thead>
         <tr>
           <th>{group}{group === 'Profit' && currency ? `, ${currency}` : ''}</th>
-          {#each columns as { label, role, metrics, isResult }, index (index)}
-            <th class={['figure', { isResult }]}>
+          {#each columns as { label, role, metrics, isResult, isChosen = isResult }, index (index)}
+            <th class={['figure', { isChosen }]}>
               <Hint text="{label}: {role}."><span class="truncate">{label}</span>{markRuin('', metrics)}</Hint>
             </th>
           {/each}
         </tr>
       </thead>
       <tbody>
-        {#each names.filter((name) => shown.includes(name)) as name (name)}
-          <tr>
-            <th scope="row"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></th>
-            {#each columns as { metrics, isResult }, index (index)}
-              <td class={['figure', { isResult }]}><Figure {name} {metrics} plain={!isResult} /></td>
-            {/each}
-          </tr>
-        {/each}
-        {#if group === 'Trading' && columns.some(({ judgement }) => judgement !== undefined)}
+        {#if group === 'Profit' && columns.some(({ judgement }) => judgement !== undefined)}
           <tr>
             <th scope="row">Verdict</th>
             {#each columns as { judgement }, index (index)}
@@ -69,6 +63,14 @@
             {/each}
           </tr>
         {/if}
+        {#each names.filter((name) => shown.includes(name)) as name (name)}
+          <tr>
+            <th scope="row"><Hint text={METRICS[name].definition}>{METRICS[name].label}</Hint></th>
+            {#each columns as { metrics, isResult, isChosen = isResult }, index (index)}
+              <td class={['figure', { isChosen }]}><Figure {name} {metrics} plain={!isResult} /></td>
+            {/each}
+          </tr>
+        {/each}
       </tbody>
     </table>
   {/each}
@@ -107,11 +109,11 @@
     max-width: 110px;
     vertical-align: bottom;
   }
-  td:not(.isResult) {
+  td:not(.isChosen) {
     color: var(--muted);
   }
-  th.isResult,
-  td.isResult {
+  th.isChosen,
+  td.isChosen {
     color: var(--text);
     font-weight: 600;
   }

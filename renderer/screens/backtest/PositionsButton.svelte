@@ -5,9 +5,9 @@
   import type { ValueFlags } from '../../../src/contract/importing';
   import Flyout from '../../controls/Flyout.svelte';
   import ValueFileFields from '../../controls/ValueFileFields.svelte';
-  import { desktop } from '../../state/calls';
   import { library } from '../../state/library.svelte';
   import { openBacktest } from '../../state/backtest.svelte';
+  import { pickPositions } from './pick-positions';
 
   const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
 
@@ -19,8 +19,7 @@
   let open = $state(false);
 
   async function choose(): Promise<void> {
-    const kinds = [{ name: 'Positions', extensions: ['csv', 'txt', 'gz', 'parquet', 'xlsx'] }];
-    const [file] = await desktop('pickFiles', { title: 'Open positions', kinds });
+    const file = await pickPositions();
     if (!file || !dataset) return;
     open = false;
     openBacktest({ kind: 'positions', file, dataset, zone: zone || undefined, ...flags });

@@ -7,21 +7,15 @@
 
   let { session }: { session: Session } = $props();
   const { listing, summary } = $derived(session.trades);
-  const { ranges, accounting } = $derived(session.inspection);
+  const { accounting } = $derived(session.inspection);
 </script>
 
 {#if summary}
-  <span class="muted figure truncate" role="status">
+  <span class="muted figure" role="status">
     {counted(summary.total, 'trade')}{listing.class ? ` in ${listing.class}` : ''},
     <span class={toneOf(summary.profit, session.isSuspect)}>{signed(summary.profit)}</span>
     {#if session.isSuspect}(suspect){/if}
   </span>
-{/if}
-{#if ranges.length > 1}
-  <select aria-label="Range" bind:value={() => listing.range ?? -1, (at) => (listing.range = at < 0 ? undefined : at)}>
-    <option value={-1}>Every range</option>
-    {#each ranges as { label }, index (label)}<option value={index}>{label}</option>{/each}
-  </select>
 {/if}
 <select aria-label="Side" bind:value={() => listing.side ?? 0, (side) => (listing.side = side || undefined)}>
   <option value={0}>Both sides</option>

@@ -3,7 +3,7 @@
   import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
   import type { ShownTrade, TradeColumn } from '../../../src/contract/trades';
   import { tradeColumns } from '../../../src/presentation/columns';
-  import { formatPrice, grouped, signed } from '../../../src/presentation/format';
+  import { formatPrice, formatUnits, grouped, signed } from '../../../src/presentation/format';
   import { formatMetric, toneOf } from '../../../src/presentation/metrics';
   import { EXIT_LABELS } from '../../../src/presentation/stops';
   import { formatOpening } from '../../../src/presentation/times';
@@ -26,7 +26,7 @@
   let grid: HTMLElement;
   let list = $state<VirtualizerHandle>();
   $effect(() => {
-    void $state.snapshot(trades.listing);
+    void [session.rangeIndex, $state.snapshot(trades.listing)];
     list?.scrollToIndex(trades.place ?? 0, { align: 'nearest' });
   });
 
@@ -76,7 +76,6 @@
         </button>
       </span>
     {/each}
-    <span role="columnheader">Range</span>
   </div>
   {#if total > 0}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -103,16 +102,17 @@
               {#if isPortfolio}<span role="gridcell" class="link">{trade.symbol}</span>{/if}
               <span role="gridcell" class={trade.side > 0 ? 'long' : 'short'}>{trade.side > 0 ? 'Long' : 'Short'}</span>
               <span role="gridcell">{when(trade.entryTime)}</span>
-              <span role="gridcell">{formatPrice(trade.entryPrice)}</span>
+              <span role="gridcell">{formatPrice(trade.averageEntry)}</span>
               <span role="gridcell">{trade.open ? 'Still open' : when(trade.exitTime)}</span>
-              <span role="gridcell">{formatPrice(trade.exitPrice)}</span>
+              <span role="gridcell">{formatPrice(trade.averageExit)}</span>
               <span role="gridcell">{trade.exitReason && EXIT_LABELS[trade.exitReason]}</span>
               <span role="gridcell">{grouped(trade.bars)}</span>
+              <span role="gridcell" class="muted">{formatUnits(trade.unitsTraded)}</span>
+              <span role="gridcell" class="muted">{grouped(trade.fills)}</span>
               <span role="gridcell" class="muted">{formatMetric('fees', trade.fees)}</span>
               <span role="gridcell" class={toneOf(trade.profit, session.isSuspect)}>{signed(trade.profit)}</span>
               <span role="gridcell" class="muted">{signed(trade.mae)}</span>
               <span role="gridcell" class="muted">{signed(trade.mfe)}</span>
-              <span role="gridcell" class="muted">{inspection.ranges[trade.range].label}</span>
             {:else}
               <span role="gridcell" class="muted">…</span>
             {/if}
@@ -127,7 +127,7 @@
 {:else if trades.summary?.total === 0}
   <Empty
     title="No trades"
-    detail={inspection.latestTrades ? 'None passes these filters. Try another range.' : 'No position was ever taken.'}
+    detail={session.range.latestTrades ? 'None passes these filters.' : 'No position was taken in this range.'}
   />
 {/if}
 
@@ -148,7 +148,7 @@
   }
   .line {
     display: grid;
-    grid-template-columns: 56px 48px repeat(2, minmax(110px, 1.6fr) 1fr) 84px 0.8fr 0.8fr repeat(3, 1fr) 90px;
+    grid-template-columns: 56px 48px repeat(2, minmax(110px, 1.6fr) 1fr) 84px 0.8fr 1fr 0.6fr 0.9fr repeat(3, 1fr);
     align-items: center;
     gap: 10px;
     height: 22px;
@@ -162,8 +162,8 @@
   }
   .isPortfolio .line {
     grid-template-columns:
-      48px minmax(72px, 1.3fr) 40px repeat(2, minmax(72px, 1.3fr) minmax(62px, 1fr))
-      72px 62px 0.7fr repeat(3, 1fr) 1.1fr;
+      40px minmax(56px, 1.3fr) 34px repeat(2, minmax(64px, 1.3fr) minmax(60px, 1fr))
+      68px 56px 1.1fr 40px 0.8fr repeat(3, 1fr);
   }
   .isPortfolio .line > :nth-child(3),
   .line > :nth-child(2) {
@@ -190,12 +190,29 @@
   }
   @container (width < 1120px) {
     .line {
-      grid-template-columns:
-        48px 36px repeat(2, minmax(112px, 1.6fr) minmax(68px, 1fr)) 72px 62px 0.7fr repeat(3, 1fr)
-        0.9fr;
+      grid-template-columns: 42px 34px repeat(
+          2,
+          minmax(112px, 1.6fr) minmax(64px, 1fr)
+        ) 68px 54px 1.1fr 40px 0.8fr repeat(3, 1fr);
       gap: 4px;
       padding: 0 6px;
       font-size: 11px;
+    }
+  }
+  /* MAE and MFE give way before any figure is cut short. Why has both. */
+  @container (width < 1000px) {
+    .line {
+      grid-template-columns:
+        42px 34px repeat(2, minmax(112px, 1.6fr) minmax(66px, 1fr)) 68px 54px minmax(62px, 1fr) 40px
+        minmax(66px, 1fr) minmax(80px, 1fr);
+    }
+    .isPortfolio .line {
+      grid-template-columns:
+        44px minmax(56px, 1fr) 34px repeat(2, minmax(72px, 1.3fr) minmax(62px, 1fr)) 68px 54px
+        minmax(62px, 1fr) 40px minmax(56px, 1fr) minmax(72px, 1fr);
+    }
+    .line > :nth-last-child(-n + 2):not(:first-child) {
+      display: none;
     }
   }
   .long {

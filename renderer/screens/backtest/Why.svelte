@@ -1,10 +1,9 @@
 <!-- @component Why the position at one bar's close was chosen, and the trade that came of it. -->
 <script lang="ts">
   import type { BarExplanation } from '../../../src/contract/inspection';
-  import type { ShownTrade } from '../../../src/contract/trades';
-  import { brief, counted, fixed, formatPrice, grouped, signed, significant } from '../../../src/presentation/format';
-  import { toneOf } from '../../../src/presentation/metrics';
-  import { describeLevels, EXIT_LABELS } from '../../../src/presentation/stops';
+  import { CAUSES, isOverruled } from '../../../src/presentation/causes';
+  import { brief, fixed, significant } from '../../../src/presentation/format';
+  import { describeLevels } from '../../../src/presentation/stops';
   import { formatMoment } from '../../../src/presentation/times';
   import type { Selection } from '../../chart/overlay';
   import Hint from '../../controls/Hint.svelte';
@@ -14,6 +13,7 @@
   import Influences from './Influences.svelte';
   import { atSelectedBar } from './selected-bar.svelte';
   import type { Session } from './session.svelte';
+  import TradeCard from './TradeCard.svelte';
 
   let { session, selection }: { session: Session; selection: Selection } = $props();
   const { bar, trade } = $derived(selection);
@@ -21,8 +21,6 @@
 
   const { answer: explanation, load } = atSelectedBar(() => session, 'explainBar');
 
-  const exitLabel = ({ exitReason }: ShownTrade): string =>
-    exitReason === null ? 'Open' : exitReason === 'signal' ? 'Exit' : EXIT_LABELS[exitReason];
   const sideOf = (position: number): string => (position === 0 ? 'flat' : position > 0 ? 'long' : 'short');
   const sized = (position: number): string =>
     Number.isInteger(position) ? sideOf(position) : `${significant(100 * Math.abs(position), 2)}% ${sideOf(position)}`;
@@ -35,42 +33,19 @@
 </script>
 
 <BarPanel title="Why" label="Decision" {session} {selection}>
-  {#if trade}
-    <section aria-label="Trade">
-      <p class="row">
-        <strong>Trade {grouped(trade.number)}: {sideOf(trade.side)}, {counted(trade.bars, 'bar')}</strong>
-        <strong class={['push figure', toneOf(trade.profit, session.isSuspect)]}>
-          {signed(trade.profit)}
-        </strong>
-      </p>
-      <p class="row ends">
-        {#each [['Entry', trade.decisionBar, trade.entryPrice], [exitLabel(trade), trade.exitDecisionBar, trade.exitPrice]] as const as [label, decided, price] (label)}
-          <button
-            class="button figure"
-            aria-pressed={bar === decided}
-            disabled={decided === null}
-            onclick={() => session.showBar(decided ?? bar, trade)}
-          >
-            {label}
-            {formatPrice(price)}
-          </button>
-        {/each}
-      </p>
-      <p class="muted ends">MAE {signed(trade.mae)}, MFE {signed(trade.mfe)}</p>
-      {#if describeLevels(trade)}<p class="muted">At entry: {describeLevels(trade)}</p>{/if}
-    </section>
-  {/if}
+  {#if trade}<TradeCard {session} {trade} {bar} />{/if}
   <Loaded remote={explanation} what="the decision" retry={load}>
     {#snippet children(decision)}
-      {const { position, held, stopped, probabilities, value, inputs, method, allocation, time } = $derived(
+      {const { position, held, causes, stopped, probabilities, value, inputs, method, allocation, time } = $derived(
         decision as BarExplanation,
       )}
+      {const isOwn = $derived(!isOverruled(causes))}
       <div>
         <p class="row">
           <strong class="choice">
             {choiceOf(held, position, Boolean(allocation))}
           </strong>
-          {#if value !== null}
+          {#if isOwn && value !== null}
             <span class="push figure">
               <Hint
                 text="The future reward that the critic expects. Its unit is one standard deviation of a bar's price change, not money."
@@ -82,6 +57,7 @@
           {/if}
         </p>
         <p class="muted">At the close of the {formatMoment(time, session.zone, fixedZone !== null)} bar</p>
+        {#each causes as cause (cause)}<p>{CAUSES[cause]}</p>{/each}
         {#if stopped}
           <p>
             {describeLevels({ stoppedBy: stopped.by })}
@@ -90,7 +66,7 @@
         {/if}
       </div>
       {#if allocation}<AllocationSteps {session} {allocation} {position} />{/if}
-      {#if probabilities}
+      {#if isOwn && probabilities}
         <dl aria-label="Probabilities">
           {#each ['long', 'flat', 'short'] as const as side (side)}
             <dt class="muted">{side}</dt>
@@ -101,36 +77,21 @@
           {/each}
         </dl>
       {/if}
-      {#if explainable}
+      {#if !isOwn}
+        <p class="muted">The {explainable ? 'agent' : 'signal'} had no say at this bar.</p>
+      {:else if explainable}
         <Influences {inputs} {method} />
       {:else if session.followUp.source.kind === 'rule'}
         <p class="formula">{session.followUp.source.rule}</p>
-        <p class="muted">This rule gave the position. To see its parts at this bar, add them under Indicators.</p>
+        <p class="muted">This rule gave the signal. To see its parts at this bar, add them under Indicators.</p>
       {:else}
-        <p class="muted">This position is from your file, so there are no inputs to show.</p>
+        <p class="muted">This signal is from your file, so there are no inputs to show.</p>
       {/if}
     {/snippet}
   </Loaded>
 </BarPanel>
 
 <style>
-  .button {
-    height: 24px;
-  }
-  section {
-    padding-bottom: 8px;
-    border-bottom: 1px solid var(--line);
-  }
-  .ends {
-    gap: 6px;
-    margin-top: 4px;
-  }
-  .ends button {
-    flex: 1;
-  }
-  .ends [aria-pressed='true'] {
-    border-color: var(--accent);
-  }
   .choice {
     font-size: 13px;
   }

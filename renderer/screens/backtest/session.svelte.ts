@@ -1,11 +1,13 @@
-import { tick } from 'svelte';
+import { tick, untrack } from 'svelte';
 import { type Inspection, markedRanges } from '../../../src/contract/inspection';
 import type { BacktestRequest, FollowUp } from '../../../src/contract/backtest-request';
 import type { ShownTrade } from '../../../src/contract/trades';
 import type { Judgement } from '../../../src/contract/verdict';
 import type { Selection } from '../../chart/overlay';
 import { Viewport } from '../../chart/viewport.svelte';
+import { shown } from '../../state/backtest.svelte';
 import { query } from '../../state/calls';
+import { chartLook } from '../../state/chart-look.svelte';
 import { indicators } from '../../state/indicators.svelte';
 import { jobs } from '../../state/jobs.svelte';
 import { preferences } from '../../state/preferences.svelte';
@@ -43,17 +45,25 @@ export class Session {
   readonly isSuspect: boolean;
   readonly zone: string;
   readonly followUp: FollowUp;
-  readonly resultIndex: number;
+  /** The one range that the headline, the chart, the tables and a report are on. */
+  readonly rangeIndex: number;
+  readonly range: Inspection['ranges'][number];
   readonly viewport: Viewport;
-  readonly trades = new TradeBrowser(() => this.followUp);
-  /** The source's, and then each compared model's. A member has none but its portfolio's. */
+  readonly trades = new TradeBrowser(
+    () => this.followUp,
+    () => this.rangeIndex,
+  );
+  /** The source's, and then each compared one's. A member has none but its portfolio's. */
   readonly verdicts: Remote<(Judgement | null)[]>;
   selection = $state.raw<Selection | null>(null);
   /** Of a portfolio: the class that its lanes and lists are narrowed to, and the member that is open. */
   readonly class = $derived(this.trades.listing.class);
   member = $state.raw<ChosenMember | null>(null);
   #left: Element | null = null;
-  #judging: Promise<(Judgement | null)[]> | null = null;
+  /** The job that is judging it. */
+  #job: number | null = null;
+  /** Counts the verdicts that have been given up. */
+  #turn = 0;
 
   /** @param portfolio the one that this is a member of */
   constructor(
@@ -67,36 +77,68 @@ export class Session {
     this.zone = $derived(this.inspection.fixedZone ?? preferences.zone);
     this.followUp = $derived({ ...opened().request, version: this.inspection.version, zone: this.zone });
 
-    const { ranges, rows, resultIndex } = opened().inspection;
-    this.resultIndex = resultIndex;
-    this.trades.listing.range = this.resultIndex;
-    this.viewport = new Viewport(rows, ranges[this.resultIndex], (view, maxCandles, timeframe) =>
-      query('chartWindow', {
-        ...this.followUp,
-        view,
-        maxCandles,
-        timeframe,
-        formulas: this.inspection.portfolio ? [] : indicators.all,
-        class: this.class,
-      }).then(JSON.parse),
+    this.rangeIndex = $derived.by(() => {
+      const chosen = this.inspection.ranges.findIndex(({ name }) => name === shown.range);
+      return chosen < 0 ? this.inspection.resultIndex : chosen;
+    });
+    this.range = $derived(this.ranges[this.rangeIndex]);
+
+    this.viewport = new Viewport(
+      () => this.inspection.rows,
+      untrack(() => this.range),
+      (view, maxCandles, timeframe) =>
+        query('chartWindow', {
+          ...this.followUp,
+          view,
+          maxCandles,
+          timeframe,
+          formulas: this.inspection.portfolio ? [] : indicators.all,
+          benchmark: chartLook.benchmark,
+          class: this.class,
+        }).then(JSON.parse),
     );
   }
 
   /** The engine answers one thing at a time, so the chart goes first. An old verdict never stands by new figures. */
   async judge(): Promise<void> {
     if (this.portfolio) return;
-    const { followUp } = this;
+    const { followUp, inspection } = this;
+    this.stopJudging();
+    const turn = this.#turn;
     this.verdicts.value = null;
     await this.verdicts.load(async () => {
       await this.viewport.settled();
-      // Settings that are still being typed would each start a job, so one waits for the one before.
-      await this.#judging?.catch(() => null);
-      if (followUp.version !== this.followUp.version) return [];
-      const { start, end } = this.inspection.ranges[this.resultIndex];
-      if (!this.inspection.portfolio && (end - start) * (1 + followUp.compared.length) <= MOST_BARS_JUDGED_AT_ONCE)
+      const { start, end } = inspection.ranges[inspection.resultIndex];
+      if (!inspection.portfolio && (end - start) * (1 + followUp.compared.length) <= MOST_BARS_JUDGED_AT_ONCE)
         return query('judgeBacktest', followUp);
-      return (this.#judging = jobs.run('judgeLongBacktest', followUp));
+      await query('countBacktest', followUp);
+      if (turn !== this.#turn) return [];
+      const job = await jobs.start('judgeLongBacktest', followUp);
+      if (turn === this.#turn) this.#job = job;
+      else void jobs.stop(job);
+      return jobs.outputOf<'judgeLongBacktest'>(job).finally(() => this.#job === job && (this.#job = null));
     });
+  }
+
+  /** For a verdict that nobody is left to read. Its trials stay counted. */
+  stopJudging(): void {
+    this.#turn++;
+    if (this.#job !== null) void jobs.stop(this.#job);
+    this.#job = null;
+  }
+
+  /** Turns the whole screen to a range. */
+  chooseRange(index: number): void {
+    const range = this.ranges[index];
+    shown.range = index === this.inspection.resultIndex ? undefined : range.name;
+    this.showRange();
+  }
+
+  showRange(): void {
+    const { start, end } = this.range;
+    if (this.selection && (this.selection.bar < start || this.selection.bar >= end)) this.selection = null;
+    this.viewport.timeframe = undefined;
+    this.viewport.show({ start, end });
   }
 
   /** Null goes back to the portfolio, and to the control that was left. */
@@ -118,7 +160,6 @@ export class Session {
     const trade = (await page.catch(() => null))?.trades.at(0);
     if (!trade) return;
     this.selection = { bar: Math.max(rows.start, trade.decisionBar), trade };
-    this.trades.listing.range = trade.range;
     this.viewport.show(around(trade));
     await this.trades.seek(number);
   }

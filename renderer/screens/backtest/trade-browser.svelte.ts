@@ -7,14 +7,21 @@ const PAGE = 200;
 
 /** The list of trades, fetched a page at a time, and the place in it that the keys step from. */
 export class TradeBrowser {
-  listing = $state<TradeListing>({ sortBy: 'number', descending: false });
+  listing = $state<Omit<TradeListing, 'range'>>({ sortBy: 'number', descending: false });
   summary = $state.raw<{ total: number; profit: number } | null>(null);
   place = $state<number | null>(null);
   error = $state<string | null>(null);
   readonly #loaded = new SvelteMap<number, ShownTrade[]>();
   #asked: Record<number, Promise<ShownTrade[]>> = {};
 
-  constructor(private readonly followUp: () => FollowUp) {}
+  constructor(
+    private readonly followUp: () => FollowUp,
+    private readonly range: () => number,
+  ) {}
+
+  get #request() {
+    return { ...this.followUp(), listing: { ...this.listing, range: this.range() } };
+  }
 
   /** Undefined until its page has come. */
   at(place: number): ShownTrade | undefined {
@@ -34,8 +41,7 @@ export class TradeBrowser {
 
   /** Moves the place to a trade, or to none if the list does not hold it. */
   async seek(number: number | undefined): Promise<void> {
-    const { listing } = this;
-    const found = number === undefined ? null : query('findTrade', { ...this.followUp(), listing, number });
+    const found = number === undefined ? null : query('findTrade', { ...this.#request, number });
     this.place = (await found?.catch(() => null)) ?? null;
   }
 
@@ -55,7 +61,7 @@ export class TradeBrowser {
 
   async #fetch(index: number, asked: object): Promise<ShownTrade[]> {
     try {
-      const request = { ...this.followUp(), listing: this.listing, offset: index * PAGE, count: PAGE };
+      const request = { ...this.#request, offset: index * PAGE, count: PAGE };
       const { trades, ...summary } = await query('listTrades', request);
       if (asked !== this.#asked) return trades;
       this.#loaded.set(index, trades);

@@ -148,10 +148,11 @@ export class TraderPolicy implements AgentPolicy {
     const features = recent.data.subarray(-recent.width);
     const ofLstm = lstm?.attribute(this.ofNetwork(weights), recent, states, bar, 'values');
     const [path, scale] = [this.pathAt(features), parts.boldness * sizeAt(parts.sizing, features, 0)];
-    return Array.from({ length: recent.width + 1 }, (_, input) => {
+    const effects = Array.from({ length: recent.width + 1 }, (_, input) => {
       const without = this.pathAt(features.map((value, i) => (i === input ? 0 : value)));
       return scale * (path - without + (parts.ofLean * (ofLstm?.[input] ?? 0)) / 2);
     });
+    return parts.bias === 0 ? effects : [...effects, scale * parts.bias];
   }
 
   private pathAt(features: Float32Array): number {

@@ -57,6 +57,6 @@ export class PooledPolicy implements AgentPolicy {
 
   /** The terms of the weighted sum themselves. The position held has none. */
   attribute(theta: Weights, { data, width }: RecentInputs): number[] {
-    return [...Array.from(data.subarray(-width), (input, i) => theta[i + 1] * bounded(input)), 0];
+    return [...Array.from(data.subarray(-width), (input, i) => theta[i + 1] * bounded(input)), 0, theta[0]];
   }
 }

@@ -88,7 +88,7 @@ export class RrlPolicy implements AgentPolicy {
     const from = data.length - (this.lookBack + 1) * width;
     for (let i = 0; from >= 0 && i < this.design.depth * width; i++) terms[i % width] += theta[1 + i] * data[from + i];
     terms[width] = theta[theta.length - 1] * held[held.length - 1];
-    return terms;
+    return [...terms, theta[0]];
   }
 
   private stepBlock(features: Float32Array, rules: Uint8Array, targets: Float32Array): void {

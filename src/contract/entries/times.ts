@@ -83,3 +83,14 @@ export function readDate(given: string): string {
   if (possible.length > 1) throw refusal('date-ambiguous', { text, readings });
   return possible[0] ?? given;
 }
+
+/** The first time after a last day, or a last minute, that is to be included. Other text is left as it is. */
+export function readTimeAfter(last: string): string {
+  const text = readDate(last);
+  const [, day, minute] = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d))?$/.exec(text) ?? [];
+  const start = new Date(`${day}T${minute ?? '00:00'}Z`);
+  // Date rolls 30 February over into March.
+  if (!day || !start.toJSON()?.startsWith(text)) return last;
+  start.setUTCMinutes(start.getUTCMinutes() + (minute ? 1 : MINUTES_A_DAY));
+  return start.toJSON().slice(0, text.length);
+}

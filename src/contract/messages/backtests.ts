@@ -32,6 +32,11 @@ export interface BacktestsMessages {
   'other-interval': { trained: number | null; given: number | null };
   'held-past-close': { count: number; first: string };
   'stored-profit-differs': { stored: number; now: number };
+  'positions-end-open': { bars: number; from: string };
+  'compared-left-out': object;
+  'compared-on-other-bars': { study: string; dataset: string };
+  'range-not-in-backtest': { range: string; ranges: string[] };
+  'no-such-trade': { number: number };
   'of-compared': { name: string; warning: Text };
 
   /** A stored item is shown on its dataset as that was then. `edits` are the two messages below. */

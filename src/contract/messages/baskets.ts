@@ -12,7 +12,7 @@ export interface BasketMessages {
   'no-such-part': { symbol: string };
   'member-has-no-bars': { symbol: string };
   'not-a-portfolio': object;
-  'compared-keeps-sizing': object;
+  'compared-keeps-sizing': { gives: 'positions' | 'weights' };
   survivors: object;
   'positions-need-symbol': { file: string };
   'positions-unknown-symbols': { file: string; dataset: string; symbols: string[] };

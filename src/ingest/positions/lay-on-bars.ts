@@ -51,6 +51,18 @@ function holdPositions(position: Float64Array, acts: Float64Array, length: numbe
   return positions;
 }
 
+/** Fewer rows say nothing of how long the last one was meant to hold. */
+const ROWS_THAT_SET_A_PACE = 10;
+
+/** The first bar that a file says nothing of. Its last position holds for as long as its longest gap between rows. */
+function endOf(position: Float64Array, acts: Float64Array, length: number): number {
+  const last = acts.length - 1;
+  if (position[last] !== 0 && acts.length < ROWS_THAT_SET_A_PACE) return length;
+  const hold =
+    position[last] === 0 ? 1 : acts.reduce((most, bar, at) => Math.max(most, bar - (acts[at - 1] ?? bar)), 1);
+  return Math.min(length, acts[last] + hold + 1);
+}
+
 /** A user's own positions, a row a bar. `rows` are the bars from that of the first position to that of the last. */
 export function layPositions(file: PositionsFile, zone: string | undefined, dataset: Dataset, market: Market) {
   const { bars, interval, instrument } = market;
@@ -82,7 +94,14 @@ export function layPositions(file: PositionsFile, zone: string | undefined, data
     rows.position.includes(NaN) ? column.filter((_, at) => isFilled(at)) : column,
   );
   const covered: Rows = { start: Math.min(acts[0], length - 1), end: Math.min(acts[acts.length - 1] + 1, length) };
-  return { positions: holdPositions(position, acts, length), warnings, caveats, rows: covered, weight: file.weight };
+  return {
+    positions: holdPositions(position, acts, length),
+    warnings,
+    caveats,
+    rows: covered,
+    until: endOf(position, acts, length),
+    weight: file.weight,
+  };
 }
 
 export async function positionsFromFile(

@@ -83,7 +83,11 @@ function layMember(
   const byFile = filled === file.rows ? null : lay(filled);
   if (byFile?.warnings.some(({ code }) => code === 'positions-for-periods')) laid = byFile;
   setColumn(basket, all, member, laid.positions);
-  return { ...laid, rows: { start: slots[laid.rows.start], end: slots[laid.rows.end - 1] + 1 } };
+  return {
+    ...laid,
+    rows: { start: slots[laid.rows.start], end: slots[laid.rows.end - 1] + 1 },
+    until: slots[laid.until - 1] + 1,
+  };
 }
 
 /** A row for each of the basket's, and a column for each member. A member that the file does not name is flat. */
@@ -103,6 +107,7 @@ export async function basketPositionsFromFile(
   const gaps = meaningOfGaps(written, times);
 
   const rows: Rows = { start: Infinity, end: 0 };
+  let until = 0;
   const caveats = new Set<Caveat>();
   // The same doubt is usually true of many members, and is told once.
   const doubts = new Map<string, { warning: Message; symbols: string[] }>();
@@ -110,6 +115,7 @@ export async function basketPositionsFromFile(
     const own = { ...file, rows: gaps === 'closed' ? atEveryTime(file.rows, times, true) : file.rows, warnings: [] };
     const laid = layMember(own, reading.zone, { dataset, market }, member, positions, times);
     [rows.start, rows.end] = [Math.min(rows.start, laid.rows.start), Math.max(rows.end, laid.rows.end)];
+    until = Math.max(until, laid.until);
     for (const caveat of laid.caveats) caveats.add(caveat);
     for (const warning of laid.warnings) {
       const doubt = doubts.get(warning.code) ?? { warning, symbols: [] };
@@ -127,5 +133,5 @@ export async function basketPositionsFromFile(
     ...[...doubts.values()].map((doubt) => message('of-members', doubt)),
     ...(unnamed.length > 0 ? [message('positions-lack-members', { symbols: unnamed })] : []),
   ];
-  return { positions, warnings, caveats: [...caveats], rows };
+  return { positions, warnings, caveats: [...caveats], rows, until };
 }

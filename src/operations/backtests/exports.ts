@@ -1,12 +1,10 @@
 import { type backtestExportOperations, requestOf } from '../../contract/backtest-exports';
 import { symbolsOf } from '../../contract/datasets';
-import { Cancelled } from '../../contract/errors';
+import { Cancelled, UserError } from '../../contract/errors';
 import { markedRanges } from '../../contract/inspection';
 import type { Input } from '../../contract/operations';
 import type { Judgement } from '../../contract/verdict';
 import { basketSignalsTable, csvOf, equityTable, signalsTable, tradesTable } from '../../export/csv';
-import { readZone } from '../../contract/entries/zones';
-import { isZone } from '../../market/clock';
 import { backtestReport } from '../../presentation/html/backtest';
 import { inWords } from '../../presentation/messages';
 import { judgeBacktest } from '../../research/judge';
@@ -16,21 +14,22 @@ import { weightsOf } from '../../trading/weights';
 import { refuseExistingFile, writeAtomically } from '../../workspace/files';
 import type { Context, Handlers } from '../handler';
 import { type BacktestView, breakdownOf } from '../views/backtest-view';
-import { openBacktest } from './open';
+import { openBacktest, reopenBacktest } from './open';
 import { releaseSignals } from './sources';
 
 const REPORT_CANDLES = 800;
 const EXTREME_TRADES = 10;
 
-/** A backtest with its verdicts, and its suspect figures marked. */
-type Judged = BacktestView & { verdicts: (Judgement | null)[] };
+type Wanted = Pick<Input<'exportBacktest'>, 'what' | 'file' | 'range' | 'clock'>;
+
+/** A backtest with its verdicts, its suspect figures marked, and the index of the range to report on. */
+type Judged = BacktestView & { verdicts: (Judgement | null)[]; range: number };
 
 function reportOf(
-  { result, inspection, chart, trades, verdicts }: Judged,
+  { result, inspection, chart, trades, verdicts, range }: Judged,
   zone: string,
   { frontEnd }: Context,
 ): string {
-  const range = inspection.resultIndex;
   const { order } = trades.list({ range, sortBy: 'profit', descending: true });
   const extremes = order.filter((_, place) => place < EXTREME_TRADES || place >= order.length - EXTREME_TRADES);
   return backtestReport({
@@ -38,13 +37,13 @@ function reportOf(
     zone,
     range,
     window: chart.window(chart.rows, { maxCandles: REPORT_CANDLES, zone }),
-    contributions: contributionsOf(result.source.dataset, result.market, result.headline.ledgers.strategy),
-    breakdown: breakdownOf(result, result.headline, zone),
+    contributions: contributionsOf(result.source.dataset, result.market, result.ranges[range].ledgers.strategy),
+    breakdown: breakdownOf(result, result.ranges[range], zone),
     trades: Array.from(extremes, (index) => trades.shown(index)),
   });
 }
 
-async function contentOf({ what, clock }: Input<'exportBacktest'>, judged: Judged, context: Context) {
+async function contentOf({ what, clock }: Wanted, judged: Judged, context: Context) {
   const { result, inspection, chart, trades } = judged;
   const { market, basis } = result;
   const symbols = symbolsOf(result.source.dataset);
@@ -82,31 +81,42 @@ async function contentOf({ what, clock }: Input<'exportBacktest'>, judged: Judge
   }
 }
 
+async function write(view: BacktestView, wanted: Wanted, context: Context) {
+  const { what, file } = wanted;
+  const names = view.inspection.ranges.map(({ name }) => name);
+  const range =
+    wanted.range === undefined ? view.inspection.resultIndex : names.findIndex((name) => name === wanted.range);
+  if (range < 0) throw new UserError('range-not-in-backtest', { range: String(wanted.range), ranges: names });
+  // Signals alone show no result, and so are no trial.
+  const verdicts = what === 'signals' ? [] : await judgeBacktest(context.workspace, view.result);
+  const inspection = { ...view.inspection, ranges: markedRanges(view.inspection, verdicts) };
+
+  const content = await contentOf(wanted, { ...view, inspection, verdicts, range }, context);
+  if (context.signal.aborted) throw new Cancelled();
+  await writeAtomically(file, content);
+  const { suspect } = inspection.ranges[0].metrics;
+  return {
+    file,
+    warnings: [
+      ...(suspect ? [suspect] : []),
+      ...inspection.warnings,
+      ...(what === 'signals' ? weightWarnings(view.result.source) : []),
+    ],
+  };
+}
+
 export const handlers: Handlers<typeof backtestExportOperations> = {
   async exportBacktest(input, context) {
-    const { workspace, report, signal } = context;
-    const { what, file, force } = input;
-    refuseExistingFile(file, force);
-    // The window gives a dataset's own zone, which is never read again.
-    const clock = isZone(input.clock) ? input.clock : readZone(input.clock);
-    report({ stage: 'Backtesting', fraction: null });
-    const view = await openBacktest(workspace, requestOf(input));
-    // Signals alone show no result, and so are no trial.
-    const verdicts = what === 'signals' ? [] : await judgeBacktest(workspace, view.result);
-    const inspection = { ...view.inspection, ranges: markedRanges(view.inspection, verdicts) };
+    refuseExistingFile(input.file, input.force);
+    context.report({ stage: 'Backtesting', fraction: null });
+    return write(await openBacktest(context.workspace, requestOf(input)), input, context);
+  },
 
-    const content = await contentOf({ ...input, clock }, { ...view, inspection, verdicts }, context);
-    if (signal.aborted) throw new Cancelled();
-    await writeAtomically(file, content);
-    const { suspect } = inspection.ranges[0].metrics;
-    return {
-      file,
-      warnings: [
-        ...(suspect ? [suspect] : []),
-        ...inspection.warnings,
-        ...(what === 'signals' ? weightWarnings(view.result.source) : []),
-      ],
-    };
+  // The window's dialog has asked about replacing the file.
+  async exportShown(input, context) {
+    context.report({ stage: 'Backtesting', fraction: null });
+    const view = await reopenBacktest(context.workspace, { ...input, member: undefined });
+    return write(view, { ...input, clock: input.zone }, context);
   },
 
   async saveChart({ file, png }) {

@@ -3,15 +3,17 @@ import { UserError } from '../../contract/errors';
 import type { inspectionOperations } from '../../contract/inspection';
 import { parseTime } from '../../market/clock';
 import { firstRowFrom } from '../../market/ranges';
-import { judgeBacktest } from '../../research/judge';
+import { countBacktest, judgeBacktest } from '../../research/judge';
 import type { BacktestResult, RangeResult } from '../../simulation/backtest';
 import { hasDecisions } from '../../simulation/decisions';
 import { contributionsOf } from '../../trading/contributions';
 import type { Handlers } from '../handler';
 import { breakdownOf } from '../views/backtest-view';
 import { explainBar } from '../views/bar-explanation';
+import { withMatchedBenchmark } from '../views/matched-benchmark';
 import { holdingsAt } from '../views/member-explanation';
 import { weightHistory } from '../views/portfolio-candles';
+import { fillsOf } from '../views/trade-fills';
 import { withValues } from './chart-formulas';
 import { loadAllSignals, openBacktest, openSources, reopenBacktest } from './open';
 
@@ -45,15 +47,24 @@ export const handlers: Handlers<typeof inspectionOperations> = {
 
   judgeBacktest: async (input, { workspace }) => judgeBacktest(workspace, (await reopenWhole(workspace, input)).result),
 
+  async countBacktest(input, { workspace }) {
+    await countBacktest(workspace, (await reopenWhole(workspace, input)).result);
+    return {};
+  },
+
   async judgeLongBacktest(input, { workspace, report }) {
     report({ stage: 'Judging', fraction: null });
     return judgeBacktest(workspace, (await reopenWhole(workspace, input)).result);
   },
 
-  async chartWindow({ view, maxCandles, timeframe, formulas: wanted, class: ofClass, ...input }, { workspace }) {
+  async chartWindow(
+    { view, maxCandles, timeframe, formulas: wanted, benchmark, class: ofClass, ...input },
+    { workspace },
+  ) {
     const { chart, result, part, zone } = await reopenBacktest(workspace, input);
     const formulas = await withValues(workspace, part?.whole ?? result, wanted, part?.member);
-    return JSON.stringify(chart.window(view, { maxCandles, zone, timeframe, formulas, class: ofClass }));
+    const window = chart.window(view, { maxCandles, zone, timeframe, formulas, class: ofClass });
+    return JSON.stringify(benchmark === 'matched' ? withMatchedBenchmark(window, result) : window);
   },
 
   async locate({ at, timeframe, candles, ...input }, { workspace }) {
@@ -74,6 +85,8 @@ export const handlers: Handlers<typeof inspectionOperations> = {
     const place = trades.list(listing).order.indexOf(number - 1);
     return place < 0 ? null : place;
   },
+
+  listFills: async ({ number, ...input }, { workspace }) => fillsOf(await reopenBacktest(workspace, input), number),
 
   async breakDown({ range, ...input }, { workspace }) {
     const { result, part, zone } = await reopenBacktest(workspace, input);

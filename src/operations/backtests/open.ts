@@ -2,17 +2,14 @@
 import type { BacktestRequest, FollowUp } from '../../contract/backtest-request';
 import { UserError } from '../../contract/errors';
 import type { Market } from '../../market/bars';
-import { periodOf, runBacktest } from '../../simulation/backtest';
+import { runBacktest } from '../../simulation/backtest';
 import type { Signals, SignalSeries, SignalSource } from '../../simulation/signals';
-import { modelSource } from '../../simulation/sources/model';
-import { createStrategy, withJoinsOf } from '../../simulation/strategy';
 import { loadMarket, marketKey } from '../../workspace/datasets';
 import { hashOf } from '../../workspace/hash';
 import { joinsKey } from '../../workspace/joins';
-import { readModel } from '../../workspace/models';
 import { type BacktestView, memberView, viewOf } from '../views/backtest-view';
 import { LatestCache } from './latest-cache';
-import { openSource } from './sources';
+import { openBeside, openSource } from './sources';
 
 // Held apart, so that other costs need only new ledgers.
 const markets = new LatestCache<Market>();
@@ -21,14 +18,10 @@ const views = new LatestCache<BacktestView>();
 /** The latest member of a portfolio. The window asks about both, and has one version for the two. */
 const memberViews = new WeakMap<BacktestView, { symbol: string; view: BacktestView }>();
 
-/** The request's source, and then each compared model on the same dataset. */
+/** The request's source, and then each compared one on the same bars. */
 export async function openSources(workspace: string, request: BacktestRequest): Promise<SignalSource[]> {
   const source = await openSource(workspace, request.source, request.settings);
-  const models = await Promise.all(request.compared.map((name) => readModel(workspace, name)));
-  const compared = models.map(async (model) =>
-    modelSource(model.info, createStrategy(model, await withJoinsOf(workspace, source.dataset, model.info))),
-  );
-  return [source, ...(await Promise.all(compared))];
+  return [source, ...(await Promise.all(request.compared.map((other) => openBeside(workspace, source, other))))];
 }
 
 export async function loadAllSignals(workspace: string, sources: SignalSource[]): Promise<Signals[]> {
@@ -51,7 +44,7 @@ async function openWhole(workspace: string, request: BacktestRequest): Promise<B
   const version = hashOf(sources.map((source) => ({ ...source, segments: undefined, period })));
   return views.get(version, async () => {
     const [signals, ...compared] = await loadAllSignals(workspace, sources);
-    return viewOf(runBacktest(signals, { compared, ranges: period && [periodOf(signals, period)] }), version);
+    return viewOf(runBacktest(signals, { compared, period }), version);
   });
 }
 

@@ -4,11 +4,12 @@ import type { BasketMember } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import type { Breakdown } from '../../contract/inspection';
 import type { Result } from '../../contract/operations';
+import { formulaOfFeature } from '../../features/catalogue';
 import type { Basket } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
 import { timeframesOf } from '../../market/timeframes';
 import { fixedZoneOf } from '../../market/trading-dates';
-import { RANGES } from '../../presentation/labels';
+import { describeRange } from '../../presentation/labels';
 import type { BacktestResult, RangeResult } from '../../simulation/backtest';
 import { memberResult } from '../../simulation/member-result';
 import { breakDown, memberSideLedger } from '../../trading/breakdowns';
@@ -64,7 +65,7 @@ function portfolioLayer(result: BacktestResult): BasketLayer {
 }
 
 /** The portfolio's range of which a member's is a part. */
-const wholeRange = ({ whole }: Part, { name }: RangeResult) =>
+export const wholeRange = ({ whole }: Part, { name }: RangeResult) =>
   whole.ranges.find((one) => one.name === name) as RangeResult;
 
 function memberLayer({ ranges }: BacktestResult, part: Part): BasketLayer {
@@ -97,12 +98,14 @@ export function viewOf(result: BacktestResult, version: string, part?: Part): Ba
   );
   const layer = part ? memberLayer(result, part) : market.basket && portfolioLayer(result);
   const chart = new ChartData(market, ledgers, trades, series, basis.accounting.capital, layer);
+  const inputs = new Set(segments.flatMap(({ strategy }) => strategy.model.info.features));
   const inspection = {
     ...{ version, title, ...basis, criteria, warnings, diagnoses, published },
     fixedZone: fixedZoneOf(market, dataset.reading),
-    ranges: ranges.map(({ name, range, outOfSample, metrics, buyAndHold, compared }) => ({
-      ...{ ...range, name, ...RANGES[name] },
+    ranges: ranges.map(({ name, isPart, range, outOfSample, metrics, buyAndHold, compared, ledgers }) => ({
+      ...{ ...range, name, ...describeRange(name, isPart) },
       ...{ outOfSample, metrics, buyAndHold, compared },
+      latestTrades: rowsAround(ledgers.strategy.trades.slice(-LATEST_TRADES), range),
     })),
     resultIndex: ranges.indexOf(result.headline),
     compared: compared.map(({ title, inSample }) => ({ name: title, inSample })),
@@ -110,7 +113,7 @@ export function viewOf(result: BacktestResult, version: string, part?: Part): Ba
     explainable: segments.length > 0,
     rows: chart.rows,
     timeframes: timeframesOf(market, []).map(({ label }) => label),
-    latestTrades: rowsAround(trades.all.slice(-LATEST_TRADES), chart.rows),
+    inputs: [...inputs].map((name) => ({ name, formula: formulaOfFeature(name) })),
     portfolio: dataset.members && { classes: [...new Set(classesOf(dataset.members))].sort() },
     member: part && describeMember(part),
   };

@@ -3,29 +3,25 @@ import type { Result } from '../../contract/operations';
 import { isStopExit } from '../../contract/stops';
 import type { Basket } from '../../market/bars';
 import { firstRowFrom } from '../../market/ranges';
-import type { BacktestResult, RangeResult } from '../../simulation/backtest';
+import type { BacktestResult } from '../../simulation/backtest';
 import { decideMember } from '../../simulation/member-result';
 import type { Strategy } from '../../simulation/strategy';
-import { explain } from '../../simulation/why';
+import { explain, unexplained } from '../../simulation/why';
 import { weightsAt } from '../../trading/contributions';
 import { allocationSteps, type BasketAccount } from '../../trading/portfolio/allocation';
 import type { PortfolioLedger } from '../../trading/statement';
+import { rangeAt } from './account-decision';
 import type { BacktestView, Part } from './backtest-view';
 import { baseAt } from './portfolio-candles';
 
 type Explanation = Result<'explainBar'>;
-
-const rangeAt = ({ ranges }: BacktestResult, bar: number) => ranges.find(({ range }) => bar < range.end) as RangeResult;
 
 /** The pass that was last asked about. */
 const passes = new WeakMap<Part, { of: Strategy; pass: ReturnType<typeof decideMember> }>();
 
 async function decisionAt({ source, series }: BacktestResult, part: Part, bar: number) {
   const of = source.segments.find(({ rows }) => rows.start <= bar && bar < rows.end)?.strategy;
-  if (!of) {
-    const [position, held] = [series.positions[bar], series.positions[bar - 1] ?? 0];
-    return { position, held, probabilities: null, value: null, inputs: [], method: '' };
-  }
+  if (!of) return unexplained(series.positions, bar);
   const known = passes.get(part);
   const pass = known?.of === of ? known.pass : decideMember(of, part.whole.market, part.member);
   passes.set(part, { of, pass });
@@ -72,7 +68,7 @@ function allocationAt(result: BacktestResult, { whole, member }: Part, bar: numb
 }
 
 export async function explainMember(result: BacktestResult, part: Part, bar: number) {
-  return { ...(await decisionAt(result, part, bar)), stopped: null, allocation: allocationAt(result, part, bar) };
+  return { ...(await decisionAt(result, part, bar)), allocation: allocationAt(result, part, bar) };
 }
 
 /** A portfolio at one close: each member that has a position or a weight, the largest weights first. */

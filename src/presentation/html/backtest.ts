@@ -9,8 +9,8 @@ import { type Judgement, marked } from '../../contract/verdict';
 import { hourlyChart, overviewCharts, tradeHistogram } from '../charts/backtest';
 import { tradeColumns } from '../columns';
 import { contributionPanels } from '../contributions';
-import { formatPrice, money, percent } from '../format';
-import { MONTH_NAMES } from '../labels';
+import { formatPrice, formatUnits, money, percent } from '../format';
+import { MONTH_NAMES, whyNoVerdict } from '../labels';
 import { inWords } from '../messages';
 import { textRows } from '../panels';
 import { benchmarkOf, costsAndSizing, describeBars } from '../results';
@@ -49,19 +49,21 @@ function distributions({ years, histogram, hours }: Breakdown, zone: string): Co
 
 function tradeTable(trades: ShownTrade[], zone: string, { fixedZone, portfolio }: Inspection): Content {
   const when = (time: number): string => formatOpening(time, zone, fixedZone !== null);
-  const rows = trades.map(({ number, side, entryTime, entryPrice, exitTime, exitPrice, open, bars, ...rest }) => [
+  const rows = trades.map(({ number, side, entryTime, averageEntry, exitTime, averageExit, open, bars, ...rest }) => [
     ...[
       number,
       ...(portfolio ? [rest.symbol] : []),
       side > 0 ? 'Long' : 'Short',
       when(entryTime),
-      formatPrice(entryPrice),
+      formatPrice(averageEntry),
     ],
     ...[
       open ? 'Still open' : when(exitTime),
-      formatPrice(exitPrice),
+      formatPrice(averageExit),
       rest.exitReason ? EXIT_LABELS[rest.exitReason] : '',
       bars,
+      formatUnits(rest.unitsTraded),
+      rest.fills,
     ],
     ...[rest.fees, rest.profit, rest.mae, rest.mfe].map(money),
   ]);
@@ -82,7 +84,7 @@ export function backtestReport({
   const { title, dataset, accounting, ranges, warnings, diagnoses, compared } = inspection;
   const result = ranges[range];
   const named = `${result.label} (${result.role}${result.metrics.suspect ? ', suspect' : ''})`;
-  const verdictOn = (judgement: Judgement | null): string => judgement?.heading ?? 'in sample';
+  const verdictOn = (judgement: Judgement | null): string => (result.outOfSample && judgement?.heading) || 'no verdict';
 
   return page(`${title} on ${dataset.name}`, [
     aside(`${named}: ${endsOf(result).join(' to ')}. Money is in ${accounting.currency}.`),
@@ -90,7 +92,7 @@ export function backtestReport({
     aside(describeBars(inspection)),
     notices([
       ...(dataset.simulated ? ['These bars are simulated.'] : []),
-      ...(result.outOfSample ? [] : ['No bars here are out of sample, so there is no result.']),
+      ...(result.outOfSample ? [] : [whyNoVerdict(ranges)]),
       ...ranges.flatMap(({ label, metrics }) =>
         metrics.ruinedAt
           ? `Ruined (${label}) at ${formatClock(zone, 1000 * Date.parse(metrics.ruinedAt))} (${zone}).`
@@ -99,7 +101,7 @@ export function backtestReport({
       ...warnings,
       ...inWords(diagnoses, 'window').map(({ finding, advice }) => `${finding} ${advice}`),
     ]),
-    verdicts[0] && verdictSection(verdicts[0]),
+    result.outOfSample && verdicts[0] && verdictSection(verdicts[0]),
     section(
       `Equity${result.metrics.suspect ? ' (suspect)' : ''} and ${inspection.portfolio ? 'weights' : 'price'}`,
       ranges.length > 1 && aside('Each range starts flat, with the full capital.'),

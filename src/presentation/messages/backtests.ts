@@ -48,6 +48,14 @@ export const BACKTESTS: Wording<BacktestsMessages> = {
     `Flat by the close missed ${counted(count, 'position')}, since the session's bars stopped before its close. Each was closed at the next open, the first at ${first}. If the market closes sooner than the dataset's hours say, edit the hours.`,
   'stored-profit-differs': ({ stored, now }) =>
     `The stored net profit is ${money(stored)}, and it is ${money(now)} here. Holdout's accounting rules have changed since, or an older Holdout edited the dataset and kept no record.`,
+  'positions-end-open': ({ bars, from }, frontEnd) =>
+    `The file ends with a position open, and says nothing of the ${counted(bars, 'bar')} from ${from} on. They are scored only if you ask for them with ${frontEnd === 'window' ? 'Dates' : '--to'}.`,
+  'compared-left-out': () =>
+    'It is left out. On the dates that are out of sample for the others, it is in sample or has no positions.',
+  'compared-on-other-bars': ({ study, dataset }) =>
+    `The study "${study}" was made on other bars than these of "${dataset}". Open the study, and compare from there.`,
+  'range-not-in-backtest': ({ range, ranges }) => `This backtest has no range "${range}". It has ${quoted(ranges, 9)}.`,
+  'no-such-trade': ({ number }) => `Trade ${number} is not in this backtest.`,
   'of-compared': ({ name, warning }) => `${name}: ${warning}`,
 
   'dataset-changed'({ kind, name, dataset, edits, bars }, frontEnd) {

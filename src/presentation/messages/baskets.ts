@@ -41,8 +41,10 @@ export const BASKETS: Wording<BasketMessages> = {
   'no-such-part': ({ symbol }) => `This backtest has no member named "${symbol}".`,
   'member-has-no-bars': ({ symbol }) => `${symbol} has no bars in the dates of this backtest, so it had no part in it.`,
   'not-a-portfolio': () => 'This backtest is of one instrument, so it has no members.',
-  'compared-keeps-sizing': () =>
-    'It keeps its own allocation, volatility target and limits, since its positions are not weights.',
+  'compared-keeps-sizing': ({ gives }) =>
+    gives === 'weights'
+      ? 'Its weights are traded as they are, with no allocation or volatility target.'
+      : 'It keeps its own allocation, volatility target and limits, since its positions are not weights.',
   survivors: () =>
     'A list of instruments that was picked today holds only those that survived. That flatters every result on it, and long ones most.',
   'other-currencies': ({ currency, symbols }) =>

@@ -6,6 +6,7 @@ import { hasCode, UserError } from '../../contract/errors';
 import { type ValueFlags, valueFlags } from '../../contract/importing';
 import { message, type Text } from '../../contract/messages';
 import { type AccountConfig, USUAL_LEVERAGE_LIMIT } from '../../contract/results';
+import { formatTime } from '../../contract/time';
 import { barLabel } from '../../contract/trading-dates';
 import type { Caveat } from '../../contract/verdict';
 import type { PathOrSource } from '../../ingest/1-unpack/unpack';
@@ -43,6 +44,8 @@ interface Laid {
   /** Its column of positions, which are the same unless its weights are traded. */
   written: SignalSeries['positions'];
   rows: Rows;
+  /** The first row that it says nothing of. */
+  until: number;
   warnings: Text[];
   caveats: Caveat[];
 }
@@ -62,6 +65,21 @@ const largestOf = (weights: Iterable<number>): number => {
   for (const weight of weights) largest = Math.max(largest, Math.abs(weight));
   return largest;
 };
+
+/** A file that leaves out no more bars than this, or than this fraction of them, is taken to be made for all. */
+const [FEW_BARS, SMALL_FRACTION] = [200, 0.1];
+
+function coverOf({ rows: { start }, until: end }: Laid, bars: number): Rows | undefined {
+  return bars - (end - start) > Math.max(FEW_BARS, SMALL_FRACTION * bars) ? { start, end } : undefined;
+}
+
+/** The file's writer may have meant that position to hold, and its loss must not go unmentioned. */
+function endsOpen(dataset: Dataset, market: Market, positions: Laid['positions'], covers?: Rows): Text[] {
+  const { time } = market.bars;
+  if (!covers || !positions.subarray(covers.end * widthOf(market)).some(Boolean)) return [];
+  const from = barLabel(dataset, formatTime(time[covers.end]));
+  return [message('positions-end-open', { bars: time.length - covers.end, from })];
+}
 
 function onInstrument({ file, dataset }: PositionsFile, reading: Reading, { accounting }: Resolved): Trading {
   // A quantity or a volatility target sizes positions itself, so only without them does a weight say how much to hold.
@@ -142,7 +160,8 @@ export async function positionsFileSource(request: PositionsFile): Promise<Signa
     warnings: datasetWarnings(dataset),
 
     async signalsOn(market) {
-      const { positions, written, warnings, caveats, rows } = await lay(market);
+      const laid = await lay(market);
+      const { positions, written, warnings, caveats, rows } = laid;
       const {
         seen,
         caveats: ofModel = [],
@@ -150,13 +169,16 @@ export async function positionsFileSource(request: PositionsFile): Promise<Signa
       } = await recognise({ market, accounting, positions: written }, rows, positions);
       const dates = seen && { from: barLabel(dataset, seen.from), to: barLabel(dataset, seen.to) };
       const first = Math.floor(positions.findIndex(Boolean) / widthOf(market));
+      const covers = first < 0 ? undefined : coverOf(laid, market.bars.time.length);
+      const all = [...warnings, ...endsOpen(dataset, market, positions, covers)];
       return {
         positions,
         outputs: new Float32Array(0),
-        rows: { start: Math.max(0, first), end: market.bars.time.length },
+        rows: { start: Math.max(0, first), end: covers?.end ?? market.bars.time.length },
+        covers,
         decisions: [],
         provenance: { ...known, inputs: 'file', seen, caveats: [...caveats, ...ofModel] },
-        warnings: dates ? [...warnings, message('signals-of-a-model', dates)] : warnings,
+        warnings: dates ? [...all, message('signals-of-a-model', dates)] : all,
       };
     },
   };

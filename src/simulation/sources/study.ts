@@ -38,7 +38,7 @@ export function studySource(title: string, record: StudyRecord, isAsStored: bool
         positions.set(decisions[fold].positions.subarray(columns * from, columns * to), columns * rows.start);
         outputs.set(decisions[fold].outputs.subarray(width * from, width * to), width * rows.start);
       }
-      return { positions, outputs, rows, decisions, provenance: { inputs, recipe }, warnings: [] };
+      return { positions, outputs, rows, covers: rows, decisions, provenance: { inputs, recipe }, warnings: [] };
     },
   };
 }

@@ -5,7 +5,7 @@ import { type Basket, type Market, readBar, SOURCE_RULES } from '../../market/ba
 import { memberRows, type Rows } from '../../market/ranges';
 import { type Paid, paidBy } from '../costs';
 import type { Ledger } from '../statement';
-import type { Trade } from '../trade-log';
+import type { KeptFills, Trade } from '../trade-log';
 import { tradedMarket } from '../traded-market';
 import { allocate, type BasketAccount } from './allocation';
 import { type Holding, Portfolio } from './portfolio';
@@ -39,11 +39,19 @@ function record({ rows, equity, units, exposed, trail }: Curves, holding: Holdin
 }
 
 /** @param keepsCurves whether to keep each member's, beside the whole portfolio's */
-function trade(market: Market, config: BasketAccount, weights: Float32Array, rows: Rows, keepsCurves: boolean) {
+function trade(
+  market: Market,
+  config: BasketAccount,
+  weights: Float32Array,
+  rows: Rows,
+  keepsCurves: boolean,
+  kept?: KeptFills & { member: number },
+) {
   const basket = market.basket as Basket;
   const { members, origin } = basket;
   const portfolio = new Portfolio(config, market.interval);
   const { holdings } = portfolio;
+  if (kept) holdings[kept.member].log.kept = kept;
   const markets = members.map((member, index) => tradedMarket(member.market, holdings[index].config));
   const own = members.map((_, index) => memberRows(basket, index, rows));
   const curves = keepsCurves ? holdings.map((holding, index) => curvesFor(own[index], holding)) : [];
@@ -135,6 +143,11 @@ export function runPortfolio(market: Market, account: AccountConfig, positions: 
       ledgerOf: (member) =>
         (config.compound || ruinedAt !== null ? null : tradeAlone(market, config, weights, rows, member)) ??
         ledgers()[member],
+      fillsOf(member, index) {
+        const kept = { member, trade: index, fills: [] };
+        trade(market, config, weights, rows, false, kept);
+        return kept.fills;
+      },
     },
   };
 }

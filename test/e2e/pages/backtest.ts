@@ -28,6 +28,14 @@ export class BacktestScreen {
     await this.main.getByRole('group', { name: 'View' }).getByRole('button', { name, exact: true }).click();
   }
 
+  async range(name: string) {
+    await this.main.getByRole('group', { name: 'Range' }).getByRole('button', { name, exact: true }).click();
+  }
+
+  pane(name: string) {
+    return this.main.getByRole('group', { name: `${name} pane` });
+  }
+
   async tab(name: string) {
     await this.main.getByRole('tab', { name }).click();
   }
