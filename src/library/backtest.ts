@@ -10,7 +10,7 @@ import { widthOf } from '../market/basket';
 import type { Rows } from '../market/ranges';
 import { TradeList } from '../operations/views/trade-list';
 import { judgeBacktest } from '../research/judge';
-import { type BacktestResult, periodOf, runBacktest } from '../simulation/backtest';
+import { type BacktestResult, runBacktest } from '../simulation/backtest';
 import { exportedSignals, type SignalSource } from '../simulation/signals';
 import { modelSource } from '../simulation/sources/model';
 import { positionsArraySource } from '../simulation/sources/positions-array';
@@ -134,8 +134,7 @@ export const backtest = worded(async (bars: Bars, given: BacktestOptions): Promi
   const signals = { source, market, series: await source.signalsOn(market, held.store) };
   await refuseIfStopped(monitor);
 
-  const hasPeriod = options.from !== undefined || options.to !== undefined;
-  const result = runBacktest(signals, { ranges: hasPeriod ? [periodOf(signals, options)] : undefined });
+  const result = runBacktest(signals, { period: options });
   const [judgement] = await judgeBacktest(held.store, result);
   const ranges = rangesOf(result, judgement);
   return {

@@ -69,9 +69,9 @@ test('bars that it has never had pay their spread and funding, and read their co
   }));
   const options = { rule: 'sign(mood)', settings: CHEAP };
   const session = await createSession(await loadBars(rows.slice(0, 1200)), options);
-  const feed = rows.slice(1200).map(({ mood, funding_rate, ...bar }, at) => ({
-    ...bar,
-    time: new Date(bar.time),
+  const feed = rows.slice(1200).map(({ time, open, high, low, close, volume, spread, mood }, at) => ({
+    ...{ open, high, low, close, volume, spread },
+    time: new Date(time),
     columns: { mood },
     funding: rows[1201 + at]?.funding_rate ?? 0,
   }));
