@@ -11,6 +11,7 @@ import type { Rows } from '../market/ranges';
 import { TradeList } from '../operations/views/trade-list';
 import { judgeBacktest } from '../research/judge';
 import { type BacktestResult, runBacktest } from '../simulation/backtest';
+import { periodOf } from '../simulation/backtest-ranges';
 import { exportedSignals, type SignalSource } from '../simulation/signals';
 import { modelSource } from '../simulation/sources/model';
 import { positionsArraySource } from '../simulation/sources/positions-array';
@@ -134,7 +135,8 @@ export const backtest = worded(async (bars: Bars, given: BacktestOptions): Promi
   const signals = { source, market, series: await source.signalsOn(market, held.store) };
   await refuseIfStopped(monitor);
 
-  const result = runBacktest(signals, { period: options });
+  const hasPeriod = options.from !== undefined || options.to !== undefined;
+  const result = runBacktest(signals, { ranges: hasPeriod ? [periodOf(signals, options)] : undefined });
   const [judgement] = await judgeBacktest(held.store, result);
   const ranges = rangesOf(result, judgement);
   return {
