@@ -6,6 +6,7 @@ import { rename, writeFile } from 'node:fs/promises';
 import module, { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { getEnvironmentData, setEnvironmentData, Worker } from 'node:worker_threads';
 import { tuningFor, type V8Tuning } from './v8-flags';
 
@@ -43,6 +44,18 @@ export function setFlags(): V8Tuning {
 export function stopWidening(): void {
   const { widening } = setFlags();
   if (widening) setFlagsFromString(`--no-${widening}`);
+}
+
+/** Electron has addresses for 124 WebAssembly memories in a process. A thread that finds none left is ended. */
+export const HAS_FEW_MEMORIES = 'electron' in process.versions;
+/** Each holds up to four memories. */
+export const MOST_RUNS_AT_ONCE = HAS_FEW_MEMORIES ? 25 : Infinity;
+
+let collector: (() => void) | undefined;
+
+export function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  (collector ??= runInNewContext('gc') as () => void)();
 }
 
 const built = (file: string): string => createRequire(import.meta.url).resolve(`#dist/${file}`);

@@ -1,4 +1,5 @@
 import { UserError } from '../contract/errors';
+import { collectGarbage, HAS_FEW_MEMORIES } from '../market/runtime';
 import { compiledKernels } from './compiled-kernels';
 import type { Kernels } from './kernel-check';
 
@@ -14,6 +15,21 @@ export const LINE = 64;
 /** The kernels' own constants lie below this; the count of cache lines handed out is kept here. */
 const HEADER = 4096;
 
+/** An arena starts in a memory of its own once the last one has grown to this. */
+const FULL_BYTES = 2 ** 26;
+
+let latest: WeakRef<WebAssembly.Memory> | undefined;
+
+/** No thread can free another's memories, though they be garbage. So its small arenas share one, and it frees its own early. */
+function memoryWithRoom(): WebAssembly.Memory {
+  const last = latest?.deref();
+  if (last && last.buffer.byteLength < FULL_BYTES) return last;
+  if (last && HAS_FEW_MEMORIES) collectGarbage();
+  const memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  latest = new WeakRef(memory);
+  return memory;
+}
+
 /** WebAssembly memory that threads share, and the kernels that work on it. Nothing is freed until all of it is. */
 export class Arena {
   readonly shared: SharedArena;
@@ -21,10 +37,7 @@ export class Arena {
   private readonly linesUsed: Int32Array;
 
   constructor(shared?: SharedArena) {
-    this.shared = shared ?? {
-      module: compiledKernels().module,
-      memory: new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true }),
-    };
+    this.shared = shared ?? { module: compiledKernels().module, memory: memoryWithRoom() };
     const { module, memory } = this.shared;
     this.kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;
     this.linesUsed = new Int32Array(memory.buffer, HEADER, 1);

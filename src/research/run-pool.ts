@@ -5,7 +5,7 @@ import { UserError } from '../contract/errors';
 import type { Monitor, Progress } from '../contract/events';
 import { type Answer, unwrap } from '../contract/failure';
 import type { Market } from '../market/bars';
-import { startThread } from '../market/runtime';
+import { MOST_RUNS_AT_ONCE, startThread } from '../market/runtime';
 import { sharedMarket } from '../market/shared-memory';
 import { answerOf } from '../presentation/answers';
 import { runsThatFit } from '../training/memory';
@@ -100,7 +100,7 @@ export const usesTensorFlow = ({ plans }: SharedInput): boolean =>
 
 /** How many of these runs this machine's memory holds at once. */
 export const lanesThatFit = ({ plans, market }: SharedInput): number =>
-  Math.min(...plans[0].map((plan) => runsThatFit(plan, market.bars.time.length)));
+  Math.min(MOST_RUNS_AT_ONCE, ...plans[0].map((plan) => runsThatFit(plan, market.bars.time.length)));
 
 /** Returns once every run is done, or once those under way have heard a stop. The first failure stops the rest. */
 export async function performSideBySide<Input extends SharedInput, Id, Outcome>(
