@@ -1,11 +1,10 @@
 import { defineConfig } from 'vitest/config';
-import { defineSourceHash } from '../build/source-hash.js';
+import { bundledTests } from './bundled.ts';
 
 export default defineConfig({
-  define: defineSourceHash(),
+  plugins: [bundledTests()],
   test: {
     include: ['test/unit/**/*.test.ts'],
-    setupFiles: ['test/support/setup.ts'],
     maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
