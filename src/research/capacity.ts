@@ -4,7 +4,7 @@ import type { Evidence } from '../contract/verdict';
 import type { Market } from '../market/bars';
 import { reachesZero } from '../market/below-zero';
 import { tradedVolume } from '../trading/impact';
-import { type Ledger, runLedger } from '../trading/ledger';
+import { type Ledger, runTotals } from '../trading/ledger';
 import type { Fills } from './audit/fills';
 import type { Part } from './audit/parts';
 
@@ -45,7 +45,7 @@ export function capacityOf(
   if (!config.costs.impact && (ledger.netProfit <= 0 || reachesZero(market.bars))) return found;
 
   // At k times the size, the profit before impact is k times as large, and the impact k^1.5 times.
-  const traced = runLedger(
+  const traced = runTotals(
     market,
     withCosts(config, (own) => ({ ...own, costs: { ...own.costs, impact: TRACE * impact } })),
     positions,

@@ -6,7 +6,7 @@ import type { Market } from '../market/bars';
 import { periodsOf } from '../market/calendar';
 import { describeRows, type Rows } from '../market/ranges';
 import { areCostsAssumed } from '../simulation/cost-warnings';
-import { type Ledger, runLedger } from '../trading/ledger';
+import { type Ledger, runLedger, runTotals } from '../trading/ledger';
 import { periodReturns } from '../trading/metrics';
 import { withGivenWeights } from '../trading/portfolio/ledger';
 import { jumpedStops } from '../trading/stop-fills';
@@ -116,7 +116,7 @@ export function gatherEvidence(
   const profitLateBy = (bars: number): number => {
     const late = new Float64Array(width * rows.end);
     for (let at = width * (rows.start + bars); at < late.length; at++) late[at] = positions[at - width * bars];
-    return runLedger(market, config, late, rows).netProfit;
+    return runTotals(market, config, late, rows).netProfit;
   };
   const jumped = jumpedStops(market, config, ledger);
   const isCut = within.start < rows.start || within.end > rows.end;
@@ -141,7 +141,7 @@ export function gatherEvidence(
     profitByCost: COST_MULTIPLES.map((multiple) => ({
       multiple,
       netProfit:
-        multiple === 1 ? ledger.netProfit : runLedger(market, atMultiple(config, multiple), positions, rows).netProfit,
+        multiple === 1 ? ledger.netProfit : runTotals(market, atMultiple(config, multiple), positions, rows).netProfit,
     })),
     capacity: capacityOf({ market, config, positions }, ledger, parts, record.dataset.simulated),
     audit: {

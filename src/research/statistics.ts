@@ -53,14 +53,25 @@ export function deflatedSharpe(
 /** A 95% interval, from resampling runs of returns that wrap round the end. The runs keep volatile days together. */
 export function bootstrapSharpe(returns: Float64Array): { low: number; high: number } {
   const count = returns.length;
-  const [block, random, resampled] = [Math.ceil(Math.cbrt(count)), new Random(1), new Float64Array(count)];
+  const [block, random, centre] = [Math.ceil(Math.cbrt(count)), new Random(1), mean(returns)];
+  // Running totals about the mean, so that a run takes two subtractions.
+  const [sums, squares] = [new Float64Array(count + block), new Float64Array(count + block)];
+  for (let at = 1; at < sums.length; at++) {
+    const value = returns[(at - 1) % count] - centre;
+    sums[at] = sums[at - 1] + value;
+    squares[at] = squares[at - 1] + value * value;
+  }
   const ratios = Float64Array.from({ length: RESAMPLES }, () => {
-    for (let at = 0, from = 0; at < count; at++, from++) {
-      if (at % block === 0) from = Math.floor(random.uniform() * count);
-      resampled[at] = returns[from % count];
+    let [sum, square] = [0, 0];
+    for (let at = 0; at < count; at += block) {
+      const from = Math.floor(random.uniform() * count);
+      const to = from + Math.min(block, count - at);
+      sum += sums[to] - sums[from];
+      square += squares[to] - squares[from];
     }
-    const ratio = sharpe(resampled, 1);
-    return typeof ratio === 'number' ? ratio : 0;
+    const spread = square - (sum * sum) / count;
+    // Equal returns have no ratio, though rounding leaves them a spread.
+    return spread > 1e-9 * square ? (centre + sum / count) / Math.sqrt(spread / (count - 1)) : 0;
   }).sort();
   return { low: ratios[0.025 * RESAMPLES], high: ratios[0.975 * RESAMPLES - 1] };
 }

@@ -1,6 +1,7 @@
 // Most bars only move the price, and need no step of the account. The figures are stepping's, to the last bit.
 import type { AccountConfig } from '../contract/results';
 import { BarRule, blankBar, type Market, readBar } from '../market/bars';
+import type { Rows } from '../market/ranges';
 import { type Account, gainOf } from './account';
 import { worstPrice } from './fills';
 import { widestQuote } from './spread';
@@ -22,20 +23,21 @@ export class IdleBars {
     private readonly config: AccountConfig,
     private readonly positions: ArrayLike<number>,
     private readonly account: Account,
-    private readonly curves: Pick<Ledger, 'rows' | 'equity' | 'units'>,
+    private readonly rows: Rows,
+    private readonly curves: Pick<Ledger, 'equity' | 'units'> | null,
     private readonly onTrail: (row: number) => void,
   ) {
-    const { start, end } = curves.rows;
+    const { start, end } = rows;
     this.due = market.funding || market.scale ? start : end;
     this.until = start;
   }
 
   /** Takes an idle account to the close before the next bar that needs a step, and fills in its curves. */
   skip(): void {
-    const { market, config, account, curves } = this;
+    const { market, config, account, rows } = this;
     const { state } = account;
     const from = state.row + 1;
-    if (this.due < from) this.due = nextDue(market, from, curves.rows.end);
+    if (this.due < from) this.due = nextDue(market, from, rows.end);
     // After a stop, it is the refused target that must stay as it is.
     const target = state.target || state.stops.stoppedTarget;
     if (this.until < from || this.steady !== target)
@@ -47,18 +49,18 @@ export class IdleBars {
   }
 
   private stayFlat(row: number, end: number): number {
-    const { equity, rows } = this.curves;
+    if (this.curves === null) return end;
+    const { equity } = this.curves;
     const value = this.config.capital + this.account.state.realised;
-    for (const { start } = rows; row < end; row++) equity[row - start] = value;
+    for (const { start } = this.rows; row < end; row++) equity[row - start] = value;
     return row;
   }
 
   /** It ends before a bar that may ruin the account, or reach its stop or its target. Returns that row. */
   private hold(row: number, end: number): number {
-    const { market, config, account } = this;
+    const { market, config, account, rows, curves } = this;
     const { capital, multiplier } = config;
     const { high, low, close } = market.bars;
-    const { equity, units, rows } = this.curves;
     const { state, stops } = account;
     const { units: held, realised, basis } = state;
     if (stops?.waitsForAtr(state.stops)) return row;
@@ -75,8 +77,9 @@ export class IdleBars {
         if (side * worst[row] - widestQuote(market, config, row, side) <= floor || side * best[row] > ceiling) break;
         if (stops.trails && side * best[row] > state.stops.peak) floor = this.trail(stops, row);
       }
-      equity[row - start] = capital + (realised + gainOf(held, basis, close[row], multiplier));
-      units[row - start] = held;
+      if (curves === null) continue;
+      curves.equity[row - start] = capital + (realised + gainOf(held, basis, close[row], multiplier));
+      curves.units[row - start] = held;
       if (low[row] < lowest) lowest = low[row];
       if (high[row] > highest) highest = high[row];
     }

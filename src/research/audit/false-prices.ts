@@ -3,7 +3,7 @@ import { DAY, HOUR, MINUTE } from '../../contract/time';
 import { modulo } from '../../contract/trading-dates';
 import type { FalsePrice } from '../../contract/verdict';
 import { wallClock } from '../../market/clock';
-import { addCall, type Calls, type Foresight, foresightOver, noCalls, type PricePath } from './foresight';
+import { addCall, type Calls, type Foresight, foresightOver, noCalls, type PricePath, sampledCalls } from './foresight';
 
 /** What the bars alone tell of the next move in a market that trades: in general, and after a large move. */
 const BELIEF = { correlation: 0.1, sharpe: 1.5 };
@@ -31,7 +31,7 @@ export interface Fault {
   expectedMove?(row: number): number;
 }
 
-const after = (kind: FalsePrice, { rows }: Calls, { bars, correlation }: Foresight): Fault => ({
+const after = (kind: FalsePrice, rows: number[], { bars, correlation }: Foresight): Fault => ({
   kind,
   correlation,
   starts: rows,
@@ -44,20 +44,21 @@ function afterMoves(path: PricePath, simulated: boolean, delay: number): Fault[]
   /** In standard deviations. */
   const moveBefore = (row: number): number =>
     (close[row - delay] / close[row - delay - 1] - 1) / path.volatility[row] || 0;
-  const [all, large] = [noCalls(), noCalls()];
+  const [room, large] = [new Int32Array(path.rows.end - path.rows.start), noCalls()];
+  let count = 0;
   for (let row = path.rows.start + 1 + delay; row < path.rows.end; row++) {
     const move = moveBefore(row);
-    if (move === 0) continue;
-    all.rows.push(row);
-    all.directions.push(Math.max(-1, Math.min(1, move / 2)));
+    if (move !== 0) room[count++] = row;
     if (Math.abs(move) > LARGE_MOVE) addCall(large, row, move);
   }
+  const moved = room.subarray(0, count);
+  const all = sampledCalls(moved, (row) => Math.max(-1, Math.min(1, moveBefore(row) / 2)));
   const search = { belief: BELIEF, simulated, searches: 2, eitherWay: true };
   // Delaying by the horizon where it is strongest would leave some of a long average's lag.
-  const faultOf = (calls: Calls, found: Foresight): Fault =>
-    after(found.correlation > 0 ? 'smoothed' : 'bouncing', calls, { ...found, bars: 3 * found.bars });
+  const faultOf = (rows: number[], found: Foresight): Fault =>
+    after(found.correlation > 0 ? 'smoothed' : 'bouncing', rows, { ...found, bars: 3 * found.bars });
   const inEveryMove = (found: Foresight): Fault => ({
-    ...faultOf(all, found),
+    ...faultOf(Array.from(moved), found),
     expectedMove: (row) => found.correlation * Math.sqrt(found.bars) * path.volatility[row] * moveBefore(row),
   });
 
@@ -65,7 +66,7 @@ function afterMoves(path: PricePath, simulated: boolean, delay: number): Fault[]
   if (plain) return [{ ...inEveryMove(plain), throughout: plain.correlation > 0.4 }];
   const afterLarge = foresightOver(path, large, SHORT_HORIZONS, { ...search, belief: AFTER_LARGE });
   const faint = foresightOver(path, all, [1], { ...search, lenience: 1.5 });
-  return [afterLarge && faultOf(large, afterLarge), faint && { ...inEveryMove(faint), isFaint: true }].filter(
+  return [afterLarge && faultOf(large.rows, afterLarge), faint && { ...inEveryMove(faint), isFaint: true }].filter(
     (fault) => fault !== null,
   );
 }

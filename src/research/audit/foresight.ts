@@ -93,6 +93,16 @@ export function thinned({ rows, directions }: Calls, stride: number): Calls {
   return kept;
 }
 
+/** Of calls at all these rows, those that `foresightOver` would read. */
+export function sampledCalls(rows: Int32Array, directionAt: (row: number) => number): Calls {
+  const [calls, stride] = [noCalls(), Math.ceil(rows.length / MOST_CALLS)];
+  for (let i = 0; i < rows.length; i += stride) {
+    calls.rows.push(rows[i]);
+    calls.directions.push(directionAt(rows[i]));
+  }
+  return calls;
+}
+
 export interface Foresight {
   /** How many bars ahead the calls see. */
   bars: number;

@@ -73,7 +73,8 @@ export function formulasWithHindsight(market: Market): Formula[] {
       ...{ formula, period, bars },
       at: (row: number, known: number) => valueOf(firstRowFrom(ends, row), row, known),
     });
-    const closeOf = (index: number, known: number): number => close[Math.min(ends[index], known)];
+    // Reading an array at NaN is a hundred times as slow as reading it at a row.
+    const closeOf = (index: number, known: number): number => (index < 0 ? NaN : close[Math.min(ends[index], known)]);
     const overMean = (count: number) => (own: number, _row: number, known: number) => {
       let sum = 0;
       for (let back = 1; back <= count; back++) sum += closeOf(own, known) - closeOf(own - back, known);

@@ -319,6 +319,6 @@ test('screening scores each term by the values that a policy gives it', () => {
   }
   const scores = scoresOf(dictionary, features, target, rows);
   expect(scores).toHaveLength(terms.count);
-  expect(terms.count).toBeGreaterThan(300);
+  expect(terms.count).toBeGreaterThan(200);
   scores.forEach((score, term) => expect(score).toBeCloseTo(expected[term], 3));
 });

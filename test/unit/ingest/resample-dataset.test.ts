@@ -105,7 +105,7 @@ describe('resampling a dataset', () => {
   test('keeps a quote at the open beside its price, in a bar that holds a roll', async () => {
     const lines = walk(28, DAY_MS).map((row) => [row.iso, ...row.ohlcv, row.open, row.close].join());
     await add('rolled', [`${HEADER},ask_open,ask_close`, ...lines]);
-    await run('editDataset', { dataset: 'rolled', roll: ['2024-01-10=1.01'] });
+    await run('editDataset', { dataset: 'rolled', roll: ['2024-01-10=1.01'], force: true });
     const { open, columns } = await stored((await resample('rolled', '1w')).name);
     expect(open[1]).toBeCloseTo(1.01 * (await stored('rolled')).open[7], 8);
     expect(columns.get('ask_open')).toEqual(open);
