@@ -218,7 +218,8 @@ test('the LSTM has a part where it sees what no term does', async () => {
   expect(without.ofLean).toBe(0);
   expect(trained.ofLean).toBeGreaterThan(0);
   expect((await run(1e6, '0.8,0,0.2')).ofLean).toBe(0);
-  expect(trained.kept).toBeGreaterThan(without.kept + 0.1);
+  // It makes up two thirds of what the terms alone miss.
+  expect(1 - trained.kept).toBeLessThan((1 - without.kept) / 3);
 });
 
 test.each(['default', 'ridge'])("%s's score on validation is that of a fit which never saw it", async (preset) => {
