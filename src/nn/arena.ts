@@ -18,6 +18,8 @@ const HEADER = 4096;
 /** An arena starts in a memory of its own once the last one has grown to this. */
 const FULL_BYTES = 2 ** 26;
 
+/** Growing a memory visits each instance that it has. */
+const instances = new WeakMap<WebAssembly.Memory, Kernels>();
 let latest: WeakRef<WebAssembly.Memory> | undefined;
 
 /** No thread can free another's memories, though they be garbage. So its small arenas share one, and it frees its own early. */
@@ -39,7 +41,8 @@ export class Arena {
   constructor(shared?: SharedArena) {
     this.shared = shared ?? { module: compiledKernels().module, memory: memoryWithRoom() };
     const { module, memory } = this.shared;
-    this.kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;
+    this.kernels = instances.get(memory) ?? (new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels);
+    instances.set(memory, this.kernels);
     this.linesUsed = new Int32Array(memory.buffer, HEADER, 1);
   }
 
@@ -53,7 +56,7 @@ export class Arena {
       throw new UserError('out-of-working-memory');
     }
     // Another thread may have grown it since this one last looked; growing by 0 catches up.
-    memory.grow(Math.max(0, pages - memory.grow(0)));
+    if (pages * PAGE > memory.buffer.byteLength) memory.grow(Math.max(0, pages - memory.grow(0)));
     return new Float32Array(memory.buffer, start, length);
   }
 

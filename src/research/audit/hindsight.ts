@@ -73,11 +73,13 @@ export function formulasWithHindsight(market: Market): Formula[] {
       ...{ formula, period, bars },
       at: (row: number, known: number) => valueOf(firstRowFrom(ends, row), row, known),
     });
-    // Reading an array at NaN is a hundred times as slow as reading it at a row.
-    const closeOf = (index: number, known: number): number => (index < 0 ? NaN : close[Math.min(ends[index], known)]);
-    const overMean = (count: number) => (own: number, _row: number, known: number) => {
+    const closes = ends.map((row) => close[row]);
+    /** The sum of a period's close less each of those from `nearest` to `furthest` periods before it. */
+    const overEarlier = (nearest: number, furthest: number) => (own: number, _row: number, known: number) => {
+      if (own < furthest) return NaN;
+      const now = known < ends[own] ? close[known] : closes[own];
       let sum = 0;
-      for (let back = 1; back <= count; back++) sum += closeOf(own, known) - closeOf(own - back, known);
+      for (let back = nearest; back <= furthest; back++) sum += now - closes[own - back];
       return sum;
     };
     return [
@@ -86,8 +88,8 @@ export function formulasWithHindsight(market: Market): Formula[] {
         (own, row, known) => meanOf((ends[own - 1] ?? -1) + 1, ends[own] + 1, known) - close[row],
       ),
       ...LOOKBACKS.flatMap((back) => [
-        ofPeriod('period-close', (own, _row, known) => closeOf(own, known) - closeOf(own - back, known)),
-        ...(back > 2 ? [ofPeriod('period-close', overMean(back - 1))] : []),
+        ofPeriod('period-close', overEarlier(back, back)),
+        ...(back > 2 ? [ofPeriod('period-close', overEarlier(1, back - 1))] : []),
       ]),
     ];
   });
