@@ -1,4 +1,4 @@
-// WebAssembly and threads. V8's flags hold for the whole process, and code that was compiled under one setting crashes in an
+// WebAssembly and threads. V8's flags hold for the whole process, and code that was compiled under one setting may crash in an
 // instance that is made under another. So they are set once, before our first module or thread.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
@@ -17,7 +17,9 @@ const TUNING = 'holdout.v8-tuning';
 function v8Help(): string {
   const folder = (module as { getCompileCacheDir?(): string | undefined }).getCompileCacheDir?.();
   const file = folder && join(folder, 'v8-options.txt');
-  if (file && existsSync(file)) return readFileSync(file, 'utf8');
+  // A power cut may have left it empty.
+  const kept = file && existsSync(file) && readFileSync(file, 'utf8');
+  if (kept) return kept;
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' };
   const help = execFileSync(process.execPath, ['--v8-options'], { env, encoding: 'utf8', windowsHide: true });
   if (file) {

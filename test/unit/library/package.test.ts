@@ -75,6 +75,18 @@ test('a worker thread, and a program that is given as text, train the same weigh
   expect(await node('--input-type=module', '--eval', code)).toBe(hash);
 });
 
+test("a WebAssembly module that the program has run can still be instantiated after Holdout's flags are set", async () => {
+  // (func $f (export "f") (param i32) (if (local.get 0) (then (call $f (i32.const 0)))))
+  const bytes = '0061736d0100000001050160017f0003020100070501016600000a0d010b0020000440410010000b0b';
+  const code = `import { loadBars } from 'holdout';
+    const own = new WebAssembly.Module(Buffer.from('${bytes}', 'hex'));
+    new WebAssembly.Instance(own).exports.f(1);
+    const bars = await loadBars('bars.csv');
+    new WebAssembly.Instance(own).exports.f(1);
+    console.log(bars.length);`;
+  expect(Number(await node(program('own-module.mjs', code)))).toBe(1500);
+});
+
 test('its types compile strictly with no other package, and catch mistakes', async () => {
   const typed = join(folder, 'typed');
   for (const file of ['package.json', 'dist/index.d.ts']) cpSync(file, join(typed, 'node_modules', 'holdout', file));

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../../src/market/random';
 import { wasmModule } from '../../../src/market/runtime';
@@ -11,6 +11,17 @@ import { fingerprints, wrongKernels } from '../../../src/nn/kernel-check';
 const helpWith = (features, ...flags) =>
   [`SSE3=1 AVX=1 ${features} FMA3=1`, ...flags.map((flag) => `  --${flag} (about --liftoff)`)].join('\n');
 
+/** The count that begins a module's section of functions. */
+function functionsIn(bytes: Buffer): number {
+  let at = 8;
+  const number = (): number => (bytes[at] < 128 ? bytes[at++] : bytes[at++] - 128 + 128 * number());
+  for (;;) {
+    const [section, size] = [number(), number()];
+    if (section === 3) return number();
+    at += size;
+  }
+}
+
 describe("V8's flags", () => {
   test.each(['experimental-wasm-revectorize', 'wasm-revectorize'])('widen under the name %s', (name) => {
     const { flags } = tuningFor(helpWith('AVX2=1', name, 'trace-wasm-revectorize', 'liftoff'), 15);
@@ -20,6 +31,16 @@ describe("V8's flags", () => {
   test('are never ones that it lacks, whose names only look alike', () => {
     const help = helpWith('AVX2=1', 'experimental-wasm-inlining', 'wasm-inlining-budget', 'trace-wasm-revectorize');
     expect(tuningFor(help, 15)).toEqual({ flags: [], widening: null });
+  });
+
+  test('leave the baseline compiler on where a mask can keep it from our functions, which are at most 32 a module', () => {
+    const help = helpWith('AVX2=0', 'liftoff', 'wasm-inlining', 'wasm-tier-mask-for-testing');
+    expect(tuningFor(help, 15).flags).toEqual(['--wasm-tier-mask-for-testing=-1']);
+    const counts = readdirSync('dist')
+      .filter((file) => file.endsWith('.wasm'))
+      .map((file) => functionsIn(readFileSync(`dist/${file}`)));
+    expect(Math.min(...counts)).toBeGreaterThan(0);
+    expect(Math.max(...counts)).toBeLessThanOrEqual(32);
   });
 
   test('do not widen on a processor without AVX2', () => {
