@@ -1,4 +1,5 @@
 // The public library, and nothing else is public. The engine is loaded by the first call, so importing this does no work.
+import { snapshot } from './library/snapshot';
 import type {
   Backtest,
   BacktestOptions,
@@ -19,30 +20,36 @@ export type * from './library/types';
 
 /** Reads, checks and repairs bars as `holdout import` does: from files, folders or archives, or from a table in memory. */
 export async function loadBars(source: BarsSource, options?: LoadOptions): Promise<Bars> {
-  return (await import('./library/load-bars')).loadBars(source, options);
+  const given = [snapshot(source, 2), snapshot(options)] as const;
+  return (await import('./library/load-bars')).loadBars(...given);
 }
 
 /** Trains an agent on the first part of the bars, chooses its weights on the next, and judges it on the last. */
 export async function train(bars: Bars, options?: TrainOptions): Promise<TrainedModel> {
-  return (await import('./library/train')).train(bars, options);
+  const given = snapshot(options);
+  return (await import('./library/train')).train(bars, given);
 }
 
 /** Walks forward over several seeds, and says whether the edge is real. */
 export async function study(bars: Bars, options?: StudyOptions): Promise<Study> {
-  return (await import('./library/study')).study(bars, options);
+  const given = snapshot(options);
+  return (await import('./library/study')).study(bars, given);
 }
 
 /** What a model, a rule, some positions or a study would have made, with the verdict on it. */
 export async function backtest(bars: Bars, options: BacktestOptions): Promise<Backtest> {
-  return (await import('./library/backtest')).backtest(bars, options);
+  const given = snapshot(options);
+  return (await import('./library/backtest')).backtest(bars, given);
 }
 
 /** Opens a `.holdout` file, by its path or from its bytes. */
 export async function loadModel(file: string | URL | Uint8Array): Promise<Model> {
-  return (await import('./library/models')).loadModel(file);
+  const given = snapshot(file);
+  return (await import('./library/models')).loadModel(given);
 }
 
 /** A model or a rule that has seen these bars, and trades new ones as they come. */
 export async function createSession(bars: Bars, options: SessionOptions): Promise<Session> {
-  return (await import('./library/session')).createSession(bars, options);
+  const given = snapshot(options);
+  return (await import('./library/session')).createSession(bars, given);
 }

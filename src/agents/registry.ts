@@ -1,5 +1,6 @@
 // Every agent, and the only way to reach one. A new agent is a folder and a line in AGENTS.
 import { Catalogue } from '../contract/catalogue';
+import { asGiven } from '../contract/checked';
 import { UserError } from '../contract/errors';
 import type { Design, Member } from '../contract/members';
 import type { ModelInfo } from '../contract/models';
@@ -46,8 +47,7 @@ export function checkSettings(given: Record<string, unknown>): Partial<Settings>
   const checked = Object.entries(given).map(([key, typed]) => {
     const setting = catalogue.setting(key);
     const { value, parsed } = readSetting(key, setting, typed);
-    if (!parsed.success)
-      throw new UserError('bad-setting', { key, expects: setting.expects, given: JSON.stringify(value) });
+    if (!parsed.success) throw new UserError('bad-setting', { key, expects: setting.expects, given: asGiven(value) });
     return [key, parsed.data];
   });
   return Object.fromEntries(checked);

@@ -34,6 +34,7 @@ type SourceFlags = Partial<Record<SourceRequest['kind'] | 'dataset' | 'zone', st
 export function sourceOf(flags: SourceFlags, kinds: SourceRequest['kind'][]): SourceRequest {
   const { model, positions, rule, study, dataset, zone } = flags;
   if (kinds.filter((kind) => flags[kind] !== undefined).length !== 1) throw new UserError('not-one-source', { kinds });
+  if (flags.symbol !== undefined && !positions) throw new UserError('symbol-needs-positions');
   if (model) return { kind: 'model', model, dataset };
   if (study && !dataset) return { kind: 'study', study };
   if (positions && dataset) return { kind: 'positions', file: positions, dataset, zone, ...valueFlags.parse(flags) };

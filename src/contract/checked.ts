@@ -28,6 +28,18 @@ function ruleOf(issue: z.core.$ZodIssue): Text {
   }
 }
 
+/** A refused value, for a message. A program can pass what JSON would call null, leave out or fail on. */
+export function asGiven(value: unknown): string {
+  if (typeof value === 'function') return 'a function';
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'number' || (value instanceof Date && Number.isNaN(Number(value)))) return String(value);
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return 'this value';
+  }
+}
+
 /** What a user gave, parsed; or a `UserError` for its first fault. @param label names the value as a whole */
 export function checked<Schema extends z.ZodType>(schema: Schema, given: unknown, label = 'request'): z.output<Schema> {
   const parsed = schema.safeParse(given, { reportInput: true, error: () => UNWORDED });
@@ -35,5 +47,5 @@ export function checked<Schema extends z.ZodType>(schema: Schema, given: unknown
   const [issue] = parsed.error.issues;
   const field = issue.path.filter((key) => typeof key === 'string').join('.') || label;
   if (issue.input === undefined) throw new UserError('missing-input', { field });
-  throw new UserError('bad-input', { field, value: JSON.stringify(issue.input), rule: ruleOf(issue) });
+  throw new UserError('bad-input', { field, value: asGiven(issue.input), rule: ruleOf(issue) });
 }

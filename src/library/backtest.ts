@@ -3,6 +3,7 @@ import { typedZone } from '../contract/entries/zones';
 import { UserError } from '../contract/errors';
 import { formula } from '../contract/formulas';
 import { valueFlags } from '../contract/importing';
+import { message } from '../contract/messages';
 import { hasStops } from '../contract/stops';
 import { type Judgement, marked } from '../contract/verdict';
 import { rulesAt } from '../market/bars';
@@ -23,7 +24,7 @@ import { allowedTarget } from '../trading/targets';
 import { weightsOf } from '../trading/weights';
 import { loadMarket } from '../workspace/datasets';
 import { withJoins } from '../workspace/joins';
-import { type Held, heldBars, inMilliseconds } from './bars';
+import { type Held, heldBars, inMilliseconds, wasSorted } from './bars';
 import {
   isPath,
   judgedOptions,
@@ -42,18 +43,18 @@ import { strategyFor } from './models';
 import { isList, sourceOfTable } from './tables';
 import type { Backtest, BacktestOptions, Bars, RangeResult, Trade } from './types';
 
-const OPTIONS = {
+const optionsOn = ({ dataset }: Held) => ({
   model: z.unknown().optional(),
   rule: formula.optional(),
   positions: z.unknown().optional(),
   study: z.unknown().optional(),
-  from: timeOption.optional(),
-  to: timeOption.optional(),
+  from: timeOption(dataset),
+  to: timeOption(dataset),
   zone: typedZone.optional(),
   ...valueFlags.shape,
   ...judgedOptions,
-};
-type Options = ReturnType<typeof readOptions<typeof OPTIONS>>;
+});
+type Options = ReturnType<typeof readOptions<ReturnType<typeof optionsOn>>>;
 
 const isNumbers = (given: unknown): given is ArrayLike<number | null> =>
   isList(given) && (given[0] === null || typeof given[0] !== 'object');
@@ -61,7 +62,10 @@ const isNumbers = (given: unknown): given is ArrayLike<number | null> =>
 async function openSource(held: Held, options: Options, given: Record<string, unknown>): Promise<SignalSource> {
   const { dataset, store } = held;
   const { rule = '', positions } = options;
-  switch (chosenSource(options, ['model', 'rule', 'positions', 'study'])) {
+  const kind = chosenSource(options, ['model', 'rule', 'positions', 'study']);
+  if (options.symbol !== undefined && (kind !== 'positions' || isNumbers(positions)))
+    throw new UserError('symbol-needs-positions');
+  switch (kind) {
     case 'model': {
       const strategy = await strategyFor(held, options.model, given);
       return modelSource(strategy.model.info, strategy);
@@ -69,7 +73,10 @@ async function openSource(held: Held, options: Options, given: Record<string, un
     case 'rule':
       return ruleSource(rule, await withJoins(store, dataset, [rule]), given);
     case 'positions': {
-      if (isNumbers(positions)) return positionsArraySource(positions, dataset, given);
+      if (isNumbers(positions)) {
+        const source = positionsArraySource(positions, dataset, given);
+        return wasSorted(dataset) ? { ...source, warnings: [...source.warnings, message('bars-were-sorted')] } : source;
+      }
       const file = isPath(positions) ? pathOf(positions) : await sourceOfTable('positions', positions);
       return positionsFileSource({ ...options, file, dataset, given, recognise: async () => ({}) });
     }
@@ -127,7 +134,7 @@ function rangesOf(result: BacktestResult, judgement: Judgement | null): RangeRes
 
 export const backtest = worded(async (bars: Bars, given: BacktestOptions): Promise<Backtest> => {
   const held = heldBars.open(bars);
-  const options = readOptions(OPTIONS, given);
+  const options = readOptions(optionsOn(held), given);
   const [monitor, settings] = [monitorOf(options), settingsOf(options)];
   const source = await openSource(held, options, settings);
   const market = await loadMarket(held.store, source.dataset);

@@ -35,13 +35,22 @@ function pricesOf({ time, open, high, low, close, volume, columns }: Columns): P
   return prices as Prices;
 }
 
-/** A notice has the code of what was found, and not that of its frame. */
+/** What was found, without its frame. */
+function causeOf(note: Text): Text {
+  if (has(note, 'note-on-files') || has(note, 'members-summary')) return causeOf(note.fields.note);
+  return has(note, 'import-warning') ? note.fields.cause : note;
+}
+
 function noticeOf(note: Text): Notice {
-  let cause = note;
-  while (has(cause, 'note-on-files') || has(cause, 'members-summary')) cause = cause.fields.note;
-  const [{ message }, { code }] = noticesOf([note, has(cause, 'import-warning') ? cause.fields.cause : cause]);
+  const [{ message }, { code }] = noticesOf([note, causeOf(note)]);
   return { code, message };
 }
+
+/** An array that follows the rows of the source is then as long as the bars, but in another order. */
+export const wasSorted = ({ notes }: Dataset): boolean =>
+  notes
+    .map(causeOf)
+    .some((note) => has(note, 'newest-first') || (has(note, 'rows-found') && note.fields.finding === 'outOfOrder'));
 
 /** @param doubts those that its edits raised */
 export function issueBars(held: Held, market: Market, doubts: Text[]): Bars {

@@ -6,6 +6,7 @@ import { isDate } from 'node:util/types';
 import { z } from 'zod';
 import { checkSettings } from '../agents/registry';
 import { checked } from '../contract/checked';
+import type { Dataset } from '../contract/datasets';
 import { Cancelled, UserError } from '../contract/errors';
 import type { Monitor } from '../contract/events';
 import { message, type Text } from '../contract/messages';
@@ -17,6 +18,7 @@ import { say } from '../presentation/messages';
 import { withTrials } from '../simulation/resolve';
 import { asUserError } from '../workspace/system-errors';
 import { HoldoutError } from './error';
+import { issued } from './snapshot';
 import type { JobOptions, Notice } from './types';
 
 /** An error of the engine as the caller gets it. */
@@ -88,13 +90,23 @@ export function pathOf(given: unknown): string {
 
 export const toMicroseconds = (time: Date | number): number => Math.round(Number(time) * 1000);
 
-/** A time option, as the text that the command line would be given. */
-export const timeOption = z
-  .custom<Date | number | string>(
-    (time) => typeof time === 'string' || ((isDate(time) || typeof time === 'number') && Math.abs(Number(time)) < 9e12),
-    'it must be a Date, milliseconds since 1970 or ISO 8601 text',
-  )
-  .transform((time) => (typeof time === 'string' ? time : formatTime(toMicroseconds(time))));
+/** Microseconds are exact up to the year 2255. A number past that is in some other unit. */
+export const isInstant = (time: unknown): time is Date | number =>
+  (isDate(time) || typeof time === 'number') && Math.abs(Number(time)) < 9e12;
+
+/** Seconds, a year or a row would be read as a time early in 1970, and so choose all the bars without a word. */
+const isOtherUnit = (time: unknown, { first }: Dataset): boolean =>
+  typeof time === 'number' && time > 0 && time < Math.min(1e10, Date.parse(first.time));
+
+/** A time among these bars, as the text that the command line would be given. */
+export const timeOption = (dataset: Dataset) =>
+  z
+    .custom<Date | number | string>(
+      (time) => typeof time === 'string' || (isInstant(time) && !isOtherUnit(time, dataset)),
+      'it must be a Date, milliseconds since 1970 or ISO 8601 text',
+    )
+    .transform((time) => (typeof time === 'string' ? time : formatTime(toMicroseconds(time))))
+    .optional();
 
 /** What the engine keeps behind the values that it hands out, where the caller cannot change it. */
 export class Handles<Inner> {
@@ -104,6 +116,7 @@ export class Handles<Inner> {
 
   issue<Handle extends object>(handle: Handle, inner: Inner): Handle {
     this.inner.set(handle, inner);
+    issued.add(handle);
     return handle;
   }
 

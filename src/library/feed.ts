@@ -1,12 +1,11 @@
 // A program's bars as a session takes them. What the loaded bars would have paid or read must come with each new one.
-import { isDate } from 'node:util/types';
 import { UserError } from '../contract/errors';
 import type { AccountConfig } from '../contract/results';
 import { BarRule, type Market } from '../market/bars';
 import { parseTime } from '../market/clock';
 import { partAbove } from '../market/quotes';
 import type { FeedBar } from '../simulation/session/slice';
-import { toMicroseconds } from './calls';
+import { isInstant, toMicroseconds } from './calls';
 import type { Bar } from './types';
 
 /** One instrument of a session. */
@@ -23,7 +22,7 @@ function numberIn(value: unknown, field: string, least = -Infinity): number {
 }
 
 export const timeOf = (time: unknown): number =>
-  typeof time === 'string' ? parseTime(time) : typeof time === 'number' || isDate(time) ? toMicroseconds(time) : NaN;
+  typeof time === 'string' ? parseTime(time) : isInstant(time) ? toMicroseconds(time) : NaN;
 
 /** As with a column of spreads, the open takes the wider of the two closes around it. */
 function quotesOf(bar: Bar, { account, market, latest }: Fed): Partial<FeedBar> {

@@ -37,15 +37,15 @@ import { strategyFor } from './models';
 import { chosenSource, figuresOf } from './sources';
 import type { Bar, Bars, Decision, Session, SessionOptions } from './types';
 
-const OPTIONS = {
+const optionsOn = ({ dataset }: Held) => ({
   model: z.unknown().optional(),
   rule: formula.optional(),
   settings: givenSettings,
-  from: timeOption.optional(),
+  from: timeOption(dataset),
   state: z.unknown().optional(),
   ...jobOptions,
-};
-type Options = ReturnType<typeof readOptions<typeof OPTIONS>>;
+});
+type Options = ReturnType<typeof readOptions<ReturnType<typeof optionsOn>>>;
 
 /** Where a session stands among the bars. */
 interface Place {
@@ -116,7 +116,7 @@ const decisionOf = ({ time, equity, isRuined, instruments }: EngineDecision, sym
 
 export const createSession = worded(async (bars: Bars, given: SessionOptions): Promise<Session> => {
   const held = heldBars.open(bars);
-  const options = readOptions(OPTIONS, given);
+  const options = readOptions(optionsOn(held), given);
   const monitor = monitorOf(options);
   const { source, engine, seen } = await open(held, options);
   const { dataset, accounting } = source;

@@ -36,6 +36,7 @@ export interface FormulaMessages {
   'formula-inputs-unused': { formulas: string[] };
   'look-ahead-needs-one': object;
   'rule-needs-dataset': object;
+  'symbol-needs-positions': object;
   'joined-dataset-missing': { name: string };
   'joined-ends-early': { name: string; until: string };
   'joined-late': { name: string };

@@ -8,6 +8,7 @@ export interface LibraryMessages {
   'option-not-for-loaded-bars': { option: string };
   'positions-wrong-length': { length: number; bars: number; members: number };
   'bad-position': { index: number; value: string };
+  'bars-were-sorted': object;
   'study-of-other-bars': object;
   'setting-needs-workspace': { key: string };
   'trials-not-counted': object;

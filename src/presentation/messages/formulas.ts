@@ -77,6 +77,8 @@ export const FORMULAS: Wording<FormulaMessages> = {
   'formula-inputs-unused': ({ formulas }) =>
     `These inputs were empty or constant on all the training bars, so the model ignores them: ${formulas.join('; ')}.`,
   'look-ahead-needs-one': () => 'Name a model, or else a dataset and --rule.',
+  'symbol-needs-positions': () =>
+    'Here a symbol only chooses among the rows or columns of a table of positions. It does not narrow a basket to one member.',
   'rule-needs-dataset': () => 'A rule needs a dataset to trade.',
   'joined-dataset-missing': ({ name }, frontEnd) =>
     `A formula reads the dataset "${name}" through of()${frontEnd === 'library' ? '. Pass those bars to loadBars() in join' : ', and those bars are no longer in this workspace. Import them again'}.`,

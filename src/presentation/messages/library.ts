@@ -20,6 +20,8 @@ export const LIBRARY: Wording<LibraryMessages> = {
     `positions has ${length} values, and needs ${bars * members}: one for each bar${members > 1 ? ` of each of the ${members} members, row by row` : ''}. For some bars only, pass a table of time and position.`,
   'bad-position': ({ index, value }) =>
     `positions[${index}] is ${value}. A position is a number from -1 to 1, and only those before a series begins may be NaN or null.`,
+  'bars-were-sorted': () =>
+    'The rows of these bars were sorted as they were loaded, and positions is read in the order of bars.time. If you made it from the rows as they came, pass a table of time and position.',
   'study-of-other-bars': () =>
     'A study can be backtested only on the bars that study() was given. On other bars, backtest its model.',
   'setting-needs-workspace': ({ key }) =>

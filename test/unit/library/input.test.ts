@@ -72,6 +72,30 @@ test('changing what was given, or what was handed out, changes no result', async
   expect(await backtest(own, { model })).toEqual(before);
 });
 
+test('calls that share an array, a date and settings each take them as they were at the call', async () => {
+  const [positions, from, settings] = [new Float64Array(600), new Date(), { costs: { rate: 0 } }];
+  const table = structuredClone(rows);
+  const call = (turn) => {
+    from.setTime(columns.time[turn]);
+    settings.costs.rate = turn / 1000;
+    table[9].volume = turn;
+    return Promise.all([
+      backtest(bars, { positions: positions.fill(1 / turn), from, settings }).then(({ metrics }) => metrics),
+      loadBars(table).then(({ hash }) => hash),
+    ]);
+  };
+  expect(await Promise.all([call(1), call(2)])).toEqual([await call(1), await call(2)]);
+});
+
+test('an array of positions is warned of where the rows of the bars were sorted', async () => {
+  const warned = async (source) => {
+    const { warnings } = await backtest(await loadBars(source), { positions: new Float64Array(600) });
+    return warnings.some(({ code }) => code === 'bars-were-sorted');
+  };
+  const sources = [rows, rows.toReversed(), [...rows.slice(300), ...rows.slice(0, 300)]];
+  expect(await Promise.all(sources.map(warned))).toEqual([false, true, true]);
+});
+
 test('a leaking column and an unsettled split are warned of, in the words of the options', async () => {
   const long = hourly(3000);
   const leaky = await loadBars({ ...long, next: long.close.map((close, row) => long.close[row + 1] - close) });
@@ -113,14 +137,18 @@ test.each([
   ['name-taken', /"bars"/, () => loadBars(file, { join: { bars } })],
   ['unknown-option', /"costs".*settings/, () => train(bars, { costs: { rate: 0.001 } })],
   ['unknown-setting', /costs\.fee/, () => train(bars, { settings: { costs: { fee: 0.001 } } })],
-  ['bad-setting', /costs\.rate/, () => backtest(bars, { rule: '1', settings: { costs: { rate: NaN } } })],
+  ['bad-setting', /costs\.rate.* not NaN/, () => backtest(bars, { rule: '1', settings: { costs: { rate: NaN } } })],
   ['setting-needs-workspace', /onProgress/, () => train(bars, { settings: { tensorboard: true } })],
   ['not-from-library', /loadBars\(\)/, () => train(loadBars(file))],
   ['not-from-library', /loadModel\(\)/, () => backtest(bars, { model: 'first.holdout' })],
   ['not-one-source', /model, rule, positions/, () => backtest(bars)],
   ['not-one-source', /model.* rule/, () => createSession(bars, {})],
   ['bad-input', /trials/, () => backtest(bars, { rule: '1', trials: -1 })],
-  ['bad-input', /from/, () => backtest(bars, { rule: '1', from: new Date('soon') })],
+  ['bad-input', /milliseconds/, () => backtest(bars, { rule: '1', from: columns.time[300] / 1000 })],
+  ['bad-input', /milliseconds/, () => createSession(bars, { rule: '1', from: 300 })],
+  ['bad-input', /^5n will not do/, () => backtest(bars, { rule: '1', trials: 5n })],
+  ['symbol-needs-positions', /basket/, () => backtest(bars, { rule: '1', symbol: 'A' })],
+  ['bad-input', /^Invalid Date .* from/, () => backtest(bars, { rule: '1', from: new Date('soon') })],
   ['bad-input', /AbortSignal/, () => backtest(bars, { rule: '1', signal: new AbortController() })],
   ['bad-formula', /in join/, () => backtest(bars, { rule: 'of("eth", close)' })],
   ['positions-wrong-length', /599.*600/, () => backtest(bars, { positions: flat.subarray(1) })],

@@ -102,6 +102,7 @@ test('a state goes on with bars that have grown, and is refused where it does no
   refused(last, 'bar-out-of-order');
   refused({ ...last, time: last.time + HOUR, close: NaN }, 'impossible-bar');
   refused({ ...last, time: undefined }, 'impossible-bar');
+  refused({ ...last, time: 1000 * (last.time + HOUR) }, 'impossible-bar');
   refused(null, 'impossible-bar');
   const opened = (on, options) => createSession(on, { model, state, ...options }).catch(({ code }) => code);
   expect(await opened(grown, { settings: { capital: 5 } })).toBe('session-state-differs');

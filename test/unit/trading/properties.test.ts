@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { BarRule, readBar } from '../../../src/market/bars';
 import { Account } from '../../../src/trading/account';
 import { Environment } from '../../../src/trading/environment';
-import { runLedger } from '../../../src/trading/ledger';
+import { runLedger, runTotals } from '../../../src/trading/ledger';
 import { TradeLog } from '../../../src/trading/trade-log';
 import { barsOf, instrument, quotedMarketOf, accountConfigOf } from '../../support/markets';
 
@@ -87,6 +87,7 @@ test('skipping idle bars gives the very equity, trades and ruin that stepping ea
     });
     const ledger = runLedger(market, idle, steady, { start: 0, end: steady.length });
     expect(ledger.ruinedAt).toBe(account.state.ruin?.row ?? null);
+    expect(ledger).toMatchObject(runTotals(market, idle, steady, ledger.rows));
     expect([...ledger.equity]).toEqual(equity);
     expect(ledger.trades).toEqual([...log.closed, account.openTrade].filter(Boolean));
   }));

@@ -7,7 +7,7 @@ import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
 import { Account } from '../../../src/trading/account';
 import { Environment, STOP_STATE_SIZE } from '../../../src/trading/environment';
-import { buyAndHold, runLedger } from '../../../src/trading/ledger';
+import { buyAndHold, runLedger, runTotals } from '../../../src/trading/ledger';
 import { TradeLog } from '../../../src/trading/trade-log';
 import { tradedMarket } from '../../../src/trading/traded-market';
 import { RangeMeter, WICKLESS_BARS, withRanges } from '../../../src/trading/true-range';
@@ -329,6 +329,7 @@ test('skipping idle bars gives the very equity, trades and trailing stop that st
       expect(ledger.equity[row]).toBe(config.capital + account.netProfit);
       if (ledger.trail && account.levels.stop !== null) expect(ledger.trail[row]).toBe(account.levels.stop);
     });
+    expect(ledger).toMatchObject(runTotals(market, config, positions, ledger.rows));
     expect(ledger.trades).toEqual([...log.closed, account.openTrade].filter(Boolean));
     expect(ledger.trades.reduce((sum, { profit }) => sum + profit, 0)).toBeCloseTo(ledger.netProfit, 5);
   }, true));
