@@ -7,6 +7,7 @@ import { benchmarkOf } from '../../src/presentation/results';
 import { formatMoment } from '../../src/presentation/times';
 import { comparedLines, faded, formulaLine } from './look';
 import type { Painter, Scene } from './overlay';
+import { looksFolded } from './pane-layout';
 
 interface Entry {
   label: string;
@@ -16,8 +17,12 @@ interface Entry {
 }
 export type Legend = (candle: Candle, scene: Scene) => Entry[];
 
+/** A folded pane's buttons are always over the end of its legend. */
+const PANE_BUTTONS_PIXELS = 64;
 const MOST_LETTERS = 44;
-const shortened = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most)}…` : text);
+/** It loses its middle, since related names and formulas differ at their ends. */
+const shortened = (text: string, most: number): string =>
+  text.length > most + 1 ? `${text.slice(0, most / 2)}…${text.slice(-most / 2)}` : text;
 
 const moment: Legend = ({ time }, { window, zone, inspection }) => [
   { label: window.timeframe, value: formatMoment(time, zone, inspection.fixedZone !== null) },
@@ -136,19 +141,23 @@ export const legendText = (candle: Candle, scene: Scene): string =>
 
 export const paintLegend =
   (legend: Legend, middle = 11): Painter =>
-  ({ context }, scene) => {
+  ({ context, width, height }, scene) => {
     if (!scene.candle) return;
     const { palette } = scene;
     let left = 16;
+    const right = width - (looksFolded(height) ? PANE_BUTTONS_PIXELS : 0);
+    // Digits are given one width, or the line would tremble as the pointer moves.
+    const widthOf = (text: string): number => context.measureText(text.replace(/\d/g, '0')).width;
     const write = (text: string, color: string, gap: number): void => {
       context.fillStyle = color;
       context.fillText(text, left, middle);
-      // Digits are given one width, or the line would tremble as the pointer moves.
-      left += context.measureText(text.replace(/\d/g, '0')).width + gap;
+      left += widthOf(text) + gap;
     };
     context.font = `11px ${palette.font}`;
     context.textBaseline = 'middle';
     for (const { label, value, sample } of legend(scene.candle, scene)) {
+      // A figure that lost its last digits would be misread.
+      if (left + (sample ? 19 : 0) + widthOf(`${label} ${value}`) > right) return write('…', palette.muted, 0);
       if (sample) {
         context.strokeStyle = sample.color;
         context.lineWidth = sample.width;

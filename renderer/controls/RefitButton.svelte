@@ -6,6 +6,7 @@
   import { isRefitting, type RefitSource } from '../state/refits';
   import { Remote } from '../state/remote.svelte';
   import Dialog from './Dialog.svelte';
+  import NameSelect from './NameSelect.svelte';
   import Notice from './Notice.svelte';
 
   let { of }: { of: RefitSource } = $props();
@@ -43,10 +44,7 @@
       </p>
       <label>
         Dataset
-        <select bind:value={entries.dataset}>
-          <option value="">Its own, as it is today</option>
-          {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-        </select>
+        <NameSelect bind:value={entries.dataset} items={library.datasets} blank="Its own, as it is today" />
       </label>
       <label>
         Last bar (UTC) <input placeholder="The newest, or a date as 2024-06-30" bind:value={entries.until} />

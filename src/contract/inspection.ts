@@ -53,8 +53,8 @@ const inspection = basis.extend({
   ),
   /** The index of the range that is out of sample, or else of the last. */
   resultIndex: z.int(),
-  /** `inSample`: it trained or was chosen on some of the out-of-sample range. */
-  compared: z.array(z.object({ name: z.string(), inSample: z.boolean() })),
+  /** `inSampleOn` names the ranges on some of whose bars it trained or was chosen. */
+  compared: z.array(z.object({ name: z.string(), inSampleOn: z.array(z.string()) })),
   warnings: z.array(text),
   diagnoses: z.array(diagnosis),
   published: published.optional(),

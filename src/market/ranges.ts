@@ -31,6 +31,12 @@ export function describeRows({ bars: { time }, interval, dateShift }: Market, { 
   return { ...range, dates: { first, last } };
 }
 
+/** The same rows, ending as their last bar closes. Otherwise a range that ends on a Friday is shown to end on the Monday. */
+export function endingAtClose({ bars: { time }, interval }: Market, range: Range): Range {
+  if (range.dates || range.end >= time.length) return range;
+  return { ...range, to: formatTime(Math.min(time[range.end], time[range.end - 1] + (interval ?? 1))) };
+}
+
 /** The rows from one time, inclusive, to another, exclusive. */
 export function rowsBetween(time: Float64Array, from = -Infinity, to = Infinity): Rows {
   const rows = { start: firstRowFrom(time, from), end: firstRowFrom(time, to) };

@@ -15,12 +15,12 @@ export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
   side: { label: 'Side', definition: 'Long or short.' },
   entryTime: { label: 'Entry time', definition: 'The opening time of the bar of its first fill.' },
   averageEntry: {
-    label: 'Entry price',
+    label: 'Avg entry',
     definition: 'The mean price of the units that it entered, with the spread and slippage.',
   },
   exitTime: { label: 'Exit time', definition: 'The opening time of the bar of its last fill.' },
   averageExit: {
-    label: 'Exit price',
+    label: 'Avg exit',
     definition:
       'The mean price at which they left, with the spread and slippage. Units still held count at the last close.',
   },

@@ -78,9 +78,11 @@ export const RANGES: Record<BacktestRangeName, { label: string; role: string }> 
   file: { label: "File's dates", role: 'taken as out of sample' },
   period: { label: 'Chosen dates', role: 'taken as out of sample' },
   'before-shared': { label: 'Before shared', role: 'not out of sample for all' },
-  shared: { label: 'Shared', role: 'out of sample for all' },
+  shared: { label: 'Shared', role: 'taken as out of sample for all' },
   'after-shared': { label: 'After shared', role: 'not out of sample for all' },
 };
+
+export const isInSample = (name: string): boolean => ['train', 'validation', 'overlap'].includes(name);
 
 export const describeRange = (name: BacktestRangeName, isPart = false): { label: string; role: string } => ({
   ...RANGES[name],

@@ -55,8 +55,8 @@ export interface BacktestResult extends Signals {
   ranges: RangeResult[];
   /** The range that is out of sample, or else the last. */
   headline: RangeResult;
-  /** Those laid over it. `inSample`: its model saw some of the headline range. */
-  compared: { title: string; inSample: boolean }[];
+  /** Those laid over it. `inSampleOn` names the ranges of which its model saw some. */
+  compared: { title: string; inSampleOn: string[] }[];
   /** Its own, and then each compared source's. Null where no bars are out of sample. */
   records: (OutOfSampleRecord | null)[];
   warnings: Text[];
@@ -188,7 +188,9 @@ export function runBacktest(signals: Signals, options: BacktestOptions = {}): Ba
     basis: basisOf(source.dataset, accounting),
     compared: compared.map((other) => ({
       title: other.source.title,
-      inSample: overlapsSeen(other.series.provenance.seen, market, headline.range),
+      inSampleOn: cuts
+        .filter((rows) => overlapsSeen(other.series.provenance.seen, market, rows))
+        .map(({ name }) => name),
     })),
     records: [record, ...compared.map((other) => recordOf(other, record?.rows ?? span, source))],
   };

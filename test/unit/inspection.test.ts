@@ -138,7 +138,7 @@ test('a model laid over another trades on its terms, and is judged only on what 
   const alone = await run('backtest', { dataset: 'sp500-daily', model: 'other', from: result.from, settings });
   expect(result.compared[0]).toEqual(alone.metrics);
   expect(candles.at(-1).compared[0].close - 100_000).toBeCloseTo(alone.metrics.netProfit, 6);
-  expect(compared).toEqual([{ name: 'other', inSample: false }]);
+  expect(compared).toEqual([{ name: 'other', inSampleOn: ['train', 'validation'] }]);
   expect(warnings).toEqual([expect.stringMatching(/^greedy: It is left out.*in sample/)]);
   const verdicts = await ask('judgeBacktest');
   expect(verdicts.map(({ evidence }) => evidence.netProfit)).toEqual([

@@ -53,7 +53,7 @@
     {#if source}
       <SourcePicker {source} {model} {dataset} />
       {#if dataset}<span class="muted small truncate about">{describeDataset(dataset)}</span>{/if}
-      {#if studied}<span class="muted truncate">on {studied.name}</span>{/if}
+      {#if studied}<span class="muted truncate studied">on {studied.name}</span>{/if}
       <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
       {#if model}<LastFoldBadge {model} /><RefitBadge {model} />{/if}
       {#if model?.stopped}<Badge>Stopped at step {grouped(model.steps)}</Badge>{/if}
@@ -102,6 +102,10 @@
   /* In a narrow window it gives way before the lists do. */
   .about {
     flex-shrink: 1000;
+  }
+  .studied {
+    flex: none;
+    max-width: 14vw;
   }
   @media (width < 1180px) {
     .about {

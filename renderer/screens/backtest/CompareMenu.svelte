@@ -4,6 +4,7 @@
   import { type ComparedSource, MOST_COMPARED, type SourceRequest } from '../../../src/contract/backtest-request';
   import { fileNameOf } from '../../../src/presentation/format';
   import Flyout from '../../controls/Flyout.svelte';
+  import Name from '../../controls/Name.svelte';
   import { shown } from '../../state/backtest.svelte';
   import { formulaTerms } from '../../state/formulas.svelte';
   import { library } from '../../state/library.svelte';
@@ -75,7 +76,7 @@
             disabled={isRefused}
             bind:checked={() => isTicked(other), (isOn) => tick(other, isOn)}
           />
-          <span class="truncate">{name}</span>
+          <Name {name} />
           <span class="push muted truncate about">{about}</span>
         </label>
       {/each}

@@ -6,6 +6,7 @@
   import { untrack } from 'svelte';
   import type { Breakdown } from '../../../src/contract/inspection';
   import type { Output } from '../../../src/contract/operations';
+  import { isInSample } from '../../../src/presentation/labels';
   import { benchmarkOf } from '../../../src/presentation/results';
   import Loaded from '../../controls/Loaded.svelte';
   import { query } from '../../state/calls';
@@ -81,11 +82,11 @@
   /** Weights that are traded as they are have no sizing to share. */
   const shared = $derived(accounting.portfolio?.allocation === 'none' ? 'bars and costs' : 'bars, costs and sizing');
   const bySource = $derived([
-    { ...own(range), label: title, judgement: verdicts[0] },
-    ...compared.map(({ name, inSample }, index) => ({
+    { ...own(range), label: title, judgement: isInSample(range.name) ? null : verdicts[0] },
+    ...compared.map(({ name, inSampleOn }, index) => ({
       label: name,
-      role: `on the same ${shared}${inSample ? '; it trained on some of these bars' : ''}`,
-      judgement: verdicts[index + 1],
+      role: `on the same ${shared}${inSampleOn.includes(range.name) ? '; it trained on some of these bars' : ''}`,
+      judgement: inSampleOn.includes(range.name) ? null : verdicts[index + 1],
       metrics: range.compared[index],
     })),
     held(range),

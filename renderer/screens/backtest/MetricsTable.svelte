@@ -33,6 +33,7 @@
 <script lang="ts">
   import Figure from '../../controls/Figure.svelte';
   import Hint from '../../controls/Hint.svelte';
+  import Name from '../../controls/Name.svelte';
   import Verdict from '../../controls/Verdict.svelte';
 
   let { columns, currency }: { columns: Column[]; currency: string } = $props();
@@ -47,7 +48,9 @@
           <th>{group}{group === 'Profit' && currency ? `, ${currency}` : ''}</th>
           {#each columns as { label, role, metrics, isResult, isChosen = isResult }, index (index)}
             <th class={['figure', { isChosen }]}>
-              <Hint text="{label}: {role}."><span class="truncate">{label}</span>{markRuin('', metrics)}</Hint>
+              <Hint text="{label}: {role}.">
+                <span class="label"><Name name={label} /></span>{markRuin('', metrics)}
+              </Hint>
             </th>
           {/each}
         </tr>
@@ -104,9 +107,9 @@
   th:first-child {
     padding-left: 0;
   }
-  .truncate {
+  .label {
     display: inline-block;
-    max-width: 110px;
+    max-width: 150px;
     vertical-align: bottom;
   }
   td:not(.isChosen) {

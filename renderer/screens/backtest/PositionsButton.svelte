@@ -4,6 +4,7 @@
   import type { Dataset } from '../../../src/contract/datasets';
   import type { ValueFlags } from '../../../src/contract/importing';
   import Flyout from '../../controls/Flyout.svelte';
+  import NameSelect from '../../controls/NameSelect.svelte';
   import ValueFileFields from '../../controls/ValueFileFields.svelte';
   import { library } from '../../state/library.svelte';
   import { openBacktest } from '../../state/backtest.svelte';
@@ -39,9 +40,7 @@
     {#if dataset}
       <label>
         Bars to trade
-        <select bind:value={dataset}>
-          {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-        </select>
+        <NameSelect bind:value={dataset} items={library.datasets} />
       </label>
       <label>
         Zone of times that name none

@@ -1,6 +1,7 @@
 <script lang="ts">
   import FormulaField from '../../controls/FormulaField.svelte';
   import FormulaMistake from '../../controls/FormulaMistake.svelte';
+  import NameSelect from '../../controls/NameSelect.svelte';
   import { openBacktest, shown } from '../../state/backtest.svelte';
   import { query } from '../../state/calls';
   import { formulaCheck, formulaTerms } from '../../state/formulas.svelte';
@@ -60,9 +61,7 @@
   <div class="row">
     <label class="row">
       <span class="muted">Bars to trade</span>
-      <select bind:value={dataset}>
-        {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-      </select>
+      <NameSelect bind:value={dataset} items={library.datasets} />
     </label>
     <button
       class="button primary"

@@ -4,6 +4,7 @@
   import type { Model } from '../../../src/contract/models';
   import type { SourceRequest } from '../../../src/contract/backtest-request';
   import { fileNameOf } from '../../../src/presentation/format';
+  import NameSelect from '../../controls/NameSelect.svelte';
   import { library } from '../../state/library.svelte';
   import { openBacktest, shown } from '../../state/backtest.svelte';
 
@@ -14,29 +15,43 @@
     if (source.kind === 'positions' || source.kind === 'rule')
       openBacktest({ ...source, dataset: name }, shown.compared);
   }
+
+  /** What is shown in place of a model. */
+  const other = $derived.by(() => {
+    if (source.kind === 'positions') return `Positions: ${fileNameOf(source.file)}`;
+    if (source.kind === 'rule') return `Rule: ${source.rule}`;
+    return source.kind === 'study' ? `Study: ${source.study}` : undefined;
+  });
 </script>
 
-<select aria-label="Model" bind:value={() => model?.name ?? '', (name) => openBacktest({ kind: 'model', model: name })}>
-  {#if source.kind === 'positions'}<option value="" disabled>Positions: {fileNameOf(source.file)}</option>{/if}
-  {#if source.kind === 'rule'}<option value="" disabled>Rule: {source.rule}</option>{/if}
-  {#if source.kind === 'study'}<option value="" disabled>Study: {source.study}</option>{/if}
-  {#each library.models as { name } (name)}<option value={name}>{name}</option>{/each}
-</select>
+<div>
+  <NameSelect
+    aria-label="Model"
+    items={library.models}
+    blank={other}
+    isBlankFixed
+    bind:value={() => model?.name ?? '', (name) => openBacktest({ kind: 'model', model: name })}
+  />
+</div>
 {#if source.kind !== 'study'}
   <span class="muted">on</span>
-  <select aria-label="Dataset" bind:value={() => (source.dataset ? (dataset?.name ?? '') : ''), chooseDataset}>
-    {#if model}
-      <option value="">{library.datasetNameOf(model)}, as it trained on it</option>
-    {/if}
-    {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-  </select>
+  <div class="bars">
+    <NameSelect
+      aria-label="Dataset"
+      items={library.datasets}
+      blank={model && `${library.datasetNameOf(model)}, as it trained on it`}
+      bind:value={() => (source.dataset ? (dataset?.name ?? '') : ''), chooseDataset}
+    />
+  </div>
 {/if}
 
 <style>
-  select {
-    width: auto;
+  div {
     min-width: 96px;
+    max-width: 400px;
+  }
+  .bars {
+    flex-shrink: 2;
     max-width: 240px;
-    field-sizing: content;
   }
 </style>

@@ -11,6 +11,7 @@
   import ChartFigure from '../../chart/ChartFigure.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
   import ForwardState from '../../controls/ForwardState.svelte';
+  import Name from '../../controls/Name.svelte';
   import Notice from '../../controls/Notice.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { query } from '../../state/calls';
@@ -40,12 +41,12 @@
 <section class="stack view" aria-label="Forward test">
   <header>
     <div class="row">
-      <h2 class="truncate" title={test.name}>{test.name}</h2>
+      <h2 class="truncate"><Name name={test.name} /></h2>
       <ForwardState {test} />
       <SimulatedBadge of={test.dataset} />
       <ForwardActions {test} {ondelete} />
     </div>
-    <p class="muted small truncate" title={describeSource(test)}>
+    <p class="muted small">
       The {describeSource(test)} on {test.dataset.name}, fed by {describeFeed(test.feed)}, since
       {formatInZone(test.startedAt, preferences.zone)}. Refits: {describeRefits(test)}.
     </p>

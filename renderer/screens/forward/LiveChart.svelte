@@ -85,7 +85,7 @@
 <figure aria-label="Live chart">
   <div {@attach draw}></div>
   <figcaption class="row muted small">
-    <span class="truncate">
+    <span>
       {#if title}<strong>{title}.</strong>{/if} Under the prices: the position wanted at each close, faint where it was late.
     </span>
     <Attribution />

@@ -4,6 +4,7 @@
   import { feedsOf, SOURCES } from '../../../src/contract/sources';
   import FormulaField from '../../controls/FormulaField.svelte';
   import JobProgress from '../../controls/JobProgress.svelte';
+  import NameSelect from '../../controls/NameSelect.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { desktop } from '../../state/calls';
   import { formulaTerms } from '../../state/formulas.svelte';
@@ -84,11 +85,12 @@
     {#if kind !== 'rule'}
       <label>
         {kind === 'study' ? 'Study' : 'Model'}
-        <select bind:value={() => source, (name) => (form[kind] = name)} disabled={choices.length === 0}>
-          {#each choices as name (name)}<option value={name}>{name}</option>{:else}<option value="">
-              None yet
-            </option>{/each}
-        </select>
+        <NameSelect
+          bind:value={() => source, (name) => (form[kind] = name)}
+          disabled={choices.length === 0}
+          items={choices}
+          blank={choices.length === 0 ? 'None yet' : undefined}
+        />
       </label>
     {/if}
   </div>
@@ -104,9 +106,7 @@
   <div class="pair">
     <label>
       Dataset
-      <select bind:value={() => dataset?.name ?? '', (name) => (form.dataset = name)}>
-        {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-      </select>
+      <NameSelect bind:value={() => dataset?.name ?? '', (name) => (form.dataset = name)} items={library.datasets} />
     </label>
     <label>Name <input bind:value={form.name} placeholder={suggested} spellcheck="false" /></label>
   </div>

@@ -5,6 +5,7 @@
   import { describeAge } from '../../../src/presentation/results';
   import { describeLevels } from '../../../src/presentation/stops';
   import { formatInZone } from '../../../src/presentation/times';
+  import NameSelect from '../../controls/NameSelect.svelte';
   import Notice from '../../controls/Notice.svelte';
   import WeightTable from '../../controls/WeightTable.svelte';
   import { jobs } from '../../state/jobs.svelte';
@@ -30,10 +31,7 @@
 <section aria-label="Position at the last bar">
   <h3>Position at the last bar</h3>
   <div class="row">
-    <select aria-label="Dataset" bind:value={chosen}>
-      <option value="">Its own dataset</option>
-      {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-    </select>
+    <NameSelect aria-label="Dataset" bind:value={chosen} items={library.datasets} blank="Its own dataset" />
     <button class="button" disabled={wanted.pending} onclick={ask}>
       {wanted.pending ? 'Running…' : 'Ask the model'}
     </button>

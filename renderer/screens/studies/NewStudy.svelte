@@ -12,6 +12,7 @@
   import CostFields from '../../controls/CostFields.svelte';
   import EntriesAside from '../../controls/EntriesAside.svelte';
   import InputList from '../../controls/InputList.svelte';
+  import NameSelect from '../../controls/NameSelect.svelte';
   import Notice from '../../controls/Notice.svelte';
   import PortfolioFields from '../../controls/PortfolioFields.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
@@ -113,9 +114,10 @@
     <section>
       <label>
         Dataset
-        <select bind:value={() => dataset.name, (name) => go('Studies', { dataset: name })}>
-          {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-        </select>
+        <NameSelect
+          bind:value={() => dataset.name, (name) => go('Studies', { dataset: name })}
+          items={library.datasets}
+        />
       </label>
       <p class="muted small"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
       <EntriesAside idle={(key) => !commonKeys().includes(key)} />

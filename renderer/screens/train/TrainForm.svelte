@@ -18,6 +18,7 @@
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import TrainingNotes from '../../controls/TrainingNotes.svelte';
   import CostsAndSizing from '../../controls/CostsAndSizing.svelte';
+  import NameSelect from '../../controls/NameSelect.svelte';
   import { query } from '../../state/calls';
   import { instrumentEdits } from '../../state/instrument-edits.svelte';
   import { jobs } from '../../state/jobs.svelte';
@@ -96,9 +97,7 @@
   <section>
     <label>
       Dataset
-      <select bind:value={() => dataset.name, (name) => go('Train', { dataset: name })}>
-        {#each library.datasets as { name } (name)}<option value={name}>{name}</option>{/each}
-      </select>
+      <NameSelect bind:value={() => dataset.name, (name) => go('Train', { dataset: name })} items={library.datasets} />
     </label>
     <p class="muted small"><SimulatedBadge of={dataset} /> {describeDataset(dataset)}</p>
     <EntriesAside idle={(key) => catalogue.setting(key).group !== 'study' && !keysInUse().includes(key)} />

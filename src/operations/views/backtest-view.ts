@@ -6,7 +6,7 @@ import type { Breakdown } from '../../contract/inspection';
 import type { Result } from '../../contract/operations';
 import { formulaOfFeature } from '../../features/catalogue';
 import type { Basket } from '../../market/bars';
-import type { Rows } from '../../market/ranges';
+import { endingAtClose, type Rows } from '../../market/ranges';
 import { timeframesOf } from '../../market/timeframes';
 import { fixedZoneOf } from '../../market/trading-dates';
 import { describeRange } from '../../presentation/labels';
@@ -103,12 +103,12 @@ export function viewOf(result: BacktestResult, version: string, part?: Part): Ba
     ...{ version, title, ...basis, criteria, warnings, diagnoses, published },
     fixedZone: fixedZoneOf(market, dataset.reading),
     ranges: ranges.map(({ name, isPart, range, outOfSample, metrics, buyAndHold, compared, ledgers }) => ({
-      ...{ ...range, name, ...describeRange(name, isPart) },
+      ...{ ...endingAtClose(market, range), name, ...describeRange(name, isPart) },
       ...{ outOfSample, metrics, buyAndHold, compared },
       latestTrades: rowsAround(ledgers.strategy.trades.slice(-LATEST_TRADES), range),
     })),
     resultIndex: ranges.indexOf(result.headline),
-    compared: compared.map(({ title, inSample }) => ({ name: title, inSample })),
+    compared: compared.map(({ title, inSampleOn }) => ({ name: title, inSampleOn })),
     handovers: segments.slice(1).map(({ rows }) => rows.start),
     explainable: segments.length > 0,
     rows: chart.rows,

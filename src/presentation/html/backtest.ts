@@ -114,8 +114,8 @@ export function backtestReport({
         ['Long', marked(breakdown.long, verdicts[0])],
         ['Short', marked(breakdown.short, verdicts[0])],
         [benchmarkOf(accounting).label, result.buyAndHold],
-        ...compared.map(({ name }, i): [string, Metrics] => [
-          `${name} (${verdictOn(verdicts[i + 1])})`,
+        ...compared.map(({ name, inSampleOn }, i): [string, Metrics] => [
+          `${name} (${inSampleOn.includes(result.name) ? 'in sample' : verdictOn(verdicts[i + 1])})`,
           result.compared[i],
         ]),
       ]),

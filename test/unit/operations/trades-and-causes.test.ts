@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HOUR } from '../../../src/contract/time';
+import { formatTime, HOUR } from '../../../src/contract/time';
 import { simulateMarket } from '../../../src/market/simulated';
 import { barsOf, FREE, instrument } from '../../support/markets';
 import { temporaryWorkspace } from '../../support/workspace';
@@ -54,6 +54,15 @@ test("Why names the session's end, the hours and the long-only switch, which a r
   expect(await why(20)).toMatchObject({ held: 0, position: 0, causes: ['outside-hours'] });
   const short = await open(ruleOn('hours', '-(close > 0)'), { ...FREE, longOnly: true });
   expect(await short.why(12)).toMatchObject({ held: 0, position: 0, causes: ['long-only'] });
+});
+
+test('dates that end before a gap are shown to end there, and not at the next bar', async () => {
+  const bars = barsOf([100, 101, 102, 103], undefined, HOUR);
+  for (const row of [2, 3]) bars.time[row] += 72 * HOUR;
+  await addDataset('weekend', bars, { interval: HOUR });
+  const period = { to: formatTime(bars.time[0] + 24 * HOUR) };
+  const { ranges } = await run('inspect', { source: ruleOn('weekend', 'close > 0'), period });
+  expect(ranges).toMatchObject([{ end: 2, to: formatTime(bars.time[1] + HOUR) }]);
 });
 
 test('Why is flat after ruin', async () => {
