@@ -28,8 +28,8 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Install the queue's server
-        if: runner.os == 'macOS'
-        run: brew install valkey
+        if: runner.os != 'Windows'
+        run: ${{ runner.os == 'macOS' && 'brew install valkey' || 'sudo apt-get update && sudo apt-get install -y redis-server' }}
       # These machines have no micromamba, so set-up takes the official Electron or fails.
       - run: npm test
       - uses: actions/upload-artifact@v4

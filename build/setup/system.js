@@ -7,9 +7,9 @@ const SETUID = 0o4000;
 /** What Electron links against on Linux, by Debian's names; apt resolves the rest from these. */
 export const ELECTRON_PACKAGES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2', 'libcups2'];
 
-/** Installs Debian packages where that needs no password. If it cannot, it returns the command that would.
+/** Installs Debian packages where that needs no password, and otherwise names the command.
  * @param {string[]} packages @param {string} reason */
-export function trySystemPackages(packages, reason) {
+export function installSystemPackages(packages, reason) {
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '-n'];
   /** @param {string[]} args */
   const apt = (...args) => {
@@ -20,13 +20,9 @@ export function trySystemPackages(packages, reason) {
   apt('update');
   // Releases since 2024 carry some libraries under a "t64" name only.
   const names = packages.map((name) => (outputOf('apt-cache', ['show', `${name}t64`]) ? `${name}t64` : name));
-  return apt('install', '-y', '--no-install-recommends', ...names) ? null : `sudo apt-get install ${names.join(' ')}`;
-}
-
-/** @param {string[]} packages @param {string} reason */
-export function installSystemPackages(packages, reason) {
-  const command = trySystemPackages(packages, reason);
-  if (command) fail(`${reason}. Run "${command}", or your distribution's equivalent, and try again.`);
+  if (!apt('install', '-y', '--no-install-recommends', ...names)) {
+    fail(`${reason}. Run "sudo apt-get install ${names.join(' ')}", or your distribution's equivalent, and try again.`);
+  }
 }
 
 /** @param {string} electron the path of its executable */

@@ -8,7 +8,7 @@ import { simulateMarket } from '../../src/market/simulated';
 import { work } from '../../src/operations/executors/worker';
 import { performRun } from '../../src/research/study/runs';
 import { PLANTED_COSTS } from '../support/markets';
-import { startQueueServer } from '../support/queue-server';
+import { HAS_NO_QUEUE_SERVER, startQueueServer } from '../support/queue-server';
 import { contextOf, inSeconds, saveBars, settings, times } from './tools';
 
 const SIMULATED = 64;
@@ -26,7 +26,7 @@ async function study(workspace: string, name: string, queue: string, ...args: st
 }
 
 async function scaling(workspace: string, server) {
-  const given = ['--preset', 'q-learning', ...settings({ ...PLANTED_COSTS, folds: 2, seeds: 4, steps: 8_000_000 })];
+  const given = ['--preset', 'q-learning', ...settings({ ...PLANTED_COSTS, folds: 2, seeds: 4, steps: 5_000_000 })];
   const [workers, studies] = [[], []];
   for (const count of [1, 2]) {
     workers.push(await server.addWorker());
@@ -73,6 +73,7 @@ async function feeding(workspace: string, server) {
 }
 
 export async function run(workspace: string) {
+  if (HAS_NO_QUEUE_SERVER) return [['Left out, since there is no queue server']];
   await saveBars(workspace, 'trend', simulateMarket('trend', 7, 20_000).bars);
   const server = await startQueueServer();
   try {

@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { defineSourceHash } from '../../build/source-hash.js';
 
 export default defineConfig({
+  define: defineSourceHash(),
   test: {
     include: ['test/faults/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],

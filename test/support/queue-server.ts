@@ -6,7 +6,8 @@ import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { findQueueServer } from '../../build/setup/queue-server.js';
 
-export const HAS_NO_QUEUE_SERVER = process.platform === 'win32';
+const COMMAND = findQueueServer();
+export const HAS_NO_QUEUE_SERVER = !COMMAND;
 
 const SECRET = 'open-sesame';
 /** With characters that a URL must escape. */
@@ -54,7 +55,7 @@ export async function startQueueServer(tls?: { cert: string; key: string }) {
   let server;
 
   async function start() {
-    processes.push((server = watched(spawn(findQueueServer(), flags))));
+    processes.push((server = watched(spawn(COMMAND, flags))));
     await server.says(/Ready to accept/);
   }
   await start();
