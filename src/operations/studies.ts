@@ -21,17 +21,20 @@ const inFull = async (study: Result<'showStudy'>, context: Context) =>
   withNextSteps(context.workspace, await withInputReport(context.workspace, study), context);
 
 /** Takes a study to its end: on threads, or on the workers of the queue that the request names. */
-async function carryOut<Request extends { queue?: string }>(
+async function carryOut<Request extends { queue?: string; force?: boolean }>(
   begin: (workspace: string, request: Request, options: StudyOptions) => Promise<Result<'showStudy'>>,
   request: Request,
   context: Context,
 ) {
-  const [{ queue }, warnings] = [request, [] as Message[]];
-  // A slip in the address must not cost the study that `force` would replace.
-  if (queue) readQueueAddress(queue);
-  const executor = queue
-    ? (await import('./executors/coordinator')).onQueue(queue, (one) => warnings.push(one))
-    : undefined;
+  const [{ queue, force }, warnings] = [request, [] as Message[]];
+  let executor: StudyOptions['executor'];
+  if (queue) {
+    readQueueAddress(queue);
+    const { onQueue, requireWorkers } = await import('./executors/coordinator');
+    // A wrong address or password must not cost the study that would be replaced.
+    if (force) await requireWorkers(queue, context);
+    executor = onQueue(queue, (one) => warnings.push(one));
+  }
   const study = await begin(context.workspace, request, { ...context, executor });
   if (study.finished) context.report({ stage: 'Measuring which inputs mattered', fraction: null });
   return inFull({ ...study, warnings: [...study.warnings, ...warnings] }, context);

@@ -64,7 +64,10 @@ export class Connection {
   async promptly<Value>(exchange: Promise<Value>): Promise<Value> {
     const answer = await within(CONNECT_SECONDS, this.explaining(exchange));
     if (answer !== TIMED_OUT) return answer;
-    throw new UserError('queue-unreachable', { server: this.server, detail: `no answer in ${CONNECT_SECONDS} s` });
+    const { status, options } = this.redis;
+    const hint = options.tls && status === 'connecting' ? ', as from a server that does not use TLS' : '';
+    const detail = `no answer in ${CONNECT_SECONDS} s${hint}`;
+    throw new UserError('queue-unreachable', { server: this.server, detail });
   }
 
   explaining<Value>(exchange: Promise<Value>): Promise<Value> {

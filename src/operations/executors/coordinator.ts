@@ -3,7 +3,8 @@
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { Queue } from 'bullmq';
-import { UserError } from '../../contract/errors';
+import { Cancelled, UserError } from '../../contract/errors';
+import type { Monitor } from '../../contract/events';
 import { type Message, message } from '../../contract/messages';
 import { counted } from '../../presentation/format';
 import { type PoolOptions, usesTensorFlow } from '../../research/run-pool';
@@ -151,15 +152,27 @@ class Coordinator {
   }
 }
 
+/** Lends a connection once the server has a worker that fits. */
+function withWorkers(url: string, monitor: Monitor, work?: (connection: Connection, roster: Roster) => Promise<void>) {
+  monitor.report({ stage: 'Looking for workers', fraction: null });
+  return Connection.with(url, async (connection) => {
+    const roster = new Roster(connection);
+    await roster.awaitFirst(monitor.signal);
+    await work?.(connection, roster);
+  });
+}
+
+export async function requireWorkers(url: string, monitor: Monitor): Promise<void> {
+  await withWorkers(url, monitor);
+  if (monitor.signal.aborted) throw new Cancelled();
+}
+
 /** It connects only if there are runs to do. */
 export function onQueue(url: string, warn: (warning: Message) => void): Executor {
   return async (input, runs, options) => {
     if (runs.length === 0) return;
     if (usesTensorFlow(input)) throw new UserError('queue-needs-kernels');
-    options.report({ stage: 'Looking for workers', fraction: null });
-    await Connection.with(url, async (connection) => {
-      const roster = new Roster(connection);
-      await roster.awaitFirst(options.signal);
+    await withWorkers(url, options, async (connection, roster) => {
       await new Coordinator(connection, input, runs, options, roster).run();
       if (roster.refusals.refused.length > 0) warn(message('workers-refused', roster.refusals));
     });

@@ -37,6 +37,7 @@ export class HeldStudy {
   }
 
   async perform(input: RunInput, id: RunId, threads: number): Promise<RunOutcome> {
+    this.#release.signal.throwIfAborted();
     const lane = this.#idle.pop() ?? this.openLane(input, this.#release.signal);
     this.#lanes.add(lane);
     try {
@@ -44,12 +45,20 @@ export class HeldStudy {
       this.#idle.push(lane);
       return outcome;
     } catch (error) {
-      this.#lanes.delete(lane);
-      await lane.close();
+      await this.#close(lane);
       throw error;
     } finally {
       this.fractions.delete(runName(id));
     }
+  }
+
+  async closeIdleLanes(): Promise<void> {
+    await Promise.all(this.#idle.splice(0).map((lane) => this.#close(lane)));
+  }
+
+  #close(lane: ReturnType<OpenLane>): Promise<unknown> {
+    this.#lanes.delete(lane);
+    return lane.close();
   }
 
   /** Ends its threads, and any run with them. */

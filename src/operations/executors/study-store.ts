@@ -1,5 +1,5 @@
 // What a study keeps on the server beside its jobs: its files, and its runs' progress and results.
-// All of it lapses unless the coordinator renews it, so even one that is killed leaves nothing behind.
+// All of it lapses unless the coordinator renews it, so even one that is killed leaves none of it behind.
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { UserError } from '../../contract/errors';

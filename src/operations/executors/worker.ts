@@ -174,6 +174,8 @@ class RunWorker {
     const started = performance.now();
     this.#busy++;
     try {
+      // An idle thread keeps its memory, and only `concurrency` of them fit, whichever studies they serve.
+      await Promise.all([...this.#studies.values()].map((other) => other !== study && other.closeIdleLanes()));
       const outcome = await study.perform(input, data.run, Math.floor(threads / concurrency));
       this.runs++;
       const { fold, candidate, seed } = data.run;

@@ -23,7 +23,7 @@ export const WORKERS: Wording<WorkersMessages> = {
     `The certificate of the queue server ${server} is not trusted: ${detail}. To trust your own, end the address with ?ca=FILE.`,
   'queue-failed': ({ server, detail }) => `The queue server ${server} gave an error: ${detail}`,
   'no-workers': (fields, frontEnd) =>
-    `The queue server ${fields.server} has no worker${fields.refused.length > 0 ? ` that fits. ${refusal(fields)}` : '. Start one with "holdout worker", and resume the study.'} ${orThreads(frontEnd)}`,
+    `The queue server ${fields.server} has no worker${fields.refused.length > 0 ? ` that fits. ${refusal(fields)}` : '. Start one with "holdout worker", and try again.'} ${orThreads(frontEnd)}`,
   'workers-refused': refusal,
   'queue-abandoned': ({ server, lacking, minutes }) =>
     `The queue server ${server} has ${lacking === 'server' ? 'not answered' : 'had no worker'} for ${minutes} minutes. The finished runs are saved, and the study can be resumed.`,

@@ -45,10 +45,15 @@ async function addWorker(...args: string[]) {
 }
 
 /** A worker in this process, which does something else in place of each run. */
-function addStandIn(perform) {
+function addStandIn(perform, lanes = new Set()) {
   const stopper = new AbortController();
   const options = { name: 'stand-in', threads: 1, timeout: 30, signal: stopper.signal, report() {} };
-  const working = work(server.url, { ...options, openLane: () => ({ perform, close: async () => {} }) });
+  function openLane() {
+    const lane = { perform, close: async () => lanes.delete(lane) };
+    lanes.add(lane);
+    return lane;
+  }
+  const working = work(server.url, { ...options, openLane });
   onTestFinished(() => (stopper.abort(), working));
 }
 
@@ -65,16 +70,17 @@ describe.skipIf(HAS_NO_QUEUE_SERVER)('a study on a queue', () => {
   afterAll(() => (redis.disconnect(), server.close()));
 
   test('ends as on one machine, though a worker, the coordinator and the server are killed in turn', async () => {
+    const starting = addWorker('--timeout', '2');
     const settings = { ...PLANTED_COSTS, steps: 150_000, units: 8, folds: 2, seeds: 4 };
     const request = { dataset: 'trend', name: 'killed', preset: 'q-learning', settings };
     const expected = await essence(here, await here.run('study', { ...request, vary: ['learningRate=0.01,0.02'] }));
+    const first = await starting;
     const done = async () => (await finishedRuns(there.workspace, 'killed')).length;
     async function oneMore() {
       await expect.poll(done, SOON).toBeGreaterThan(await done());
       expect(await done()).toBeLessThan(16);
     }
 
-    const first = await addWorker('--timeout', '2');
     const flags = Object.entries(settings).flatMap((pair) => ['--set', pair.join('=')]);
     const line = ['study', 'trend', '--name', 'killed', '--preset', 'q-learning', '--vary', 'learningRate=0.01,0.02'];
     const coordinator = there.start([...line, ...flags, '--queue', server.url]);
@@ -102,43 +108,22 @@ describe.skipIf(HAS_NO_QUEUE_SERVER)('a study on a queue', () => {
   });
 
   test('gives the same on a basket, and with stops and another dataset, and names a worker that it refuses', async () => {
-    const worker = await addWorker('--threads', '2');
+    const starting = addWorker('--threads', '2');
     const stranger = { id: '1', name: 'attic', version: '0.0.9', threads: 8 };
     const joined = { feature: ['of("other", return)'], settings: { ...QUICK.settings, stopLoss: '2atr' } };
     for (const request of [
       { dataset: 'basket', settings: { folds: 2, seeds: 1 } },
       { ...QUICK, ...joined },
     ]) {
+      const expected = await essence(here, await here.run('study', request));
+      await starting;
       await signIn(redis, stranger);
       const study = await there.run('study', { ...request, queue: server.url });
-      expect(await essence(there, study)).toEqual(await essence(here, await here.run('study', request)));
+      expect(await essence(there, study)).toEqual(expected);
       expect(study.warnings.at(-1)).toContain(`Holdout ${VERSION}, so it refused the worker "attic" of 0.0.9`);
     }
     await signOut(redis, stranger);
-    expect(worker.output.match(/, seed 1, in/g)).toHaveLength(4);
-  });
-
-  test('holds a run for as long as its worker lives, and a stop frees the worker and the server', async () => {
-    const first = await addWorker('--timeout', '2');
-    const [stopper, reports] = [new AbortController(), []];
-    const context = { signal: stopper.signal, report: (progress) => reports.push(progress) };
-    const studying = there.run('study', { ...ENDLESS, name: 'endless', queue: server.url }, context);
-    await expect.poll(() => reports.at(-1)?.fraction, SOON).toBeGreaterThan(0);
-    expect(reports.at(-1).stage).toMatch(/^0 of 2 runs done, on \d worker/);
-
-    const [lock] = await redis.keys('*:lock');
-    const [token, started] = [await redis.get(lock), performance.now()];
-    await expect.poll(() => performance.now() - started, SOON).toBeGreaterThan(2500);
-    expect(await redis.get(lock)).toBe(token);
-
-    await first.end();
-    const worker = await addWorker('--timeout', '2', '--threads', '2');
-    await expect.poll(async () => ![token, null].includes(await redis.get(lock)), SOON).toBe(true);
-
-    stopper.abort();
-    expect(await studying).toMatchObject({ finished: false, runs: { done: 0 } });
-    await expect.poll(leftOnServer, SOON).toEqual([]);
-    expect(await worker.end('SIGINT')).toBe(0);
+    expect((await starting).output.match(/, seed 1, in/g)).toHaveLength(4);
   });
 
   test("ends with a worker's failure, by name", async () => {
@@ -154,6 +139,18 @@ describe.skipIf(HAS_NO_QUEUE_SERVER)('a study on a queue', () => {
     addStandIn(async () => ({ summary: {}, member, positions: new Float32Array(1) }));
     await expect(there.run('study', { ...QUICK, name: 'unsound', queue: server.url })).rejects.toThrow(/is damaged/);
     expect(await finishedRuns(there.workspace, 'unsound')).toEqual([]);
+  });
+
+  test('keeps no more threads for two studies than for one', async () => {
+    const [lanes, counts, bothQueued] = [new Set(), new Set(), Promise.withResolvers()];
+    addStandIn(() => (counts.add(lanes.size), bothQueued.promise), lanes);
+    const studies = ['earlier', 'later'].map((name) => there.run('study', { ...QUICK, name, queue: server.url }));
+    await expect.poll(() => redis.keys('*-?-0-0'), SOON).toHaveLength(4);
+    // As runs that diverged.
+    bothQueued.resolve(null);
+    await Promise.allSettled(studies);
+    expect([...counts]).toEqual([1]);
+    await expect.poll(leftOnServer, SOON).toEqual([]);
   });
 
   test('keeps the first result of a run, checks what it fetches, and lets everything lapse', async () => {
@@ -173,7 +170,34 @@ describe.skipIf(HAS_NO_QUEUE_SERVER)('a study on a queue', () => {
     expect(await store.fetch(file.label, 'bars')).toBeNull();
   });
 
-  test('says what is wrong with a server, and never its password', async () => {
+  // These mostly wait, so they go side by side. Only the first uses the server's first database.
+  test.concurrent(
+    'holds a run for as long as its worker lives, and a stop frees the worker and the server',
+    async ({ expect }) => {
+      const first = await server.addWorker('--timeout', '2');
+      const [stopper, reports] = [new AbortController(), []];
+      const context = { signal: stopper.signal, report: (progress) => reports.push(progress) };
+      const studying = there.run('study', { ...ENDLESS, name: 'endless', queue: server.url }, context);
+      await expect.poll(() => reports.at(-1)?.fraction, SOON).toBeGreaterThan(0);
+      expect(reports.at(-1).stage).toMatch(/^0 of 2 runs done, on \d worker/);
+
+      const [lock] = await redis.keys('*:lock');
+      const [token, started] = [await redis.get(lock), performance.now()];
+      await expect.poll(() => performance.now() - started, SOON).toBeGreaterThan(2500);
+      expect(await redis.get(lock)).toBe(token);
+
+      await first.end();
+      const worker = await server.addWorker('--timeout', '2', '--threads', '2');
+      await expect.poll(async () => ![token, null].includes(await redis.get(lock)), SOON).toBe(true);
+
+      stopper.abort();
+      expect(await studying).toMatchObject({ finished: false, runs: { done: 0 } });
+      await expect.poll(leftOnServer, SOON).toEqual([]);
+      expect(await worker.end('SIGINT')).toBe(0);
+    },
+  );
+
+  test.concurrent('says what is wrong with a server, and never its password', async ({ expect, onTestFinished }) => {
     const silent = createServer().listen(0, '127.0.0.1');
     await once(silent, 'listening');
     onTestFinished(() => void silent.close());
@@ -200,19 +224,27 @@ describe.skipIf(HAS_NO_QUEUE_SERVER)('a study on a queue', () => {
     const mistyped = await there.cli('workers', '--json', '--queue', gone.url, `--qeue=${server.url}`);
     expect([mistyped.status, hasPassword(JSON.stringify(mistyped))]).toEqual([1, false]);
     await Promise.all(tried);
+
+    const before = await there.run('peekStudy', { name: 'refused-0' });
+    const replacing = { ...QUICK, name: 'refused-0', force: true, queue: gone.url };
+    await expect(there.run('study', replacing)).rejects.toThrow(/Cannot reach/);
+    expect(await there.run('peekStudy', { name: 'refused-0' })).toEqual(before);
   });
 
-  test('goes by TLS, to a server whose certificate is trusted and to no other', async () => {
-    const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(here.folder, name));
-    const subject = ['-subj', '/CN=queue', '-addext', 'subjectAltName=IP:127.0.0.1'];
-    const made = ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-out', cert, '-keyout', key, ...subject];
-    execFileSync('openssl', made, { stdio: 'ignore' });
-    const secure = await startQueueServer({ cert, key });
-    onTestFinished(() => secure.close());
+  test.concurrent(
+    'goes by TLS, to a server whose certificate is trusted and to no other',
+    async ({ expect, onTestFinished }) => {
+      const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(here.folder, name));
+      const subject = ['-subj', '/CN=queue', '-addext', 'subjectAltName=IP:127.0.0.1'];
+      const made = ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-out', cert, '-keyout', key, ...subject];
+      execFileSync('openssl', made, { stdio: 'ignore' });
+      const secure = await startQueueServer({ cert, key });
+      onTestFinished(() => secure.close());
 
-    await expect(there.run('listWorkers', { queue: secure.url })).rejects.toThrow(/certificate .* is not trusted/);
-    const queue = `${secure.url}?ca=${encodeURIComponent(cert)}`;
-    await secure.addWorker('--queue', queue);
-    expect(await there.run('study', { ...QUICK, name: 'secure', queue })).toMatchObject({ finished: true });
-  });
+      await expect(there.run('listWorkers', { queue: secure.url })).rejects.toThrow(/certificate .* is not trusted/);
+      const queue = `${secure.url}?ca=${encodeURIComponent(cert)}`;
+      await secure.addWorker('--queue', queue);
+      expect(await there.run('study', { ...QUICK, name: 'secure', queue })).toMatchObject({ finished: true });
+    },
+  );
 });
