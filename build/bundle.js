@@ -16,7 +16,7 @@ const external = ['electron', ...Object.keys({ ...manifest.dependencies, ...mani
 /** Each takes along all that it imports. Most commands need them, and would otherwise load a hundred small files. */
 const SHARED_CHUNKS = [
   { name: 'contract', test: /src.(contract.|presentation.answers)/ },
-  { name: 'workspace', test: /src.(workspace.(datasets|joins|models|cache)\.ts|market.(?!duckdb)|trading.)/ },
+  { name: 'workspace', test: /src.(workspace.(datasets|markets|joins|models|cache)\.ts|market.(?!duckdb)|trading.)/ },
   { name: 'simulation', test: /src.simulation.(backtest|strategy|sources.model)\.ts/ },
 ];
 

@@ -19,7 +19,7 @@ const ruleSource = z.object({ kind: z.literal('rule'), rule: formula });
 const studySource = z.object({ kind: z.literal('study'), study: itemName });
 
 /** Where the positions of a backtest come from. */
-export const sourceRequest = z.discriminatedUnion('kind', [
+const sourceRequest = z.discriminatedUnion('kind', [
   /** With no dataset named, it is the very bars that the model trained on. */
   z.object({ kind: z.literal('model'), model: itemName, dataset: itemName.optional() }),
   fileSource.extend({ dataset: itemName }),

@@ -4,7 +4,7 @@ import { COMMON_SETTINGS, SETTING_GROUPS, type SettingInfo, type SettingKey } fr
 import { STOP_KEYS } from './stops';
 
 export const DEFAULT_PRESET = 'default';
-export const BASKET_PRESET = 'portfolio';
+const BASKET_PRESET = 'portfolio';
 /** It takes the default's place in a run that has `pathSettings`. */
 export const PATH_PRESET = 'ppo';
 

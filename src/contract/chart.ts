@@ -16,7 +16,6 @@ export const chartFormulas = z.array(chartFormula).max(MOST_CHART_FORMULAS);
 
 /** How the benchmark is drawn: at its full size, at the strategy's volatility, or not at all. */
 export const benchmarkView = z.enum(['full', 'matched', 'hidden']);
-export type BenchmarkView = z.infer<typeof benchmarkView>;
 
 /** One bar, or several of one range merged. */
 const candle = rows.extend({

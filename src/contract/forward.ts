@@ -19,7 +19,7 @@ export type ForwardFeed = z.infer<typeof forwardFeed>;
 export const forwardSource = z.object({ kind: z.enum(['model', 'study', 'rule']), name: z.string() });
 
 /** Prices and units are as the exchange quotes them today. */
-export const forwardHolding = z.object({
+const forwardHolding = z.object({
   symbol: z.string().optional(),
   position: z.number(),
   weight: z.number().optional(),

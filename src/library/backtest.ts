@@ -22,7 +22,7 @@ import { contributionsOf } from '../trading/contributions';
 import { stopSignals } from '../trading/stop-signals';
 import { allowedTarget } from '../trading/targets';
 import { weightsOf } from '../trading/weights';
-import { loadMarket } from '../workspace/datasets';
+import { loadMarket } from '../workspace/markets';
 import { withJoins } from '../workspace/joins';
 import { type Held, heldBars, inMilliseconds, wasSorted } from './bars';
 import {

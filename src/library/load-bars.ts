@@ -13,7 +13,7 @@ import { createDataset } from '../ingest/datasets/create';
 import { editDataset, withIsoDates } from '../ingest/datasets/edit';
 import type { ImportContext } from '../ingest/datasets/read-source';
 import { inspectBars } from '../research/audit/inspect-bars';
-import { loadForFormulas } from '../workspace/datasets';
+import { loadForFormulas } from '../workspace/markets';
 import { hashOf } from '../workspace/hash';
 import type { InMemory } from '../workspace/store';
 import { heldBars, issueBars } from './bars';

@@ -17,7 +17,7 @@ import type { Decision as EngineDecision, SessionState } from '../simulation/ses
 import { feedBarAt, type FeedBar, sliceAt } from '../simulation/session/slice';
 import { modelSource } from '../simulation/sources/model';
 import { ruleSource } from '../simulation/sources/rule';
-import { loadMarket } from '../workspace/datasets';
+import { loadMarket } from '../workspace/markets';
 import { sha256 } from '../workspace/hash';
 import { withJoins } from '../workspace/joins';
 import { type Held, heldBars } from './bars';

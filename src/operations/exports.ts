@@ -10,7 +10,7 @@ import { asLayersModel, asOnnx, type Exported } from '../export/formats';
 import { withCrossSections } from '../features/cross-sections';
 import { rawFeatures } from '../features/table';
 import { longColumns } from '../market/long-format';
-import { loadMarket } from '../workspace/datasets';
+import { loadMarket } from '../workspace/markets';
 import { refuseExistingFile, writeAtomically } from '../workspace/files';
 import { encodeModel, type ModelFile } from '../workspace/model-file';
 import { readModel } from '../workspace/models';

@@ -12,7 +12,8 @@ import { formulaValues, formulaWarnings, valuesByMember } from '../features/form
 import { rawFeatures } from '../features/table';
 import type { Market } from '../market/bars';
 import { longColumns } from '../market/long-format';
-import { listDatasets, loadForFormulas, marketKey, readDataset } from '../workspace/datasets';
+import { listDatasets, readDataset } from '../workspace/datasets';
+import { loadForFormulas, marketKey } from '../workspace/markets';
 import { joinsKey, readWithJoins } from '../workspace/joins';
 import { LatestCache } from './backtests/latest-cache';
 import type { Handlers } from './handler';

@@ -14,7 +14,7 @@ import { readSeeds } from '../research/study/runs';
 import { barsOfPass, decisionsKey, decisionsOf } from '../simulation/decisions';
 import { openStrategy, type Strategy } from '../simulation/strategy';
 import { cachedValue } from '../workspace/cache';
-import { loadMarket } from '../workspace/datasets';
+import { loadMarket } from '../workspace/markets';
 import { hashOf } from '../workspace/hash';
 
 /** Raised when the same model gives other figures, so that cached ones are made again. */

@@ -5,7 +5,8 @@ import { noteRules } from '../research/scan/note-rules';
 import { planScan } from '../research/scan/plan-scan';
 import { scanBars } from '../research/scan/scan';
 import { givenFeatures } from '../training/plan';
-import { loadMarket, readDataset } from '../workspace/datasets';
+import { readDataset } from '../workspace/datasets';
+import { loadMarket } from '../workspace/markets';
 import { readWithJoins } from '../workspace/joins';
 import type { Handlers } from './handler';
 

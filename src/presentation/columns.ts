@@ -9,7 +9,7 @@ interface Heading {
 }
 
 /** In the order of the trade list. */
-export const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
+const TRADE_COLUMNS: Record<TradeColumn, Heading> = {
   number: { label: 'No.', definition: "The trade's number, in time order over every range." },
   symbol: { label: 'Symbol', definition: 'The member of the basket.' },
   side: { label: 'Side', definition: 'Long or short.' },

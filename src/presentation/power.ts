@@ -7,7 +7,7 @@ import { counted, fixed, listed, percent } from './format';
 import type { Panel } from './panels';
 import { formatRange } from './times';
 
-export const EDGE_KINDS: Record<EdgeKind, { label: string; help: string }> = {
+const EDGE_KINDS: Record<EdgeKind, { label: string; help: string }> = {
   'slow-trend': { label: 'Slow trend', help: 'The move of about the last two days carries on.' },
   trend: { label: 'Trend', help: 'The move of about the last 12 bars carries on.' },
   reversal: { label: 'Reversal', help: 'The move of about the last 5 bars turns back.' },

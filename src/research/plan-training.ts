@@ -3,7 +3,7 @@ import type { Dataset } from '../contract/datasets';
 import type { Input } from '../contract/operations';
 import { withJoinsOf } from '../simulation/strategy';
 import { givenFeatures, type Parent, planRun, withAddedFeatures } from '../training/plan';
-import { loadMarket } from '../workspace/datasets';
+import { loadMarket } from '../workspace/markets';
 import { withJoins } from '../workspace/joins';
 import type { Store } from '../workspace/store';
 import { pickedInputs, refuseScanned } from './scan/picked';

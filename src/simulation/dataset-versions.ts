@@ -5,7 +5,8 @@ import type { DatasetLink } from '../contract/identity';
 import { INSTRUMENT_PRESETS } from '../contract/instrument';
 import { type MadeOn, madeOnOf } from '../contract/made-on';
 import { type AccountConfig, COST_NAMES } from '../contract/results';
-import { datasetForModel, marketKey, readDataset } from '../workspace/datasets';
+import { datasetForModel, readDataset } from '../workspace/datasets';
+import { marketKey } from '../workspace/markets';
 import { FEES, INSTRUMENT_SETTINGS, type InstrumentSetting, keyOf, type Resolved, withCostsOf } from './resolve';
 
 /** What a stored result says of its dataset. The first release kept no `madeOn`, only a market key or a time. */

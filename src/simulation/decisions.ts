@@ -11,7 +11,7 @@ import { byMember, widthOf } from '../market/basket';
 import type { Market } from '../market/bars';
 import { sliceMarket } from '../market/ranges';
 import { isCached, readCached, writeCached } from '../workspace/cache';
-import { marketKey } from '../workspace/datasets';
+import { marketKey } from '../workspace/markets';
 import { hashOf } from '../workspace/hash';
 import { formulasKey } from '../workspace/joins';
 import type { Store } from '../workspace/store';

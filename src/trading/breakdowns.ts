@@ -38,13 +38,7 @@ const weightsOn = (side: 1 | -1, { weights }: PortfolioLedger): Float32Array =>
  * One side's trades as an account of their own. They end where the whole account was ruined. A portfolio keeps the weights
  * that the side had in the whole, for one side alone would be allocated otherwise.
  */
-export function sideLedger(
-  market: Market,
-  config: AccountConfig,
-  positions: ArrayLike<number>,
-  whole: Ledger,
-  side: 1 | -1,
-) {
+function sideLedger(market: Market, config: AccountConfig, positions: ArrayLike<number>, whole: Ledger, side: 1 | -1) {
   const rows = { start: whole.rows.start, end: whole.ruinedAt === null ? whole.rows.end : whole.ruinedAt + 1 };
   if (whole.portfolio)
     return runLedger(untilRuin(market, whole), withGivenWeights(config), weightsOn(side, whole.portfolio), rows);

@@ -25,7 +25,7 @@ interface SizedRun {
 }
 
 /** The most bars of a range that a run's agent is given. In a basket, each member's count. */
-export function barsGiven(run: SizedRun, range: 'train' | 'validation'): number {
+function barsGiven(run: SizedRun, range: 'train' | 'validation'): number {
   const [{ start, end }, members] = [run.split[range], run.accounting.portfolio?.members.length];
   return Math.min((members ?? 1) * (end - start), members && !agentFor(run).panelSolver ? MOST_BARS[range] : Infinity);
 }

@@ -5,7 +5,8 @@ import { linkedDataset } from '../contract/identity';
 import { hasKnownClose, isSeries, type Join, joinedIn } from '../contract/joins';
 import { isDaily } from '../contract/trading-dates';
 import { compileFormula, scopeOf, settleFormula } from '../features/formula/compile';
-import { allVersions, marketKey, readDataset } from './datasets';
+import { allVersions, readDataset } from './datasets';
+import { marketKey } from './markets';
 import { hashOf } from './hash';
 import type { Store } from './store';
 

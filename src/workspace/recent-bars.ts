@@ -5,7 +5,7 @@ import type { Market } from '../market/bars';
 import { parseTime } from '../market/clock';
 import type { FundingRates } from '../market/funding';
 import { readBars, type Tail } from './bar-files';
-import { loadMarket, marketOf } from './datasets';
+import { loadMarket, marketOf } from './markets';
 import { readFunding } from './funding';
 
 /** Enough to tell a spread's unit, and whether a volume of 0 means no trade or no record. */

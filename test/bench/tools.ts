@@ -3,7 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { perform } from '../../src/operations/perform';
-import { loadMarket, saveDataset } from '../../src/workspace/datasets';
+import { saveDataset } from '../../src/workspace/datasets';
+import { loadMarket } from '../../src/workspace/markets';
 import { instrument } from '../support/markets';
 
 const ENVIRONMENTS = {

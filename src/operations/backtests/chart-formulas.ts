@@ -6,7 +6,7 @@ import { withCrossSections } from '../../features/cross-sections';
 import { scopeOf, settleFormula } from '../../features/formula/compile';
 import { formulaValues } from '../../features/formula/values';
 import type { BacktestResult } from '../../simulation/backtest';
-import { loadMarket, marketKey } from '../../workspace/datasets';
+import { loadMarket, marketKey } from '../../workspace/markets';
 import { formulasKey, withJoins } from '../../workspace/joins';
 import { LatestCache } from './latest-cache';
 

@@ -23,7 +23,7 @@ import { weightWarnings } from '../../simulation/signals';
 import { openStrategy } from '../../simulation/strategy';
 import { contributionsOf } from '../../trading/contributions';
 import { weightsOf } from '../../trading/weights';
-import { loadMarket } from '../../workspace/datasets';
+import { loadMarket } from '../../workspace/markets';
 import { readWithJoins } from '../../workspace/joins';
 import type { Handlers } from '../handler';
 import { loadSignals, openSource, releaseSignals } from './sources';

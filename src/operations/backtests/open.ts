@@ -4,7 +4,7 @@ import { UserError } from '../../contract/errors';
 import type { Market } from '../../market/bars';
 import { runBacktest } from '../../simulation/backtest';
 import type { Signals, SignalSeries, SignalSource } from '../../simulation/signals';
-import { loadMarket, marketKey } from '../../workspace/datasets';
+import { loadMarket, marketKey } from '../../workspace/markets';
 import { hashOf } from '../../workspace/hash';
 import { joinsKey } from '../../workspace/joins';
 import { type BacktestView, memberView, viewOf } from '../views/backtest-view';

@@ -7,7 +7,8 @@ import { exportedSignals, type Signals, type SignalSource } from '../../simulati
 import { modelSource } from '../../simulation/sources/model';
 import { createStrategy, openStrategy, withJoinsOf } from '../../simulation/strategy';
 import { expectBars } from '../../workspace/bar-files';
-import { loadMarket, readDataset } from '../../workspace/datasets';
+import { readDataset } from '../../workspace/datasets';
+import { loadMarket } from '../../workspace/markets';
 import { withJoins } from '../../workspace/joins';
 import { readModel } from '../../workspace/models';
 import type { Context } from '../handler';

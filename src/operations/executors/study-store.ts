@@ -32,7 +32,7 @@ export interface SentFile {
   bytes: Buffer;
 }
 
-export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 export const fileOf = (bytes: Uint8Array): SentFile => ({
   label: { hash: sha256(bytes), size: bytes.length },

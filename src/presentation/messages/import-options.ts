@@ -21,7 +21,7 @@ const CONTROLS = {
 };
 
 /** A flag as the library takes it: `--date-order dmy` is `dateOrder: 'dmy'`. */
-export function asOption(flag: string): string {
+function asOption(flag: string): string {
   const [, name, value] = /^--(\S+) ?(.*)$/.exec(flag) ?? [];
   const key = name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
   if (!value) return ['basket', 'series'].includes(key) ? `${key}: true` : `the option ${key}`;

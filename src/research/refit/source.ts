@@ -8,7 +8,7 @@ import type { Origin } from '../../simulation/dataset-versions';
 import { modelSource } from '../../simulation/sources/model';
 import { openStrategy } from '../../simulation/strategy';
 import { agentOfModel } from '../../training/plan';
-import { loadMarket } from '../../workspace/datasets';
+import { loadMarket } from '../../workspace/markets';
 import { openEach } from '../../workspace/files';
 import { hashWeights } from '../../workspace/model-file';
 import { hasModel, readModel } from '../../workspace/models';

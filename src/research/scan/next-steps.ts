@@ -15,7 +15,8 @@ import {
 import { DAY, formatInterval, HOUR, MINUTE } from '../../contract/time';
 import { formulaOfFeature } from '../../features/catalogue';
 import { cachedValue } from '../../workspace/cache';
-import { marketKey, readDataset } from '../../workspace/datasets';
+import { readDataset } from '../../workspace/datasets';
+import { marketKey } from '../../workspace/markets';
 import { hashOf } from '../../workspace/hash';
 import { formulasKey } from '../../workspace/joins';
 import { findResampled } from '../../workspace/resampled';

@@ -16,7 +16,7 @@ import { plainlyAllocated } from '../../trading/portfolio/ledger';
 import type { SignalSeries } from '../../simulation/signals';
 import { ruleSource } from '../../simulation/sources/rule';
 import { type Plan, planRun } from '../../training/plan';
-import { loadMarket } from '../../workspace/datasets';
+import { loadMarket } from '../../workspace/markets';
 import { withJoins } from '../../workspace/joins';
 import type { Store } from '../../workspace/store';
 import type { PositionRecord } from '../evidence';

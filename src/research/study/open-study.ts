@@ -5,7 +5,7 @@ import { checkSettings } from '../../agents/registry';
 import type { Rows } from '../../market/ranges';
 import type { StudyResults } from '../../contract/studies';
 import { joined, testRows } from './walk-forward';
-import { loadMarket } from '../../workspace/datasets';
+import { loadMarket } from '../../workspace/markets';
 import { readPlans, readStudy, type StoredStudy } from '../../workspace/studies';
 import { withStoredCosts, versionsOf } from '../../simulation/dataset-versions';
 import { changesSince } from '../../simulation/dataset-changes';

@@ -14,7 +14,7 @@ import { widthOf } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
 import type { BasketAccount } from '../../trading/portfolio/allocation';
-import { marketKey } from '../../workspace/datasets';
+import { marketKey } from '../../workspace/markets';
 import { criteriaOf, type Resolved, resolveSettings } from '../resolve';
 import type { Provenance, SignalSeries, SignalSource } from '../signals';
 import { refuseTrainingSettings } from '../strategy';

@@ -5,7 +5,7 @@ import { barLabel } from '../../contract/trading-dates';
 import { compileFormula, scopeOf, settleFormula } from '../../features/formula/compile';
 import { formulaWarnings, positionsFrom, valuesByMember } from '../../features/formula/values';
 import { widthOf } from '../../market/basket';
-import { marketKey } from '../../workspace/datasets';
+import { marketKey } from '../../workspace/markets';
 import type { Seen } from '../in-sample';
 import { formulasKey } from '../../workspace/joins';
 import { criteriaOf, resolveSettings } from '../resolve';

@@ -171,7 +171,7 @@ export function plainlyAllocated(config: AccountConfig, allocation: 'equal-weigh
 }
 
 /** A basket that keeps no trading hours, as a holder of all of it would not. */
-export function heldThroughout(market: Market): Market {
+function heldThroughout(market: Market): Market {
   const basket = market.basket as Basket;
   if (basket.members.every(({ market }) => market.rules === null)) return market;
   const members = basket.members.map((member) => {

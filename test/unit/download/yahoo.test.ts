@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { updateDownload } from '../../../src/ingest/download/update';
-import { loadMarket } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { DAY_MS } from '../../support/sources/exchange';
 import { candlesOf, serving } from '../../support/sources/stored';
 import { MockYahoo } from '../../support/sources/yahoo';

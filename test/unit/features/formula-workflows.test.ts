@@ -10,7 +10,7 @@ import { Random } from '../../../src/market/random';
 import { createSession } from '../../../src/simulation/session/create';
 import { sliceAt } from '../../../src/simulation/session/slice';
 import { openStrategy } from '../../../src/simulation/strategy';
-import { loadMarket } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { barsOf, FREE, instrument } from '../../support/markets';
 import { roughBars } from '../../support/rough-bars';
 import { temporaryWorkspace } from '../../support/workspace';

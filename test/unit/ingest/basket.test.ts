@@ -7,7 +7,8 @@ import { refuseTooLarge } from '../../../src/ingest/basket/limits';
 import { symbolsOfFiles } from '../../../src/ingest/basket/symbols';
 import { Random } from '../../../src/market/random';
 import { simulateBasket } from '../../../src/market/simulated-basket';
-import { loadMarket, readDataset } from '../../../src/workspace/datasets';
+import { readDataset } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { temporaryWorkspace } from '../../support/workspace';
 
 const { folder, workspace, run, cli, addBasket } = temporaryWorkspace();

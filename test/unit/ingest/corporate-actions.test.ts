@@ -2,7 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../../src/market/random';
 import { adjustmentSize } from '../../../src/presentation/datasets';
-import { loadMarket, readDataset } from '../../../src/workspace/datasets';
+import { readDataset } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { context, DAY_MS, HEADER, read, run, write } from './support';
 
 /** A share that moves about 1% a day, as its holder would see it. */

@@ -8,7 +8,8 @@ import { Cancelled } from '../../../src/contract/errors';
 import { perform } from '../../../src/operations/perform';
 import { BarRule } from '../../../src/market/bars';
 import { barsPath } from '../../../src/workspace/bar-files';
-import { datasetForModel, loadMarket, marketKey, readDataset } from '../../../src/workspace/datasets';
+import { datasetForModel, readDataset } from '../../../src/workspace/datasets';
+import { loadMarket, marketKey } from '../../../src/workspace/markets';
 import { stopAfter } from '../../support/workspace';
 import {
   type Content,

@@ -8,7 +8,7 @@ import { featureNames } from '../../../src/features/catalogue';
 import { rawFeatures } from '../../../src/features/table';
 import { FLAG } from '../../../src/ingest/4-read/order-logs/moex';
 import { qsh } from '../../../src/ingest/4-read/order-logs/qsh';
-import { loadMarket } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { fuzzing } from '../../support/fuzz';
 import { temporaryWorkspace } from '../../support/workspace';
 

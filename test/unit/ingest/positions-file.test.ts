@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { onClockOf } from '../../../src/presentation/times';
 import { positionsFromFile } from '../../../src/ingest/positions/lay-on-bars';
 import { inWords } from '../../../src/presentation/messages';
-import { loadMarket, readDataset } from '../../../src/workspace/datasets';
+import { readDataset } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { context, DAY_MS, HEADER, HOUR_MS, MINUTE_MS, type Row, run, walk, write } from './support';
 
 type Stamp = (ms: number) => string;

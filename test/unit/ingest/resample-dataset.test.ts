@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { formatTime } from '../../../src/contract/time';
 import { readBars } from '../../../src/workspace/bar-files';
-import { loadMarket, readDataset } from '../../../src/workspace/datasets';
+import { readDataset } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { context, csv, DAY_MS, HEADER, HOUR_MS, MINUTE_MS, type Row, run, walk, write } from './support';
 
 const add = (name: string, lines: string[], options = {}) =>

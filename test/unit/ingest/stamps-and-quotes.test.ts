@@ -7,7 +7,8 @@ import { fromWallClock } from '../../../src/market/clock';
 import { openDatabase } from '../../../src/market/duckdb';
 import { fromLz4, fromZstd } from '../../../src/ingest/2-decode/arrow';
 import { fixedZoneOf } from '../../../src/market/trading-dates';
-import { loadMarket, readDataset } from '../../../src/workspace/datasets';
+import { readDataset } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import {
   context,
   csv,

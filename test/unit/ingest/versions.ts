@@ -3,7 +3,8 @@ import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach } from 'vitest';
 import { readBars } from '../../../src/workspace/bar-files';
-import { datasetForModel, loadMarket, readDataset } from '../../../src/workspace/datasets';
+import { datasetForModel, readDataset } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { context, DAY_MS, HOUR_MS, plain, type Row, run, walk, write } from './support';
 
 export const { workspace } = context;

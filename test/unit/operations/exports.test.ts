@@ -10,7 +10,7 @@ import { Random } from '../../../src/market/random';
 import { simulateMarket } from '../../../src/market/simulated';
 import { layoutOf } from '../../../src/nn/spec';
 import { loadTensorFlow } from '../../../src/nn/tensorflow/runtime';
-import { loadMarket } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { hashWeights } from '../../../src/workspace/model-file';
 import { readModel, saveModel } from '../../../src/workspace/models';
 import { openOnnx } from '../../onnxruntime/stepper';

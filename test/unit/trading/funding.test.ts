@@ -5,7 +5,8 @@ import { LONG_PNL, PNL_COLUMNS, pnlTableOf, SHORT_PNL } from '../../../src/agent
 import { HOUR } from '../../../src/contract/time';
 import { layFunding } from '../../../src/market/funding';
 import { describeAccount } from '../../../src/presentation/results';
-import { loadMarket, readDataset } from '../../../src/workspace/datasets';
+import { readDataset } from '../../../src/workspace/datasets';
+import { loadMarket } from '../../../src/workspace/markets';
 import { accountConfigOf, FREE } from '../../support/markets';
 import { temporaryWorkspace } from '../../support/workspace';
 
