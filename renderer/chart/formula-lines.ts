@@ -4,6 +4,7 @@ import {
   type ISeriesApi,
   LineSeries,
   type LineSeriesPartialOptions,
+  PriceScaleMode,
   type UTCTimestamp,
 } from 'lightweight-charts';
 import type { Candle } from '../../src/contract/chart';
@@ -60,6 +61,8 @@ export class FormulaLines {
       const series = chart.addSeries(LineSeries, plain, chart.panes().length);
       const pane = series.getPane();
       series.applyOptions(scaleOf(index, () => pane.getHeight()));
+      // A new pane would take the prices' log scale, on which small values and negative ones are bent out of shape.
+      series.priceScale().applyOptions({ mode: PriceScaleMode.Normal });
       pane.moveTo(++panes);
       return { series, unfurnish: furnish(series, index) };
     });

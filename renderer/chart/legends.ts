@@ -149,6 +149,9 @@ export const paintLegend =
     // Digits are given one width, or the line would tremble as the pointer moves.
     const widthOf = (text: string): number => context.measureText(text.replace(/\d/g, '0')).width;
     const write = (text: string, color: string, gap: number): void => {
+      // In a low pane it lies over candles and marks.
+      context.fillStyle = faded(palette.surface, 0.75);
+      context.fillRect(left - 2, middle - 7, widthOf(text) + 4, 14);
       context.fillStyle = color;
       context.fillText(text, left, middle);
       left += widthOf(text) + gap;

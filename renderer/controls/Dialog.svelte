@@ -55,6 +55,8 @@
     right: 14px;
   }
   strong {
+    display: block;
+    padding-right: 28px;
     font-size: 14px;
   }
 </style>

@@ -6,9 +6,13 @@
 
   const TONES = { edge: 'accent', unproven: 'warning', 'no-edge': 'loss', suspect: 'loss' } as const;
 
-  let { model }: { model: Model } = $props();
+  /** `brief` leaves the name to the tip. */
+  let { model, brief = false }: { model: Model; brief?: boolean } = $props();
 </script>
 
 {#if model.refitted}
-  <Badge tone={TONES[model.verdict ?? 'unproven']}>Refit of {refitLabel(model.refitted, model.heading)}</Badge>
+  {const label = $derived(`Refit of ${refitLabel(model.refitted, model.heading)}`)}
+  <Badge tone={TONES[model.verdict ?? 'unproven']}>
+    <span title={label}>{brief ? `Refit: ${model.heading ?? 'not judged'}` : label}</span>
+  </Badge>
 {/if}

@@ -14,7 +14,7 @@
 <style>
   header {
     flex: none;
-    height: 44px;
+    min-height: 44px;
     padding: 0 12px 0 16px;
     border-bottom: 1px solid var(--line);
   }

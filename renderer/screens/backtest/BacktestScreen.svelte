@@ -51,25 +51,28 @@
 <Screen title="Backtest">
   {#snippet toolbar()}
     {#if source}
-      <SourcePicker {source} {model} {dataset} />
-      {#if dataset}<span class="muted small truncate about">{describeDataset(dataset)}</span>{/if}
-      {#if studied}<span class="muted truncate studied">on {studied.name}</span>{/if}
-      <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
-      {#if model}<LastFoldBadge {model} /><RefitBadge {model} />{/if}
-      {#if model?.stopped}<Badge>Stopped at step {grouped(model.steps)}</Badge>{/if}
-      <span class="push"></span>
-      <CompareMenu {source} bars={opened?.inspection.dataset} />
-      <RuleButton {dataset} />
-      <PositionsButton {dataset} />
-      {#if source.kind !== 'positions'}
-        <button
-          class="button"
-          title="Follow it on new bars, with these costs and this sizing"
-          onclick={() => forward.setUp($state.snapshot(source), $state.snapshot(shown.settings))}
-        >
-          Follow…
-        </button>
-      {/if}
+      <div class="row tools">
+        <SourcePicker {source} {model} {dataset} />
+        {#if dataset}<span class="muted small truncate about">{describeDataset(dataset)}</span>{/if}
+        {#if studied}<span class="muted truncate studied">on {studied.name}</span>{/if}
+        <SimulatedBadge of={dataset ?? studied ?? model?.dataset ?? { simulated: false }} />
+        {#if model}<LastFoldBadge {model} /><RefitBadge {model} brief />{/if}
+        {#if model?.stopped}<Badge>Stopped at step {grouped(model.steps)}</Badge>{/if}
+        <div class="row push">
+          <CompareMenu {source} bars={opened?.inspection.dataset} />
+          <RuleButton {dataset} />
+          <PositionsButton {dataset} />
+          {#if source.kind !== 'positions'}
+            <button
+              class="button"
+              title="Follow it on new bars, with these costs and this sizing"
+              onclick={() => forward.setUp($state.snapshot(source), $state.snapshot(shown.settings))}
+            >
+              Follow…
+            </button>
+          {/if}
+        </div>
+      </div>
     {/if}
   {/snippet}
 
@@ -99,9 +102,17 @@
 </Screen>
 
 <style>
-  /* In a narrow window it gives way before the lists do. */
+  /* Where a model's badges leave no room, the buttons take a second line. */
+  .tools {
+    flex: 1;
+    flex-wrap: wrap;
+    min-width: 0;
+    padding-block: 4px;
+    row-gap: 4px;
+  }
+  /* It has only the room that the lists leave. */
   .about {
-    flex-shrink: 1000;
+    flex: 1 1 0;
   }
   .studied {
     flex: none;

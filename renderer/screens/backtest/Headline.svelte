@@ -160,7 +160,6 @@
     white-space: normal;
   }
   .none {
-    flex-grow: 4;
     justify-content: start;
   }
   .verdict {

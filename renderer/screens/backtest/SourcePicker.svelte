@@ -47,11 +47,17 @@
 
 <style>
   div {
-    min-width: 96px;
-    max-width: 400px;
+    flex: 2000 1 110px;
+    min-width: 0;
+    max-width: max-content;
   }
   .bars {
-    flex-shrink: 2;
+    flex: 1000 1 90px;
+  }
+  div :global(select) {
+    max-width: 400px;
+  }
+  .bars :global(select) {
     max-width: 240px;
   }
 </style>

@@ -6,6 +6,7 @@
   import { counted } from '../../../src/presentation/format';
   import { formatBar } from '../../../src/presentation/times';
   import Confirm from '../../controls/Confirm.svelte';
+  import Name from '../../controls/Name.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { desktop, query } from '../../state/calls';
   import { instrumentEdits } from '../../state/instrument-edits.svelte';
@@ -90,7 +91,7 @@
 
 <header class="row">
   {#if newName === null}
-    <h2 class="truncate">{dataset.name}</h2>
+    <h2 class="truncate" aria-label={dataset.name}><Name name={dataset.name} /></h2>
     <span class="muted truncate" role="status">{(!outcome.error && outcome.value) || describeDataset(dataset)}</span>
   {:else}
     <form

@@ -207,14 +207,16 @@
         </label>
       {/if}
     {/if}
-    <div class="row">
-      <button class="button primary" disabled={submission.pending}>{append ? 'Append' : 'Import'}</button>
-      <button class="button" type="button" onclick={onclose}>Cancel</button>
-      {#if column.length > 0}<button class="link push small" type="button" onclick={() => (column = [])}>
-          Reset columns
-        </button>{/if}
+    <div class="stack foot">
+      {#if submission.error}<Notice tone="error">{submission.error}</Notice>{/if}
+      <div class="row">
+        <button class="button primary" disabled={submission.pending}>{append ? 'Append' : 'Import'}</button>
+        <button class="button" type="button" onclick={onclose}>Cancel</button>
+        {#if column.length > 0}<button class="link push small" type="button" onclick={() => (column = [])}>
+            Reset columns
+          </button>{/if}
+      </div>
     </div>
-    {#if submission.error}<Notice tone="error">{submission.error}</Notice>{/if}
   </div>
   <div class="stack preview" aria-busy={preview.pending}>
     <Loaded remote={preview} what="the first rows" retry={refresh}>
@@ -240,7 +242,16 @@
     overflow: auto;
   }
   .options {
+    padding-bottom: 0;
     border-right: 1px solid var(--line);
+    scroll-padding-bottom: 56px;
+  }
+  /* It stays in sight in a low window. */
+  .foot {
+    position: sticky;
+    bottom: 0;
+    padding: 8px 0 12px;
+    background: var(--surface);
   }
   .menus {
     display: grid;

@@ -4,6 +4,7 @@
   import { nextFreeName } from '../../../src/contract/names';
   import { describeDataset } from '../../../src/presentation/datasets';
   import Dialog from '../../controls/Dialog.svelte';
+  import Name from '../../controls/Name.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
@@ -46,8 +47,8 @@
     <div class="choices" role="group" aria-label="Datasets">
       {#each choices as dataset (dataset.name)}
         <label class="row">
-          <input type="checkbox" value={dataset.name} bind:group={datasets} />
-          <span class="truncate">{dataset.name}</span>
+          <input type="checkbox" aria-label={dataset.name} value={dataset.name} bind:group={datasets} />
+          <Name name={dataset.name} />
           <span class="muted small push figure">{describeDataset(dataset)}</span>
         </label>
       {/each}

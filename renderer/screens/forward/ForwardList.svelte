@@ -12,7 +12,7 @@
   const returnOf = ({ onTimeProfit, capital }: ForwardTest): number => onTimeProfit / capital;
   const columns: Column<ForwardTest>[] = [
     {
-      ...{ key: 'return', label: 'On time', width: 64, sortKey: returnOf },
+      ...{ key: 'return', label: 'Return', width: 64, sortKey: returnOf },
       title: 'The profit of the decisions that were made on time, over the capital',
     },
   ];

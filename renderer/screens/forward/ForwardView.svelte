@@ -41,7 +41,7 @@
 <section class="stack view" aria-label="Forward test">
   <header>
     <div class="row">
-      <h2 class="truncate"><Name name={test.name} /></h2>
+      <h2 class="truncate" aria-label={test.name}><Name name={test.name} /></h2>
       <ForwardState {test} />
       <SimulatedBadge of={test.dataset} />
       <ForwardActions {test} {ondelete} />

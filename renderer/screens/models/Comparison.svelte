@@ -126,4 +126,11 @@
   .label {
     white-space: nowrap;
   }
+  /* Long names and values wrap, or they would push the figures out of sight. */
+  section :global(thead th.figure),
+  td {
+    min-width: 84px;
+    white-space: normal;
+    vertical-align: top;
+  }
 </style>

@@ -5,6 +5,7 @@
   import { describeBarAge, describeNow } from '../../../src/presentation/forward';
   import { toneOf } from '../../../src/presentation/metrics';
   import ForwardState from '../../controls/ForwardState.svelte';
+  import Name from '../../controls/Name.svelte';
   import SimulatedBadge from '../../controls/SimulatedBadge.svelte';
   import { forward } from '../../state/forward.svelte';
   import { go } from '../../state/place.svelte';
@@ -43,8 +44,12 @@
           <tr>
             <th scope="row">
               <span class="row">
-                <button class="link truncate" title={test.name} onclick={() => go('Forward', { followed: test.name })}>
-                  {test.name}
+                <button
+                  class="link truncate"
+                  aria-label={test.name}
+                  onclick={() => go('Forward', { followed: test.name })}
+                >
+                  <Name name={test.name} />
                 </button>
                 <ForwardState {test} />
                 <SimulatedBadge of={test.dataset} />
