@@ -76,3 +76,9 @@ export const tradingDate = (dataset: Dated, time: string): string => dateAt(time
 /** How a bar is named to the user: by its trading date if it has one, and otherwise by its time. */
 export const barLabel = (dataset: Dated, time: string): string =>
   isDaily(dataset) ? tradingDate(dataset, time) : time;
+
+/** The same for the ends of a span. Its `to` is the first time left out, but a last date is read as included. */
+export const spanLabels = (dataset: Dated, { from, to }: { from: string; to: string }) => ({
+  from: barLabel(dataset, from),
+  to: isDaily(dataset) ? dateAt(tradingDate(dataset, to), -DAY) : to,
+});

@@ -130,6 +130,12 @@ describe('a model on other bars', () => {
   });
 });
 
+test('a warning ends the dates that a model saw before its test range begins', async () => {
+  const { warnings } = await run('backtest', { dataset: 'sp500-daily', model: 'quick' });
+  const [, last] = /overlap \S+ to ([\d-]+)/.exec(warnings.join());
+  expect([last >= model.ranges.validation.dates.last, last < model.ranges.test.dates.first]).toEqual([true, true]);
+});
+
 test('a model laid over another trades on its terms, and is judged only on what it never saw', async () => {
   await train('greedy', 'rrl', { ...QUICK, ...FREE, split: '0.95,0.05,0' });
   await train('other', 'rrl', { ...QUICK, ...FREE, seed: 2 });

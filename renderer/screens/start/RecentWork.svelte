@@ -69,7 +69,7 @@
               {#if model?.accounting.fill === 'close'}<Badge tone="warning">Optimistic fills</Badge>{/if}
             </span>
           </th>
-          <td class="muted small"><Name name={dataset} /></td>
+          <td class="muted small"><Name name={dataset ?? ''} /></td>
           <td class="muted small truncate">
             {#if entry}Study: <StudyState {entry} />{:else}{model?.refitted ? 'Refitted model' : 'Model'}{/if}
           </td>

@@ -1,7 +1,7 @@
 import { datasetWarnings } from '../../contract/dataset-warnings';
 import { message } from '../../contract/messages';
 import type { ModelInfo, OpenedModel } from '../../contract/models';
-import { barLabel } from '../../contract/trading-dates';
+import { spanLabels } from '../../contract/trading-dates';
 import { columnsRead, isFormula } from '../../features/catalogue';
 import { sizingKey } from '../../trading/sizing';
 import { hashOf } from '../../workspace/hash';
@@ -56,7 +56,7 @@ export function modelSource(model: ModelFacts, strategy: Strategy, isAsStored = 
   const [trained, given] = [model.dataset.interval, dataset.interval];
   const [{ scaler }] = strategy.model.members;
   const formulas = model.features.filter((name, index) => isFormula(name) && scaler[index].deviation === 0);
-  const span = { from: barLabel(dataset, seen.from), to: barLabel(dataset, seen.to) };
+  const span = spanLabels(dataset, seen);
   const caveats = [
     ...(formulas.length > 0 ? [message('formula-inputs-unused', { formulas })] : []),
     ...(model.isLastFold && isOwn ? [message('last-fold-only')] : []),

@@ -7,7 +7,7 @@ import { type ValueFlags, valueFlags } from '../../contract/importing';
 import { message, type Text } from '../../contract/messages';
 import { type AccountConfig, USUAL_LEVERAGE_LIMIT } from '../../contract/results';
 import { formatTime } from '../../contract/time';
-import { barLabel } from '../../contract/trading-dates';
+import { barLabel, spanLabels } from '../../contract/trading-dates';
 import type { Caveat } from '../../contract/verdict';
 import type { PathOrSource } from '../../ingest/1-unpack/unpack';
 import { widthOf } from '../../market/basket';
@@ -167,7 +167,7 @@ export async function positionsFileSource(request: PositionsFile): Promise<Signa
         caveats: ofModel = [],
         ...known
       } = await recognise({ market, accounting, positions: written }, rows, positions);
-      const dates = seen && { from: barLabel(dataset, seen.from), to: barLabel(dataset, seen.to) };
+      const dates = seen && spanLabels(dataset, seen);
       const first = Math.floor(positions.findIndex(Boolean) / widthOf(market));
       const covers = first < 0 ? undefined : coverOf(laid, market.bars.time.length);
       const all = [...warnings, ...endsOpen(dataset, market, positions, covers)];
