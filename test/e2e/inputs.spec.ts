@@ -10,7 +10,7 @@ import { TrainScreen } from './pages/train';
 const withColumns = (count: number) =>
   barsCsv(count)
     .split('\n')
-    .map((line, row) => `${line},${row === 0 ? 'funding,mood' : [Math.sin(row), Math.cos(row)]}`)
+    .map((line, row) => `${line},${row === 0 ? 'funding,trades' : [Math.sin(row), 2 + Math.cos(row)]}`)
     .join('\n');
 
 test('a dataset is resampled, inputs are listed for it, and the model says which mattered', async ({ app }) => {

@@ -65,7 +65,9 @@ test('a bad file, a bad setting and too short a range each name their cause', as
   const train = await app.open(TrainScreen);
   await train.choose('Dataset', 'sp500-daily');
   await train.field('Fee rate').fill('5');
-  await expect(train.field('Fee rate')).toHaveAccessibleDescription('Must be a number from -0.01 to 0.1.');
+  await expect(train.field('Fee rate')).toHaveAccessibleDescription(
+    'Must be a number from -0.01 to 0.1, which may be typed in % or bp.',
+  );
   await expect(train.problem).toContainText('costs.rate');
   await expect(train.trainButton).toBeDisabled();
   await train.reset('Fee rate');

@@ -47,7 +47,7 @@ test('a study that did not pass leads to the scan, its rule, longer bars and a t
 
   await take('Check the power');
   await main.getByRole('textbox', { name: 'Sharpe ratios to plant' }).fill('2');
-  await main.getByRole('spinbutton', { name: 'Repeats of each' }).fill('2');
+  await main.getByRole('textbox', { name: 'Repeats of each' }).fill('2');
   await main.getByRole('button', { name: 'Start' }).click();
   await expect(main.getByRole('region', { name: 'What the test found' })).toContainText('cannot be counted on', {
     timeout: 60_000,

@@ -39,7 +39,7 @@ test('a study is planned, stopped, resumed after a restart, judged, exported and
     await studies.search('Recurrent units', '8');
     await studies.form.getByText('Advanced').click();
     // Enough steps that a fast machine is still at work when Stop is pressed.
-    const entries = { Name: NAME, Folds: '4', Seeds: '2', Steps: '2,000,000' };
+    const entries = { Name: NAME, Folds: '4', Seeds: '2', Steps: '1,000,000' };
     for (const [label, entry] of Object.entries(entries)) await studies.field(label).fill(entry);
     await expect(studies.planned('Runs')).toContainText('4 folds × 2 seeds × 2 settings');
     await expect(studies.plan.getByRole('img', { name: 'The 4 folds' })).toBeVisible();

@@ -84,7 +84,7 @@ test('a suspect profit is never shown as earned', async ({ app }) => {
     await expect(studies.panel('Verdict').getByRole('heading')).toHaveText('Suspect', { timeout: 90_000 });
     await expect(studies.panel('Verdict')).toContainText('after 42 trials');
     expect(await app.run('showStudy', { name: 'leaky-study' })).toMatchObject({ minSharpe: 0.8 });
-    await expect(studies.list.locator('s')).toContainText('+');
+    await expect(studies.list.locator('s')).toHaveText([/^\d[\d.]*%$/, /^\d[\d.]*$/]);
   });
 });
 
