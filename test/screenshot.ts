@@ -32,6 +32,7 @@ test("the manual's pictures", async ({ app }) => {
 
   const studies = await app.open(StudiesScreen);
   await studies.form.getByRole('combobox', { name: 'Dataset' }).selectOption({ index: 0 });
+  await studies.field('Seeds').fill('2');
   await studies.startButton.click();
   await studies.head.getByRole('button', { name: 'Open in Backtest' }).waitFor({ timeout: 400_000 });
   await take('study');

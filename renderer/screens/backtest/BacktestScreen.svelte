@@ -113,6 +113,7 @@
   /* It has only the room that the lists leave. */
   .about {
     flex: 1 1 0;
+    max-width: max-content;
   }
   .studied {
     flex: none;
