@@ -40,7 +40,7 @@
     <button class="button" aria-label="Use this queue" disabled={!typed.trim()}>Use</button>
   </form>
 {/if}
-<p class="small" class:loss={status.error} class:muted={!status.error} role="status">
+<p class={['small', status.error ? 'loss' : 'muted']} role="status">
   {#if status.error}
     {status.error}
   {:else if !preferences.queue}
