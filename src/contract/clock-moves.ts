@@ -11,26 +11,21 @@ export const clockMove = z.object({
   most: z.number(),
   /** The time that the first bar had. */
   first: isoTime,
+  /** Where it is told of a basket: the member that moved. */
+  symbol: z.string().optional(),
 });
 export type ClockMove = z.infer<typeof clockMove>;
 
 interface Moved {
   moves?: ClockMove[];
-  members?: Moved[];
+  members?: { name: string; moves?: ClockMove[] }[];
 }
 
-const keyOf = ({ from, to }: ClockMove): string => `${from} ${to}`;
+const keyOf = ({ from, to, symbol = '' }: ClockMove): string => `${from} ${to} ${symbol}`;
 
-/** Oldest first. A basket's are its members', where those between the same two zones are one. */
-export function movesOf({ moves = [], members }: Moved): ClockMove[] {
-  if (!members) return moves;
-  const joined = new Map<string, ClockMove>();
-  for (const move of members.flatMap(movesOf)) {
-    const { least, most } = joined.get(keyOf(move)) ?? move;
-    joined.set(keyOf(move), { ...move, least: Math.min(least, move.least), most: Math.max(most, move.most) });
-  }
-  return [...joined.values()];
-}
+/** Oldest first. A basket's are those of each member in turn. */
+export const movesOf = ({ moves = [], members }: Moved): ClockMove[] =>
+  members?.flatMap(({ name, moves = [] }) => moves.map((move) => ({ ...move, symbol: name }))) ?? moves;
 
 /** The moves of one that the other has not had. */
 export function movesBeyond(own: Moved, other: Moved): ClockMove[] {
@@ -43,12 +38,18 @@ export function movesBeyond(own: Moved, other: Moved): ClockMove[] {
  * learned from would move out of its dates, and pass for unseen.
  */
 export function spanAfterMoves(span: { from: string; to: string }, then: Moved, now: Moved): typeof span {
-  const undone = movesBeyond(then, now).map(({ least, most }) => ({ least: -most, most: -least }));
+  const undone = movesBeyond(then, now).map(({ least, most, symbol }) => ({ least: -most, most: -least, symbol }));
   const moves = [...undone, ...movesBeyond(now, then)];
   if (moves.length === 0) return span;
-  const earlier = moves.reduce((sum, { least }) => sum + Math.min(0, least), 0);
+  /** One instrument's moves add up, and a basket goes by the member that moved furthest. */
+  function furthest(distanceOf: (move: (typeof moves)[number]) => number): number {
+    const sums = new Map<string | undefined, number>();
+    for (const move of moves) sums.set(move.symbol, (sums.get(move.symbol) ?? 0) + Math.max(0, distanceOf(move)));
+    return Math.max(...sums.values());
+  }
+  const earlier = -furthest(({ least }) => -least);
   // A date holds no microseconds, so the end is rounded up.
-  const later = moves.reduce((sum, { most }) => sum + Math.max(0, most), /\.\d{4}/.test(span.to) ? 1000 : 0);
+  const later = furthest(({ most }) => most) + (/\.\d{4}/.test(span.to) ? 1000 : 0);
   const shifted = (time: string, by: number): string => formatTime(1000 * Date.parse(time) + by);
   return { from: shifted(span.from, earlier), to: shifted(span.to, later) };
 }

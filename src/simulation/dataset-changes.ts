@@ -47,7 +47,9 @@ function marketEdits({ original, current }: DatasetVersions): Text[] {
       .filter((one) => !those.includes(one))
       .map((adjustment) => message('adjustment-edited', { adjustment, added }));
   return [
-    ...movesBeyond(current, original).map(({ from, to }) => message('bars-moved', { from, to })),
+    ...new Map(
+      movesBeyond(current, original).map(({ from, to }) => [from + to, message('bars-moved', { from, to })]),
+    ).values(),
     ...differences(clockOf(original.instrument), clockOf(current.instrument)),
     ...onlyIn(after, before, true),
     ...onlyIn(before, after, false),

@@ -3,10 +3,10 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { hasCode, UserError } from '../../contract/errors';
-import type { ForwardFeed } from '../../contract/forward';
 import { message } from '../../contract/messages';
 import { operations } from '../../contract/operations';
 import { feedsOf } from '../../contract/sources';
+import type { WrittenAt } from '../../simulation/forward/deadlines';
 import { readDataset } from '../../workspace/datasets';
 import { asUserError } from '../../workspace/system-errors';
 import type { Context } from '../handler';
@@ -100,9 +100,12 @@ export async function download(datasets: string[], { workspace, signal }: Contex
   }
 }
 
-/** When the feed's newest bars were written, as `isUnfinished` takes it. */
-export function writtenAt(feed: ForwardFeed, { files }: Pick<Status, 'files'>): number | undefined {
-  if (feed.kind === 'download') return Infinity;
-  const times = Object.values(files).flatMap(({ modified, refusal }) => (refusal ? [] : 1000 * modified));
-  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : undefined;
+/** A member goes by the files that are named after it, where there are any. */
+export function writtenAt({ files }: Pick<Status, 'files'>): WrittenAt {
+  const taken = Object.entries(files).filter(([, { refusal }]) => !refusal);
+  return ({ name }) => {
+    const own = taken.filter(([file]) => file.startsWith(name) && /^[-_. ]/.test(file.slice(name.length)));
+    const times = (own.length > 0 ? own : taken).map(([, { modified }]) => 1000 * modified);
+    return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : undefined;
+  };
 }

@@ -16,7 +16,7 @@ import type { Context } from '../handler';
 import { deliver, type News, newsOf, publish } from './events';
 import { download, takeFiles, writtenAt } from './feeds';
 import { type Standing, standingOf } from './standing';
-import { absentMembers, isOverdue, now, rangeInMoney, readStatus, type Status } from './status';
+import { absentMembers, now, rangeInMoney, readStatus, type Status } from './status';
 
 /** A long catch-up is journalled in parts of about this many bars, so that a kill loses little. */
 const BARS_AT_ONCE = 1000;
@@ -127,10 +127,11 @@ export class Following {
       absent: status.absent ?? [],
       after: standing.after,
       now: now(),
-      writtenAt: writtenAt(record.feed, status),
+      writtenAt: writtenAt(status),
+      wait: status.wait,
     };
     const rows = await readNewRows(folder.workspace, today, reading);
-    status.awaited = rows.awaited;
+    [status.awaited, status.wait] = [rows.awaited, rows.wait];
 
     const refitAt = standing.refitAfter + (record.refitEvery ?? Infinity);
     const due = standing.after >= refitAt ? 0 : rows.times.findIndex((time) => time >= refitAt) + 1 || Infinity;
@@ -165,7 +166,7 @@ export class Following {
       const rows = Array.from({ length: Math.min(atOnce, count - first) }, (_, index) => {
         const row = rowAt(first + index);
         const isFollowed = first + index < times.length - 1 || hasLaterBar;
-        return { ...row, late: isFollowed || isOverdue(record, row.closedAt) };
+        return { ...row, late: isFollowed || row.isOverdueAt(now()) };
       });
       this.follower = null;
       follower.decide(rows, tallying, now);

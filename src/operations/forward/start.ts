@@ -5,6 +5,7 @@ import { hasCode, UserError } from '../../contract/errors';
 import type { Expectation } from '../../contract/expectation';
 import type { ForwardFeed } from '../../contract/forward';
 import { message, type Text } from '../../contract/messages';
+import { refitWarnings } from '../../contract/models';
 import type { Input } from '../../contract/operations';
 import { feedsOf } from '../../contract/sources';
 import { formatTime } from '../../contract/time';
@@ -20,9 +21,10 @@ import { refit } from '../../research/refit';
 import { withCarriedVerdict } from '../../research/refit/carried-verdict';
 import { runBacktest } from '../../simulation/backtest';
 import { versionsOf } from '../../simulation/dataset-versions';
+import { isUnfinished, type WrittenAt } from '../../simulation/forward/deadlines';
 import { Follower } from '../../simulation/forward/follower';
-import { isUnfinished } from '../../simulation/forward/new-rows';
 import { instrumentsOf } from '../../simulation/forward/terms';
+import { continuesOriginal } from '../../simulation/same-prices';
 import { feedBarAt } from '../../simulation/session/slice';
 import type { Signals } from '../../simulation/signals';
 import { readDataset } from '../../workspace/datasets';
@@ -77,12 +79,14 @@ async function recordOf(workspace: string, signals: Signals, { kind }: Source, m
     );
     const isAlike =
       own === carried &&
+      signals.source.segments[0].strategy.policySettings.confidence === (info.settings.confidence ?? 0) &&
       (await versionsOf(workspace, info).then(
-        ({ current }) => current.name === signals.source.dataset.name,
+        (versions) => versions.current.name === signals.source.dataset.name && continuesOriginal(workspace, versions),
         () => false,
       ));
     if (!isAlike) warnings.push(message('forward-other-terms'));
-    expectation = isAlike ? (info.expectation ?? null) : null;
+    warnings.push(...refitWarnings(info));
+    expectation = warnings.length === 0 ? (info.expectation ?? null) : null;
   } else {
     const result = runBacktest(signals);
     verdict = (await judgeBacktest(workspace, result))[0]?.verdict;
@@ -94,7 +98,7 @@ async function recordOf(workspace: string, signals: Signals, { kind }: Source, m
 }
 
 /** Without a last row that is still forming, which is then the first to be decided. */
-function finishedBars(dataset: Dataset, market: Market, written?: number): Market {
+function finishedBars(dataset: Dataset, market: Market, written: WrittenAt): Market {
   const [owns, rows] = [instrumentsOf(dataset), market.bars.time.length];
   const isForming = asBasket(market).basket.members.some(
     (member, index) => member.slots.at(-1) === rows - 1 && isUnfinished(owns[index], member.market, written),
@@ -150,7 +154,7 @@ export async function startForward(request: Request, context: Context): Promise<
   if (model?.info.isLastFold) warnings.push(message('forward-last-fold', { model: stored }));
 
   report({ stage: 'Warming up', fraction: null });
-  const past = finishedBars(dataset, signals.market, writtenAt(feed, status));
+  const past = finishedBars(dataset, signals.market, writtenAt(status));
   const { history, closedAt } = lastBarsOf(dataset, past);
   const after = past.bars.time[past.bars.time.length - 1];
   const seenUntil = model && parseTime(model.info.seen.to);

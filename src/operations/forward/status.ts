@@ -5,6 +5,7 @@ import { afterBars } from '../../market/open-time';
 import { DAY, MINUTE, SECOND } from '../../contract/time';
 import { hasEnded } from '../../market/basket';
 import { expectedRange } from '../../research/expected-range';
+import type { Wait } from '../../simulation/forward/new-rows';
 import type { LatestBars, Terms } from '../../simulation/forward/terms';
 import type { ForwardFolder, ForwardRecord } from '../../workspace/forward';
 
@@ -20,6 +21,7 @@ export interface Status {
   absent?: string[];
   /** Whose bars the next row waits for. */
   awaited?: string[];
+  wait?: Wait;
   /** What the events so far have said. */
   told: { wanted?: number[]; position?: number; trouble?: string; absent?: string[]; once: string[] };
   /** Where the events that the webhook has had end. */
@@ -33,10 +35,6 @@ export async function readStatus(folder: ForwardFolder): Promise<Status> {
 
 /** In microseconds. */
 export const now = (): number => 1000 * Date.now();
-
-/** A decision is late once half of the next bar has passed. */
-export const isOverdue = ({ instrument, dataset: { interval } }: ForwardRecord, closedAt: number): boolean =>
-  now() > closedAt + interval / 2 && now() > afterBars(instrument, interval, closedAt, 0.5);
 
 /** The next bar is a whole bar overdue, or a minute if that is longer. Daily bars may miss one holiday. */
 export function isStale({ instrument, dataset: { interval } }: ForwardRecord, closedAt: number): boolean {

@@ -81,7 +81,7 @@ export const FORWARD: Wording<ForwardMessages> = {
   'forward-costs-assumed': () =>
     "Some of its costs are assumed, and not your broker's. They stay as they were at the start.",
   'forward-other-terms': () =>
-    'The dataset, the costs or the sizing are not those of the record that the model carries, so it has no expected range.',
+    'The dataset, the costs, the sizing or the confidence are not those of the record that the model carries, so it has no expected range.',
   'forward-in-sample': ({ until }) =>
     `The model learned from bars up to ${until}, which is after the start. Until then its result is in sample, and no test.`,
   'forward-late': ({ late, bars }) =>

@@ -1,21 +1,19 @@
 // The rows of a dataset that a forward test has yet to decide, as far as they are final.
-import type { BasketMember, Dataset } from '../../contract/datasets';
+import type { Dataset } from '../../contract/datasets';
 import { message, type Message } from '../../contract/messages';
 import { DAY, formatTime, HOUR, MINUTE } from '../../contract/time';
 import { barLabel, dateShiftOf } from '../../contract/trading-dates';
 import { hasEnded, rowTimeOf } from '../../market/basket';
-import { BarRule, type Market, rulesAt } from '../../market/bars';
+import { BarRule, rulesAt } from '../../market/bars';
 import { parseTime } from '../../market/clock';
 import { closingTimes } from '../../market/closing-times';
 import { firstRowFrom } from '../../market/ranges';
 import { readDataset } from '../../workspace/datasets';
 import type { RecentBars } from '../../workspace/recent-bars';
 import { type FeedBar, feedBarAt } from '../session/slice';
+import { dueAt, graceOf, isOverdue, isUnfinished, type WrittenAt } from './deadlines';
 import { firstUnsettledJump } from './price-level';
 import { forSession, instrumentsOf, type LatestBars, type Terms } from './terms';
-
-/** How long a row waits for a member's bar, before that member is taken to be on holiday. */
-const graceOf = (interval: number): number => Math.min(interval / 4, 15 * MINUTE);
 
 export interface NewRow {
   time: number;
@@ -24,7 +22,12 @@ export interface NewRow {
   slice: FeedBar[];
   /** A payment of funding fell before this bar, and its rate has not come. */
   isUnfunded: boolean;
+  /** Whether half of the next bar has passed, for any instrument in it. */
+  isOverdueAt(now: number): boolean;
 }
+
+/** The rows up to `until` have been stored, and waiting, since this time. */
+export type Wait = Record<'until' | 'since', number>;
 
 export interface NewRows {
   times: number[];
@@ -32,7 +35,8 @@ export interface NewRows {
   rowAt(index: number): NewRow;
   /** The members and joined datasets that the next row waits for. It will be final once more time has passed, though no bar comes. */
   awaited: string[];
-  /** A later bar is stamped in the future. So the clock cannot tell that it is still forming, and it may be whole. */
+  wait?: Wait;
+  /** Some instrument has a later bar that is whole, or that is stamped in the future and so may be. */
   hasLaterBar: boolean;
   /** Why later rows must wait for the user. */
   heldBy?: Message;
@@ -51,15 +55,9 @@ export interface Reading {
   /** Members whose bars have stopped coming. No row waits for one until it has brought another. */
   absent: string[];
   now: number;
-  /** When the files were written, if that was before they were imported. Infinity for a source that gives only closed bars. */
-  writtenAt?: number;
-}
-
-/** Whether the last bar was still forming when it was stored. It is final once a later version has it, or a later bar. */
-export function isUnfinished(dataset: BasketMember, market: Market, writtenAt?: number): boolean {
-  if (dataset.simulated || writtenAt === Infinity) return false;
-  const closes = closingTimes({ dataset, market }, 'earliest');
-  return Math.min(writtenAt ?? Infinity, parseTime(dataset.createdAt)) < closes[closes.length - 1];
+  writtenAt: WrittenAt;
+  /** As the last reading left it. */
+  wait?: Wait;
 }
 
 /** One instrument's bars after those that the session has had. */
@@ -87,7 +85,7 @@ async function openInstrument(today: Dataset, reading: Reading, member: number) 
   }
 
   return {
-    ...{ dataset, rows, next: first, closes: closingTimes({ dataset, market }, 'latest') },
+    ...{ dataset, dateShift: market.dateShift, rows, next: first, closes: closingTimes({ dataset, market }, 'latest') },
     // An exchange may make its payments less frequent again.
     unpaidFrom: rates ? parseTime(rates.last) + Math.max(rates.every, 8 * HOUR) : Infinity,
     revised: Number(isRevised) + Math.max(0, first - unseen),
@@ -102,15 +100,15 @@ async function openInstrument(today: Dataset, reading: Reading, member: number) 
 async function suppliersOf(workspace: string, today: Dataset, { terms, latest, absent }: Reading) {
   const rowOf = (time: string, member: number): number =>
     rowTimeOf(parseTime(time), terms.dataset.members && dateShiftOf(terms.dataset.members[member]));
-  const members = (today.members ?? []).flatMap(({ name, last, createdAt }, member) =>
-    absent.includes(name) && parseTime(last.time) === latest[member]?.time
+  const members = (today.members ?? []).flatMap((dataset, member) =>
+    absent.includes(dataset.name) && parseTime(dataset.last.time) === latest[member]?.time
       ? []
-      : { name, last: rowOf(last.time, member), storedAt: parseTime(createdAt) },
+      : { name: dataset.name, dataset, last: rowOf(dataset.last.time, member), storedAt: parseTime(dataset.createdAt) },
   );
   const joins = [];
   for (const { name, until, isLate } of today.joins ?? [])
     if (!isLate && (await readDataset(workspace, name)).interval === today.interval)
-      joins.push({ name, last: rowOf(until, 0), storedAt: -Infinity });
+      joins.push({ name, dataset: undefined, last: rowOf(until, 0), storedAt: -Infinity });
   return [...members, ...joins];
 }
 
@@ -126,16 +124,22 @@ export async function readNewRows(workspace: string, today: Dataset, reading: Re
   const all = [...closes.keys()].sort((a, b) => a - b);
 
   const suppliers = await suppliersOf(workspace, today, reading);
-  const storedAt = parseTime(today.createdAt);
+  // Each update would otherwise begin the wait anew, and a member that has stopped would hold every row for ever.
+  const waitOf = (row: number): Wait =>
+    reading.wait && row <= reading.wait.until
+      ? reading.wait
+      : { until: all[all.length - 1], since: parseTime(today.createdAt) };
   function awaitedFor(row: number): string[] {
-    const closed = closes.get(row) as number;
-    if (reading.now >= Math.max(storedAt, closed) + graceOf(interval)) return [];
-    // One that came with the others, well after the close, has had its say.
-    const hasSpoken = (storedAt: number): boolean =>
-      storedAt >= closed + graceOf(interval) && suppliers.some((one) => one.last >= row && one.storedAt === storedAt);
-    return suppliers
-      .filter((one) => one.last < row && !hasEnded(one.last, row, interval) && !hasSpoken(one.storedAt))
-      .map(({ name }) => name);
+    const isAwaited = (one: (typeof suppliers)[number]): boolean => {
+      if (one.last >= row || hasEnded(one.last, row, interval)) return false;
+      // One that came with the others, well after it was due, has had its say.
+      const due = Math.max(closes.get(row) as number, one.dataset ? dueAt(one.dataset, row) : 0);
+      const hasSpoken =
+        one.storedAt >= due + graceOf(interval) &&
+        suppliers.some(({ last, storedAt }) => last >= row && storedAt === one.storedAt);
+      return !hasSpoken && reading.now < Math.max(waitOf(row).since, due) + graceOf(interval);
+    };
+    return suppliers.filter(isAwaited).map(({ name }) => name);
   }
   const [held] = owns
     .flatMap(({ jump, dataset }) => (jump ? [{ ...jump, symbol: members && dataset.name }] : []))
@@ -143,24 +147,32 @@ export async function readNewRows(workspace: string, today: Dataset, reading: Re
   const limit = Math.min(held?.row ?? Infinity, ...owns.map(({ unfinished }) => unfinished));
   const stop = all.findIndex((row) => row >= limit || awaitedFor(row).length > 0);
   const times = stop < 0 ? all : all.slice(0, stop);
+  const awaited = stop >= 0 && all[stop] < limit ? awaitedFor(all[stop]) : [];
+  // A trading date may begin on the day before.
+  const isAhead = all[all.length - 1] > reading.now + (interval < DAY ? MINUTE : DAY);
 
   return {
-    times,
-    awaited: stop >= 0 && all[stop] < limit ? awaitedFor(all[stop]) : [],
-    // A trading date may begin on the day before.
-    hasLaterBar: stop >= 0 && all[all.length - 1] > reading.now + (interval < DAY ? MINUTE : DAY),
+    ...{ times, awaited, wait: awaited.length > 0 ? waitOf(all[stop]) : undefined },
+    hasLaterBar:
+      stop >= 0 &&
+      (isAhead || owns.some(({ rows, unfinished }) => rows.some((row) => row >= all[stop] && row < unfinished))),
     heldBy: held && message('forward-jump', { dataset: name, symbol: held.symbol, time: held.time, kind: held.kind }),
     revised: owns.reduce((sum, { revised }) => sum + revised, 0),
     rowAt(index) {
       const time = times[index];
       const due = owns.filter((own) => own.rows[own.next] === time);
+      const closed = due.map((own) => own.closes[own.next]);
+      const isOverdueAt = (now: number): boolean =>
+        due.some(({ dataset, dateShift }, at) =>
+          isOverdue(dataset, rowTimeOf(time, members ? undefined : dateShift), closed[at], now),
+        );
       const slice = due.map((own): FeedBar => {
         const bar = own.barAt(own.next++);
         const isLast = own.next === own.rows.length && hasEnded(time, all[all.length - 1], interval);
         return members ? { symbol: own.dataset.name, ...bar, ...(isLast && { isLast }) } : bar;
       });
       const isUnfunded = due.some(({ unpaidFrom }) => unpaidFrom <= time);
-      return { time, closedAt: closes.get(time) as number, slice, isUnfunded };
+      return { time, closedAt: closes.get(time) as number, slice, isUnfunded, isOverdueAt };
     },
   };
 }

@@ -1,4 +1,5 @@
 // What a forward test trades on: the dataset's instruments and costs as they were at its start, with today's bars.
+import { movesBeyond } from '../../contract/clock-moves';
 import type { BasketMember, Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { dateShiftOf } from '../../contract/trading-dates';
@@ -43,7 +44,11 @@ export async function datasetToday(
   });
   const namesakes = new Map(today.members?.map((member) => [member.name, member]));
   const members = frozen.members?.map((was) => onOwnTerms(namesakes.get(was.name) ?? was, was));
-  return { ...onOwnTerms(today, frozen), members };
+  const own = { ...onOwnTerms(today, frozen), members };
+  // A corrected zone could move bars that it has had to after the last of them.
+  if (movesBeyond(own, frozen).length + movesBeyond(frozen, own).length > 0)
+    throw new UserError('forward-other-bars', { dataset: name, time: frozen.last.time });
+  return own;
 }
 
 /** One instrument's bars, on the session's clock and at its level of price. */

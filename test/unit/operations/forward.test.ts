@@ -18,6 +18,7 @@ import { readVersions } from '../../../src/workspace/datasets';
 import { COSTS, csvOf, FIRST_MS, HOUR_MS, rowsOf, wavyBars } from '../../support/forward';
 import { instrument } from '../../support/markets';
 import { MockBinance } from '../../support/sources/exchanges';
+import { MockYahoo } from '../../support/sources/yahoo';
 import { temporaryWorkspace } from '../../support/workspace';
 
 const { folder, workspace, run, cli, start: startCli } = temporaryWorkspace();
@@ -407,6 +408,15 @@ describe('when history changes', () => {
     expect((await journal(kind)).at(-1).price).toBeCloseTo(moved[1299][4], 9);
   });
 
+  test('a corrected zone is refused, since it would make new bars of old ones', async () => {
+    const local = write(csvOf(BARS.slice(0, 1000)).replaceAll(/(?:\.000)?Z/g, ''));
+    await run('importDataset', { files: [local], name: 'zoned' });
+    await run('startForward', { rule: RULE, dataset: 'zoned', name: 'zoned', settings: COSTS });
+    await run('rezoneDataset', { dataset: 'zoned', zone: 'UTC-2' });
+    await expect(step('zoned')).rejects.toThrow(/no longer holds the prices/);
+    expect(await journal('zoned')).toEqual([]);
+  });
+
   test('a renamed dataset is still followed, and other prices under its name are refused', async () => {
     await followRule('named');
     await run('renameDataset', { dataset: 'named', name: 'renamed' });
@@ -486,6 +496,59 @@ describe('a basket in a watched folder', () => {
     expect([next.decided, types(next).includes('stale')]).toEqual([1, false]);
     for (const symbol in members) drop(symbol, 1022);
     expect((await step('pair')).alerts.join()).not.toMatch(/lately/);
+  });
+});
+
+test('a member that has stopped holds up no more than a row, though each step brings the others a bar', async () => {
+  const members = { AAA: wavyBars(1010, { seed: 2 }), BBB: wavyBars(1010, { seed: 3 }) };
+  const fileFor = (symbol, from, to) => write(csvOf(members[symbol].slice(from, to)), `${files++}/${symbol}.csv`);
+  clockAt(999, 1);
+  await run('importDataset', {
+    name: 'halted',
+    files: ['AAA', 'BBB'].map((one) => fileFor(one, 0, 1000)),
+    basket: true,
+  });
+  await run('startForward', { rule: '1', dataset: 'halted', name: 'halted', settings: COSTS });
+  for (let bar = 1000; bar < 1008; bar++) {
+    clockAt(bar, 1);
+    await run('importDataset', { name: 'halted', files: [fileFor('AAA', bar, bar + 1)], append: true });
+    await step('halted');
+  }
+  expect((await journal('halted')).map(({ late }) => late).join('')).toBe('11111100');
+});
+
+describe('daily bars from Yahoo', () => {
+  async function following(name, shares) {
+    const yahoo = await new MockYahoo().start();
+    onTestFinished(() => yahoo.close());
+    for (const [symbol, terms] of Object.entries(shares)) yahoo.add(symbol, terms);
+    const setClock = (time) => vi.setSystemTime((yahoo.now = Date.parse(`2024-03-${time}Z`)));
+    vi.useFakeTimers({ toFake: ['Date'] });
+    setClock('04T23:00');
+    await run('download', {
+      source: 'yahoo',
+      symbols: Object.keys(shares),
+      name,
+      interval: '1d',
+      address: yahoo.address,
+    });
+    setClock('05T06:00');
+    await run('startForward', { rule: '1', dataset: name, name, settings: COSTS });
+    return async (...times) => {
+      for (const time of times) await (setClock(time), step(name));
+      return (await journal(name)).map(({ symbol, late }) => [symbol, late].join(' ').trim());
+    };
+  }
+
+  test("a row waits for a fund's price, which comes on the next day", async () => {
+    const stepAt = await following('funds', { SPY: {}, FUND: { type: 'MUTUALFUND' } });
+    expect(await stepAt('05T21:35', '05T23:00', '06T03:00')).toEqual([]);
+    expect((await stepAt('06T05:10')).sort()).toEqual(['FUND 0', 'SPY 0']);
+  });
+
+  test("a decision is late once half of its own market's next day has passed", async () => {
+    const stepAt = await following('tokyo', { '7203.T': { zone: 'Asia/Tokyo', currency: 'JPY', session: [9, 15] } });
+    expect(await stepAt('05T23:00', '07T05:00')).toEqual(['0', '1']);
   });
 });
 
