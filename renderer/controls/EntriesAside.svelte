@@ -20,7 +20,10 @@
       entries.map(([key, text]) => `${catalogue.setting(key).label} ${text?.trim() || 'none'}`),
       5,
     );
-  const left = $derived(Object.entries(draft.aside?.entries ?? {}).filter(([key]) => !(key in draft.entries)));
+  // One that the user has typed anew is no longer missed.
+  const left = $derived(
+    Object.entries(draft.aside?.entries ?? {}).filter(([key]) => draft.entries[key] === draft.aside?.replacements[key]),
+  );
   const unused = $derived(Object.entries(draft.entries).filter(([key]) => idle(key)));
 
   function enterAgain(): void {

@@ -2,6 +2,7 @@ import { catalogue } from './catalogue.svelte';
 import { readField, refusalOf } from './entries';
 import { library } from './library.svelte';
 import type { Dataset } from '../../src/contract/datasets';
+import type { Renaming } from '../../src/contract/identity';
 import { BASKET_SETTINGS, type SettingKey } from '../../src/contract/settings';
 
 export type Entries = Partial<Record<SettingKey, string>>;
@@ -25,7 +26,7 @@ export const draft = $state({
   name: '',
   entries: {} as Entries,
   /** Those that were last taken out of the form, which it offers back. */
-  aside: null as { dataset: string; entries: Entries } | null,
+  aside: null as { dataset: string; entries: Entries; replacements: Entries } | null,
 });
 
 const datasetNamed = (name: string): Dataset | undefined => library.datasets.find((dataset) => dataset.name === name);
@@ -64,19 +65,32 @@ const entriesWhere = (test: (key: SettingKey) => boolean): Entries =>
   Object.fromEntries(Object.entries(draft.entries).filter(([key]) => test(key)));
 
 /** The entries that belong to a market, for each dataset that the form has left. */
-const keptFor: Record<string, Entries | undefined> = Object.create(null);
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- it is read and written in effects, and nothing shows it
+const keptFor = new Map<string, Entries>();
+
+export function followDatasetsInDraft(renamed: Renaming): void {
+  draft.dataset = renamed(draft.dataset) ?? draft.dataset;
+  if (draft.aside) draft.aside.dataset = renamed(draft.aside.dataset) ?? draft.aside.dataset;
+  const moved = [...keptFor].filter(([name]) => renamed(name) !== name);
+  for (const [name] of moved) keptFor.delete(name);
+  for (const [name, entries] of moved) {
+    const now = renamed(name);
+    if (now !== null) keptFor.set(now, entries);
+  }
+}
 
 /** Puts other entries in the form. Those that it had stay if `stays` says so, and are otherwise set aside. */
 export function replaceEntries(dataset: string, entries: Entries, stays: (key: SettingKey) => boolean): void {
-  keptFor[draft.dataset] = entriesWhere(isOfMarket);
-  const aside = { dataset: draft.dataset, entries: entriesWhere((key) => !stays(key) && !(key in entries)) };
+  keptFor.set(draft.dataset, entriesWhere(isOfMarket));
+  const lost = entriesWhere((key) => !stays(key) && entries[key] !== draft.entries[key]);
+  const aside = { dataset: draft.dataset, entries: lost, replacements: { ...entries } };
   Object.assign(draft, { dataset, aside, entries: { ...entriesWhere(stays), ...entries } });
 }
 
 export function draftFor(dataset: string): void {
   if (draft.dataset === dataset) return;
   const isSameKind = !draft.dataset || isDraftOfBasket() === Boolean(datasetNamed(dataset)?.members);
-  replaceEntries(dataset, keptFor[dataset] ?? {}, (key) => !isOfMarket(key));
+  replaceEntries(dataset, keptFor.get(dataset) ?? {}, (key) => !isOfMarket(key));
   // An agent that was chosen for one instrument seldom suits a basket, and the other way round.
   if (!isSameKind && !draft.fromModel) draft.namedPreset = undefined;
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { readHours, readTimeOfDay } from '../../src/contract/entries/times';
 import { readZone } from '../../src/contract/entries/zones';
+import type { Renaming } from '../../src/contract/identity';
 import type { Output, Request } from '../../src/contract/operations';
 import { COST_NAMES, type CostName } from '../../src/contract/results';
 import { number } from '../../src/contract/setting-fields';
@@ -81,8 +82,9 @@ class InstrumentEdits {
     this.#all = this.#all.filter((other) => other !== edit);
   }
 
-  followRename(from: string, to: string): void {
-    for (const { subject } of this.#all) if (subject.dataset === from) subject.dataset = to;
+  followRenaming(renamed: Renaming): void {
+    this.#all = this.#all.filter(({ subject }) => renamed(subject.dataset) !== null);
+    for (const { subject } of this.#all) subject.dataset = renamed(subject.dataset) as string;
   }
 
   async save(subject: InstrumentEdit['subject']): Promise<Output<'editDataset'>> {

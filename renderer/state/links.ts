@@ -2,7 +2,8 @@
 // command line, and none passes to another item that takes the name.
 import type { Renaming } from '../../src/contract/identity';
 import { shown } from './backtest.svelte';
-import { draft } from './draft.svelte';
+import { draft, followDatasetsInDraft } from './draft.svelte';
+import { instrumentEdits } from './instrument-edits.svelte';
 import { jobs } from './jobs.svelte';
 import { place } from './place.svelte';
 import { type Examined, examination } from './scan.svelte';
@@ -28,7 +29,8 @@ function followDatasets(renamed: Renaming): void {
   jobs.followRenaming('dataset', renamed);
   place.dataset &&= renamed(place.dataset);
   place.described &&= renamed(place.described);
-  draft.dataset = renamed(draft.dataset) ?? draft.dataset;
+  followDatasetsInDraft(renamed);
+  instrumentEdits.followRenaming(renamed);
 
   const { source } = shown;
   if (source && 'dataset' in source && source.dataset) source.dataset = renamed(source.dataset) ?? source.dataset;

@@ -96,6 +96,8 @@ const oneInstrument = z.object({
   zoneAssumed: z.boolean().optional(),
   /** Each correction of the zone that its files were read in, oldest first. */
   moves: z.array(clockMove).optional(),
+  /** Its files were not all read in one zone, so no one correction fits them. */
+  hasMixedClocks: z.boolean().optional(),
   /** As the files named it, if they did. */
   symbol: z.string().optional(),
   /** Where bars were made of trades or shorter bars: the times of the first and last of those, for each import. */

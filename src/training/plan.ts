@@ -177,7 +177,7 @@ export function planRun(
     throw new UserError('parent-keeps-preset', { model: parent.info.name, preset });
   }
   const isOnOwnBars = parent?.info.dataset.name === dataset.name;
-  const further = isOnOwnBars && request.settings.split === undefined ? furtherSplit(parent.info, time) : null;
+  const further = isOnOwnBars && request.settings.split === undefined ? furtherSplit(parent.info, dataset, time) : null;
   const resolved = resolveRun(preset, request.settings, dataset, parent, further?.split);
   const run = { preset, ...resolved };
   const agent = parent ? agentOfModel(run, parent.members[0].design) : agentFor(run);

@@ -248,3 +248,10 @@ test.each([
 ])('a range whose last day is "%s" ends before "%s"', (last, after) => {
   expect(readTimeAfter(last)).toBe(after);
 });
+
+test('a time of day that may be in the afternoon, and an abbreviation that the system would guess at, are refused', () => {
+  expect(['17:00', '5pm', '05:00'].map(readTimeOfDay)).toEqual(['17:00', '17:00', '05:00']);
+  expect(() => readTimeOfDay('5:00')).toThrow(/17:00.*05:00/);
+  for (const zone of ['ART', 'nst', 'SST']) expect(() => readZone(zone)).toThrow(zone);
+  expect(readZone('CET')).toBe('CET');
+});

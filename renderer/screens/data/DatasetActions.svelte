@@ -9,7 +9,6 @@
   import Name from '../../controls/Name.svelte';
   import Notice from '../../controls/Notice.svelte';
   import { desktop, query } from '../../state/calls';
-  import { instrumentEdits } from '../../state/instrument-edits.svelte';
   import { jobs } from '../../state/jobs.svelte';
   import { library } from '../../state/library.svelte';
   import { Remote } from '../../state/remote.svelte';
@@ -33,7 +32,6 @@
 
   async function rename(name: string): Promise<void> {
     if (name !== dataset.name) await query('renameDataset', { dataset: dataset.name, name });
-    instrumentEdits.followRename(dataset.name, name);
     newName = null;
     await library.refresh();
     onselect(name);

@@ -30,7 +30,9 @@ const asClock = (minutes: number): string => `${twoDigits(Math.floor(minutes / 6
 export function readTimeOfDay(text: string): string {
   const time = timeOfDay(plainText(text));
   if (!time) throw refusal('bad-time-of-day', { text });
-  return asClock(time.minutes);
+  const readings = [time.minutes + NOON, time.minutes].map(asClock);
+  if (time.mayBeLater) throw refusal('time-ambiguous', { text: time.text, readings });
+  return readings[1];
 }
 
 /** One session or several, in the order of the trading day. Undefined for "none", or nothing. */

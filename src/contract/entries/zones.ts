@@ -47,7 +47,9 @@ export function readZone(given: string): string {
     return offset === '00:00' ? 'UTC' : sign + offset;
   }
   const name = text.replaceAll(' ', '_');
-  const known = /^[a-z]/i.test(name) && systemName(name);
+  // The system reads other abbreviations in its own way: ART as Cairo, and NST as Auckland.
+  const isAbbreviation = /^(?![CEWM]ET|HST)[A-Z]{2}T$/.test(key);
+  const known = /^[a-z]/i.test(name) && !isAbbreviation && systemName(name);
   if (known) return known.toUpperCase() === name.toUpperCase() ? known : name;
   const ofCity = Intl.supportedValuesOf('timeZone').filter((zone) =>
     zone.toUpperCase().endsWith(`/${name.toUpperCase()}`),

@@ -12,10 +12,12 @@ import { proposeAdjustments } from '../5-check/proposals';
 import { appendBars } from '../6-append/append-bars';
 import { carryAdjustments, paysDividends, slotOf, withListed } from '../6-append/carry-adjustments';
 import { withColumnFunding } from '../funding/attach';
-import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend } from '../shared/stored-notes';
+import { foundIn, notesAfterAppend, resampledFrom, sourceAfterAppend, zoneNoted } from '../shared/stored-notes';
 import { type ImportInput, noteProposals, sourceOf } from './create';
 import { type ImportContext, readSource, type SourceRead } from './read-source';
 import { thinAfter, updateCounter } from './updates';
+
+const zoneOf = (notes: Dataset['notes']): string | undefined => notes.map(zoneNoted).find(Boolean);
 
 /** Files that named their zone left no --zone to inherit, and UTC would put the new bars hours from their place. */
 function refuseUnknownClock(base: Dataset, { zoneAssumed }: SourceRead): void {
@@ -74,6 +76,7 @@ export function withBars(base: Dataset, old: WrittenBars, { read, files, isVouch
       ...ofJoin,
       ...read.notes.map((note) => message('note-on-files', { files, note })),
     ]),
+    hasMixedClocks: base.hasMixedClocks || zoneOf(base.notes) !== zoneOf(read.notes) || undefined,
     leaks: [...new Set([...(base.leaks ?? []), ...read.leaks])],
   };
   return { bars, details, old, ofJoin, isNew };

@@ -3,7 +3,7 @@ import { memberOf } from '../../contract/baskets';
 import type { ClockMove } from '../../contract/clock-moves';
 import type { BasketMember, Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
-import { message, type Text } from '../../contract/messages';
+import { message } from '../../contract/messages';
 import type { Input } from '../../contract/operations';
 import { formatTime } from '../../contract/time';
 import { isDaily } from '../../contract/trading-dates';
@@ -14,17 +14,8 @@ import { readBars } from '../../workspace/bar-files';
 import { saveDataset } from '../../workspace/datasets';
 import { eachMember, withBasketDraft } from '../basket/draft';
 import { withColumnFunding } from '../funding/attach';
-import { foundIn, has, resampledFrom, withFilesZone } from '../shared/stored-notes';
+import { foundIn, has, resampledFrom, withFilesZone, zoneNoted } from '../shared/stored-notes';
 import type { ImportContext } from './read-source';
-
-/** What a note says of the zone that times with none were read in; undefined if it says nothing of that. */
-function zoneNoted(note: Text): string | undefined {
-  if (typeof note === 'string')
-    return /The times name no zone, and were (?:read as (\S+) time|taken as (UTC))/.exec(note)?.slice(1).join('');
-  if (has(note, 'note-on-files')) return zoneNoted(note.fields.note);
-  if (has(note, 'zone-corrected')) return note.fields.to;
-  return has(note, 'zone-given') ? note.fields.zone : has(note, 'zone-assumed') ? 'UTC' : undefined;
-}
 
 /** The one zone that all of a dataset's times were read in. */
 function zoneReadIn(dataset: Dataset): string {
@@ -38,7 +29,11 @@ function zoneReadIn(dataset: Dataset): string {
   // The first files and the last that were appended each have their own notes.
   const appendedAt = notes.findIndex((note) => has(note, 'bars-appended'));
   const parts = appendedAt < 0 ? [notes] : [notes.slice(0, appendedAt), notes.slice(appendedAt)];
-  if (zones.size > 1 || !(has(notes[0], 'zone-corrected') || parts.every((part) => part.some(zoneNoted))))
+  if (
+    dataset.hasMixedClocks ||
+    zones.size > 1 ||
+    !(has(notes[0], 'zone-corrected') || parts.every((part) => part.some(zoneNoted)))
+  )
     throw new UserError('rezone-needs-files', { name, reason: 'mixed' });
   return [...zones][0];
 }

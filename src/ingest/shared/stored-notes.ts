@@ -41,6 +41,15 @@ export function isWarning(note: Text): boolean {
     : note.code === 'import-warning';
 }
 
+/** What a note says of the zone that times with none were read in; undefined if it says nothing of that. */
+export function zoneNoted(note: Text): string | undefined {
+  if (typeof note === 'string')
+    return /The times name no zone, and were (?:read as (\S+) time|taken as (UTC))/.exec(note)?.slice(1).join('');
+  if (has(note, 'note-on-files')) return zoneNoted(note.fields.note);
+  if (has(note, 'zone-corrected')) return note.fields.to;
+  return has(note, 'zone-given') ? note.fields.zone : has(note, 'zone-assumed') ? 'UTC' : undefined;
+}
+
 const EARLIER_WARNINGS = 5;
 
 /** The first import's report stays, and the last append's. Of the appends between, only the latest warnings do. */

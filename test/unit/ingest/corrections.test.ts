@@ -1,5 +1,6 @@
 // Correcting a dataset's zone, questioning a roll, and previewing an append.
 import { describe, expect, test } from 'vitest';
+import { movesOf, spanAfterMoves } from '../../../src/contract/clock-moves';
 import { logScannedRule, scannedFor } from '../../../src/workspace/scanned-rules';
 import { readDataset } from '../../../src/workspace/datasets';
 import { context, csv, DAY_MS, HEADER, HOUR_MS, MINUTE_MS, type Row, run, walk, write } from './support';
@@ -52,6 +53,14 @@ describe('a corrected zone', () => {
     );
   });
 
+  test('is refused after an append that named its own zone, whatever came before and after', async () => {
+    await importRows('mixed', local(weekdays.slice(0, 100)));
+    await rezone('mixed', 'UTC+3');
+    await importRows('mixed', csv(weekdays.slice(100, 150)), { append: true });
+    await importRows('mixed', local(weekdays.slice(160, 200)), { append: true });
+    await expect(rezone('mixed', 'UTC+2')).rejects.toMatchObject({ reason: { fields: { reason: 'mixed' } } });
+  });
+
   test('moves every member of a basket, or one', async () => {
     const files = ['AAA', 'BBB'].map((symbol, seed) =>
       write(local(walk(200, HOUR_MS, undefined, seed + 1)), `${symbol}.csv`),
@@ -59,7 +68,14 @@ describe('a corrected zone', () => {
     await run('importDataset', { name: 'pair', files, basket: true });
     const firsts = ({ members }) => members.map(({ first }) => first.time.slice(8, 13));
     expect(firsts(await rezone('pair', 'UTC-2'))).toEqual(['01T02', '01T02']);
-    expect(firsts(await rezone('pair', 'UTC-5', { symbol: 'BBB' }))).toEqual(['01T02', '01T05']);
+    const one = await rezone('pair', 'UTC-5', { symbol: 'BBB' });
+    expect(firsts(one)).toEqual(['01T02', '01T05']);
+
+    // What was seen between two like corrections moves with the second.
+    const span = { from: '2024-01-01T00:00:00Z', to: '2024-01-02T00:00:00Z' };
+    const both = await rezone('pair', 'UTC-5', { symbol: 'AAA' });
+    expect(spanAfterMoves(span, { moves: movesOf(one) }, both).to).toBe('2024-01-02T03:00:00Z');
+    expect(spanAfterMoves(span, {}, both).to).toBe('2024-01-02T05:00:00Z');
   });
 
   test.each([
@@ -91,6 +107,8 @@ describe('a corrected zone', () => {
     expect(scanned.to).toBe(range.from);
     const further = run('planTraining', { dataset: name, fromModel: name, settings: { split: '0.6,0.15,0.25' } });
     await expect(further).rejects.toMatchObject({ reason: { code: 'parent-has-seen' } });
+    const planned = await run('planTraining', { dataset: name, fromModel: name }).catch(({ message }) => message);
+    expect(JSON.stringify(planned)).not.toMatch(/new bars/);
 
     // A model of the moved bars loses none of its own test range, nor on later bars.
     const fresh = await run('train', { ...recipe, name: `${name}-fresh` });
