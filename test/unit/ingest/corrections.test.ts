@@ -1,6 +1,8 @@
 // Correcting a dataset's zone, questioning a roll, and previewing an append.
 import { describe, expect, test } from 'vitest';
 import { movesOf, spanAfterMoves } from '../../../src/contract/clock-moves';
+import { furtherSplit } from '../../../src/training/further-split';
+import { readBars } from '../../../src/workspace/bar-files';
 import { logScannedRule, scannedFor } from '../../../src/workspace/scanned-rules';
 import { readDataset } from '../../../src/workspace/datasets';
 import { context, csv, DAY_MS, HEADER, HOUR_MS, MINUTE_MS, type Row, run, walk, write } from './support';
@@ -107,8 +109,10 @@ describe('a corrected zone', () => {
     expect(scanned.to).toBe(range.from);
     const further = run('planTraining', { dataset: name, fromModel: name, settings: { split: '0.6,0.15,0.25' } });
     await expect(further).rejects.toMatchObject({ reason: { code: 'parent-has-seen' } });
-    const planned = await run('planTraining', { dataset: name, fromModel: name }).catch(({ message }) => message);
-    expect(JSON.stringify(planned)).not.toMatch(/new bars/);
+    const today = await readDataset(context.workspace, name);
+    const { time } = await readBars(context.workspace, today);
+    expect(time.at(-1) / 1000).toBeGreaterThan(Date.parse(model.ranges.test.to));
+    expect(furtherSplit(model, today, time)).toEqual({ notes: [] });
 
     // A model of the moved bars loses none of its own test range, nor on later bars.
     const fresh = await run('train', { ...recipe, name: `${name}-fresh` });
