@@ -190,10 +190,9 @@
   }
   @container (width < 1120px) {
     .line {
-      grid-template-columns: 42px 34px repeat(
-          2,
-          minmax(112px, 1.6fr) minmax(64px, 1fr)
-        ) 68px 54px 1.1fr 40px 0.8fr repeat(3, 1fr);
+      grid-template-columns:
+        42px 34px repeat(2, minmax(112px, 1.6fr) minmax(64px, 1fr))
+        68px 54px 1.1fr 40px 0.8fr repeat(3, 1fr);
       gap: 4px;
       padding: 0 6px;
       font-size: 11px;

@@ -20,11 +20,14 @@ export function momentsOf(
   rows: Rows,
 ): Moments & { means: number[] } {
   const [terms, count] = [new Terms(list), list.length];
-  const sums = sumProducts(rows, barByBar(count + 2, (bar, out, at) => {
+  const sums = sumProducts(
+    rows,
+    barByBar(count + 2, (bar, out, at) => {
       terms.write(data, bar * width, out, at);
       out[at + count] = target[bar];
       out[at + count + 1] = 1;
-  }));
+    }),
+  );
   const totals = sums[count + 1];
   const bars = totals[count + 1];
   const centred = (i: number): Float64Array =>

@@ -40,7 +40,12 @@ function rampsSide(candidates: Candidate[], { data, width }: FeatureTable, targe
 }
 
 /** For each term, the sum over bars of its value times the target. */
-export function scoresOf({ singles, signals, gates }: Dictionary, features: FeatureTable, target: Float32Array, rows: Rows) {
+export function scoresOf(
+  { singles, signals, gates }: Dictionary,
+  features: FeatureTable,
+  target: Float32Array,
+  rows: Rows,
+) {
   const alone = barByBar(1, (bar, out, at) => void (out[at] = target[bar]));
   const sums = [
     ...sumProducts(rows, alone, rampsSide(singles, features)),
