@@ -29,10 +29,11 @@ test('a name follows its item through a swap, and never goes to a duplicate or a
 });
 
 test('training further reaches the new bars, or says that it does not', () => {
-  const parent = { ranges: { test: { to: formatTime(1000 * HOUR) } } };
+  const parent = { dataset: { hash: 'first' }, ranges: { test: { to: formatTime(1000 * HOUR) } } };
   const grownTo = (bars: number) =>
     furtherSplit(
       parent,
+      { hash: 'grown' },
       Float64Array.from({ length: bars }, (_, bar) => bar * HOUR),
     );
   expect(grownTo(1000)).toEqual({ notes: [] });
