@@ -2,6 +2,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import type { Dataset } from '../../contract/datasets';
 import { hasCode, UserError } from '../../contract/errors';
 import { message } from '../../contract/messages';
 import { operations } from '../../contract/operations';
@@ -100,12 +101,15 @@ export async function download(datasets: string[], { workspace, signal }: Contex
   }
 }
 
-/** A member goes by the files that are named after it, where there are any. */
-export function writtenAt({ files }: Pick<Status, 'files'>): WrittenAt {
-  const taken = Object.entries(files).filter(([, { refusal }]) => !refusal);
+/** A file that is named after one member tells nothing of the others. */
+export function writtenAt({ files }: Pick<Status, 'files'>, { members = [] }: Dataset): WrittenAt {
+  const isNamedAfter = (file: string, name: string): boolean =>
+    file.startsWith(name) && /^[-_. ]/.test(file.slice(name.length));
+  const taken = Object.entries(files).flatMap(([file, { modified, refusal }]) =>
+    refusal ? [] : { modified, owners: members.filter(({ name }) => isNamedAfter(file, name)).map(({ name }) => name) },
+  );
   return ({ name }) => {
-    const own = taken.filter(([file]) => file.startsWith(name) && /^[-_. ]/.test(file.slice(name.length)));
-    const times = (own.length > 0 ? own : taken).map(([, { modified }]) => 1000 * modified);
-    return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : undefined;
+    const own = taken.filter(({ owners }) => owners.length === 0 || owners.includes(name));
+    return own.length > 0 ? 1000 * own.reduce((latest, { modified }) => Math.max(latest, modified), 0) : undefined;
   };
 }

@@ -127,7 +127,7 @@ export class Following {
       absent: status.absent ?? [],
       after: standing.after,
       now: now(),
-      writtenAt: writtenAt(status),
+      writtenAt: writtenAt(status, today),
       wait: status.wait,
     };
     const rows = await readNewRows(folder.workspace, today, reading);

@@ -154,7 +154,7 @@ export async function startForward(request: Request, context: Context): Promise<
   if (model?.info.isLastFold) warnings.push(message('forward-last-fold', { model: stored }));
 
   report({ stage: 'Warming up', fraction: null });
-  const past = finishedBars(dataset, signals.market, writtenAt(status));
+  const past = finishedBars(dataset, signals.market, writtenAt(status, dataset));
   const { history, closedAt } = lastBarsOf(dataset, past);
   const after = past.bars.time[past.bars.time.length - 1];
   const seenUntil = model && parseTime(model.info.seen.to);

@@ -1,5 +1,4 @@
 // What a forward test trades on: the dataset's instruments and costs as they were at its start, with today's bars.
-import { movesBeyond } from '../../contract/clock-moves';
 import type { BasketMember, Dataset } from '../../contract/datasets';
 import { UserError } from '../../contract/errors';
 import { dateShiftOf } from '../../contract/trading-dates';
@@ -20,6 +19,10 @@ export type Terms = Omit<StoredTerms, 'history'> & { history: FeedBar[][] };
 export type LatestBars = (FeedBar | undefined)[];
 
 export const instrumentsOf = (dataset: Dataset): BasketMember[] => dataset.members ?? [dataset];
+
+/** One that was never corrected is on the clock that the other was first moved from. */
+const isOnAnotherClock = ({ moves: own = [] }: BasketMember, { moves: other = [] }: BasketMember): boolean =>
+  (own.at(-1)?.to ?? other[0]?.from) !== (other.at(-1)?.to ?? own[0]?.from);
 
 /** The dataset as it is today, with the test's own members, hours and costs. @param columns those that the test reads */
 export async function datasetToday(
@@ -46,7 +49,7 @@ export async function datasetToday(
   const members = frozen.members?.map((was) => onOwnTerms(namesakes.get(was.name) ?? was, was));
   const own = { ...onOwnTerms(today, frozen), members };
   // A corrected zone could move bars that it has had to after the last of them.
-  if (movesBeyond(own, frozen).length + movesBeyond(frozen, own).length > 0)
+  if (instrumentsOf(own).some((now, member) => isOnAnotherClock(now, instrumentsOf(frozen)[member])))
     throw new UserError('forward-other-bars', { dataset: name, time: frozen.last.time });
   return own;
 }

@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { afterBars } from '../../../src/market/open-time';
+import { writtenAt } from '../../../src/operations/forward/feeds';
 import { nextPull } from '../../../src/operations/forward/run';
 import { readVersions } from '../../../src/workspace/datasets';
 import { COSTS, csvOf, FIRST_MS, HOUR_MS, rowsOf, wavyBars } from '../../support/forward';
@@ -414,7 +415,8 @@ describe('when history changes', () => {
     await run('startForward', { rule: RULE, dataset: 'zoned', name: 'zoned', settings: COSTS });
     await run('rezoneDataset', { dataset: 'zoned', zone: 'UTC-2' });
     await expect(step('zoned')).rejects.toThrow(/no longer holds the prices/);
-    expect(await journal('zoned')).toEqual([]);
+    await run('rezoneDataset', { dataset: 'zoned', zone: 'UTC' });
+    expect((await step('zoned')).bars).toBe(0);
   });
 
   test('a renamed dataset is still followed, and other prices under its name are refused', async () => {
@@ -515,6 +517,13 @@ test('a member that has stopped holds up no more than a row, though each step br
     await step('halted');
   }
   expect((await journal('halted')).map(({ late }) => late).join('')).toBe('11111100');
+});
+
+test("a member's bars are as old as the newest file that is not another's", () => {
+  const files = { 'AAA.csv': { modified: 1 }, 'all.csv': { modified: 2 }, 'BBB_1h.csv': { modified: 3 } };
+  const members = [{ name: 'AAA' }, { name: 'BBB' }];
+  expect(members.map(writtenAt({ files }, { members }))).toEqual([2000, 3000]);
+  expect(writtenAt({ files }, {})({ name: 'AAA' })).toBe(3000);
 });
 
 describe('daily bars from Yahoo', () => {
