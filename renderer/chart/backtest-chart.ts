@@ -191,6 +191,11 @@ export class BacktestChart {
     const series = this.#series;
     [this.#scene, this.#axis] = [scene, new TimeAxis(candles, scene.zone)];
     const times = this.#axis.stamps;
+    // Under a crosshair, each series' new data makes the library hit-test them all. A drag's next move brings it back.
+    if (this.#chart.chartElement().matches(':active')) {
+      this.#chart.clearCrosshairPosition();
+      this.#pointedAt = undefined;
+    }
 
     const candleLength = (candles[candles.length - 1].time - candles[0].time) / candles.length;
     this.#chart
