@@ -36,7 +36,7 @@ export const complaintsIn = (stderr: string) =>
     .filter(
       (line) =>
         line &&
-        !/^(Reading|Checking|Building|Training|Backtesting|Saving|Running|Judging|Unpacking|Writing|\d+ of \d+ runs)/.test(
+        !/^(Reading|Checking|Building|Training|Backtesting|Saving|Running|Judging|Measuring|Unpacking|Writing|\d+ of \d+ runs)/.test(
           line,
         ),
     );
