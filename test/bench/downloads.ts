@@ -1,9 +1,8 @@
 // What it costs to keep a download up to date, against a mock exchange in this process.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { updateDownload } from '../../src/ingest/download/update';
+import { collectGarbage } from '../../src/market/runtime';
 import { perform } from '../../src/operations/perform';
 import { MINUTE_MS, MockMarket } from '../support/sources/exchange';
 import { MockBinance } from '../support/sources/exchanges';
@@ -25,9 +24,7 @@ const medianAndWorst = (times: number[]): string =>
   [times.sort((a, b) => a - b)[times.length >> 1], times.at(-1)].map((ms) => ms.toFixed(0)).join(' / ');
 
 export async function run(folder: string) {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc');
-  const heapMb = (): string => (collect(), (process.memoryUsage().heapUsed / 1e6).toFixed(1));
+  const heapMb = (): string => (collectGarbage(), (process.memoryUsage().heapUsed / 1e6).toFixed(1));
   const rows = [['Members', 'Bars', 'Updates', 'New bar, CPU ms', 'Nothing new', 'Heap MB, midway / end', 'Files']];
   for (const { members, bars, updates } of CASES) {
     const [mock, workspace] = [await new MockBinance().start(), join(folder, `${members}-${bars}`)];

@@ -2,9 +2,8 @@
 // The peer is the disk: one line appended and flushed, which no journal can beat.
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { Following } from '../../src/operations/forward/following';
+import { collectGarbage } from '../../src/market/runtime';
 import { perform } from '../../src/operations/perform';
 import { ForwardFolder } from '../../src/workspace/forward';
 import { COSTS, csvOf, wavyBars } from '../support/forward';
@@ -80,8 +79,6 @@ async function appended(folder: string, members: number, history: number, replay
 
 /** From the mock's answer to the journal, with the dataset saved in between; and the memory after each quarter of the day. */
 async function downloadedDay(workspace: string) {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc');
   const exchange = Object.assign(await new MockBinance().start(), { keepsRequests: false });
   const run = (name, request) => perform(name, request, contextOf(workspace, 2));
   await run('download', {
@@ -105,7 +102,7 @@ async function downloadedDay(workspace: string) {
     delays.push((performance.now() - answered) / 1000);
     await following.report();
     if (minute % 360 > 0) continue;
-    collect();
+    collectGarbage();
     heaps.push((process.memoryUsage().heapUsed / 2 ** 20).toFixed(1));
     sizes.push(inMegabytes(process.memoryUsage.rss() / 2 ** 20));
   }

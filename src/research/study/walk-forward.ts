@@ -4,7 +4,7 @@ import type { StudyDesign, StudyResults } from '../../contract/studies';
 import { widthOf } from '../../market/basket';
 import type { Market } from '../../market/bars';
 import type { Rows } from '../../market/ranges';
-import { buyAndHold, type Ledger, runLedger } from '../../trading/ledger';
+import { buyAndHold, type Ledger, runLedger, runTotals } from '../../trading/ledger';
 import { median } from '../../market/median';
 import { solventReturns } from '../evidence';
 import { overfittingProbability } from '../statistics';
@@ -42,7 +42,7 @@ export async function settleFold(
     const ensemble = sound && (await ensemblePositions(input, fold, candidate, sound));
     const placed = new Float32Array(widthOf(market) * test.end);
     if (ensemble) placed.set(ensemble, widthOf(market) * validation.start);
-    const profit = ensemble && runLedger(market, accounting, placed, validation).netProfit;
+    const profit = ensemble && runTotals(market, accounting, placed, validation).netProfit;
     outcome.validationProfits.push(profit);
     outcome.ensembles.push(ensemble && inTest(input.design, fold, ensemble));
     if (!sound || profit === null || profit <= best) continue;

@@ -45,5 +45,6 @@ export function isOverdue(dataset: BasketMember, row: number, closedAt: number, 
   const interval = dataset.interval ?? 0;
   const isUnsure = interval === DAY && !hasKnownClose(dataset);
   const closed = isUnsure ? Math.min(closedAt, midnightAfter(dataset, row)) : closedAt;
+  // The first test spares a prompt decision the walk through the trading hours.
   return now > closed + Math.min(interval / 2, HOUR) && now > afterBars(dataset.instrument, interval, closed, 0.5);
 }

@@ -132,8 +132,8 @@ export async function readNewRows(workspace: string, today: Dataset, reading: Re
   function awaitedFor(row: number): string[] {
     const isAwaited = (one: (typeof suppliers)[number]): boolean => {
       if (one.last >= row || hasEnded(one.last, row, interval)) return false;
-      // One that came with the others, well after it was due, has had its say.
       const due = Math.max(closes.get(row) as number, one.dataset ? dueAt(one.dataset, row) : 0);
+      // One that came with the others, well after it was due, has had its say.
       const hasSpoken =
         one.storedAt >= due + graceOf(interval) &&
         suppliers.some(({ last, storedAt }) => last >= row && storedAt === one.storedAt);
